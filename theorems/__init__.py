@@ -1,0 +1,1 @@
+"""The bundled theorems: logistic regression and first-order methods."""

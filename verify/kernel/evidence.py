@@ -1,0 +1,105 @@
+"""Certificates and witnesses: the plain data that search hands to the kernel, and that the JSON stores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from verify.terms import At, Definition, Function, Node, Prop, Sym, Term
+
+
+class Rejected(Exception):
+    """The kernel does not accept this evidence. That says nothing about whether the claim is true."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known(Node):
+    """A statement that is a hypothesis, or evident from them."""
+
+    prop: Prop
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(Node):
+    """An entry of the table in `facts`, at these arguments."""
+
+    name: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma(Node):
+    """A proved claim, with its variables replaced."""
+
+    id: str
+    bindings: tuple[tuple[Node, Node], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Instance(Node):
+    """A "for all" statement at these values, outermost first."""
+
+    source: Source
+    values: tuple[Term, ...]
+
+
+Source: TypeAlias = Known | Fact | Lemma | Instance
+
+
+@dataclass(frozen=True, eq=False)
+class Square(Node):
+    """The squared norm of a term."""
+
+    root: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Gram(Node):
+    """The sum of matrix[i][j] <vectors[i], vectors[j]> for a positive semidefinite matrix: many squares at once."""
+
+    vectors: tuple[Term, ...]
+    matrix: tuple[tuple[Fraction, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Summand(Node):
+    """A weight times factors of known sign. A source stands for its larger side minus its smaller side.
+
+    The weight must evidently be nonnegative, unless a factor is an equation (left minus right). If that equation is
+    between matrices it is the only factor, and the weight has its shape and meets it in an inner product.
+    """
+
+    weight: Term
+    factors: tuple[Source | Square | Gram, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Proof(Node):
+    """A rule of `rules` with its arguments, and a proof of each goal that the rule leaves.
+
+    Most leaves are Proof("combine", (D, Summand, ...)): D * (larger side - smaller side) = the sum of the summands.
+    """
+
+    rule: str
+    args: tuple[Node, ...] = ()
+    parts: tuple[Proof, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Samples(Node):
+    """A function known at finitely many points, each row (point, gradient, value) made of constant terms."""
+
+    rows: tuple[tuple[Term, Term, Term], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Witness(Node):
+    """Exact values for the free variables of `opened(claim)`, dimensions and sample counts included.
+
+    A value is a constant term. Members x[3] are given one by one; those that a recurrence fixes are left out.
+    """
+
+    values: tuple[tuple[Sym | At, Term], ...]
+    functions: tuple[tuple[Function, Definition | Samples], ...] = ()
+    proofs: tuple[tuple[Prop, Proof], ...] = ()  # of hypotheses at these values, where evaluation cannot decide

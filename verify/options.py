@@ -1,0 +1,10 @@
+"""What a user can set about checking one claim."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    examples: int = 200  # stress trials a claim; 0 turns them off
+    seed: int = 0
+    timeout: float = 60.0  # seconds a claim

@@ -1,0 +1,150 @@
+"""The immutable tree that terms, statements, certificates and witnesses are all made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import count
+from typing import Any, ClassVar, Self, TypeVar
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+
+
+class ShapeError(TypeError):
+    """A formula whose parts do not fit together. The message says what to change."""
+
+
+class Interned(type):
+    """Equal nodes are one object, so `==` and hashing cost nothing however deep the tree is."""
+
+    _alive: ClassVar[WeakValueDictionary[tuple[Any, ...], Any]] = WeakValueDictionary()
+
+    def __call__(cls, *args: Any, **named: Any) -> Any:
+        node = None if named else Interned._alive.get((cls, *args))
+        if node is None:
+            made = super().__call__(*args, **named)
+            node = Interned._alive.setdefault((cls, *made.fields), made)
+        return node
+
+
+class Node(metaclass=Interned):
+    """A frozen dataclass whose fields are nodes, plain data, or tuples of these."""
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    binder: ClassVar[str | None] = None  # the field that holds the bound symbol, or a tuple of them
+    scope: ClassVar[tuple[str, ...]] = ()  # the fields in which they are bound
+    is_variable: ClassVar[bool] = False
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self.__match_args__])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.fields
+
+    @cached_property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(nodes_in(self.fields))
+
+    @cached_property
+    def free(self) -> frozenset[Any]:
+        """The symbols, families and functions that occur unbound, dimensions included. Unordered: see `variables`."""
+        if self.binder is None:
+            found = _free_in(self.children)
+            return found | {self} if self.is_variable else found
+        inside = _free_in(nodes_in(tuple(getattr(self, name) for name in (self.binder, *self.scope))))
+        outside = [getattr(self, name) for name in self.__match_args__ if name not in (self.binder, *self.scope)]
+        return (inside - set(nodes_in(getattr(self, self.binder)))) | _free_in(nodes_in(tuple(outside)))
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(*[changes.get(name, getattr(self, name)) for name in self.__match_args__])
+
+    def map(self, change: Callable[[Any], Any]) -> Self:
+        """The same kind of node with `change` applied to each child. Knows nothing of binders."""
+        return type(self)(*map_nodes(change, self.fields))
+
+
+def _free_in(nodes: Iterable[Node]) -> frozenset[Any]:
+    return frozenset().union(*[node.free for node in nodes])
+
+
+def nodes_in(value: object) -> Iterator[Node]:
+    if isinstance(value, Node):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from nodes_in(item)
+
+
+def map_nodes(change: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, Node):
+        return change(value)
+    return tuple([map_nodes(change, item) for item in value]) if isinstance(value, tuple) else value
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Every distinct node below the roots, parents first, in the order written."""
+    seen: set[Node] = set()
+    stack = list(reversed(roots))
+    while stack:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            stack.extend(reversed(node.children))
+
+
+def variables(*roots: Node) -> list[Any]:
+    """The free symbols, families and functions, in order of first appearance."""
+    free = _free_in(roots)
+    return [node for node in walk(*roots) if node in free]
+
+
+def fresh(variable: T, *avoid: Node, taken: Iterable[str] = ()) -> T:
+    """`variable`, renamed if its name is taken or is free in one of `avoid`."""
+    original: Any = variable
+    names = {free.name for free in _free_in(avoid)}.union(taken)
+    if original.name not in names:
+        return variable
+    stem = original.name.split("^{(")[0]
+    renamed: T = original.replace(name=next(name for n in count(1) if (name := f"{stem}^{{({n})}}") not in names))
+    return renamed
+
+
+def substitute(node: T, mapping: Mapping[Any, Any]) -> T:
+    """Replace free variables all at once, renaming bound ones that would capture.
+
+    A symbol maps to a term, a function to a function or definition, and a family to a family or to a definition
+    that takes the index.
+    """
+    done: dict[Node, Any] = {}
+
+    def visit(part: Node) -> Any:
+        if part in mapping:
+            return mapping[part]
+        if part.free.isdisjoint(mapping):
+            return part
+        if part not in done:
+            done[part] = part.map(visit) if part.binder is None else _under_binder(part, mapping, visit)
+        return done[part]
+
+    result: T = map_nodes(visit, node)
+    return result
+
+
+def _under_binder(node: Node, mapping: Mapping[Any, Any], visit: Callable[[Node], Any]) -> Node:
+    assert node.binder is not None
+    inner = {old: new for old, new in mapping.items() if old in node.free}
+    bound: list[Any] = list(nodes_in(getattr(node, node.binder)))
+    values = list(inner.values())
+    renamed: dict[Any, Any] = {}
+    for symbol in bound:
+        others = [other.name for other in (*bound, *renamed.values()) if other is not symbol]
+        renamed[symbol] = fresh(symbol.map(visit), node, *values, taken=others)
+    inner = {old: new for old, new in (inner | renamed).items() if old is not new}
+    changes = {name: substitute(getattr(node, name), inner) for name in node.scope}
+    changes[node.binder] = map_nodes(renamed.get, getattr(node, node.binder))
+    return type(node)(
+        *[changes[n] if n in changes else map_nodes(visit, getattr(node, n)) for n in node.__match_args__]
+    )
