@@ -120,8 +120,9 @@ def along(term: Term, x: Sym, direction: Term) -> Term:
                 return part.exponent * Norm(u) ** (power - 2) * inner(u, d(u))
             case Pow(u, Num(power)) if power.denominator == 1:
                 return part.exponent * u ** (power - 1) * d(u) if power else ZERO
+            case Pow(u, power) if x not in power.free:
+                return power * u ** (power - 1) * d(u)
             case Pow(u, power):
-                # The logarithm confines this to a positive base, where every power is smooth.
                 return part * (d(power) * Func("log", u) + power * d(u) / u)
             case Func(name, u):
                 return _each(_slope(name, u), d(u))

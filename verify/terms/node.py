@@ -55,7 +55,10 @@ class Node(metaclass=Interned):
             return found | {self} if self.is_variable else found
         inside = _free_in(nodes_in(tuple(getattr(self, name) for name in (self.binder, *self.scope))))
         outside = [getattr(self, name) for name in self.__match_args__ if name not in (self.binder, *self.scope)]
-        return (inside - set(nodes_in(getattr(self, self.binder)))) | _free_in(nodes_in(tuple(outside)))
+        bound = set(nodes_in(getattr(self, self.binder)))
+        if dependent := sorted(free.name for free in inside - bound if free.free & bound):
+            raise ShapeError(f"the size of {dependent[0]} depends on a symbol that is bound here; use another name")
+        return (inside - bound) | _free_in(nodes_in(tuple(outside)))
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(*[changes.get(name, getattr(self, name)) for name in self.__match_args__])

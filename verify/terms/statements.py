@@ -127,10 +127,6 @@ class ForAll(Prop):
     binder = "symbol"
     scope = ("body",)
 
-    def __post_init__(self) -> None:
-        shapes = [free for free in self.body.free if free is not self.symbol and self.symbol in free.free]
-        need(not shapes, f"{self.symbol.name} is a dimension or a sample count, and cannot be quantified")
-
     def at(self, value: Term) -> Prop:
         return substitute(self.body, {self.symbol: value})
 

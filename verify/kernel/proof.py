@@ -1,0 +1,36 @@
+"""Check a certificate against a claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
+from verify.kernel.rules import apply_rule, first_goal
+from verify.kernel.sources import statement_of
+from verify.terms import Claim, ShapeError, walk
+
+__all__ = ["Basis", "check_proof", "statement_of"]
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a proof rests on."""
+
+    facts: tuple[str, ...]
+    lemmas: tuple[str, ...]
+
+
+def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None = None) -> Basis:
+    """Raises `Rejected` unless the proof shows the claim from `lemmas`, which must be proved claims."""
+    try:
+        pending = [(first_goal(claim), proof)]
+        while pending:
+            goal, step = pending.pop()
+            left = apply_rule(goal, step.rule, step.args, lemmas or {})
+            if len(left) != len(step.parts):
+                raise Rejected(f"the rule {step.rule!r} leaves {len(left)} goals, and {len(step.parts)} are proved")
+            pending += zip(left, step.parts, strict=True)
+    except (ShapeError, RecursionError) as error:
+        raise Rejected(f"the certificate is ill-formed: {error}") from error
+    nodes = list(walk(proof))
+    facts = {node.name for node in nodes if isinstance(node, Fact)}
+    return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})))

@@ -1,0 +1,107 @@
+"""Sums of symbolic length. Products of vectors and matrices are such sums too, so a proof holds in every dimension.
+
+A sum is linear, so only sums of single monomials become atoms. Nested sums are merged into one over several indices,
+named in a canonical order: x^T A y, y^T A^T x and tr(A y x^T) all become the same atom.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain, count, groupby, islice, permutations
+from itertools import product as choices
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from gmpy2 import mpq
+
+from verify.kernel.rational import UNIT, Atom, Monomial, Value, add, indices_in, product
+from verify.terms import ONE, Fold, Sym, Term, term
+
+if TYPE_CHECKING:
+    from verify.kernel.normal import Algebra
+
+Ranges: TypeAlias = dict[Sym, Value]  # each index runs from 1 to its count, which is at least 0
+LONGEST_EXPANDED, MOST_INDICES, MOST_ORDERS = 6, 12, 200
+
+
+def unused_indices(how_many: int, taken: Iterable[Sym]) -> list[Sym]:
+    taken = set(taken)
+    return list(islice((k for n in count() if (k := Sym(f"#{n}", (1, 1), "integer")) not in taken), how_many))
+
+
+def total(algebra: Algebra, body: Value, ranges: Ranges) -> Value:
+    for k, size in ranges.items():
+        if (n := size.number) is not None and n <= LONGEST_EXPANDED:
+            rest = {other: size for other, size in ranges.items() if other is not k}
+            return total(algebra, add(algebra.renamed(body, {k: term(j + 1)}) for j in range(int(n))), rest)
+    if not ranges:
+        return body
+    inside = {p: n for p, n in body.bottom.items() if not p.indices.isdisjoint(ranges)}
+    groups: dict[Monomial, dict[Monomial, Any]] = {}
+    for monomial, c in body.top.items():
+        moving = tuple([each for each in monomial if not each[0].indices.isdisjoint(ranges)])
+        groups.setdefault(moving, {})[tuple([each for each in monomial if each not in moving])] = c
+    sums = add([Value(fixed) * _of_monomial(algebra, moving, inside, ranges) for moving, fixed in groups.items()])
+    outside = {p: n for p, n in body.bottom.items() if p not in inside}
+    return sums * Value(UNIT.top, outside) if outside else sums
+
+
+def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int], ranges: Ranges) -> Value:
+    body = Value({monomial: mpq(1)}, bottom)
+    for atom, n in monomial:
+        if atom.kind == "delta" and n > 0:
+            # Both indices of a delta lie in its own range, so the sum has exactly one term left.
+            i, j, size = atom.args
+            for one, other in ((i, j), (j, i)):
+                if isinstance(k := one.term, Sym) and ranges.get(k) == size and k not in other.indices:
+                    rest = {index: length for index, length in ranges.items() if index is not k}
+                    return total(algebra, algebra.renamed(body, {k: other.term}), rest)
+        if atom.kind == "sum" and n > 0 and _can_merge(atom, ranges):
+            inner_ranges, inner = atom.args
+            names = unused_indices(len(inner_ranges), indices_in([body, *ranges, *ranges.values()]))
+            opened = algebra.renamed(inner, {k: name for (k, _), name in zip(inner_ranges, names, strict=True)})
+            more = {name: size for (_, size), name in zip(inner_ranges, names, strict=True)}
+            return total(algebra, body * Value({((atom, -1),): mpq(1)}) * opened, ranges | more)
+    if len(ranges) == 1:
+        return _canonical(algebra, body, ranges) if monomial or bottom else product(ranges.values())
+    links = [part.indices & set(ranges) for part in (*[atom for atom, _ in monomial], *bottom)]
+    joined = set(list(ranges)[:1])
+    for _ in ranges:
+        joined = joined.union(*[link for link in links if link & joined])
+    if len(joined) == len(ranges):
+        return _canonical(algebra, body, ranges)
+    first = total(algebra, body, {k: size for k, size in ranges.items() if k in joined})
+    return total(algebra, first, {k: size for k, size in ranges.items() if k not in joined})
+
+
+def _can_merge(inner: Atom, ranges: Ranges) -> bool:
+    rectangular = all(size.indices.isdisjoint(ranges) for _, size in inner.args[0])
+    return rectangular and len(ranges) + len(inner.args[0]) <= MOST_INDICES
+
+
+def _canonical(algebra: Algebra, body: Value, ranges: Ranges) -> Value:
+    """Name the indices in the order that gives the least body, trying only orders that their roles allow."""
+    names = unused_indices(len(ranges) + 1, indices_in([body, *ranges.values()]).difference(ranges))
+
+    def role(k: Sym) -> tuple[Any, ...]:
+        marks = {other: names[other is not k] for other in ranges}
+        parts = [algebra.renamed(atom.value, marks).key for atom in body.atoms if k in atom.indices and not atom.cycle]
+        return ranges[k].key, sorted(parts)
+
+    alike = [list(ranges)] if len(ranges) == 1 else [list(ks) for _, ks in groupby(sorted(ranges, key=role), role)]
+    candidates = []
+    for orders in islice(choices(*[islice(permutations(ks), MOST_ORDERS) for ks in alike]), MOST_ORDERS):
+        naming = dict(zip(chain(*orders), names, strict=False))
+        candidates.append((algebra.renamed(body, naming), tuple((naming[k], ranges[k]) for k in naming)))
+    named, limits = candidates[0] if len(candidates) == 1 else min(candidates, key=lambda each: each[0].key)
+    if not named.top:
+        return named
+    lead = named.top[max(named.top)]
+    monic = named if lead == 1 else named.scaled(1 / lead)
+
+    def build() -> Term:
+        written = monic.term
+        for k, size in limits:
+            written = Fold("sum", k, ONE, size.term, written)
+        return written
+
+    return algebra.ring.atom("sum", (limits, monic), build, binds=[k for k, _ in limits]).value.scaled(lead)
