@@ -1,0 +1,1 @@
+"""The theorems on a user's own data: logistic regression on a table."""

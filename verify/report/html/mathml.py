@@ -1,0 +1,79 @@
+"""LaTeX that we printed, as MathML. Names in it come from users, so only known elements and attributes get out."""
+
+import re
+from collections.abc import Iterable
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
+LAYOUTS = frozenset(
+    {"mrow", "mspace", "mfrac", "msqrt", "mroot", "mtable", "mtr", "mtd"}
+    | {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+)
+ATTRIBUTES = frozenset({"accent", "columnalign", "form", "lspace", "mathvariant", "rspace", "stretchy", "width"})
+RELATIONS = frozenset("=≠<≤>≥⟹⟺∧∨")
+BREAKS = RELATIONS | {"+", "−"}
+BARS = frozenset("|‖")
+# Browsers space these as operators, and latex2mathml leaves them so.
+TIGHT = BARS | {"∇", "⊤", "*", "⋆", "∗", "…", "/", "∞"}
+LONGEST = 20_000  # characters of LaTeX; nobody reads more, and the JSON has it all
+
+
+def mathml(latex: str) -> Markup:
+    """The formula in pieces, split before its outermost relations and signs so that a narrow page can wrap it."""
+    if len(latex) > LONGEST:
+        return Markup('<span class="quiet">(a formula of {:,} characters, too long to show)</span>').format(len(latex))
+    try:
+        root = convert_to_element(latex, display="block")
+        _tidy(root)
+        pieces = ["".join(map(_written, piece)) for piece in _pieces(root[0])]
+    except Exception:  # it has no common error class, and an odd name must not cost the report
+        return Markup("<code>{}</code>").format(latex)
+    return Markup('<span class="tex">' + "".join(f"<math>{piece}</math>" for piece in pieces) + "</span>")
+
+
+def _tidy(root: Element) -> None:
+    for node in root.iter():
+        node.text = text = re.sub(r"&#x[0-9A-Fa-f]+;", lambda found: unescape(found[0]), node.text or "")
+        if text in RELATIONS and node.tag == "mi":
+            node.tag = "mo"
+        if text in TIGHT and node.tag == "mo":
+            node.attrib |= {"lspace": "0", "rspace": "0"}
+            if text in BARS:
+                node.attrib.setdefault("stretchy", "false")
+        elif node.tag in ("mi", "mo") and len(text) > 1 and text.isalpha():  # log, tr, max
+            node.tag = "mo"
+            node.attrib |= {"lspace": "0.15em", "rspace": "0.05em"}
+    for node in root.iter():
+        for before, sign in zip(list(node), list(node)[1:], strict=False):
+            if before.text == ":":
+                before.tag = "mo"
+                if sign.text == "=":
+                    before.text, sign.tag, sign.text = ":=", "mrow", ""
+            elif sign.text == "−" and before.tag == "mo" and before.text in BREAKS | {"(", "[", "{", ","}:
+                sign.attrib |= {"form": "prefix"}
+
+
+def _pieces(row: Iterable[Element]) -> list[list[Element]]:
+    pieces: list[list[Element]] = [[]]
+    depth = 0
+    for node in row:
+        sign = (node[0] if node.tag in ("msub", "msup") and len(node) else node).text or ""
+        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        if pieces[-1] and depth == 0 and node.tag == "mo" and sign in BREAKS and "form" not in node.attrib:
+            node.attrib["form"] = "infix"
+            pieces.append([])
+        pieces[-1].append(node)
+    return pieces
+
+
+def _written(node: Element) -> str:
+    inside = escape(node.text or "") if node.tag in TOKENS else "".join(map(_written, node))
+    if node.tag == "mrow" and len(node) == 1:
+        return inside
+    tag = node.tag if node.tag in TOKENS or node.tag in LAYOUTS else "mrow"
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.items() if name in ATTRIBUTES)
+    return f"<{tag}{attributes}>{inside}</{tag}>"
