@@ -1,1 +1,89 @@
-"""Check the mathematics of machine learning and optimisation."""
+"""A proof checker for the mathematics of machine learning and optimisation. See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from verify.code.check import check_code
+    from verify.data.analysis import check_data
+    from verify.notation import (
+        Expr,
+        all_of,
+        belongs,
+        cases,
+        derivative,
+        dot,
+        every,
+        exp,
+        for_all,
+        grad,
+        hessian,
+        iff,
+        implies,
+        inverse,
+        log,
+        max_of,
+        maximum,
+        min_of,
+        minimizes,
+        minimum,
+        negated,
+        norm,
+        product_of,
+        sqrt,
+        sum_of,
+        tends_to,
+        trace,
+    )
+    from verify.terms import ShapeError
+    from verify.theorem import Statement, Theorem
+
+__all__ = [
+    "Expr",
+    "ShapeError",
+    "Statement",
+    "Theorem",
+    "all_of",
+    "belongs",
+    "cases",
+    "check_code",
+    "check_data",
+    "derivative",
+    "dot",
+    "every",
+    "exp",
+    "for_all",
+    "grad",
+    "hessian",
+    "iff",
+    "implies",
+    "inverse",
+    "log",
+    "max_of",
+    "maximum",
+    "min_of",
+    "minimizes",
+    "minimum",
+    "negated",
+    "norm",
+    "product_of",
+    "sqrt",
+    "sum_of",
+    "tends_to",
+    "trace",
+]
+
+_HOMES = {
+    "ShapeError": "terms",
+    "Statement": "theorem",
+    "Theorem": "theorem",
+    "check_code": "code.check",
+    "check_data": "data.analysis",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # pytest loads this package in every project, so nothing is imported until it is used.
+    if name not in __all__:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    return getattr(import_module(f"verify.{_HOMES.get(name, 'notation')}"), name)

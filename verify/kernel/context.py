@@ -216,6 +216,8 @@ class Context:
                 return within(self.sign(gap(prop)), OF_RELATION[op])
             case And(parts):
                 return all(map(self.evident, parts))
+            case Or(()):
+                return any(negation(each) in self.hypotheses for each in self.hypotheses)
             case Or(parts):
                 return any(map(self.evident, parts))
             case Not(And(parts)):
@@ -301,8 +303,8 @@ class Context:
                 return self.sign(f.expand(*args))
             case Fold("sum", _, first, last):
                 inside, index = self.enter(u)
-                each = inside.sign(u.at(index))
-                return of_sum(each, each) | (0 if self.evident(rel(first, "<=", last)) else NIL)
+                signs = inside.sign(u.at(index))
+                return of_sum(signs, signs) | (0 if self.evident(rel(first, "<=", last)) else NIL)
         return ANY
 
 

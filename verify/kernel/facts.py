@@ -9,9 +9,11 @@ from verify.kernel.evidence import Rejected
 from verify.terms import (
     ONE,
     ZERO,
+    Add,
     And,
     AnyFunction,
     Definition,
+    Det,
     Every,
     Extremum,
     Fold,
@@ -264,6 +266,11 @@ def power_of_larger(a: Term, b: Term, p: Term) -> Prop:
     return given(rel(0, "<=", a), rel(a, "<=", b), rel(p, ">=", 0), rel(a**p, "<=", b**p))
 
 
+@fact("numbers compare as their squares do", ORDER)
+def compare_squares(a: Term, b: Term) -> Prop:
+    return given(rel(b, ">=", 0), rel(a**2, "<=", b**2), rel(a, "<=", b))
+
+
 @fact("the Cauchy-Schwarz inequality", LINEAR)
 def cauchy_schwarz(u: Term, v: Term) -> Prop:
     return rel(inner(u, v), "<=", Norm(u) * Norm(v))
@@ -300,6 +307,17 @@ def left_inverse(a: Term, b: Term) -> Prop:
     return given(
         Rel(b * a, "=", Identity(a.shape)), And((Is(a, "invertible"), Rel(Inverse(a), "=", b + zero(a.shape))))
     )
+
+
+@fact("the determinant of a product", LINEAR)
+def determinant_product(a: Term, b: Term) -> Prop:
+    return rel(Det(a * b), "=", Det(a) * Det(b))
+
+
+@fact("the determinant of an invertible or definite matrix", LINEAR)
+def determinant_sign(a: Term) -> Prop:
+    invertible = given(Is(a, "invertible"), And((rel(Det(a), "!=", 0), rel(Det(a) * Det(Inverse(a)), "=", 1))))
+    return And((invertible, given(Is(a, "positive definite"), rel(Det(a), ">", 0))))
 
 
 @fact("a minimum is at most, and a maximum at least, each of its terms", ORDER)
@@ -345,9 +363,13 @@ def all_terms(bound: Rel) -> Prop:
 def termwise(each: Every) -> Prop:
     if not isinstance(relation := each.body, Rel) or relation.op == "!=":
         raise Rejected("only equations and inequalities can be summed")
-    left, right = (Fold("sum", each.index, each.first, each.last, side) for side in (relation.left, relation.right))
+
+    def summed(side: Term) -> Term:
+        parts = side.terms if isinstance(side, Add) else (side,)
+        return Add(tuple(Fold("sum", each.index, each.first, each.last, part) for part in parts))
+
     nonempty = [rel(each.first, "<=", each.last)] * (relation.op in ("<", ">"))
-    return given(each, *nonempty, Rel(left, relation.op, right))
+    return given(each, *nonempty, Rel(summed(relation.left), relation.op, summed(relation.right)))
 
 
 @fact("a sum or product is its first or last term with the others", LOGIC)
@@ -397,6 +419,11 @@ def trichotomy(a: Term, b: Term) -> Prop:
 @fact("two opposite inequalities make an equation", ORDER)
 def antisymmetry(a: Term, b: Term) -> Prop:
     return given(rel(a, "<=", b), rel(a, ">=", b), rel(a, "=", b))
+
+
+@fact("equal arguments give equal values", LOGIC)
+def congruence(f: AnyFunction, u: Term, v: Term) -> Prop:
+    return given(Rel(u, "=", v), Rel(f(u), "=", f(v)))
 
 
 @fact("a statement or its negation holds", LOGIC)

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property, reduce
-from math import floor
 from operator import mul
 from typing import Any, TypeAlias
 
@@ -183,7 +182,7 @@ def reduced(top: Polynomial, bottom: dict[Value, int]) -> Value:
         for atom, n in monomial:
             if atom.cycle and n >= atom.cycle[0]:
                 period, value = atom.cycle
-                turns = int(floor(n / mpq(period)))
+                turns = int(n // period)
                 replaced.append(Value({over(monomial, ((atom, turns * period),)): c}) * value**turns)
                 break
         else:

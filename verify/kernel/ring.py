@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from math import floor, lcm
+from math import lcm
 from typing import Any
 
 from gmpy2 import mpq
@@ -57,7 +57,7 @@ class Ring:
             return value ** int(n)
         if (atom := atom_of(value)) is not None:
             period, repeated = atom.cycle or (1, value)
-            turns = int(floor(n / mpq(period))) if atom.cycle else 0
+            turns = int(n // period) if atom.cycle else 0
             rest = n - turns * period
             return (Value({((atom, rest),): mpq(1)}) if rest else constant(1)) * self.power(repeated, turns)
         lead, factors = self.factors(value)

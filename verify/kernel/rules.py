@@ -12,6 +12,7 @@ from verify.kernel.evidence import Instance, Known, Rejected, Source
 from verify.kernel.sources import premises_and_conclusion, statement_of
 from verify.terms import (
     FALSE,
+    TRUE,
     And,
     Claim,
     Definition,
@@ -103,9 +104,9 @@ def _consequence(context: Context, source: Source, lemmas: Mapping[str, Claim]) 
     origin = source
     while isinstance(origin, Instance):
         origin = origin.source
-    if isinstance(origin, Known) and origin.prop not in context.hypotheses:
-        if context.missing(origin.prop) or not context.evident(origin.prop):
-            raise Rejected("a statement cited as known is not evident")
+    cited = origin.prop if isinstance(origin, Known) and origin.prop not in context.hypotheses else TRUE
+    if context.missing(cited) or not context.evident(cited):
+        raise Rejected("a statement cited as known is not evident")
     statement = statement_of(source, lemmas)
     if statement not in context.hypotheses and context.missing(statement):
         raise Rejected("a cited statement has a term that may have no value")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from typing import TypeAlias
 
-from verify.kernel.rational import UNIT, Atom, Polynomial, Rational, Value, constant, content
+from verify.kernel.rational import UNIT, Atom, Polynomial, Rational, Value, content
 from verify.kernel.ring import Ring, atom_of
 from verify.terms import Relation
 
@@ -172,7 +172,3 @@ def is_integer(value: Value) -> bool:
         return atom.kind == "symbol" and atom.args[0].kind != "real" and n > 0
 
     return not value.bottom and all(c == int(c) and all(whole(*each) for each in m) for m, c in value.top.items())
-
-
-def at_least(table: SignTable, value: Value, bound: int) -> bool:
-    return within(table.of(value - constant(bound)), NONNEGATIVE)

@@ -73,7 +73,7 @@ def _applied(lemma: Claim, bindings: dict[Node, Node]) -> Prop:
         match old.map(lambda part: substitute(part, bindings)) if old in lemma.free else None, new:
             case Sym() as symbol, Term() if symbol.shape == new.shape:
                 kinds += _of_kind(symbol, new)
-            case Function(_, domain), Function() | Definition() if (new.domain, value_shape(new)) == (domain, SCALAR):
+            case Function(_, size), Function() | Definition() if (new.domain, value_shape(new)) == (size, SCALAR):
                 pass
             case Family(_, size), Family() if new.size == size:
                 pass

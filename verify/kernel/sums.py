@@ -63,7 +63,7 @@ def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int],
             return total(algebra, body * Value({((atom, -1),): mpq(1)}) * opened, ranges | more)
     if len(ranges) == 1:
         return _canonical(algebra, body, ranges) if monomial or bottom else product(ranges.values())
-    links = [part.indices & set(ranges) for part in (*[atom for atom, _ in monomial], *bottom)]
+    links = [part.indices & set(ranges) for part in (*[atom.value for atom, _ in monomial], *bottom)]
     joined = set(list(ranges)[:1])
     for _ in ranges:
         joined = joined.union(*[link for link in links if link & joined])
