@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from verify.data.dataset import LARGEST, DataError, Dataset, from_arrays
 from verify.data.descent import Progress, budget, descend
-from verify.data.guarantees import Guarantee, guarantees
-from verify.data.loss import Loss, conditioning, minimum
-from verify.data.separation import Separation, separation, unit
+from verify.data.guarantees import Guarantee, bundled, guarantees
+from verify.data.loss import Loss, conditioning, flat_directions, minimum
+from verify.data.separation import Separation, separation
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class DataReport:
     L: float
     mu: float
     separation: Separation
+    flat: int  # independent directions that change no margin, or none by more than rounding
     optimum: float | None
     weights: tuple[float, ...] | None  # of several minimisers, the one nearest 0
     gradient_norm: float | None  # at `weights`
@@ -78,7 +79,7 @@ def analyse(
         raise DataError(f"the budget must be at least 2 steps, not {steps}")
     progress("Deciding whether the classes are separated")
     loss, split = Loss(data.signed, ridge), separation(data)
-    flat = list(map(unit, split.collinear))
+    flat = flat_directions(data.signed)
     progress("Finding the optimum")
     best = minimum(loss, flat) if ridge or split.kind == "none" else None
     limit = budget(loss, steps)
@@ -91,6 +92,7 @@ def analyse(
         L=loss.smoothness,
         mu=ridge,
         separation=split,
+        flat=len(flat),
         optimum=best.value if best else None,
         weights=tuple(best.weights.tolist()) if best else None,
         gradient_norm=best.gradient_norm if best else None,
@@ -101,5 +103,5 @@ def analyse(
         budget=limit,
         steps=run.steps,
         last_value=float(run.values[-1]),
-        guarantees=guarantees(run, best, accuracy),
+        guarantees=guarantees(bundled(), run, best, accuracy),
     )

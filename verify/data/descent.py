@@ -6,6 +6,7 @@ from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verify import terms as t
 from verify.data.dataset import Floats
@@ -30,13 +31,16 @@ class Run:
         return len(self.iterates) - 1
 
     def at(self, points: Floats) -> tuple[Floats, Floats]:
-        """The loss and its gradient at each row. The run has them already if the rows are consecutive iterates."""
-        for start in (0, 1):
-            known = slice(start, start + len(points))
-            if points.shape == self.iterates[known].shape and np.allclose(points, self.iterates[known], 1e-13, 0):
-                return self.values[known], self.gradients[known]
-        values, gradients = zip(*map(self.loss.at, points), strict=True)
-        return np.array(values), np.array(gradients)
+        """The loss and its gradient at each row. The run has them already where row k is w_k or w_(k+1)."""
+        places = np.arange(len(points))
+        places += ~self._are(points, places) & (places < self.steps)
+        values, gradients = self.values[places], self.gradients[places]
+        for row in np.flatnonzero(~self._are(points, places)):
+            values[row], gradients[row] = self.loss.at(points[row])
+        return values, gradients
+
+    def _are(self, points: Floats, places: NDArray[np.int_]) -> NDArray[np.bool_]:
+        return np.asarray(np.abs(points - self.iterates[places]).max(axis=1) <= 1e-15 * np.abs(points).max(axis=1))
 
 
 def budget(loss: Loss, steps: int | None) -> int:
@@ -104,7 +108,7 @@ def along(term: t.Term, run: Run, known: Mapping[t.Node, Floats]) -> Floats:
         case t.Apply(t.Definition() as definition, args):
             return value(definition.expand(*args))
         case t.Fold(op, index, t.Num(first), last, body) if not any(len(known.get(v, ())) > 1 for v in body.free):
-            each = along(body, run, {**known, index: np.arange(float(first), run.steps)[:, None]})
+            each = along(body, run, {**known, index: np.arange(float(first), run.steps + 1)[:, None]})
             combine = {"sum": np.add, "prod": np.multiply, "min": np.minimum, "max": np.maximum}[op]
             return _rows(combine.accumulate(each), value(last) - float(first))
     raise NotImplementedError(type(term).__name__)

@@ -20,7 +20,11 @@ PLAIN_FIELDS = (
 def headline(report: DataReport) -> str:
     if not report.minimizer_exists:
         return "No minimiser exists"
-    return "A unique minimiser exists" if report.minimizer_unique else "A minimiser exists, but it is not unique"
+    if not report.minimizer_unique:
+        return "A minimiser exists, but it is not unique"
+    if report.flat and not report.mu:
+        return "A minimiser exists, but in floating point it is not unique"
+    return "A unique minimiser exists"
 
 
 def findings(report: DataReport) -> list[tuple[str, str]]:
@@ -36,7 +40,7 @@ def findings(report: DataReport) -> list[tuple[str, str]]:
         ("Safe step", f"1/L = {report.step_size:.6g}"),
         ("Minimiser", _existence(report)),
     ]
-    found += [("Collinear", _collinear(report))] if report.separation.collinear else []
+    found += [("Collinear", _collinear(report))] if report.flat and report.minimizer_exists else []
     if report.optimum is not None:
         doubt = "" if report.stationary else ". That is more than rounding explains, so the optimum is approximate"
         found += [("Optimum", f"{report.optimum:.6f}, with a gradient of norm {report.gradient_norm:.1e}{doubt}")]
@@ -64,10 +68,11 @@ def _existence(report: DataReport) -> str:
 
 
 def _collinear(report: DataReport) -> str:
-    first, *others = report.separation.collinear
-    more = f", and {len(others)} more such relations hold" if others else ""
     effect = "the ridge term keeps the minimiser unique" if report.mu else "the weights given are those nearest 0"
-    return f"{_combination(first, report.names)} is 0 in every row{more}; {effect}"
+    first = _combination(exact[0], report.names) if (exact := report.separation.collinear) else None
+    relation = f"{first} is 0 in every row" if first else "a combination of columns is 0 in every row, up to rounding"
+    more = f", and so for {report.flat - 1:,} more combinations" * (report.flat > 1)
+    return f"{relation}{more}; {effect}"
 
 
 def _combination(direction: Direction, names: Sequence[str]) -> str:

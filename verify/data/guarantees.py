@@ -1,8 +1,7 @@
 """The bundled theorems on gradient descent, held against a run. They are picked by their form, never by name."""
 
-import operator
 import pkgutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -18,7 +17,7 @@ from verify.results import Plot
 from verify.terms.text import text
 from verify.theorem import Theorem
 
-COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": np.isclose, "!=": operator.ne}
+COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 ROUNDING = 1e-10  # relative to the sides and to the loss, from which both are computed
 FURTHEST = 2.0**200  # steps
 PLOTTED = 120
@@ -68,9 +67,11 @@ def bundled() -> Iterator[t.Obligation]:
                 yield from theorem.obligations
 
 
-def guarantees(run: Run, optimum: Optimum | None, accuracy: float) -> tuple[Guarantee, ...]:
+def guarantees(
+    claims: Iterable[t.Obligation], run: Run, optimum: Optimum | None, accuracy: float
+) -> tuple[Guarantee, ...]:
     found: dict[t.Claim, Guarantee] = {}
-    for each in bundled():
+    for each in claims:
         sound = not (each.erratum or each.settled) and each.expect in (None, "proved")
         if sound and each.claim and each.claim not in found and (form := _form(each.claim)):
             try:
@@ -109,7 +110,7 @@ def _form(claim: t.Claim) -> _Form | None:
         descends = not sequences and any(isinstance(node, t.Grad) for node in t.walk(claim.goal))
     else:
         descends = len(sequences) == 1 and any(_is_descent(each, f, L) for each in t.conjuncts(*claim.hypotheses))
-    if descends and isinstance(claim.goal, t.Rel) and claim.goal.op in ("<=", ">=", "<", ">"):
+    if descends and isinstance(claim.goal, t.Rel) and claim.goal.op in COMPARE:
         return _Form(claim, claim.goal, moving[0], roles)
     return None
 
@@ -149,8 +150,8 @@ def _held(source: t.Obligation, form: _Form, run: Run, optimum: Optimum | None, 
         "minimiser": optimum.weights if optimum else np.nan,
     }
     constants: dict[t.Node, Floats] = {symbol: np.array(values[role], ndmin=2) for symbol, role in form.roles.items()}
-    times = np.arange(float(run.steps))
-    known = constants | {form.moving: times[:, None] if form.moving.is_scalar else run.iterates[:-1]}
+    times = np.arange(run.steps + 1.0)
+    known = constants | {form.moving: times[:, None] if form.moving.is_scalar else run.iterates}
 
     def each_step(term: t.Term) -> Floats:
         return np.broadcast_to(along(term, run, known)[:, 0], times.shape)
@@ -160,7 +161,7 @@ def _held(source: t.Obligation, form: _Form, run: Run, optimum: Optimum | None, 
     low, high = each_step(smaller), each_step(larger)
     allowed = np.isfinite(low) & np.isfinite(high) & (times >= (form.moving.kind == "count"))
     for hypothesis in hypotheses:
-        if isinstance(hypothesis, t.Rel) and hypothesis.left.is_scalar:
+        if isinstance(hypothesis, t.Rel) and hypothesis.op in COMPARE:
             holds = COMPARE[hypothesis.op](each_step(hypothesis.left), each_step(hypothesis.right))
             if not holds.any():
                 return Guarantee(*name, (Unmet(hypothesis, "it does not hold for gradient descent at the step 1/L"),))

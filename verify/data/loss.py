@@ -12,6 +12,7 @@ from verify.data.dataset import Floats
 SOLVER_ENTRIES = 30_000  # of the table that cvxpy is given; a larger one is thinned, and polishing does the rest
 NEWTON_STEPS = 200
 STATIONARY = 1e-9
+FLAT = 1e-13  # a singular value this far below the largest is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,16 @@ class Optimum:
     weights: Floats
     value: float
     gradient_norm: float
-    stationary: bool  # each entry of the gradient is negligible beside the terms that cancel in it
+    stationary: bool  # the gradient is negligible beside the terms that cancel in it
+
+
+def flat_directions(signed: Floats) -> list[Floats]:
+    """A basis of the directions that change no margin, as far as floating point can tell."""
+    scale = np.abs(signed).max(axis=0)
+    scale[scale == 0] = 1
+    _, spectrum, directions = np.linalg.svd(np.linalg.qr(signed / scale, mode="r"))
+    flat = directions[np.sum(spectrum > FLAT * spectrum[0]) :]
+    return list(np.where(np.abs(flat) > FLAT, flat, 0) / scale)
 
 
 def minimum(loss: Loss, flat: Sequence[Floats] = ()) -> Optimum:
@@ -60,7 +70,7 @@ def minimum(loss: Loss, flat: Sequence[Floats] = ()) -> Optimum:
         w = w - across @ (across.T @ w)
     value, gradient = loss.at(w)
     cancelling = np.exp(-np.logaddexp(0, loss.signed @ w)) @ np.abs(loss.signed) + loss.ridge * np.abs(w)
-    stationary = bool(np.all(np.abs(gradient) <= STATIONARY * cancelling))
+    stationary = bool(np.max(np.abs(gradient) / scale) <= STATIONARY * np.max(cancelling / scale))
     return Optimum(w, value, float(np.linalg.norm(gradient)), stationary)
 
 
@@ -88,7 +98,7 @@ def _polished(loss: Loss, w: Floats, scale: Floats) -> Floats:
         # The Hessian is R^T R. Solving with R keeps the digits that forming the Hessian would lose.
         weighted = loss.signed * np.sqrt(loss.curvatures(w))[:, None]
         root = np.linalg.qr(np.vstack([weighted, np.sqrt(loss.ridge) * np.eye(len(w))]) / scale, mode="r")
-        inverse = np.linalg.pinv(root, rcond=1e-13) / scale[:, None]
+        inverse = np.linalg.pinv(root, rcond=FLAT) / scale[:, None]
         step, progress = inverse @ (inverse.T @ gradient), np.linalg.norm(inverse.T @ gradient)
         for length in 0.5 ** np.arange(40):
             new_value, new_gradient = loss.at(w - length * step)

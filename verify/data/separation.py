@@ -55,7 +55,7 @@ def separation(data: Dataset) -> Separation:
             flat = _null_space(rows)
             if sum(few.add_doubters(sign * unit(_whole(each)), -NOISE, 2) for each in flat for sign in (1, -1)):
                 continue
-            collinear = tuple(map(few.unscaled, flat))
+            collinear = tuple(max(w, tuple(-entry for entry in w)) for w in map(few.unscaled, flat))
             if not any(few.add(np.flatnonzero(margin_signs(data, each))) for each in collinear):
                 return Separation("none", balanced=len(rows), collinear=collinear)
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import TextIO
+from unicodedata import normalize
 
 import numpy as np
 
 from verify.data.dataset import DataError, Dataset, dataset
 from verify.data.numerals import Numerals, is_number
 
-DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t"
 HEAD = 50  # the header is among this many rows
 
 
@@ -102,6 +103,8 @@ def _read(file: TextIO, label: str, decimal: str | None) -> Dataset:
 
     for line, cells in _rows(file, header.delimiter):
         if line <= header.line:
+            if line < header.line and len(cells) >= width and sum(map(is_number, cells)) >= max(len(columns), 2):
+                raise DataError(f"line {line} holds data, but the row that names {label!r} is line {header.line}")
             continue
         lines.append(line)
         here = place(len(labels))
@@ -115,9 +118,11 @@ def _read(file: TextIO, label: str, decimal: str | None) -> Dataset:
             if k < len(cells) and cells[k]:
                 raise DataError(f"{here}: column {k + 1} has no name; name it, or remove it if it numbers the rows")
         numerals.add([cells[k] for k in columns], here)
-        labels.append(cells[target])
+        labels.append(normalize("NFC", cells[target]))
     if not labels:
         raise DataError(f"no rows follow the header at line {header.line}")
+    if header.names[target] in labels and all(map(is_number, numerals.names)):
+        raise DataError(f"{label!r} is a class, not the name of a column; --label takes a name from the header row")
     # Semicolons are the sign of a locale in which a point may group thousands.
     rows = numerals.plain(points_are_decimal=header.delimiter != ";")
     features = np.empty((len(rows), len(columns)))
