@@ -103,7 +103,7 @@ class Printer:
             case e.Mul(left, right):
                 first = self.term(left, Level.SIGNED, followed=True)
                 second = self.term(right, Level.OPERATOR, followed=followed)
-                if not self.notation.stacked and (isinstance(left, e.Div) or "/" in first.rsplit(" ", 1)[-1]):
+                if not self.notation.stacked and _ends_in_fraction(left):
                     first = self.round(first)
                 key = "dot" if second[0].isdigit() or (first[-1].isdigit() and isinstance(right, e.Num)) else "times"
                 return self.form(key, first, second), Level.SIGNED if first[0] == "-" else Level.PRODUCT
@@ -112,7 +112,8 @@ class Printer:
             case e.Div(top, bottom) if self.notation.stacked:
                 return self.form("over", self.term(top), self.term(bottom)), Level.FACTOR
             case e.Div(top, bottom):
-                parts = self.term(top, Level.PRODUCT, followed=True), self.term(bottom, Level.FACTOR)
+                least = Level.FACTOR if _ends_in_fraction(top) else Level.PRODUCT
+                parts = self.term(top, least, followed=True), self.term(bottom, Level.FACTOR)
                 return self.form("over", *parts), Level.PRODUCT
             case e.Pow(base, exponent):
                 return self.raised(self.term(base, Level.ATOM), self.term(exponent))
@@ -281,6 +282,15 @@ class Printer:
 
 
 _OPERATORS: Mapping[type, str] = {e.Trace: "tr", e.Det: "det", e.Diag: "diag"}
+
+
+def _ends_in_fraction(term: e.Term) -> bool:
+    match term:
+        case e.Neg(operand):
+            return isinstance(operand, e.Num) and _ends_in_fraction(operand)
+        case e.Num(value):
+            return value.denominator != 1
+    return isinstance(term, e.Div)
 
 
 def _is_indexed(function: e.AnyFunction) -> bool:

@@ -1,0 +1,209 @@
+"""Taking a display apart: into rows, and each row into statements, conditions on them, and remarks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from verify.read import vocabulary as v
+from verify.read.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step
+
+Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective"]
+JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
+PUNCTUATION = (",", ".", ";", ":", v.GAP)
+CONDITION = re.compile(
+    r"(?:and |but )?(?:(?:for|where|with)(?: all| any| each| every)?|if|when|whenever|provided(?: that)?|assuming|given"
+    r"|suppose|let|s\.t|subject to|such that|as long as)"
+)
+CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
+REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
+QUALIFYING = re.compile(
+    r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
+    r"|some|false|wrong|mod|as)\b|当|若|如果|其中"
+)
+TAG = re.compile(r"[(\[](?:[A-Za-z]?[\d.]+[a-z]?|\*+|\\dagger|[ivx]+)[)\]]")
+
+
+@dataclass(frozen=True)
+class Clause:
+    role: Role
+    tokens: Tokens
+    universal: bool = False  # a condition that starts with "for all"
+
+
+@dataclass(frozen=True)
+class Row:
+    clauses: list[Clause]
+    loose: bool = False  # it may instead be the rest of the row above
+
+
+def has_relation(tokens: Tokens) -> bool:
+    return find(tokens, v.RELATIONS) is not None
+
+
+def rows(tokens: Tokens) -> list[Row]:
+    """The rows, with a side that was broken over several put together again."""
+    joined: list[tuple[list[Token], bool]] = []
+    for written in _written_rows(tokens):
+        row = _without_alignment(written)
+        if not (shown := _stripped(row)):
+            continue
+        above = joined[-1][0] if joined else []
+        last = next((token.text for token in reversed(above) if token.text != v.GAP), "")
+        first, indented = shown[0].text, row[0].text == v.GAP
+        aligned = any(token.text == "&" for token in written[: written.index(shown[0])])
+        if last in JOINING and last == first and first != "-":  # the sign is repeated after the break
+            above += row[row.index(shown[0]) + 1 :]
+        elif above and first not in v.RELATIONS | v.CONNECTIVES and _goes_on(above, last, shown, indented):
+            above += row[row.index(shown[0]) :]
+        else:
+            unclear = (first == "-" and aligned) or (not has_relation(shown) and not shown[0].words)
+            joined.append((row, bool(above) and unclear and last not in PUNCTUATION and first not in v.CONNECTIVES))
+    return [Row(list(_clauses(row)), loose) for row, loose in joined]
+
+
+def _goes_on(above: Tokens, last: str, row: Tokens, indented: bool) -> bool:
+    if last in JOINING or last in v.CONNECTIVES or (sum(map(step, above)) > 0 and sum(map(step, row)) < 0):
+        return True
+    if row[0].text == "-":
+        return last not in PUNCTUATION and (indented or not has_relation(row) or not has_relation(above))
+    return row[0].text in JOINING
+
+
+def _written_rows(tokens: Tokens) -> list[list[Token]]:
+    found: list[list[Token]] = [[]]
+    for token, depth in _with_depth(tokens):
+        if token.text == v.ROW and depth == 0:
+            found.append([])
+        else:
+            found[-1].append(token)
+    return found
+
+
+def _with_depth(tokens: Tokens) -> Iterator[tuple[Token, int]]:
+    """How many braces and environments each token is in. Brackets may span rows, so they do not count."""
+    depth = 0
+    for token in tokens:
+        if token.text in ("{", "}") or token.text.startswith((r"\begin{", r"\end{")):
+            depth = max(depth + step(token), 0)
+        yield token, depth
+
+
+def _without_alignment(row: Tokens) -> list[Token]:
+    """An & that only aligns goes. One that starts another column becomes a gap."""
+    kept: list[Token] = []
+    seen = False
+    for place, (token, depth) in enumerate(_with_depth(row)):
+        if token.text != "&" or depth:
+            kept.append(token)
+            continue
+        beside = {each.text for each in (*kept[-1:], *row[place + 1 : place + 2])}
+        aligns = not kept or beside & v.RELATIONS or not (seen or has_relation(kept))
+        kept += [] if aligns else [token.saying(v.COLUMN)]
+        seen = True
+    return kept
+
+
+def _stripped(tokens: Tokens) -> Tokens:
+    places = [place for place, token in enumerate(tokens) if token.text not in (*PUNCTUATION, v.COLUMN)]
+    if not places:
+        return []
+    decimal = places[0] > 0 and tokens[places[0] - 1].text == "." and tokens[places[0]].text.isdigit()
+    return tokens[places[0] - decimal : places[-1] + 1]
+
+
+def _clauses(row: Tokens) -> Iterator[Clause]:
+    lead, stated, explaining = "", False, False
+    for part in _parts(row):
+        inside = part[1:-1] if is_bracketed(part) and part[0].text in "([" else ()
+        if len(part) == 1 and part[0].text in v.CONNECTIVES:
+            yield Clause("connective", part)
+            lead, stated, explaining = "", False, False
+        elif explaining and not CONDITION.fullmatch(_said(part[0])):
+            continue
+        elif len(part) == 1 and (part[0].text in (v.PROSE, r"\forall", r"\because", r"\land") or part[0].words):
+            said = _said(part[0])
+            explaining = bool(REASON.match(said)) and stated and not CONDITION.fullmatch(said) and said != "as"
+            if CONDITION.fullmatch(said):
+                lead = said
+            elif CONSEQUENCE.fullmatch(said):
+                yield from [Clause("connective", [part[0].saying(r"\implies")])] if stated else []
+                lead = ""
+            elif said != "and" and not explaining:
+                yield Clause("qualification" if QUALIFYING.search(said) else "remark", part)
+                lead = lead if not stated else "remark"
+        elif stated and inside and (has_relation(inside) or any(token.words for token in inside)):
+            yield from _bracketed_remark(inside)
+        elif lead == "remark":
+            yield Clause("qualification" if has_relation(part) else "remark", part)
+        elif lead:
+            yield Clause("condition", part, universal=lead.startswith("for"))
+        elif stated and not has_relation(part):
+            yield Clause("remark" if TAG.fullmatch(spell(part)) else "qualification", part)
+        else:
+            yield Clause("statement", part)
+            stated = True
+        if lead.startswith("for") and not stated and len(part) > 1 and _is_long_jump(row, part):
+            lead = ""
+
+
+def _is_long_jump(row: Tokens, part: Tokens) -> bool:
+    """In `∀x > 0: A` or `∀x > 0, A`, whether only the statement A is left."""
+    rest = row[next(place for place, token in enumerate(row) if token is part[-1]) + 1 :]
+    return bool(rest) and (rest[0].text in (":", v.GAP) or len(list(_parts(rest))) == 1)
+
+
+def _bracketed_remark(inside: Tokens) -> Iterator[Clause]:
+    if not inside[0].words and inside[0].text not in (r"\forall", r"\because") and has_relation(inside):
+        yield Clause("condition", inside)
+    else:
+        yield from list(_clauses([inside[0].saying("="), inside[0].saying(v.COLUMN), *inside]))[1:]
+
+
+def _said(token: Token) -> str:
+    words = {r"\forall": "for all", r"\because": "because", r"\land": "and"}.get(token.text, token.words)
+    return words.lower().strip(" ,.:;()[]")
+
+
+def _parts(row: Tokens) -> Iterator[Tokens]:
+    """The row, cut at connectives, at words, at gaps and at the commas that part statements."""
+    outer = dict(outermost(row))
+    last_relation = max((place for place, token in outer.items() if token.text in v.RELATIONS), default=-1)
+    start, related = 0, False
+    for place, token in outer.items():
+        before = next((t.text for t in reversed(row[max(start, place - 5) : place]) if t.text != v.GAP), "")
+        after = next((t for t in row[place + 1 : place + 6] if t.text != v.GAP), token.saying(""))
+        related |= token.text in v.RELATIONS
+        if _stands_alone(token, before, after.text):
+            yield from filter(None, (_stripped(row[start:place]), [token]))
+        elif token.text == v.COLUMN or (token.text in PUNCTUATION and _parts_here(row, place, before, after)):
+            if token.text in (",", ".") and not (related and (place < last_relation or after.text == r"\forall")):
+                continue
+            yield from filter(None, [_stripped(row[start:place])])
+        else:
+            continue
+        start, related = place + 1, False
+    yield from filter(None, [_stripped(row[start:])])
+
+
+def _stands_alone(token: Token, before: str, after: str) -> bool:
+    if token.text in v.CONNECTIVES or token.text in (r"\forall", r"\because", r"\land"):
+        return True
+    if token.text == v.PROSE:
+        return token.words != "or" and before not in JOINING and (after not in v.RELATIONS or bool(before))
+    return bool(token.words) and not before and after in ("", ":")
+
+
+def _parts_here(row: Tokens, place: int, before: str, after: Token) -> bool:
+    if row[place].text == v.GAP:
+        return not ({before, after.text} & {*JOINING, v.DOTS, r"\lor"} or "or" in (after.words, row[place - 1].words))
+    spaced = row[place + 1].text == v.GAP if place + 1 < len(row) else True
+    in_list = v.DOTS in (before, after.text) or (before.isdigit() and after.text.isdigit() and not spaced)
+    return row[place].text in (";", ":") or not (in_list and not _starts_bound(row[place + 1 : place + 4], after))
+
+
+def _starts_bound(ahead: Tokens, after: Token) -> bool:
+    """The 0 in `x > 1, 0 < y` starts a statement; the 5 in `0,5 < y` does not."""
+    return after.spaced and any(token.text in v.RELATIONS for token in ahead[1:2])

@@ -1,0 +1,119 @@
+"""Opening a document of any format, with the files that it includes."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from verify.read import limits
+from verify.read.errors import DocumentError
+from verify.read.markdown import markdown_pieces
+from verify.read.pieces import Piece, Source
+from verify.read.tex import tex_pieces
+
+SUFFIXES = (".md", ".qmd", ".tex", ".ipynb", ".txt")
+Place: TypeAlias = tuple[int, int]  # the cell (1 outside notebooks) and the line
+AT = re.compile(r"at(?:\s+cell\s+(\d{1,9}),?)?(?:\s+line\s+(\d{1,9}))?\s*:?\s*")
+
+
+def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
+    try:
+        if path.stat().st_size > most:
+            raise DocumentError(f"{path}: the file is larger than the limit of {most // 10**6} MB")
+        if not path.is_file():
+            raise DocumentError(f"{path}: this is not a file")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise DocumentError(f"{path}: cannot open the file: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line, byte = error.object.count(b"\n", 0, error.start) + 1, error.object[error.start]
+        raise DocumentError(f"{path}:{line}: the file is not UTF-8 (byte 0x{byte:02x}); save it as UTF-8") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DocumentError(f"{path}:{line}: the file is not UTF-8 text (it has a zero byte); save it as UTF-8")
+    return text
+
+
+def document_pieces(path: Path) -> Iterator[tuple[Place, Piece]]:
+    """Each piece with its place in this file, which for an included piece is where it is included."""
+    match path.suffix.lower():
+        case ".tex":
+            return _Inclusion(path).pieces(path, ())
+        case ".ipynb":
+            found = (piece for source in _markdown_cells(path) for piece in markdown_pieces(source))
+        case ".md" | ".qmd" | ".txt" as suffix:
+            found = (piece for piece in markdown_pieces(Source(read_text(path), str(path)), plain=suffix == ".txt"))
+        case _:
+            raise DocumentError(f"{path}: not a document; the formats are {', '.join(SUFFIXES)}")
+    return (((piece.cell or 1, piece.line), piece) for piece in found)
+
+
+def context_pieces(path: Path) -> list[tuple[Place, Piece]]:
+    """The lines of a context file, each with the place in the document from which it holds."""
+    place, found = (1, 0), []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not re.match(r"\s*at\s", line):
+            found.append((place, Piece("directive", line, str(path), None, number)))
+        elif (at := AT.fullmatch(line.strip())) and any(at.groups()):
+            place = int(at[1] or place[0]), int(at[2] or 0)
+        else:
+            raise DocumentError(f"{path}:{number}: expected `at line N`, or `at cell C line N` for a notebook")
+    return sorted(found, key=lambda placed: placed[0])
+
+
+def _markdown_cells(path: Path) -> Iterator[Source]:
+    try:
+        notebook = json.loads(read_text(path, limits.NOTEBOOK_BYTES))
+    except json.JSONDecodeError as error:
+        raise DocumentError(f"{path}:{error.lineno}: the notebook is not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise DocumentError(f"{path}: the notebook's JSON is nested too deeply or has too long a number") from None
+    cells = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(cells, list):
+        raise DocumentError(f'{path}: the notebook has no list of "cells"; it must be in format version 4')
+    size = 0
+    for number, cell in enumerate(cells, 1):
+        if not isinstance(cell, dict) or "cell_type" not in cell:
+            raise DocumentError(f'{path}: cell {number} of the notebook has no "cell_type"')
+        if cell["cell_type"] == "markdown":
+            lines = cell.get("source")
+            if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
+                raise DocumentError(f'{path}: the "source" of cell {number} of the notebook is not text')
+            text = re.sub("\r\n?", "\n", "".join(lines)).encode(errors="replace").decode()
+            if (size := size + len(text)) > limits.FILE_BYTES:
+                raise DocumentError(f"{path}: its Markdown is larger than the limit of {limits.FILE_BYTES // 10**6} MB")
+            yield Source(text, str(path), number)
+
+
+class _Inclusion:
+    """A LaTeX document, read through its includes."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.files, self.size = root, 0, 0
+        self.shorthands: dict[str, str] = {}
+
+    def pieces(self, path: Path, within: tuple[Path, ...]) -> Iterator[tuple[Place, Piece]]:
+        text = read_text(path)
+        self.files, self.size = self.files + 1, self.size + len(text)
+        if self.files > limits.INCLUDED_FILES or self.size > 4 * limits.FILE_BYTES or len(within) > limits.NESTING:
+            raise DocumentError(f"{self.root}: it includes more files or more text than the limits allow")
+        within = (*within, path.resolve())
+        for piece in tex_pieces(Source(text, str(path)), self.shorthands):
+            if piece.kind == "include":
+                yield from (((1, piece.line), each) for each in self.included(piece, path, within))
+            elif path.suffix != ".sty" or piece.kind == "macros":
+                yield (1, piece.line), piece
+
+    def included(self, piece: Piece, parent: Path, within: tuple[Path, ...]) -> Iterator[Piece]:
+        names = (piece.text + ".tex", piece.text) if len(piece.text) < 250 else ()
+        options = (folder / name for folder in (self.root.parent, parent.parent) for name in names)
+        found = next((option for option in options if option.is_file()), None)
+        if found and found.resolve() not in within:
+            yield from (each for _, each in self.pieces(found, within))
+        elif not piece.text.endswith(".sty"):  # a package that is not beside the document is an installed one
+            cause = "includes itself" if found else "was not found, so its formulas and macros are missing"
+            yield replace(piece, kind="problem", text=f"the file {piece.text} {cause}")

@@ -1,0 +1,300 @@
+"""A typed parser by precedence: sums, products, scripts, atoms. The declarations decide what each sign means."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+
+from verify.read import algebra, calculus, folds, functions, limits, relations, symbols
+from verify.read import vocabulary as v
+from verify.read.cursor import Cursor, Factor
+from verify.read.errors import PastLimit, Unreadable
+from verify.read.names import Key, Script
+from verify.read.spelling import is_letter
+from verify.read.tokens import Token, Tokens, closing, find, is_bracketed, is_sum, split, texts
+from verify.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Cases,
+    Fill,
+    Func,
+    Grad,
+    Hess,
+    Inverse,
+    Matrix,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Prop,
+    Sym,
+    Term,
+    Transpose,
+    inner,
+    substitute,
+)
+
+DIGITS = frozenset("0123456789")
+ENDS = frozenset({"", "+", "-", v.EVALUATED, "|", r"\|", r"\rvert", r"\rVert"})
+MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))
+INDICATORS = (r"\mathbb{1}", r"\mathbb{I}", "I", "1")
+UNCHECKED = {
+    **dict.fromkeys((r"\argmin", r"\argmax", r"\sup", r"\inf"), "optimisation problems are not checked"),
+    **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not checked"),
+    r"\lim": r"a limit is checked only in the form \lim_{t \to \infty} u = v",
+    v.DOTS: r"dots are informal; write \sum or \prod",
+    r"\infty": "infinity is not a value",
+}
+
+
+class Parser(Cursor):
+    def condition(self, tokens: Tokens) -> Prop:
+        return relations.condition(self, tokens)
+
+    def expression(self) -> Term:
+        start = self.here
+        return algebra.total([term for term, _ in self.terms()], self.notes, start)
+
+    def terms(self, end: int | None = None) -> list[tuple[Term, int]]:
+        terms = [(self.product(), self.place)]
+        while self.peek() in v.SIGNS and (end is None or self.place < end):
+            minus = self.take().text == "-"
+            term = self.product()
+            terms.append((Neg(term) if minus else term, self.place))
+        return terms
+
+    def product(self) -> Term:
+        factors = [factor for factor, _ in self.factors()]
+        if self.peek() not in ENDS:  # before any shapes are judged
+            raise self.unexpected()
+        value = algebra.product(factors, self.notes)
+        return self.evaluated(value, len(factors) == 1) if self.peek() == v.EVALUATED else value
+
+    def evaluated(self, value: Term, alone: bool) -> Term:
+        """u|_{x = a}."""
+        enclosed, bar, scripts = self.peek(-1) in (")", "]"), self.take(), self.scripts()
+        sides = split(scripts[0].inside, "=") if len(scripts) == 1 else []
+        if len(sides) != 2 or not isinstance(variable := self.read(sides[0]), Sym):
+            raise Unreadable("cannot read this evaluation bar", bar)
+        if not alone or not (enclosed or isinstance(value, Grad | Hess)):
+            raise Unreadable("it is not clear how far back this bar reaches; add brackets", bar)
+        return substitute(value, {variable: algebra.fitted(self.read(sides[1]), variable.shape)})
+
+    def factors(self, until_derivative: bool = False) -> list[tuple[Factor, int]]:
+        start = self.here
+        factors = [(Factor("", self.signed(), start), self.place)]
+        while self.peek() in v.PRODUCTS or self.starts_factor():
+            before = self.place
+            sign = self.take().text if self.peek() in v.PRODUCTS else ""
+            if until_derivative and calculus.starts_derivative(self) and any(f.term.free for f, _ in factors):
+                self.place = before
+                break
+            start = self.here
+            if not sign and factors[-1][0].sign == "/":
+                raise Unreadable(r"it is not clear how far the denominator reaches; use brackets or \frac", start)
+            if (
+                not sign
+                and start.text in DIGITS
+                and self.peek(-1) == "}"
+                and self.peek(-2) in DIGITS
+                and not start.spaced
+            ):
+                if self.peek(-4) in ("^", "_"):
+                    raise Unreadable("a script of several digits needs braces", start)
+            if (
+                sign == "/"
+                and start.text in folds.FOLDS
+                and any(isinstance(s, Sym) and s.kind == "integer" for s in self.bound.values())
+            ):
+                raise Unreadable(r"it is not clear what is divided; use brackets or \frac", start)
+            factors.append((Factor(sign, self.signed(), start), self.place))
+            if len(factors) > limits.TERM_DEPTH:
+                raise PastLimit(f"a product has more than {limits.TERM_DEPTH} factors", start)
+        return factors
+
+    def starts_factor(self) -> bool:
+        text = self.peek()
+        if text in functions.CLOSING_BARS:
+            return text not in self.bars
+        if not text or text in ENDS or text in v.PRODUCTS:
+            return False
+        return text[0] == "\\" or text in "([{" or text in DIGITS or is_letter(self.here)
+
+    def signed(self) -> Term:
+        """As in Python, a leading minus belongs to the first factor."""
+        minuses = 0
+        while self.peek() in v.SIGNS:
+            minuses += self.take().text == "-"
+            if minuses > limits.NESTING:
+                raise PastLimit(f"more than {limits.NESTING} signs in a row", self.here)
+        return reduce(lambda value, _: algebra.negative(value), range(minuses), self.factor())
+
+    def factor(self) -> Term:
+        self.scope.spend()
+        return self.scripted(self.atom(), self.scripts())
+
+    def scripted(self, base: Term, scripts: tuple[Script, ...]) -> Term:
+        for script in scripts:
+            if script.mark.text == "_":
+                base = symbols.subscripted(self, base, script)
+            elif script.mark.text == "'":
+                base = calculus.primed(base, script) if base.is_scalar else Transpose(base)
+            else:
+                base = self.raised(base, script)
+        return base
+
+    def raised(self, base: Term, script: Script) -> Term:
+        spelled = texts(script.inside)
+        if spelled == [r"\top"] or (spelled == ["T"] and not (base.is_scalar and self.find(Key("T")))):
+            return base.T
+        if base.is_scalar:
+            if spelled == ["T"] and isinstance(base, Mul) and not base.right.is_scalar:
+                raise Unreadable(r"T may be a power or a transpose here; write \top for a transpose", script.mark)
+            exponent = self.read(script.inside)
+            limits.check_size(Pow(base, exponent))
+            return Pow(base, exponent)
+        if base.shape[0] == base.shape[1]:
+            if spelled in (["-", "1"], ["-", "T"], ["-", r"\top"]):
+                return Inverse(base) if spelled[1] == "1" else Inverse(base).T
+            if spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
+                return reduce(Mul, [Inverse(base) if spelled[:-1] else base] * int(spelled[-1]))
+        raise Unreadable("cannot read this power of a vector or matrix", script.mark)
+
+    def atom(self) -> Term:
+        text = self.peek()
+        if (indicator := self.indicator()) is not None:
+            return indicator
+        if text in DIGITS or (text == "." and self.peek(1) in DIGITS):
+            return self.number()
+        if text and (is_letter(self.here) or (text in v.FUNCTIONS and symbols.lookup(self))):
+            return symbols.symbol(self)
+        if text in ("(", "[", r"\{", "{"):
+            return self.group()
+        if text in functions.CLOSING_BARS:
+            return functions.norm(self)
+        if text.startswith(r"\begin"):
+            return self.environment()
+        return self.command()
+
+    def command(self) -> Term:
+        token = self.here
+        match self.peek():
+            case r"\frac" if (parts := calculus.leibniz(self)) is not None:
+                return calculus.fraction_derivative(self, parts)
+            case r"\frac":
+                self.take()
+                return algebra.quotient(self.read(self.bracketed()), self.read(self.bracketed()), token)
+            case r"\sqrt":
+                self.take()
+                degree = self.read(self.bracketed()) if self.peek() == "[" else None
+                radicand = self.read(self.bracketed())
+                if degree is not None:
+                    self.notes.doubts.append("a root of a negative number was taken to have no value")
+                    return Pow(radicand, algebra.quotient(ONE, degree, token))
+                if 1 not in radicand.shape:
+                    raise Unreadable("square roots of matrices are not checked", token)
+                return Func("sqrt", radicand)
+            case r"\nabla" | r"\partial":
+                return calculus.nabla(self)
+            case r"\langle":
+                sides = split(self.bracketed(), ",")
+                if len(sides) != 2:
+                    raise Unreadable("an inner product needs two arguments", token)
+                if texts(self.tokens[self.place : self.place + 4]) == ["_", "{", "F", "}"]:
+                    self.place += 4
+                return inner(*algebra.alike([self.read(side) for side in sides]))
+            case r"\min" | r"\max" if self.peek(1) != "_":
+                return functions.extremum(self, self.take())
+            case text if text in folds.FOLDS:
+                return folds.fold(self, self.take(), self.scripts())
+            case text if text in v.FUNCTIONS:
+                return functions.builtin(self)
+            case text if text in UNCHECKED:
+                raise Unreadable(UNCHECKED[text], token)
+            case "":
+                self.take()
+        raise self.unexpected()
+
+    def number(self) -> Term:
+        first, digits = self.here, ""
+        while self.peek() in DIGITS or (self.peek() == "." and "." not in digits and self.peek(1) in DIGITS):
+            digits += self.take().text
+        if len(digits) > limits.DIGITS:
+            raise PastLimit(f"a number has more than {limits.DIGITS:,} digits", first)
+        if self.peek() == "e" and not self.here.spaced and (self.peek(1) in DIGITS or self.peek(2) in DIGITS):
+            if self.peek(1) != "^" and self.peek(1) != "_":
+                raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
+        if digits in ("0", "1") and (first.font or self.peek() == "_") and (digits == "1" or self.peek() == "_"):
+            return self.filled(ONE if digits == "1" else ZERO)
+        return Num(Fraction(digits))
+
+    def filled(self, value: Term) -> Term:
+        if not self.accept("_"):
+            return Fill(value, (algebra.unknown_size(self.notes), 1))
+        rows, *columns = (self.read(part) for part in split(self.bracketed(), r"\times"))
+        return Fill(value, (rows, columns[0] if columns else 1))
+
+    def indicator(self) -> Term | None:
+        """1[y = 1], with a bold or double-struck 1 or an I."""
+        opener = self.place + 1 + (self.peek(1) == "_")
+        if self.peek() not in INDICATORS or self.peek(opener - self.place) not in ("(", "[", r"\{", "{"):
+            return None
+        end = closing(self.tokens, opener)
+        inside = self.tokens[opener + 1 : end]
+        inside = inside[1:-1] if is_bracketed(inside) else inside
+        if find(inside, v.RELATIONS) is None:
+            return None
+        self.place = end + 1
+        return Cases(((self.condition(inside), ONE), (TRUE, ZERO)))
+
+    def group(self) -> Term:
+        opener, before = self.here, self.peek(-1)
+        inside = self.bracketed()
+        if opener.text == "{":
+            # Braces do not show, so they group only where it makes no difference.
+            summed, scripted = is_sum(inside), self.peek() in ("^", "_", "'")
+            value = self.read(inside)
+            tight = before not in ("", "+") or self.peek() in v.PRODUCTS or self.starts_factor()
+            if (
+                (summed and tight)
+                or (scripted and isinstance(value, Mul) and not is_bracketed(inside))
+                or (summed and scripted)
+            ):
+                raise Unreadable("braces do not show as brackets, so the grouping here is ambiguous", opener)
+            return value
+        if len(entries := split(inside, ",")) == 1:
+            return self.read(inside)
+        self.notes.shapes_are_sure = False
+        row = tuple(self.read(entry) for entry in entries)
+        return Matrix((row,)) if self.peek() in ("^", "'") else Matrix(tuple((entry,) for entry in row))
+
+    def environment(self) -> Term:
+        opener = self.here
+        rows = [row for row in split(self.bracketed(), v.ROW) if row]
+        if opener.text == r"\begin{cases}" and rows:
+            guards, values = zip(*map(self.branch, rows), strict=True)
+            return Cases(tuple(zip(guards, algebra.alike(values), strict=True)))
+        if opener.text not in MATRICES or not rows:
+            raise Unreadable(f"cannot read {opener.text}", opener)
+        return Matrix(tuple(tuple(self.read(_trimmed(entry)) for entry in split(row, "&")) for row in rows))
+
+    def branch(self, row: Tokens) -> tuple[Prop, Term]:
+        value, *rest = (cell for cell in map(_trimmed, split(row, "&", v.GAP)) if cell)
+        guard = [token for cell in rest for token in cell]
+        words = guard[0].words.lower().strip(" .,") if guard else ""
+        if "".join(texts(guard)) in ("otherwise", "else") or (len(guard) == 1 and words in OTHERWISE):
+            return TRUE, self.read(value)
+        if words in ("if", "for", "when") or texts(guard[:2]) == ["i", "f"]:
+            guard = guard[1 if words else 2 :]
+        return self.condition(guard), self.read(value)
+
+
+OTHERWISE = ("otherwise", "else", "o.w", "o/w", "elsewhere")
+
+
+def _trimmed(tokens: Tokens) -> Tokens:
+    kept: list[Token] = [token for token in tokens if token.text != v.GAP]
+    while kept and kept[-1].text in ",.;":
+        kept.pop()
+    return kept[1:] if kept and kept[0].text == "," else kept

@@ -1,0 +1,130 @@
+"""The signs that the reader knows, and the many ways to write each."""
+
+from verify.terms import Relation
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _aliases(table: dict[str, str]) -> dict[str, str]:
+    return {alias: standard for standard, aliases in table.items() for alias in aliases.split()}
+
+
+GREEK = commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
+    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
+)
+GAP, ROW, DOTS, PROSE, DEFINED, REQUIRED, EVALUATED = (
+    r"\quad",
+    "\\\\",
+    r"\dots",
+    r"\text",
+    ":=",
+    r"\overset{!}{=}",
+    r"\at",
+)
+COLUMN = r"\column"  # an & that starts another column
+SAME = _aliases(
+    {
+        r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
+        r"\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",
+        r"\ne": r"\neq ≠",
+        "<": r"\lt ＜",
+        ">": r"\gt ＞",
+        "=": "＝",
+        DEFINED: r"\doteq \triangleq \coloneqq \coloneq \eqqcolon \equiv \defeq ≔ ≜ ≐ ≡",
+        r"\approx": r"\simeq \cong \approxeq \thickapprox ≈ ≃",
+        r"\succeq": r"\succcurlyeq ⪰ ≽",
+        r"\preceq": r"\preccurlyeq ⪯ ≼",
+        r"\succ": "≻",
+        r"\prec": "≺",
+        r"\propto": "∝",
+        r"\in": r"∈ \isin",
+        r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹ ∴",
+        r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+        r"\to": r"\rightarrow \longrightarrow → ⟶",
+        r"\gets": r"\leftarrow \longleftarrow ←",
+        r"\forall": "∀",
+        r"\because": "∵",
+        r"\land": r"\wedge ∧",
+        r"\lor": r"\vee ∨",
+        "-": "− –",
+        "*": r"\ast \star ∗ ⋆",
+        r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙",
+        r"\times": "×",
+        "/": r"\div ÷ ∕",
+        r"\odot": r"\circ ⊙ ∘",
+        r"\top": r"\intercal ⊤",
+        "'": r"\prime ′ ’",
+        "|": r"\vert \mid ∣",
+        r"\|": r"\Vert \parallel ‖ ∥",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "(": r"\lparen （",
+        ")": r"\rparen ）",
+        ",": "，",
+        ".": "。",
+        ":": r"\colon",
+        r"\langle": r"\lang ⟨ 〈",
+        r"\rangle": r"\rang ⟩ 〉",
+        r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\nabla": r"∇ \triangledown \bigtriangledown",
+        r"\partial": "∂",
+        r"\sum": "∑",
+        r"\prod": "∏",
+        r"\sqrt": "√",
+        r"\infty": r"∞ \infin",
+        r"\ell": "ℓ",
+        r"\mathbb{R}": r"ℝ \Re",
+        r"\mathbb{N}": "ℕ",
+        r"\mathbb{Z}": "ℤ",
+        r"\log": r"\ln",
+        r"\tr": r"\Tr \trace",
+        r"\hat": r"\widehat",
+        r"\tilde": r"\widetilde",
+        r"\bar": r"\overline",
+        r"\mathbb": r"\Bbb \mathbbm \mathds",
+        DOTS: r"\ldots \cdots \dotsc \dotsb \vdots \ddots … ⋯",
+        GAP: r"\qquad \hfill",
+        ROW: r"\cr \newline",
+    }
+)
+SILENT = frozenset({"~", r"\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/", "\u200b", "\u2061", "\u2062"}) | commands(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace thickspace enspace space "
+    "negthinspace allowbreak displaybreak qedhere qed square blacksquare Box checkmark strut mathstrut relax "
+    "small large Large normalsize footnotesize scriptsize middle hline xspace protect mathop mathrel mathbin mathord "
+    "mathopen mathclose ensuremath lightning it"
+)
+SIZES = commands(" ".join(size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")))
+SILENT_WITH_ARGUMENT = commands("tag label require color phantom hphantom vphantom hspace vspace mspace eqref ref cite")
+DECORATIONS = commands(
+    "boxed cancel bcancel xcancel underbrace overbrace underline smash mathclap shoveleft shoveright"
+)
+BOLD = commands("mathbf boldsymbol bm pmb bold mathbfit symbf vb")
+UPRIGHT = commands("mathrm operatorname mathit mathsf mathtt")
+TEXT = commands("text textrm textit textsf texttt textnormal textup textbf mbox hbox emph")
+ALPHABETS = commands("mathcal mathbb mathscr mathfrak")
+ACCENTS = commands("hat tilde bar dot ddot check breve")
+LAYOUTS = frozenset(
+    ["equation", "align", "aligned", "alignat", "alignedat", "flalign", "gather", "gathered", "split", "eqnarray", "multline", "multlined", "displaymath", "math", "subequations", "dmath", "IEEEeqnarray"]
+)
+
+FUNCTIONS = commands(
+    "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt"
+)
+OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
+COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}
+ORDERS = commands("succeq preceq succ prec")
+INFORMAL = commands("approx propto sim ll gg lesssim gtrsim to gets mapsto subset subseteq notin asymp")
+RELATIONS = frozenset({*COMPARISONS, DEFINED, REQUIRED, r"\in"}) | ORDERS | INFORMAL
+CONNECTIVES = commands("implies impliedby iff")
+PRODUCTS = frozenset({r"\cdot", r"\times", "*", "/", r"\odot"})
+SIGNS = frozenset({"+", "-"})
+# Words that are never names.
+KEYWORDS = frozenset(
+    ["if", "for", "all", "any", "each", "every", "when", "whenever", "where", "with", "provided", "and", "or", "otherwise", "else", "then", "so", "thus", "hence", "therefore", "since", "because", "by", "as", "using", "from", "be", "is", "at", "let", "suppose"]
+)
