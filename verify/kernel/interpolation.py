@@ -1,0 +1,103 @@
+"""When a table of points, gradients and values extends to a function of a class.
+
+The conditions are those of Taylor, Hendrickx and Glineur (2017). A class is a range for the curvature: with lower
+end m and upper end M, f - m/2 |x|^2 is convex and (M - m)-smooth.
+"""
+
+from functools import reduce
+from itertools import combinations, permutations
+from operator import sub
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from verify.kernel.evaluate import Point
+from verify.kernel.evidence import Rejected
+from verify.kernel.grids import dot, entries
+from verify.kernel.reals import Real, compare, larger, length
+from verify.terms import Apply, Function, Has, Minimizes, Prop
+
+
+class Sample(NamedTuple):
+    point: list[Real]
+    gradient: list[Real]
+    value: Real
+
+
+def check_samples(point: Point, f: Function, hypotheses: list[Has | Minimizes]) -> list[Prop]:
+    """Raises `Rejected` unless one function meets all these hypotheses and the table. Returns what holds of it."""
+    rows = [Sample(entries(at), entries(gradient), value) for at, gradient, value in point.samples[f]]
+    classes: dict[str, list[Real]] = {}
+    best = []
+    for prop in hypotheses:
+        if isinstance(prop, Has):
+            constant = mpq(0) if prop.constant is None else point.number(prop.constant)
+            classes.setdefault(prop.property, []).append(constant)
+        else:
+            at = point.value(prop.point)
+            best.append(Sample(entries(at), [mpq(0)] * len(entries(at)), point.call(Apply, f, at)[0][0]))
+    numbers = [x for row in rows for x in (*row.point, *row.gradient)]
+    point.spend(len(rows) * len(numbers) * (1 + max(map(length, numbers), default=0) // 512) // 2)
+    for a, b in combinations(rows, 2):
+        _need(any(compare(x, "!=", y) for x, y in zip(a.point, b.point, strict=True)), "lists a point twice")
+    lower = classes.get("convex", []) + classes.get("strongly convex", []) + [-c for c in classes.get("smooth", [])]
+    upper = classes.get("concave", []) + classes.get("smooth", [])
+    low, high = reduce(larger, lower) if lower else None, -reduce(larger, [-c for c in upper]) if upper else None
+    # With no class, a table always extends to a smooth function.
+    differentiable = not {"differentiable", "smooth"}.isdisjoint(classes) or (low is None and high is None)
+    if low is None and high is None:
+        _check_free(rows, best, classes.get("lipschitz", []))
+    else:
+        _need("twice differentiable" not in classes, "cannot show a second derivative")
+        _check_curved(rows, best, low, high, differentiable or low is None or not compare(low, ">="))
+        for bound in classes.get("lipschitz", []):
+            _need(any(end is not None and compare(end, "=") for end in (low, high)), "has no known test for its class")
+            _need(compare(bound, ">=") and all(compare(_square(r.gradient), "<=", bound * bound) for r in rows))
+    return [*hypotheses, *[Has(f, "differentiable")] * differentiable]
+
+
+def _need(condition: bool | None, fault: str = "does not fit the class of its function") -> None:
+    if not condition:
+        raise Rejected(f"the table {fault}")
+
+
+def _square(vector: list[Real]) -> Real:
+    return dot(vector, vector)
+
+
+def _check_free(rows: list[Sample], best: list[Sample], bounds: list[Real]) -> None:
+    """Bump functions give a smooth interpolant, with room to spare where the inequalities are strict."""
+    for row in rows:
+        for least in best:
+            lowest = compare(row.value, "=", least.value) and compare(_square(row.gradient), "=")
+            _need(lowest or compare(row.value, ">", least.value), "goes below its minimum")
+    for bound in bounds:
+        _need(compare(bound, ">") and all(compare(_square(row.gradient), "<", bound * bound) for row in rows))
+        for a, b in permutations(rows, 2):
+            rise = a.value - b.value
+            _need(compare(rise * rise, "<", bound * bound * _square(list(map(sub, a.point, b.point)))))
+
+
+def _check_curved(rows: list[Sample], best: list[Sample], low: Real, high: Real, differentiable: bool) -> None:
+    if best and not (low is not None and compare(low, ">=")):
+        # Without convexity a stationary point need not be a minimiser (Drori and Shamir 2020, Theorem 7).
+        known = low is not None and high is not None and compare(low + high, "=") and compare(high, ">")
+        _need(known, "has no known test for a minimiser in its class")
+        for row in rows:
+            drop = _square(row.gradient) / (2 * high)
+            _need(all(compare(row.value - drop, ">=", least.value) for least in best), "goes below its minimum")
+    width = None if low is None or high is None else high - low
+    _need(width is None or compare(width, ">="))
+    sign, base = (-1, high) if low is None else (1, low)
+    convex = [
+        Sample(x, [sign * (g - base * u) for g, u in zip(slope, x, strict=True)], sign * (v - base * _square(x) / 2))
+        for x, slope, v in rows + best
+    ]
+    intercepts = [row.value - dot(row.gradient, row.point) for row in convex]
+    for a, (b, intercept) in ((a, pair) for a in convex for pair in zip(convex, intercepts, strict=True)):
+        gap = a.value - intercept - dot(b.gradient, a.point)
+        _need(compare(gap, ">="))
+        if width is not None or (differentiable and not compare(gap, ">")):
+            # With no width given, a large enough one fits every pair whose gap is positive.
+            change = _square(list(map(sub, a.gradient, b.gradient)))
+            _need(compare(change, "<=", 0 if width is None else 2 * width * gap))

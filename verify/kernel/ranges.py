@@ -1,0 +1,153 @@
+"""Statements about infinitely many values, evaluated on whole ranges at once by interval arithmetic."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import sub
+from typing import TYPE_CHECKING
+
+from gmpy2 import mpq
+
+from verify import terms as t
+from verify.kernel import grids, reals
+from verify.kernel.reals import Real, Undecided, Undefined, compare
+
+if TYPE_CHECKING:
+    from verify.kernel.evaluate import Scope
+
+Range = tuple[Real | None, Real | None]
+MOST_PIECES = 24
+LATE = (4, 64, 4096)  # where the tail of a sequence is taken to start
+
+
+def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
+    match prop:
+        case t.ForAll(symbol, body):
+            return _all_reals(scope, symbol, body) if symbol.kind == "real" else _all_integers(scope, symbol, body)
+        case t.Tends():
+            return _tends(scope, prop)
+        case t.Has(t.Function() as f) if isinstance(formula := scope.point.functions.get(f), t.Definition):
+            return _member(scope, prop, formula.domain)
+        case t.Has(t.Definition() as formula):
+            return _member(scope, prop, formula.domain)
+        case t.Minimizes(best, f):
+            with suppress(Undecided):
+                if scope.truth(t.And((t.Rel(t.Grad(f, best), "=", t.zero(best.shape)), t.Has(f, "convex")))):
+                    return True
+    if isinstance(prop, t.Has) or (plainer := t.meaning(prop)) is None:
+        raise Undecided("a table does not say this about its function")
+    return scope.truth(plainer)
+
+
+def _member(scope: Scope, member: t.Has, domain: t.Shape) -> bool | None:
+    """Membership of a class, from derivatives that exist everywhere."""
+    f, constant = member.function, member.constant or t.ZERO
+    z = t.fresh(t.Sym("z", f.domain), member)
+    condition: t.Prop
+    if member.property == "differentiable":
+        condition = t.Rel(t.Grad(f, z), "=", t.Grad(f, z))
+    elif member.property == "lipschitz":
+        condition = t.And((t.rel(constant, ">=", 0), t.rel(t.Norm(t.Grad(f, z)) ** 2, "<=", constant**2)))
+    elif domain[1] == f.domain[1] == 1:
+        hessian = t.Hess(f, z)
+        bound = constant * t.Identity(hessian.shape)
+        gaps = {"twice differentiable": [], "concave": [-hessian], "smooth": [bound - hessian, bound + hessian]}
+        definite = [t.Is(gap, "positive semidefinite") for gap in gaps.get(member.property, [hessian - bound])]
+        condition = t.And((t.Rel(hessian, "=", hessian), *definite))
+    else:
+        raise Undecided("a function of a matrix has no Hessian")
+    return scope.truth(t.ForAll(z, condition))
+
+
+def _unknown(scope: Scope, kind: t.Kind, low: Real | None, high: Real | None) -> Real:
+    point = scope.point
+    point.spend(2000)  # what depends on it is likely to need normal forms
+    point.symbols_made += 1
+    return reals.anywhere(t.Sym(f"z_{point.symbols_made}", kind=kind), low, high, point.bits)
+
+
+def _all_reals(scope: Scope, symbol: t.Sym, body: t.Prop) -> bool | None:
+    rows, columns = scope.size(symbol.shape)
+
+    def on(box: tuple[Range, ...]) -> bool | None:
+        values = [low if low is not None and low == high else _unknown(scope, "real", low, high) for low, high in box]
+        with suppress(Undecided):
+            return scope.bind({symbol: grids.table((rows, columns), lambda i, j: values[i * columns + j])}).truth(body)
+        return None
+
+    if False in (on(((mpq(k), mpq(k)),) * (rows * columns)) for k in (0, 1, -1)):
+        return False
+    boxes: deque[tuple[Range, ...]] = deque([((None, None),) * (rows * columns)])
+    for _ in range(MOST_PIECES if rows * columns == 1 else 1):
+        box = boxes.popleft()
+        if (answer := on(box)) is None:
+            boxes += [(half,) for half in _halves(*box[0])]
+        elif not answer or not boxes:
+            return answer
+    if _least_at_zero(scope, symbol, body):
+        return True
+    raise Undecided("a statement about all values is not decided by evaluation")
+
+
+def _halves(low: Real | None, high: Real | None) -> tuple[Range, Range]:
+    if low is None or high is None:
+        middle = 2 * low + 1 if low is not None else 2 * high - 1 if high is not None else mpq(0)
+    else:
+        middle = (low + high) / 2
+    return (low, middle), (middle, high)
+
+
+def _least_at_zero(scope: Scope, symbol: t.Sym, body: t.Prop) -> bool:
+    """An inequality between quadratic forms, say: its gap is convex and least at zero, where it holds."""
+    if not isinstance(body, t.Rel) or body.op in ("=", "!="):
+        return False
+    gap = t.Definition("", (symbol,), body.right - body.left if "<" in body.op else body.left - body.right)
+    origin = t.zero(symbol.shape)
+    flat = t.Rel(t.Grad(gap, origin), "=", origin)
+    return bool(scope.truth(t.And((t.substitute(body, {symbol: origin}), flat, t.Has(gap, "convex")))))
+
+
+def _tails(scope: Scope, start: int, period: int) -> Iterator[Real]:
+    """The integers from `start` on, as one range for each remainder."""
+    return (period * _unknown(scope, "natural", mpq(0), None) + (start + k) for k in range(period))
+
+
+def _all_integers(scope: Scope, symbol: t.Sym, body: t.Prop) -> bool | None:
+    def on(numbers: Iterator[Real]) -> bool | None:
+        with suppress(Undecided):
+            return grids.every(scope.at(symbol, number).truth(body) for number in numbers)
+        return None
+
+    first = {"natural": 0, "count": 1}.get(symbol.kind, -LATE[0])
+    late = LATE[0] + max([0, *(k for members in scope.point.listed.values() for k in members)])
+    early = [on(iter(range(first, late)))]
+    if symbol.kind == "integer":
+        early.append(on(-number for number in _tails(scope, 1 - first, 1)))
+    for period in (1, 2):
+        if False in early or (answer := grids.every([*early, on(_tails(scope, late, period))])) is False:
+            return False
+        if answer:
+            return True
+    raise Undecided("a statement about all integers is not decided by evaluation")
+
+
+def _tends(scope: Scope, limit: t.Tends) -> bool | None:
+    """True if the sequence ends up at the limit; false if every other member stays away from it."""
+    target = scope.value(limit.limit)
+
+    def gaps(index: Real) -> list[Real]:
+        return grids.entries(grids.each(sub, scope.at(limit.index, index).value(limit.value), target))
+
+    for start in LATE:
+        # A member with no value, early or late, is left to the side conditions.
+        with suppress(Undecided, Undefined):
+            tails = [gaps(tail) for tail in _tails(scope, start, 2)]
+            if all(compare(gap, "=") for tail in tails for gap in tail):
+                return True
+            for k, tail in enumerate(tails):
+                for gap, sample in zip(tail, gaps(start + k), strict=True):
+                    if compare(sample, "!=") and compare(gap / sample, ">=", mpq(1, 16)):
+                        return False
+    raise Undecided("a limit is not decided by evaluation")
