@@ -35,3 +35,10 @@ def checked(results: Sequence[Result]) -> int:
 def passes(results: Sequence[Result], require: str | None = None, problems: Sequence[object] = ()) -> bool:
     """No result fails, every file could be read, and something was checked."""
     return checked(results) > 0 and not problems and not any(failure(result, require) for result in results)
+
+
+def excuse(result: Result) -> str | None:
+    """For a result that does not fail: why a test report should not count it as a pass either."""
+    if result.erratum:
+        return f"known erratum, {result.verdict}: {result.reason}"
+    return None if result.verdict in CHECKED else f"{result.verdict}: {result.reason}"

@@ -1,0 +1,7 @@
+- id: verify
+  name: verify the mathematics
+  description: Proves or refutes the formulas of the documents that changed.
+  entry: verify check --allow-empty
+  language: python
+  files: \.(md|qmd|tex|ipynb|txt)$
+  require_serial: true # verify uses the cores itself

@@ -1,0 +1,80 @@
+"""Witnesses and certificates in plain text, derived from the very data that the kernel checks."""
+
+from dataclasses import dataclass
+
+from mpmath import libmp
+
+from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
+from verify.kernel.grids import Grid, size_of
+from verify.kernel.reals import Interval, Real, bounds, length
+from verify.kernel.witness import check_witness
+from verify.terms import Claim, Definition, Node
+from verify.terms.text import text
+
+DIGITS = (6, 12, 24, 48)  # the fewest that tell the sides apart are shown
+EXACT_BITS = 60  # a longer rational is easier to read as a decimal
+
+
+@dataclass(frozen=True)
+class Readable:
+    values: dict[str, str]  # of the variables and the functions, by name
+    left: str | None  # the sides at these values, when the goal is a relation and they have one
+    right: str | None
+
+
+def readable_witness(claim: Claim, witness: Witness) -> Readable:
+    """Raises `Rejected` unless the kernel confirms the witness, since the sides are the kernel's own."""
+    finding = check_witness(claim, witness)
+    values = {text(variable): text(value) for variable, value in witness.values}
+    values |= {text(function): _function(meaning) for function, meaning in witness.functions}
+    sides = [[side and _grid(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]
+    left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])
+    return Readable(values, left or None, right or None)
+
+
+def _grid(grid: Grid, digits: int) -> str:
+    inside = "; ".join(", ".join(_number(entry, digits) for entry in row) for row in grid)
+    return inside if size_of(grid) == (1, 1) else f"[{inside}]"
+
+
+def _number(x: Real, digits: int) -> str:
+    if not isinstance(x, Interval) and length(x) <= EXACT_BITS:
+        return str(x)
+    return f"≈{libmp.to_str(libmp.mpi_mid(bounds(x, 4 * digits), 4 * digits), digits)}"
+
+
+def _function(meaning: Definition | Samples) -> str:
+    if isinstance(meaning, Definition):
+        return f"{', '.join(map(text, meaning.params))} ↦ {text(meaning.body)}"
+    rows = (f"value {text(value)} and gradient {text(slope)} at {text(point)}" for point, slope, value in meaning.rows)
+    return "a function of its class with " + "; ".join(rows)
+
+
+def proof_steps(proof: Proof) -> list[str]:
+    """One line for each use of a rule, indented under the rule that left its goal."""
+    lines, pending = [], [(proof, 0)]
+    while pending:
+        step, depth = pending.pop()
+        arguments = ": " + "; ".join(map(_argument, step.args)) if step.args else ""
+        lines.append("  " * depth + step.rule + arguments)
+        pending += [(part, depth + 1) for part in reversed(step.parts)]
+    return lines
+
+
+def _argument(node: Node) -> str:
+    match node:
+        case Summand(weight, factors):
+            return " · ".join([f"({text(weight)})", *map(_argument, factors)])
+        case Known(prop):
+            return f"[{text(prop)}]"
+        case Fact(name, args):
+            return f"[{name} at {', '.join(map(_argument, args))}]"
+        case Lemma(name):
+            return f"[lemma {name}]"
+        case Instance(source, values):
+            return f"{_argument(source)} at {', '.join(map(text, values))}"
+        case Square(root):
+            return f"‖{text(root)}‖²"
+        case Gram(vectors):
+            return f"[squares of combinations of {len(vectors)} vectors]"
+    return text(node)

@@ -1,0 +1,29 @@
+"""Workflow commands, which GitHub Actions shows on the failing line of a pull request."""
+
+import os
+from pathlib import Path
+
+from verify.report.terminal import details
+from verify.run.outcome import Outcome
+
+IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+IN_PROPERTY = IN_MESSAGE | {":": "%3A", ",": "%2C"}
+
+
+def annotations(outcome: Outcome) -> list[str]:
+    lines = [_error(each.file, each.line, "verify: unusable file", each.message) for each in outcome.problems]
+    for result in outcome.failures:
+        line = result.line if result.cell is None else 1  # a cell's lines are not the file's
+        message = "\n".join(details(result, outcome.settings))
+        lines.append(_error(result.file, line, f"verify: {result.verdict}", message))
+    return lines
+
+
+def _error(file: str, line: int, title: str, message: str) -> str:
+    in_repository = Path(os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE"))).as_posix()
+    where = f"file={_escaped(in_repository, IN_PROPERTY)},line={line},title={_escaped(title, IN_PROPERTY)}"
+    return f"::error {where}::{_escaped(message, IN_MESSAGE)}"
+
+
+def _escaped(text: str, escapes: dict[str, str]) -> str:
+    return text.translate(str.maketrans(escapes))

@@ -1,0 +1,104 @@
+"""The results file. docs/results-format.md describes it, and `verify.recheck` reads it."""
+
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from verify.kernel.evidence import Proof, Witness
+from verify.report.evidence import proof_steps, readable_witness
+from verify.results import Result
+from verify.run.outcome import Outcome
+from verify.terms import Claim
+from verify.terms.codec import encode
+from verify.terms.latex import definitions, latex, latex_declarations, latex_definition
+
+SCHEMA = 1
+
+
+def render_json(outcome: Outcome) -> str:
+    """One result a line: the file stays small, and compares well from run to run."""
+    head = {
+        "schema": SCHEMA,
+        "version": version("verify-derivations"),
+        "passed": outcome.passes,
+        "options": asdict(outcome.settings.options) | {"require": outcome.settings.require},
+        "problems": [{"file": each.file, "line": each.line, "message": each.message} for each in outcome.problems],
+    }
+    members = "".join(f'"{key}": {_dumps(value)},\n' for key, value in head.items())
+    entries = ",\n".join(_dumps(_entry(result, outcome.failure(result))) for result in outcome.results)
+    return f'{{\n{members}"results": [\n{entries}\n]}}\n'
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, allow_nan=False, ensure_ascii=False)
+
+
+def _entry(result: Result, failure: str | None) -> dict[str, Any]:
+    claim, witness, proof = result.claim, result.witness, result.certificate
+    return {
+        "id": result.id,
+        "file": result.file,
+        "line": result.line,
+        "cell": result.cell,
+        "verdict": result.verdict,
+        "reason": result.reason,
+        "failure": failure,
+        "erratum": result.erratum,
+        "cites": result.cites,
+        "title": result.title,
+        "source": result.source,
+        "warnings": result.warnings,
+        "trials": result.trials,
+        "closest": result.closest,
+        "slack": None if result.slack is None else str(result.slack),
+        "seconds": round(result.seconds, 3),
+        "search_seconds": round(result.search_seconds, 3),
+        "lemmas": result.lemmas,
+        "facts": result.facts,
+        **claim_fields(claim),
+        "witness": witness_fields(claim, witness) if claim and witness else None,
+        "certificate": certificate_fields(proof) if proof else None,
+        "suggestion": _suggestion(result),
+        "best_constant": None if (ends := result.best_constant) is None else _ends(*map(str, ends)),
+        "least": _least(result),
+    }
+
+
+def claim_fields(claim: Claim | None) -> dict[str, Any]:
+    """The claim as data, and all that a reader needs to see of it."""
+    return {
+        "statement": latex(claim) if claim else "",
+        "declarations": latex_declarations(claim) if claim else [],
+        "definitions": [latex_definition(each) for each in definitions(claim)] if claim else [],
+        "claim": {"nodes": encode(claim)} if claim else None,
+    }
+
+
+def witness_fields(claim: Claim, witness: Witness) -> dict[str, Any]:
+    return asdict(readable_witness(claim, witness)) | {"nodes": encode(witness)}
+
+
+def certificate_fields(proof: Proof) -> dict[str, Any]:
+    return {"steps": proof_steps(proof), "nodes": encode(proof)}
+
+
+def _suggestion(result: Result) -> dict[str, Any] | None:
+    if result.suggestion is None:
+        return None
+    proof = result.suggestion_certificate
+    certificate = certificate_fields(proof) if proof else None
+    return {"note": result.suggestion_note, **claim_fields(result.suggestion), "certificate": certificate}
+
+
+def _ends(lower: str, upper: str) -> dict[str, str]:
+    return {"lower": lower, "upper": upper}
+
+
+def _least(result: Result) -> dict[str, Any] | None:
+    """What `best_constant` is about, and the evidence for its lower end."""
+    if result.best_constant is None or result.least is None:
+        return None
+    claim, constant = result.least
+    witness = {"nodes": encode(result.lower_witness)} if result.lower_witness else None
+    return {**claim_fields(claim), "constant": {"nodes": encode(constant)}, "witness": witness}

@@ -1,0 +1,77 @@
+"""Certificates and witnesses of earlier runs. The kernel checks them again, so an entry can only save or cost time."""
+
+import json
+from contextlib import suppress
+from dataclasses import fields, is_dataclass, replace
+from fractions import Fraction
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from verify.options import Options
+from verify.report.files import write_atomically
+from verify.results import Plot, Result, Shown
+from verify.terms import Node, Obligation
+from verify.terms.codec import decode, encode
+
+RECORDS = {kind.__name__: kind for kind in (Result, Shown, Plot)}
+
+
+def entry_for(folder: Path, obligation: Obligation, options: Options, version: str) -> Path:
+    """Named by all that decides the result, and not by the claim's place: moving a formula keeps its entry."""
+    hints = obligation.hints
+    lemmas = tuple((use.lemma.id, use.lemma.claim, use.bindings) for use in hints.lemmas)
+    asked = (obligation.claim, obligation.least, obligation.unless_proved, obligation.erratum, obligation.origin)
+    key = (version, *asked, lemmas, hints.steps, hints.points, hints.example, options.examples, options.seed)
+    return folder / _digest(json.dumps(_plain(key)))
+
+
+def recall(entry: Path) -> Result | None:
+    """None if the entry is missing or damaged."""
+    try:
+        digest, body = entry.read_text(encoding="utf-8").split("\n")
+        result = _restored(json.loads(body)) if digest == _digest(body) else None
+    except (OSError, ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
+        return None
+    return result if isinstance(result, Result) else None
+
+
+def remember(entry: Path, result: Result) -> None:
+    """Keep a result that has evidence. A cache that cannot be written is no reason to stop."""
+    if not (result.certificate or result.witness) or result.inconsistent:
+        return
+    body = json.dumps(_plain(replace(result, source="")), separators=(",", ":"))
+    with suppress(OSError):
+        if not (ignore := entry.with_name(".gitignore")).exists():
+            write_atomically(ignore, "*\n", durable=False)
+        write_atomically(entry, f"{_digest(body)}\n{body}", durable=False)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def _plain(value: object) -> object:
+    match value:
+        case Node():
+            return {"nodes": encode(value)}
+        case Fraction():
+            return {"rational": str(value)}
+        case tuple():
+            return [_plain(item) for item in value]
+        case _ if is_dataclass(value):
+            return {"record": type(value).__name__, "fields": [_plain(getattr(value, f.name)) for f in fields(value)]}
+    return value
+
+
+def _restored(value: object) -> Any:
+    match value:
+        case {"nodes": rows}:
+            return decode(rows, Node)
+        case {"rational": str(number)}:
+            return Fraction(number)
+        case list():
+            return tuple(map(_restored, value))
+        case {"record": str(kind), "fields": list(items)}:
+            return RECORDS[kind](*map(_restored, items))
+    return value

@@ -1,0 +1,66 @@
+"""Check claims on several workers, each after its lemmas. The results do not depend on how many workers there are."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from graphlib import TopologicalSorter
+from multiprocessing.connection import wait
+from time import monotonic
+
+from verify.results import Result
+from verify.run.graph import lemmas_of
+from verify.run.task import Task
+from verify.run.worker import StartMethod, Worker
+from verify.terms import Obligation
+
+LONGEST_WAIT = 60.0  # seconds, while no claim has a deadline
+
+
+class Pool:
+    """Keeps its workers and its results between calls, so a lemma is checked once however many claims use it.
+
+    Forking is quicker than spawning, but safe only on Linux and in a process that has run no threaded library.
+    """
+
+    def __init__(self, task: Task, jobs: int = 1, start: StartMethod = "spawn") -> None:
+        self.results: dict[str, Result] = {}
+        self._task, self._jobs, self._start = task, jobs, start
+        self._workers: list[Worker] = []
+        if start == "fork":
+            task.prepare()  # once for all workers
+
+    def check(self, obligations: Iterable[Obligation]) -> Iterator[Result]:
+        """The new results, as they come. The obligations are what one `Graph` says is needed."""
+        pending = {each.id: each for each in obligations if each.id not in self.results}
+        order = TopologicalSorter(dict.fromkeys(pending, ()))
+        for name, obligation in pending.items():
+            order.add(name, *(lemma.id for lemma in lemmas_of(obligation) if lemma.id in pending))
+        order.prepare()
+        ready: deque[str] = deque()
+        while order.is_active():
+            ready += order.get_ready()
+            while ready and (worker := self._idle_worker()):
+                obligation = pending[ready.popleft()]
+                worker.give(obligation, {lemma.id: self.results[lemma.id] for lemma in lemmas_of(obligation)})
+            for result in self._finished():
+                self.results[result.id] = result
+                order.done(result.id)
+                yield result
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().stop()
+
+    def _idle_worker(self) -> Worker | None:
+        self._workers = [worker for worker in self._workers if worker.obligation or worker.process.is_alive()]
+        idle = next((worker for worker in self._workers if worker.obligation is None), None)
+        if idle is None and len(self._workers) < self._jobs:
+            self._workers.append(idle := Worker(self._task, self._start))
+        return idle
+
+    def _finished(self) -> list[Result]:
+        busy = [worker for worker in self._workers if worker.obligation]
+        soonest = min(worker.deadline for worker in busy) - monotonic()
+        wait([worker.connection for worker in busy], timeout=min(max(soonest, 0), LONGEST_WAIT))
+        results = [result for worker in busy if (result := worker.collect())]
+        self._workers = [worker for worker in self._workers if not worker.connection.closed]
+        return results

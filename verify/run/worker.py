@@ -1,0 +1,97 @@
+"""A process that checks one claim at a time. Only a process can be stopped in the middle of a solver."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf
+from multiprocessing.connection import Connection
+from time import monotonic
+from typing import Any, Literal
+
+from verify.results import Result, result_of
+from verify.run.stack import deeply
+from verify.run.task import Task, crashed
+from verify.terms import Obligation
+
+StartMethod = Literal["fork", "spawn"]
+STARTED = b""
+
+
+class Worker:
+    def __init__(self, task: Task, start: StartMethod) -> None:
+        context: Any = multiprocessing.get_context(start)
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs, task), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.timeout = task.options.timeout
+        self.obligation: Obligation | None = None
+        self.started = inf  # when it took up its claim; starting the process is not on the claim's clock
+
+    @property
+    def deadline(self) -> float:
+        return inf if self.obligation is None or self.obligation.settled else self.started + self.timeout
+
+    def give(self, obligation: Obligation, lemmas: Mapping[str, Result]) -> None:
+        self.obligation, self.started = obligation, inf
+        try:
+            self.connection.send_bytes(deeply(pickle.dumps, (obligation, lemmas)))
+        except OSError:
+            self.process.kill()  # `collect` finds it dead
+
+    def collect(self) -> Result | None:
+        """The result, once there is one. After a timeout or a death the worker is stopped for good."""
+        obligation = self.obligation
+        assert obligation is not None
+        try:
+            while self.connection.poll():
+                if (message := self.connection.recv_bytes()) != STARTED:
+                    self.obligation = None
+                    result: Result = deeply(pickle.loads, message)
+                    return result
+                self.started = monotonic()
+        except (EOFError, OSError):
+            self.stop()
+            return crashed(obligation, f"its process {_ending(self.process.exitcode)}")
+        if monotonic() < self.deadline:
+            return None
+        self.stop()
+        reason = f"out of time: stopped at the timeout of {self.timeout:g} s"
+        return replace(result_of(obligation, "open", reason), seconds=self.timeout)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+def _ending(code: int) -> str:
+    return f"ended on signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
+
+
+def _serve(connection: Connection, task: Task) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops its workers
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    task.prepare()
+    deeply(_answer, connection, task)
+
+
+def _answer(connection: Connection, task: Task) -> None:
+    try:
+        while True:
+            obligation, lemmas = pickle.loads(connection.recv_bytes())
+            connection.send_bytes(STARTED)
+            connection.send_bytes(pickle.dumps(task(obligation, lemmas)))
+    except (EOFError, ConnectionError):
+        return  # the parent is gone
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
