@@ -106,6 +106,15 @@ def bounds(x: Real, bits: int) -> Bounds:
     return low, high
 
 
+def middle(x: Real) -> Real:
+    """A rational near the number, for people and for search. No verdict rests on it."""
+    if not isinstance(x, Interval):
+        return x
+    if _magnitude(x.bounds) > LONGEST or {libmp.finf, libmp.fninf} & set(x.bounds):
+        raise Undecided("a number is too large or too small to write out")
+    return sum(mpq(*libmp.to_rational(end)) for end in x.bounds) / 2
+
+
 def length(x: Real) -> int:
     return x.bits if isinstance(x, Interval) else int(x.numerator.bit_length() + x.denominator.bit_length())
 
