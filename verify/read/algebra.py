@@ -91,7 +91,7 @@ def quotient(top: Term, bottom: Term, at: Token) -> Term:
         raise Unreadable("cannot divide by a vector or matrix", at)
     if isinstance(top, Num) and isinstance(bottom, Num) and bottom.value > 1:
         value = top.value / bottom.value
-        if (value.numerator, value.denominator) == (top.value, bottom.value):
+        if top.value == value.numerator and bottom.value == value.denominator:
             return Num(value)
     return Div(top, bottom)
 
@@ -125,6 +125,7 @@ def product(factors: Sequence[Factor], notes: Notes) -> Term:
             except ShapeError:
                 raise mismatch(error, notes, at) from None
             if not dots:
+                notes.shapes_are_sure = False
                 notes.warnings.append(f"a transpose is missing: read as the inner product {text(read)}")
             return read
         if len({factors[place].term.shape for place in arrays}) == 1 or len(vectors) > 2:

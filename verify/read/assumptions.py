@@ -84,12 +84,12 @@ def _quantified(body: Prop, symbols: list[Sym], premises: list[Prop]) -> Prop:
     premises += [each for each in range_conditions(unranged, body) if each not in premises]
     body = Implies(all_of(*premises), body) if premises else body
     for symbol in reversed(used):
-        first, last = ranges.get(symbol, (None, None))
-        if first is not None and last is not None:
-            body = Every(symbol, first, last, body)
-        elif first is ZERO:
+        start, end = ranges.get(symbol, (None, None))
+        if start is not None and end is not None:
+            body = Every(symbol, start, end, body)
+        elif start is ZERO:
             counter = symbol.replace(kind="natural")
             body = ForAll(counter, substitute(body, {symbol: counter}))
         else:
-            body = ForAll(symbol, body if first is None else Implies(Rel(symbol, ">=", first), body))
+            body = ForAll(symbol, body if start is None else Implies(Rel(symbol, ">=", start), body))
     return body

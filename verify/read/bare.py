@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from verify.read.pieces import Piece, Source
+from verify.read.vocabulary import words
 
 HIDDEN = "\0"  # stands for text that was recognised as something else
 PART = re.compile(r"\\[A-Za-z]+|\\.|[{}]|[^\W\d_]+|[\0。，、；：！？（）「」“”\"]|[.;?!](?=\s+[^\W\d_]{2}|\s+[A-Z]\s)")
@@ -14,8 +15,9 @@ RELATION = re.compile(
     r"[=<>≤≥≠≈]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?|approx|doteq|equiv|succ(?:eq)?|prec(?:eq)?)(?![a-z])"
 )
 NOTATION = re.compile(r"\\[A-Za-z|]|\^|_\{|[‖∇∂∑²≤≥]")
+PARAGRAPH = re.compile(r"\n[ \t>]*\n([^\n%]+)")
 MARKER = re.compile(r"[ \t]*(?:>[ \t]+)*(?P<item>(?:[-*+•]|#+|\d+[.)])[ \t]+)?")
-SHORT_WORDS = frozenset(["an", "as", "at", "be", "by", "de", "do", "en", "es", "et", "if", "in", "is", "it", "la", "le", "of", "on", "or", "so", "to", "um", "un", "up", "us", "we", "zu"])
+SHORT_WORDS = words("an as at be by de do en es et if in is it la le of on or so to um un up us we zu")
 FUNCTION = re.compile(r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag|softplus|sigmoid)[A-Za-z]?")
 
 
@@ -42,6 +44,11 @@ def bare_pieces(source: Source, text: str, *, plain: bool) -> Iterator[Piece]:
 
 def has_prose(text: str) -> bool:
     return any(part[0].isalpha() and _is_word(text, part) for part in _outside_braces(text, 0))
+
+
+def holds_paragraph(text: str, start: int, end: int) -> bool:
+    """Whether prose follows a blank line, which shows that the closing delimiter belongs to another formula."""
+    return any(has_prose(found[1]) for found in PARAGRAPH.finditer(text, start, end))
 
 
 def _is_statement(text: str, plain: bool) -> bool:

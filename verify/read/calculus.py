@@ -2,42 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from verify.read import vocabulary as v
 from verify.read.algebra import product
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
-from verify.read.indices import natural_range
-from verify.read.names import Key, Script, as_name
+from verify.read.names import Key, Script, as_name, scripts_at
 from verify.read.scope import Defined, Resolved
 from verify.read.spelling import is_letter
 from verify.read.symbols import call, differentiated, in_one_argument, lookup
-from verify.read.tokens import Token, Tokens, cut, group_end, texts
+from verify.read.tokens import Token, Tokens, cut, find, group_end, is_bracketed, is_sum, spell, split, texts
+from verify.read.variation import as_function, derivative_by, moves
 from verify.terms import (
-    ONE,
-    Apply,
-    At,
-    Definition,
+    Add,
     Entry,
     Family,
     Function,
     Grad,
     Hess,
-    Identity,
-    Node,
     Recurrence,
-    ShapeError,
     Sym,
     Term,
     Transpose,
-    fresh,
-    substitute,
     variables,
-    walk,
-    zero,
 )
-from verify.terms.node import nodes_in
 from verify.terms.text import text
 
 DIFFERENTIALS = ("d", r"\partial")
@@ -72,6 +61,19 @@ def starts_derivative(p: Cursor) -> bool:
     return p.peek() in (r"\nabla", r"\partial") or leibniz(p) is not None
 
 
+def slashed(p: Cursor) -> Leibniz | None:
+    """The parts of ∂u/∂x or du/dx, if that starts here."""
+    differential = p.peek()
+    if differential not in DIFFERENTIALS or p.peek(1) in ("_", "/") or p.find(Key(differential)) is not None:
+        return None
+    ahead = p.tokens[p.place + 1 : p.place + 100]
+    slash = find(ahead, {"/", "+", "-"})
+    if not slash or texts(ahead[slash : slash + 2]) != ["/", differential] or slash + 2 == len(ahead):
+        return None
+    _, end = scripts_at(ahead, slash + 3)
+    return Leibniz(ahead[:slash], [ahead[slash + 2 : end]], p.place + 1 + end)
+
+
 def fraction_derivative(p: Cursor, parts: Leibniz) -> Term:
     at, p.place = p.here, parts.end
     if not parts.operand:
@@ -96,8 +98,8 @@ def nabla(p: Cursor) -> Term:
         raise Unreadable(f"cannot read this use of {at.text}", at)
     if below:
         by = below[0]
-        if order == 2 and texts(by[: len(by) // 2]) == texts(by[len(by) // 2 :]):
-            by = by[: len(by) // 2]
+        if texts(by[: len(by) // 2]) == texts(by[len(by) // 2 :]) and by:
+            by, order = by[: len(by) // 2], 2
         return p.scripted(_operator(p, [by] * order, at), after)
     found = lookup(p) if p.peek() and (is_letter(p.here) or p.here.text[0] == "\\") else None
     if found and (isinstance(found.meaning, Function) or (isinstance(found.meaning, Defined) and found.meaning.slots)):
@@ -128,7 +130,7 @@ def _of_call(p: Cursor, by: list[Tokens], at: Token) -> Term | None:
         places = [0] if variable is None or variable.shape == function.domain else []
     else:
         places = [n for n, param in enumerate(function.params) if param is variable or param.name == str(name)]
-    if places and texts(by[0]) == texts(by[-1]) and function(*args).is_scalar:
+    if places and spell(by[-1]).removeprefix(spell(by[0])) in ("", "^{T}", r"^{\top}") and function(*args).is_scalar:
         point, others = args[places[0]], args[: places[0]] + args[places[0] + 1 :]
         if variable is None or (
             isinstance(variable, Sym)
@@ -143,10 +145,9 @@ def _of_call(p: Cursor, by: list[Tokens], at: Token) -> Term | None:
 def _operator(p: Cursor, by: list[Tokens], at: Token) -> Term:
     """A derivative of what follows. How far it reaches must follow from the brackets or the types."""
     start = p.place
-    if (direct := _of_call(p, by, at)) is not None and not (
-        direct.is_scalar and (p.starts_factor() or p.peek() == "^")
-    ):
-        if p.peek() != "^" or p.peek(2) in ("T", r"\top"):
+    if (direct := _of_call(p, by, at)) is not None:
+        raised = p.peek() == "^" and (direct.is_scalar or p.peek(2) not in ("T", r"\top"))
+        if not raised and not (direct.is_scalar and p.starts_factor()):
             return direct
     p.place = start
     wrt = [p.read(tokens) for tokens in by]
@@ -155,8 +156,10 @@ def _operator(p: Cursor, by: list[Tokens], at: Token) -> Term:
         if p.peek() != "^" or (body.is_scalar and p.peek(2) in ("T", r"\top")):
             return _derivatives(p, body, wrt, at)
         p.place = start
+    if p.tokens[0] is at and (summed := _whole_sum(p, wrt[0])) is not None:
+        return _derivatives(p, summed, wrt, at)
     factors = p.factors(until_derivative=True)
-    varying = [n for n, (factor, _) in enumerate(factors) if any(_moves(factor.term, each) for each in wrt)] or [0]
+    varying = [n for n, (factor, _) in enumerate(factors) if any(moves(factor.term, each) for each in wrt)] or [0]
     readings: list[tuple[Term, int]] = []
     for count in range(varying[0] + 1, len(factors) + 1):
         body = product([factor for factor, _ in factors[:count]], p.notes)
@@ -169,21 +172,34 @@ def _operator(p: Cursor, by: list[Tokens], at: Token) -> Term:
         if first_end.text in (")", "]") or following.sign:
             raise Unreadable("it is not clear how far this derivative reaches; put its operand in brackets", at)
     p.place = factors[count - 1][1]
+    if p.peek() in v.SIGNS and not is_bracketed(p.tokens[start : p.place]) and _goes_on(p, wrt[0]):
+        p.notes.doubts.append("it is not clear whether the derivative covers the terms after it; add brackets")
     # In ∇_w f(w)^T v the transpose belongs to the gradient.
-    if body.is_scalar and texts(p.tokens[p.place - 4 : p.place]) in (["^", "{", t, "}"] for t in ("T", r"\top")):
-        if not wrt[0].is_scalar and (p.tokens[p.place - 2].text != "T" or p.scope.entry(Key("T")) is None):
-            return _derivatives(p, body, wrt, at).T
-    return _derivatives(p, body, wrt, at)
+    ending = "".join(texts(p.tokens[max(p.place - 4, 0) : p.place]))
+    transposed = ending == r"^{\top}" or (ending == "^{T}" and p.scope.entry(Key("T")) is None)
+    value = _derivatives(p, body, wrt, at)
+    return value.T if transposed and body.is_scalar else value
 
 
-def _moves(body: Term, by: Term) -> bool:
-    while isinstance(by, Entry | Transpose):
-        by = by.operand
-    return any(free in body.free for free in by.free if not isinstance(free, Sym) or free.kind == "real")
+def _whole_sum(p: Cursor, by: Term) -> Term | None:
+    """In ∇_w a - b with a scalar b, the gradient can only be that of the whole sum."""
+    if by.is_scalar or not is_sum(rest := p.tokens[p.place :]) or p.bars:
+        return None
+    terms = [term for term, _ in p.over(rest).terms()]
+    if len(terms) < 2 or not all(term.is_scalar for term in terms) or not moves(Add(tuple(terms[1:])), by):
+        return None
+    return p.expression()
+
+
+def _goes_on(p: Cursor, by: Term) -> bool:
+    """Whether the next term has the scalar variable in it, and no derivative of its own."""
+    following = split(p.tokens[p.place + 1 :], "+", "-")[0]
+    spelled = set(texts(following))
+    return by.is_scalar and not spelled & {*DIFFERENTIALS, "'"} and any(each.name in spelled for each in by.free)
 
 
 def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
-    if not _moves(body, wrt[0]) and body.free:
+    if not moves(body, wrt[0]) and body.free:
         p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
     for entry in p.scope.entries:
         for hypothesis in entry.state.hypotheses if isinstance(entry.state, Resolved) else ():
@@ -192,81 +208,10 @@ def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
                 raise Unreadable("derivatives through a recurrence are not checked", at)
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
-        return Hess(*_as_function(body, plain[0], at))
+        return Hess(*as_function(body, plain[0], at))
     for by in reversed(wrt):
         body = derivative_by(body, by, at)
     return body
-
-
-def derivative_by(body: Term, by: Term, at: Token) -> Term:
-    match by:
-        case Entry(array, row, column) if body.is_scalar:
-            return Entry(Grad(*_as_function(body, array, at)), row, column)
-        case Transpose(vector) if vector.shape[1] == 1 and body.shape in (vector.shape, (1, 1)):
-            gradient = Grad(*_as_function(body, vector, at))
-            return gradient.T if body.is_scalar else gradient
-        case Entry() | Transpose():
-            raise Unreadable("only a scalar can be differentiated by a component or a row", at)
-    if not body.is_scalar and not by.is_scalar and not (isinstance(body, Grad) and body.at is by):
-        raise Unreadable("a Jacobian depends on the layout convention", at)
-    try:
-        return Grad(*_as_function(body, by, at))
-    except ShapeError as error:
-        raise Unreadable(str(error), at) from None
-
-
-def _as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
-    """`body` as a function of the quantity `by`, and the point at which to differentiate that."""
-    if isinstance(by, Sym) and by.kind == "real":
-        return Definition("", (by,), body), by
-    source = by.family if isinstance(by, At) else by.function if isinstance(by, Apply) else None
-    if source is None or isinstance(source, Function):
-        raise Unreadable(f"cannot differentiate with respect to {text(by)}", at)
-    body = _exposed(body, source)
-    s = fresh(Sym("s", by.shape), body, by, taken=[n.name for n in walk(body) if isinstance(n, Sym)])
-    uses = [n for n in walk(body) if isinstance(n, At | Apply) and n.children[0] is source]
-    rebound = any(n.binder and not by.free.isdisjoint(_bound_by(n)) and by in walk(n) for n in walk(body))
-    if uses == [by] and not rebound:
-        return Definition("", (s,), _rewritten(body, lambda node: s if node is by else None)), by
-    k = fresh(Sym("k", kind="integer"), body, by)
-    indexed = isinstance(source, Family) or [param.kind for param in source.params] == ["integer"]
-    member = source[k] if isinstance(source, Family) else source(k) if indexed else by
-    first, last = natural_range(k, member) or (None, None)
-    if not uses or first is not ONE or last is None:
-        raise Unreadable(f"it is not clear how this depends on {text(by)}", at)
-    # Each member moves by s times Kronecker's delta. The index is put in last, so that no sum captures it.
-    j = fresh(Sym("j", kind="integer"), taken=[n.name for n in walk(body) if isinstance(n, Sym)])
-    delta = Identity((last, last))
-    moved = _rewritten(body, lambda n: n + Entry(delta, n.children[1], j) * s if n in uses else None)
-    return substitute(Definition("", (s,), moved), {j: by.children[1]}), zero(by.shape)
-
-
-def _bound_by(node: Node) -> list[Node]:
-    assert node.binder is not None
-    return list(nodes_in(getattr(node, node.binder)))
-
-
-def _exposed(body: Term, source: Node) -> Term:
-    """`body` with the definitions that hide uses of `source` written out."""
-
-    def opened(node: Node) -> Term | None:
-        if isinstance(node, Apply) and isinstance(f := node.function, Definition) and source in walk(f.body):
-            return _exposed(f.expand(*node.args), source)
-        return None
-
-    return _rewritten(body, opened)
-
-
-def _rewritten(root: Term, change: Callable[[Any], Term | None]) -> Term:
-    done: dict[Node, Node] = {}
-
-    def visit(node: Any) -> Any:
-        if node not in done:
-            done[node] = change(node) or node.map(visit)
-        return done[node]
-
-    rewritten: Term = visit(root)
-    return rewritten
 
 
 def primed(base: Term, script: Script) -> Term:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
 from verify.read.clauses import Clause, Row, has_relation
 from verify.read.names import as_name
-from verify.read.tokens import Token, Tokens, cut, find, split, texts
+from verify.read.tokens import Token, Tokens, cut, find, outermost, split, texts
 
-LOOSE = "it is not clear whether the row on line {} goes on from the one above"
+REMEMBERED = 20  # links of a chain that goes on over several displays
+Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,10 @@ class Link:
     sign: Token
     conditions: tuple[Clause, ...] = ()
     premises: tuple[Tokens, ...] = ()
-    condition_because: str = ""  # why it may be a condition that holds only sometimes
     doubts: tuple[str, ...] = ()
+    is_premise: Premise = ""
+    zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
+    sets_zero: bool = False  # it is that = 0
 
 
 @dataclass
@@ -30,11 +34,11 @@ class Chain:
     doubts: dict[int, str] = field(default_factory=dict)  # by side
 
     @property
-    def signs(self) -> list[Token]:
-        return cut(self.tokens, v.RELATIONS)[1]
+    def length(self) -> int:
+        return len(cut(self.tokens, v.RELATIONS)[1])
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     """The chains that stand together, between two connectives or on one row."""
 
@@ -43,7 +47,7 @@ class Step:
     chains: list[Chain] = field(default_factory=list)
     conditions: list[Clause] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    is_premise: bool = False
+    is_premise: Premise = ""
 
 
 def steps(rows: list[Row], last: Step | None) -> list[Step]:
@@ -51,39 +55,44 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     found: list[Step] = []
     standing: list[Clause] = []  # conditions that come before every statement
     for row in rows:
-        on_row: list[Step] = []
+        on_row: dict[Step, None] = {}
         for clause in row.clauses:
-            current = found[-1] if found else None
             if clause.role == "connective":
-                if current is not None and (on_row or len(current.chains[-1:] and current.chains[-1].signs) < 2):
-                    current.is_premise |= clause.tokens[0].text == r"\implies" and current.connective is None
-                before = current or last
-                found.append(Step(clause.tokens[0], before, conditions=list(before.conditions) if before else standing))
-            elif clause.role == "condition" or (on_row and current and _is_side_condition(clause, current)):
+                found.append(_connected(clause.tokens[0], found[-1] if found else last, bool(on_row), standing))
+                on_row[found[-1]] = None
+            elif clause.role == "condition" or (on_row and _is_side_condition(clause, found[-1])):
                 for conditions in [step.conditions for step in on_row or found] or [standing]:
                     conditions.append(clause)
-                continue
             elif clause.role == "qualification":
                 for step in on_row or found[-1:]:
                     step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
-                continue
             elif clause.role == "statement":
                 _place(clause.tokens, found, last, bool(on_row), standing)
-                if row.loose and not on_row and len(found) > 1 and (above := found[-2].chains):
-                    above[-1].doubts[len(above[-1].signs)] = found[-1].chains[0].doubts[0] = LOOSE.format(
-                        clause.tokens[0].line
-                    )
-            on_row += [step for step in found[-1:] if clause.role != "remark" and all(step is not s for s in on_row)]
+                if row.loose and not on_row and len(found) > 1 and found[-2].chains:
+                    above, below = found[-2].chains[-1], found[-1].chains[0]
+                    doubt = f"it is not clear whether line {clause.tokens[0].line} goes on from the row above"
+                    above.doubts[above.length] = below.doubts[0] = doubt
+                on_row[found[-1]] = None
     return found
+
+
+def _connected(connective: Token, before: Step | None, shares_row: bool, standing: list[Clause]) -> Step:
+    if before is None:
+        return Step(connective, conditions=list(standing))
+    if connective.text == r"\implies" and before.connective is None and before.chains:
+        before.is_premise = "beside" if shares_row else "above" if before.chains[-1].length == 1 else ""
+    return Step(connective, before, [], list(before.conditions))
 
 
 def _place(tokens: Tokens, found: list[Step], last: Step | None, shares_row: bool, standing: list[Clause]) -> None:
     continues = tokens[0].text in v.RELATIONS
     if continues and not found and last is not None and last.chains:
-        old = last.chains[-1]
-        head = old.tokens[:-1] if old.tokens[-1].text in v.RELATIONS else old.tokens
-        chain = Chain(list(head), len(cut(head, v.RELATIONS)[1]))
-        found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=False))
+        old = last.chains[-1].tokens
+        signs = [place for place, token in outermost(old) if token.text in v.RELATIONS]
+        start = signs[-REMEMBERED] + 1 if len(signs) > REMEMBERED else 0
+        chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
+        chain.checked = chain.length
+        found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=""))
     if continues and found and found[-1].chains:
         found[-1].chains[-1].tokens += tokens
     elif found and (shares_row or not found[-1].chains):
@@ -98,7 +107,12 @@ def _is_bound(tokens: Tokens) -> bool:
     if not signs or "=" in texts(signs):
         return v.DOTS in texts(tokens)
     named = [[token for token in side if token.text not in ("|", r"\|")] for side in sides]
-    return any(side and all(as_name(part) for part in split(side, ",")) for side in named) and len(tokens) < 30
+    return len(tokens) < 30 and any(all(map(_is_symbol, split(side, ","))) for side in named)
+
+
+def _is_symbol(tokens: Tokens) -> bool:
+    name = as_name(tokens)
+    return name is not None and len(name.head) == 1 and all(s.slot != "^#" or s.label == "^*" for s in name.scripts)
 
 
 def _is_side_condition(clause: Clause, step: Step) -> bool:
@@ -110,9 +124,9 @@ def _is_side_condition(clause: Clause, step: Step) -> bool:
 
 def links(found: list[Step]) -> Iterator[Link]:
     # The left of ⟺ or ⟸ is checked only from the right.
-    covered = {id(step.before) for step in found if step.connective and step.connective.text != r"\implies"}
+    covered = {step.before for step in found if step.connective and step.connective.text != r"\implies"}
     for step in found:
-        if step.connective is None and id(step) in covered:
+        if step.connective is None and step in covered:
             continue
         before = step.before
         premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
@@ -122,7 +136,7 @@ def links(found: list[Step]) -> Iterator[Link]:
             yield from _links(step, premises, doubts)
         if before is not None and step.connective and sign != r"\implies" and step.chains:
             own = tuple(chain.tokens for chain in step.chains)
-            for link in _links(replace(before, conditions=step.conditions, is_premise=False), own, [], every=True):
+            for link in _links(replace(before, conditions=step.conditions, is_premise=""), own, [], every=True):
                 yield replace(link, sign=step.connective.saying(link.sign.text))
 
 
@@ -132,15 +146,23 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
     for chain in step.chains:
         sides, signs = cut(chain.tokens, v.RELATIONS)
-        if signs and any(token.text == r"\lor" or token.words == "or" for token in chain.tokens):
-            because = "it is a premise" if step.is_premise else ""
-            yield Link(chain.tokens, signs[0], tuple(step.conditions), premises, because, tuple(doubts))
+        if not signs:
             continue
+        whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), step.is_premise)
+        if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
+            yield whole
+            continue
+        ends = [(0, sides[0]), (len(signs) - 1, sides[-1])]
+        zeros = [place for place, side in ends if signs[place].text == "=" and _is_zero(side) and not premises]
         for place in range(0 if every else chain.checked, len(signs)):
-            own = [chain.doubts[side] for side in (place, place + 1) if side in chain.doubts]
-            because = "it is a premise" if step.is_premise else "" if premises else _condition(sides, signs, place)
-            tokens = [*sides[place], signs[place], *sides[place + 1]]
-            yield Link(tokens, signs[place], tuple(step.conditions), premises, because, (*doubts, *own))
+            yield replace(
+                whole,
+                tokens=[*sides[place], signs[place], *sides[place + 1]],
+                sign=signs[place],
+                doubts=(*doubts, *(chain.doubts[side] for side in (place, place + 1) if side in chain.doubts)),
+                zeroed=tuple(sides) if zeros else (),
+                sets_zero=place in zeros,
+            )
 
 
 def _sets_symbol(tokens: Tokens, main: Tokens) -> bool:
@@ -149,21 +171,5 @@ def _sets_symbol(tokens: Tokens, main: Tokens) -> bool:
     return len(sides) == 2 and as_name(sides[0]) is not None and sides[0][0].text in texts(main)
 
 
-def _condition(sides: list[Tokens], signs: list[Token], place: int) -> str:
-    if signs[place].text in (v.DEFINED, v.REQUIRED):
-        return "it is a definition" if signs[place].text == v.DEFINED else "it is a requirement"
-    ends = [sides[-1]] * (place == len(signs) - 1) + [sides[0]] * (place == 0)
-    if signs[place].text == "=" and any(_is_zero(side) for side in ends) and any(map(_has_derivative, sides)):
-        return "a derivative set to 0 is a condition"
-    return ""
-
-
 def _is_zero(side: Tokens) -> bool:
     return texts(side[:2]) in (["0"], ["0", "_"], ["0", "^"]) and find(side, v.SIGNS) is None
-
-
-def _has_derivative(side: Tokens) -> bool:
-    spelled = texts(side)
-    fraction = any(spelled[place : place + 3] == [r"\frac", "{", "d"] for place in range(len(spelled)))
-    primed = any(spelled[place : place + 2] == ["'", "("] for place in range(len(spelled)))
-    return fraction or primed or r"\nabla" in spelled or r"\partial" in spelled

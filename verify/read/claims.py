@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from verify.read import limits
 from verify.read.algebra import is_unknown, need_sizes
 from verify.read.chains import Link
+from verify.read.conditions import why_a_condition
 from verify.read.errors import Unreadable
 from verify.read.indices import index_uses, range_conditions
 from verify.read.names import Name, names_in
@@ -43,11 +44,13 @@ class Reading:
     doubts: tuple[str, ...]  # reasons why the author may mean something weaker
     warnings: tuple[str, ...]
     least: Sym | None
+    condition_because: str
 
 
 def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     states = scope.states()
     p = Parser(link.tokens, scope)
+    p.notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     constant = None
     if least is not None:
         constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
@@ -68,18 +71,21 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     claim = Claim(tuple(dict.fromkeys([*props, *_differentiability(goal, props)])), goal)
     doubts = [*link.doubts, *p.notes.doubts, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     doubts += [*_index_doubts(goal, [*p.notes.free_indices.values()]), *_generality_doubts(goal, hypotheses)]
+    doubts += [f"{name} stands both with and without its argument" for name in p.notes.bare & p.notes.applied]
     doubts += _context_doubts(scope, states, claim, connected)
-    return Reading(claim, tuple(doubts), warnings, constant if constant in goal.free else None)
+    return Reading(
+        claim, tuple(doubts), warnings, constant if constant in goal.free else None, why_a_condition(p, link, goal)
+    )
 
 
 def _with_delta_sizes(props: list[Prop]) -> list[Prop]:
     """Kronecker's δ is as large as the range of its indices."""
-    ends = {node.index: node.last for node in walk(*props) if isinstance(node, Fold)}
-    ends |= {u.index: u.last for u in index_uses(*props) if u.last and not any(map(is_unknown, u.last.free))}  # type: ignore[misc]
+    ends: dict[Term, Term] = {node.index: node.last for node in walk(*props) if isinstance(node, Fold)}
+    ends |= {u.index: u.last for u in index_uses(*props) if u.last and not any(map(is_unknown, u.last.free))}
     sizes: dict[object, Term] = {}
     for node in walk(*props):
         if isinstance(node, Component) and isinstance(node.operand, Identity) and is_unknown(node.operand.shape[0]):
-            lasts = {ends[index] for index in (node.row, node.column) if index in ends}  # type: ignore[index]
+            lasts = {ends[index] for index in (node.row, node.column) if index in ends}
             sizes |= {node.operand.shape[0]: lasts.pop()} if len(lasts) == 1 else {}
     return [substitute(prop, sizes) for prop in props]
 
@@ -176,8 +182,10 @@ def _context_doubts(
     for entry, state in states:
         if isinstance(state, Resolved):
             meaning = state.meaning.definition if isinstance(state.meaning, Defined) else state.meaning
-            if state.doubt and (meaning in used or any(each.prop in used for each in state.hypotheses)):
-                yield state.doubt
+            if (doubt := state.doubt or entry.doubt) and (
+                meaning in used or any(each.prop in used for each in state.hypotheses)
+            ):
+                yield doubt
         elif entry.role == "assume" and (not (about := _mentioned(scope, entry)) or about & connected):
             yield f"{entry.origin} is unreadable: {state}"
 
@@ -188,6 +196,6 @@ def _mentioned(scope: Scope, entry: Entry) -> set[Node]:
         for key in (name.key, Name(name.head).key, *map(name.family_key, name.scripts)):
             with suppress(Unreadable):
                 meaning = scope.find(key, name.font)
-                meaning = meaning.definition if isinstance(meaning, Defined) else meaning
-                found |= _subjects(meaning) if meaning is not None else set()
+                if meaning is not None:
+                    found |= _subjects(meaning.definition if isinstance(meaning, Defined) else meaning)
     return found

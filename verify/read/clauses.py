@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
-from verify.read.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step
+from verify.read.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
 
 Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective"]
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
@@ -23,6 +23,7 @@ QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
     r"|some|false|wrong|mod|as)\b|当|若|如果|其中"
 )
+PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")
 TAG = re.compile(r"[(\[](?:[A-Za-z]?[\d.]+[a-z]?|\*+|\\dagger|[ivx]+)[)\]]")
 
 
@@ -46,7 +47,7 @@ def has_relation(tokens: Tokens) -> bool:
 def rows(tokens: Tokens) -> list[Row]:
     """The rows, with a side that was broken over several put together again."""
     joined: list[tuple[list[Token], bool]] = []
-    for written in _written_rows(tokens):
+    for written in _written_rows(_unwrapped(tokens)):
         row = _without_alignment(written)
         if not (shown := _stripped(row)):
             continue
@@ -61,11 +62,39 @@ def rows(tokens: Tokens) -> list[Row]:
         else:
             unclear = (first == "-" and aligned) or (not has_relation(shown) and not shown[0].words)
             joined.append((row, bool(above) and unclear and last not in PUNCTUATION and first not in v.CONNECTIVES))
-    return [Row(list(_clauses(row)), loose) for row, loose in joined]
+    return [Row(list(_clauses(_balanced(row))), loose) for row, loose in joined]
+
+
+def is_system(tokens: Tokens) -> bool:
+    """Equations in a brace, or the constraints of an optimisation problem: conditions, as a rule."""
+    braced = texts(tokens[:1]) == [r"\begin{cases}"] and _unwrapped(tokens) is not tokens
+    return braced or any(PROBLEM.match(_said(token)) for token in tokens if token.words)
+
+
+def _unwrapped(tokens: Tokens) -> Tokens:
+    """Without an array that only lays the rows out."""
+    shown = _stripped(tokens)
+    is_layout = texts(shown[:1]) in ([rf"\begin{{{name}}}"] for name in ("array", "matrix", "cases"))
+    return shown[1:-1] if is_layout and is_bracketed(shown) else tokens
+
+
+def _balanced(row: Tokens) -> Tokens:
+    """A bracket that is never closed spoils its own side, and hides no relation."""
+    marked, waiting, unclosed = list(row), list[int](), list[int]()
+    for place, token in enumerate(row):
+        if step(token) > 0:
+            waiting.append(place)
+        elif step(token) < 0 and waiting:
+            while token.text == "}" and len(waiting) > 1 and row[waiting[-1]].text != "{":
+                unclosed.append(waiting.pop())
+            waiting.pop()
+    for place in (*unclosed, *waiting):
+        marked[place] = row[place].saying(v.UNCLOSED)
+    return marked
 
 
 def _goes_on(above: Tokens, last: str, row: Tokens, indented: bool) -> bool:
-    if last in JOINING or last in v.CONNECTIVES or (sum(map(step, above)) > 0 and sum(map(step, row)) < 0):
+    if last in JOINING or last in v.CONNECTIVES or sum(map(step, row)) < 0 < sum(map(step, above)):
         return True
     if row[0].text == "-":
         return last not in PUNCTUATION and (indented or not has_relation(row) or not has_relation(above))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from verify.read import vocabulary as v
 from verify.read.errors import Unreadable
 from verify.read.names import Key, Name, Script, scripts_at
 from verify.read.scope import Meaning, Scope
@@ -23,6 +24,10 @@ class Notes:
     shapes_are_sure: bool = True
     free_indices: dict[Key, Sym] = field(default_factory=dict)
     unknown_sizes: int = 0
+    ranges: dict[str, str] = field(default_factory=dict)  # of the indices of sums, as a `let` would give them
+    has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
+    bare: set[str] = field(default_factory=set)  # the functions written without their arguments
+    applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
 
 
 class Factor(NamedTuple):
@@ -113,6 +118,8 @@ class Cursor(ABC):
 
     def unexpected(self) -> Unreadable:
         token = self.here
+        if token.text == v.UNCLOSED:
+            return Unreadable("this bracket is never closed", token)
         what = f'the words "{token.words}"' if token.words else token.text
         return Unreadable(f"cannot read {what} here", token)
 

@@ -106,7 +106,7 @@ def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Res
         return _function(p, let, space, label)
     if script is not None:
         return _family(p, let, space, label)
-    value = member_of_sequence(scope, entry.name)
+    value: Term | None = member_of_sequence(scope, entry.name)
     if value is None or value.shape != space.shape:
         counted = space.kind != "real" and any(entry.key in other.counts for other in scope.entries)
         value = Sym(label, space.shape, "count" if counted else space.kind)
@@ -130,6 +130,7 @@ def _function(p: Cursor, let: Let, domain: Space, label: str) -> Resolved:
 def family_range(p: Cursor, tokens: Tokens) -> tuple[Sym, int, Term | None]:
     """i = 1..N, or for a sequence t ∈ ℕ, t ≥ 1 or t = 0, 1, ..."""
     span: Range | None
+    tokens = [token.saying(v.DOTS) if token.text == ":" else token for token in tokens]
     if texts(tokens[1:]) == [r"\in", r"\mathbb{N}"] or len(tokens) == 1:
         span = Range([tokens[0]], term(0))
     elif texts(tokens[1:2]) in ([r"\ge"], [">"]):

@@ -125,7 +125,7 @@ def _function(scope: Scope, heading: Heading, body: Tokens, label: str) -> Resol
 
     @cache
     def with_shapes(shapes: tuple[Shape, ...]) -> Definition:
-        inside, params = Parser(body, scope), []
+        inside, params = Parser(body, scope), list[Sym]()
         for name, old, shape in zip(names, declared, shapes, strict=True):
             if heading.index and not params:
                 params.append(Sym(str(name), kind="integer"))
@@ -163,8 +163,16 @@ def _function(scope: Scope, heading: Heading, body: Tokens, label: str) -> Resol
 def _parameter(p: Parser, part: Tokens, body: Tokens, is_first: bool) -> Name | None:
     """None for a mere label, such as the data in L(θ | D)."""
     name = as_name(part)
+    if name is not None and _declared(p, name) is None and _names_family(p.scope, name, body):
+        return None
     used = name is not None and (is_first or name.head[0].text in texts(body) or _declared(p, name) is not None)
     return name if used else None
+
+
+def _names_family(scope: Scope, name: Name, body: Tokens) -> bool:
+    """Whether the body uses the name only as a family, as L(α) = Σ α_i does."""
+    uses = [use for use in names_in(body) if use.head[0].text == name.head[0].text]
+    return bool(uses) and all(any(scope.entry(use.family_key(s)) for s in use.scripts) for use in uses)
 
 
 def _declared(p: Parser, name: Name) -> Term | None:

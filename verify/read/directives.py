@@ -32,6 +32,11 @@ class Marks:
     words: frozenset[str] = frozenset()
     least: Name | None = None
 
+    @property
+    def insists(self) -> bool:
+        """Whether the formula is a claim, however much it looks like a condition."""
+        return bool(self.words & {"claim", "erratum"}) or self.least is not None
+
 
 def obey(phrase: Phrase, scope: Scope, marks: Marks, origin: str) -> tuple[Scope, Marks]:
     """A line that cannot be read stays in the scope, so that nothing which it might have prevented is refuted."""
@@ -62,12 +67,14 @@ def _keep_unread(scope: Scope, word: str, rest: Phrase, error: Unreadable, origi
     tokens: Tokens = ()
     with suppress(Unreadable):
         tokens = rest.cut(rf"be|is|{OPTIMUM}")[0][1].tokens()
-    scope.add(Entry("assume", fail, origin, tokens=tokens))
-    if word in ("let", "define"):
-        # Its names must not keep an earlier meaning.
-        with suppress(Unreadable):
-            for name in names_of(cut(tokens, v.RELATIONS | {":", "("})[0][0]):
-                scope.add(Entry("let", fail, origin, name, name.key), keep_assumptions=True)
+    names: list[Name] = []
+    with suppress(Unreadable):
+        head, *_ = cut(tokens, v.RELATIONS | {":", "("})[0]
+        names += names_of(head) if word in ("let", "define") and len(head) < len(tokens) else []
+    for name in names:  # they must not keep an earlier meaning
+        scope.add(Entry("let", fail, origin, name, name.key), keep_assumptions=True)
+    if not names or any(name.scripts for name in names):
+        scope.add(Entry("assume", fail, origin, tokens=tokens))
 
 
 def _let(scope: Scope, phrase: Phrase, origin: str) -> None:

@@ -29,10 +29,14 @@ class Undeclared(Unreadable):
 
     def __init__(self, name: str, declaration: str, at: Token) -> None:
         super().__init__(f"{name} is not declared", at)
-        self.declaration = declaration
+        self.name, self.declaration = name, declaration
 
     def __str__(self) -> str:
         return f"{super().__str__()}; add a context line such as: {self.declaration}"
+
+
+class Inherited(Unreadable):
+    """A use of a name whose context line is unreadable."""
 
 
 class Mismatch(Unreadable):

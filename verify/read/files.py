@@ -57,7 +57,7 @@ def context_pieces(path: Path) -> list[tuple[Place, Piece]]:
     place, found = (1, 0), []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not re.match(r"\s*at\s", line):
-            found.append((place, Piece("directive", line, str(path), None, number)))
+            found.append((place, Piece("directive", line, str(path), None, number, from_context_file=True)))
         elif (at := AT.fullmatch(line.strip())) and any(at.groups()):
             place = int(at[1] or place[0]), int(at[2] or 0)
         else:

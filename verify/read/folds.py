@@ -13,6 +13,7 @@ from verify.read.names import Key, Name, Script
 from verify.read.spelling import is_letter
 from verify.read.tokens import Token, Tokens, cut, is_bracketed, split, step, texts
 from verify.terms import ONE, Cases, Fold, Num, Sym, Term, rel, substitute, variables, zero
+from verify.terms.latex import latex
 
 FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
     r"\sum": "sum",
@@ -90,6 +91,10 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     outer = p.bound
     for letter, index in zip(span.letters, indices, strict=True):
         p.bound = p.binding(Name([letter]), index)
+        known = isinstance(span.first, Num) and isinstance(span.last, Sym)
+        p.notes.ranges[index.name] = (
+            f"= {latex(span.first)}..{latex(span.last)}" if span.first and span.last and known else ""
+        )
     # An abbreviation that mentions the declared t follows the bound t.
     renamed = {
         old: new for old, new in zip(declared, indices, strict=True) if isinstance(old, Sym) and old.kind == "natural"

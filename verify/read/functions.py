@@ -127,14 +127,20 @@ def extremum(p: Cursor, token: Token) -> Term:
 
 def norm(p: Cursor) -> Term:
     """|x|, ‖x‖ or ||x||, with the subscript that says which norm it is."""
+    before = p.peek(-1)
     operand, doubled = _between_bars(p)
     scripts = p.scripts()
     below = [script for script in scripts if script.mark.text == "_"]
-    value = _named_norm(p, operand, below[0]) if below else Norm(operand)
-    if not below and 1 not in operand.shape:
-        raise Unreadable(
-            r"this norm of a matrix is ambiguous; write \|A\|_F" + ("" if doubled else r" or \det A"), p.here
-        )
+    if below:
+        value = _named_norm(p, operand, below[0])
+    elif 1 in operand.shape:
+        value = Norm(operand)
+    elif doubled or operand.shape[0] != operand.shape[1]:
+        raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", p.here)
+    else:
+        value = Det(operand)
+        if before != r"\log":
+            p.notes.doubts.append(r"|A| was read as a determinant; write \det A or \|A\|_F")
     return p.scripted(value, tuple(script for script in scripts if script not in below[:1]))
 
 

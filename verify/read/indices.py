@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from verify.terms import ONE, Add, Apply, At, Definition, Entry, Family, Neg, Node, Num, Prop, Sym, Term, rel, term
 from verify.terms.node import nodes_in
 
 
-class Use(NamedTuple):
+@dataclass(frozen=True)
+class Use:
     index: Term
     first: Term
     last: Term | None

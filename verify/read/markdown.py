@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from verify.read.bare import HIDDEN, bare_pieces, has_prose
+from verify.read.bare import HIDDEN, bare_pieces, has_prose, holds_paragraph
 from verify.read.pieces import DEFINER, ENVIRONMENT, INLINE_DOLLARS, Piece, PieceKind, Source, blanked
 
 MARKUP = re.compile(
@@ -35,6 +35,7 @@ PROSE_FENCE = re.compile(
     r"\{(?:=(?:la)?tex|prf:\w+|admonition|attention|caution|danger|dropdown|error|exercise|hint|important|margin|note"
     r"|proof|seealso|sidebar|solution|theorem|tip|topic|warning)\}"
 )
+ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|===) ")  # MkDocs indents its body
 OPTIONS = re.compile(r"\A(?:[ \t>]*:[\w-]+:[^\n]*\n)+|\A[ \t]*---\n(?:[^\n]*\n)*?[ \t]*---\n")
 ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    "}
 NESTED_FENCES = 5
@@ -59,11 +60,16 @@ def markdown_pieces(source: Source, *, plain: bool = False) -> Iterator[Piece]:
 
 def _blocks(source: Source, text: str, lines_before: int, plain: bool, levels: int) -> Iterator[Block]:
     """Code, and fences of mathematics."""
+    above = ""  # the last paragraph
     for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
+        above = token.content if token.type == "inline" else above
         if token.map is None or token.type not in (("fence",) if plain else ("fence", "code_block")):
             continue
         first, last = (lines_before + line for line in token.map)
         body_start, body_end = source.offset(first + 1), source.offset(first + 1 + token.content.count("\n"))
+        if token.type == "code_block" and ADMONITION.match(above) and levels:
+            yield from _blocks(source, token.content, first, plain, levels - 1)
+            continue
         if MATH_FENCE.match(token.info.strip()):
             start = source.text.index("math", source.offset(first)) + len("math") + ("}" in token.info)
             yield from (Block(source.offset(first), start), Block(start, max(start, body_end), True))
@@ -131,7 +137,7 @@ class _Scanner:
 
     def delimited(self, opener: re.Match[str]) -> Iterator[Piece]:
         closer = self.source.closer(opener[0], opener.end())
-        if closer is None or _holds_paragraph(self.text, opener.end(), closer.start()):
+        if closer is None or holds_paragraph(self.text, opener.end(), closer.start()):
             if not opener[0].startswith("\\\\"):
                 yield self.source.piece("problem", opener.start(), f"{opener[0]} is never closed")
                 self.hide(*opener.span())
@@ -165,8 +171,3 @@ class _Scanner:
         before = re.match(r"(?:[ \t>*+-]|\d+[.)])*", self.text[self.text.rfind("\n", 0, start) + 1 : start])
         depth = before[0].count(">") if before else 0
         return re.sub(rf"(?<=\n)(?:[ \t]*>){{0,{depth}}}", lambda found: blanked(found[0]), text) if depth else text
-
-
-def _holds_paragraph(text: str, start: int, end: int) -> bool:
-    """Whether prose follows a blank line, which shows that the closing delimiter belongs to another formula."""
-    return any(has_prose(found[1]) for found in re.compile(r"\n[ \t>]*\n([^\n]+)").finditer(text, start, end))

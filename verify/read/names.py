@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.read import vocabulary as v
@@ -14,7 +15,8 @@ from verify.read.tokens import Token, Tokens, group_end, is_bracketed, spell
 INDEX = "#"
 
 
-class Script(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Script:
     mark: Token  # _, ^ or '
     inside: Tokens = ()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import reduce
 
@@ -11,12 +12,13 @@ from verify.read.cursor import Cursor, Factor
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.names import Key, Script
 from verify.read.spelling import is_letter
-from verify.read.tokens import Token, Tokens, closing, find, is_bracketed, is_sum, split, texts
+from verify.read.tokens import Token, Tokens, closing, find, is_bracketed, is_sum, spell, split, texts
 from verify.terms import (
     ONE,
     TRUE,
     ZERO,
     Cases,
+    Det,
     Fill,
     Func,
     Grad,
@@ -38,6 +40,9 @@ from verify.terms import (
 DIGITS = frozenset("0123456789")
 ENDS = frozenset({"", "+", "-", v.EVALUATED, "|", r"\|", r"\rvert", r"\rVert"})
 MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))
+DETERMINANT = r"\begin{vmatrix}"
+SCIENTIFIC = re.compile(r"[eE][+-]?\d")
+MIXED = re.compile(r"\\frac\{\d+\}\{\d+\}$")
 INDICATORS = (r"\mathbb{1}", r"\mathbb{I}", "I", "1")
 UNCHECKED = {
     **dict.fromkeys((r"\argmin", r"\argmax", r"\sup", r"\inf"), "optimisation problems are not checked"),
@@ -91,27 +96,25 @@ class Parser(Cursor):
                 self.place = before
                 break
             start = self.here
-            if not sign and factors[-1][0].sign == "/":
-                raise Unreadable(r"it is not clear how far the denominator reaches; use brackets or \frac", start)
-            if (
-                not sign
-                and start.text in DIGITS
-                and self.peek(-1) == "}"
-                and self.peek(-2) in DIGITS
-                and not start.spaced
-            ):
-                if self.peek(-4) in ("^", "_"):
-                    raise Unreadable("a script of several digits needs braces", start)
-            if (
-                sign == "/"
-                and start.text in folds.FOLDS
-                and any(isinstance(s, Sym) and s.kind == "integer" for s in self.bound.values())
-            ):
-                raise Unreadable(r"it is not clear what is divided; use brackets or \frac", start)
+            self.check_joint(factors[-1][0], sign)
             factors.append((Factor(sign, self.signed(), start), self.place))
             if len(factors) > limits.TERM_DEPTH:
                 raise PastLimit(f"a product has more than {limits.TERM_DEPTH} factors", start)
         return factors
+
+    def check_joint(self, before: Factor, sign: str) -> None:
+        """Refuse the products that people read in more than one way."""
+        start = self.here
+        if not sign and before.sign == "/":
+            raise Unreadable(r"it is not clear how far the denominator reaches; use brackets or \frac", start)
+        after_script = self.peek(-1) == "}" and self.peek(-2) in DIGITS and self.peek(-4) in ("^", "_")
+        if not sign and start.text in DIGITS and after_script and not start.spaced:
+            raise Unreadable("a script of several digits needs braces", start)
+        in_sum = any(isinstance(each, Sym) and each.kind == "integer" for each in self.bound.values())
+        if sign == "/" and start.text in folds.FOLDS and in_sum:
+            raise Unreadable(r"it is not clear what is divided; use brackets or \frac", start)
+        if not sign and self.peek(-1) in DIGITS and MIXED.match(spell(self.tokens[self.place : self.place + 12])):
+            self.notes.doubts.append(r"a number before a fraction may be a mixed number; write \cdot or +")
 
     def starts_factor(self) -> bool:
         text = self.peek()
@@ -157,7 +160,7 @@ class Parser(Cursor):
         if base.shape[0] == base.shape[1]:
             if spelled in (["-", "1"], ["-", "T"], ["-", r"\top"]):
                 return Inverse(base) if spelled[1] == "1" else Inverse(base).T
-            if spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
+            if spelled and spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
                 return reduce(Mul, [Inverse(base) if spelled[:-1] else base] * int(spelled[-1]))
         raise Unreadable("cannot read this power of a vector or matrix", script.mark)
 
@@ -167,6 +170,8 @@ class Parser(Cursor):
             return indicator
         if text in DIGITS or (text == "." and self.peek(1) in DIGITS):
             return self.number()
+        if (parts := calculus.slashed(self)) is not None:
+            return calculus.fraction_derivative(self, parts)
         if text and (is_letter(self.here) or (text in v.FUNCTIONS and symbols.lookup(self))):
             return symbols.symbol(self)
         if text in ("(", "[", r"\{", "{"):
@@ -222,9 +227,8 @@ class Parser(Cursor):
             digits += self.take().text
         if len(digits) > limits.DIGITS:
             raise PastLimit(f"a number has more than {limits.DIGITS:,} digits", first)
-        if self.peek() == "e" and not self.here.spaced and (self.peek(1) in DIGITS or self.peek(2) in DIGITS):
-            if self.peek(1) != "^" and self.peek(1) != "_":
-                raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
+        if SCIENTIFIC.match(spell(self.tokens[self.place : self.place + 3])) and not self.here.spaced:
+            raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
         if digits in ("0", "1") and (first.font or self.peek() == "_") and (digits == "1" or self.peek() == "_"):
             return self.filled(ONE if digits == "1" else ZERO)
         return Num(Fraction(digits))
@@ -275,9 +279,10 @@ class Parser(Cursor):
         if opener.text == r"\begin{cases}" and rows:
             guards, values = zip(*map(self.branch, rows), strict=True)
             return Cases(tuple(zip(guards, algebra.alike(values), strict=True)))
-        if opener.text not in MATRICES or not rows:
+        if opener.text not in (*MATRICES, DETERMINANT) or not rows:
             raise Unreadable(f"cannot read {opener.text}", opener)
-        return Matrix(tuple(tuple(self.read(_trimmed(entry)) for entry in split(row, "&")) for row in rows))
+        matrix = Matrix(tuple(tuple(self.read(_trimmed(entry)) for entry in split(row, "&")) for row in rows))
+        return Det(matrix) if opener.text == DETERMINANT else matrix
 
     def branch(self, row: Tokens) -> tuple[Prop, Term]:
         value, *rest = (cell for cell in map(_trimmed, split(row, "&", v.GAP)) if cell)

@@ -9,6 +9,8 @@ from verify.read.macros import Macros
 from verify.read.spelling import standardized
 from verify.read.tokens import Tokens, tokenize
 
+NEXT_DIRECTIVE = re.compile(r"(?<!\\);(?=\s*(?:let|define|assume|find|reset|given|skip|claim|erratum)\b)")
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -21,7 +23,13 @@ class Phrase:
         return replace(self, text=self.text[start:end], column=self.column + start)
 
     def tokens(self) -> Tokens:
-        return standardized(self.macros.expand(tokenize(self.text, self.line, self.column)))
+        tokens = standardized(self.macros.expand(tokenize(self.text, self.line, self.column)))
+        return tokens[:-1] if tokens and tokens[-1].text in ".,;" else tokens
+
+    def directives(self) -> list[Phrase]:
+        """A semicolon parts several directives on one line."""
+        ends = [found.start() for found in NEXT_DIRECTIVE.finditer(self.text)]
+        return [self.part(start + 1, end) for start, end in zip([-1, *ends], [*ends, None], strict=True)]
 
     def cut(self, keywords: str) -> list[tuple[str, Phrase]]:
         """The stretches between the keywords that stand outside braces, each with the keyword before it."""

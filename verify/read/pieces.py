@@ -30,6 +30,7 @@ class Piece:
     cell: int | None
     line: int
     column: int = 1
+    from_context_file: bool = False
 
 
 class Source:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from verify.read import limits
-from verify.read.errors import PastLimit, Unreadable
+from verify.read.errors import Inherited, PastLimit, Unreadable
 from verify.read.names import Key, Name
 from verify.read.tokens import Tokens
 from verify.terms import SCALAR, Definition, Family, Function, Node, Prop, Shape, ShapeError, Sym, Term
@@ -59,6 +60,7 @@ class Entry:
     counts: frozenset[Key] = frozenset()  # the names that it uses as dimensions
     is_sequence: Callable[[], bool] = bool
     state: Resolved | Unreadable | Literal["working"] | None = None
+    doubt: str = ""  # what the document itself says of the name, beyond this line
     was_read: bool = False  # it had a meaning at some time
     uses: set[Entry] = field(default_factory=set)
 
@@ -94,8 +96,8 @@ class Scope:
             self._working[-1].uses.add(entry)
         state = self.state(entry)
         if isinstance(state, Unreadable):
-            cause = state.cause if "is unreadable" in state.cause else f"{entry.origin} is unreadable: {state}"
-            raise Unreadable(cause)
+            explained = isinstance(state, Inherited) or entry.state == "working"
+            raise Inherited(state.cause if explained else f"{entry.origin} is unreadable: {state}")
         return state.meaning
 
     def state(self, entry: Entry) -> Resolved | Unreadable:
@@ -155,6 +157,22 @@ class Scope:
                     del self.entries[entry]
         del self.entries[old], self.named[old.key][old.name.font]
         self.changed(old.key)
+
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        """Lines added inside the block are forgotten after it."""
+        named = {key: dict(fonts) for key, fonts in self.named.items()}
+        entries, count = dict(self.entries), len(self.added)
+        unread = [entry for entry in entries if not entry.was_read]
+        try:
+            yield
+        finally:
+            tried, self.added[count:] = self.added[count:], []
+            self.named, self.entries = named, entries
+            for key in filter(None, (entry.key for entry in tried)):
+                self.changed(key)
+            for entry in unread:
+                entry.was_read = False
 
     def states(self) -> list[tuple[Entry, Resolved | Unreadable]]:
         """Every line, worked out. Sequences go first, because a cycle of definitions must pass through one."""

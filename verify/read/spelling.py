@@ -12,7 +12,7 @@ from verify.read import limits
 from verify.read import vocabulary as v
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.respell import respelled
-from verify.read.tokens import Token, Tokens, find, group_end, is_sum, spell, step, texts
+from verify.read.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
@@ -46,7 +46,7 @@ def _from_unicode(tokens: Tokens) -> list[Token]:
             continue
         tag = unicodedata.decomposition(token.text[-1]).partition(" ")[0]
         mark = {"<super>": "^", "<sub>": "_"}.get(tag, "")
-        base, *accents = unicodedata.normalize("NFKD", token.text)
+        base, *accents = list(unicodedata.normalize("NFKD", token.text))
         if base in COMBINING and done:
             done.insert(-1, token.saying(COMBINING[base]))
         elif mark:
@@ -77,7 +77,7 @@ class _Speller:
     def __init__(self, tokens: Tokens, depth: int) -> None:
         self.tokens, self.depth, self.place = tokens, depth, 0
         self.done: list[Token] = []
-        self.lefts: list[int] = []  # where each open \left stands in `done`
+        self.lefts: list[tuple[int, str]] = []  # where each open \left stands in `done`, and its sign
 
     def peek(self) -> str:
         return self.tokens[self.place].text if self.place < len(self.tokens) else ""
@@ -158,10 +158,17 @@ class _Speller:
             return []
         sign = self.take(size)
         if size.text.endswith("left"):
-            self.lefts.append(len(self.done) if sign.text == "." else -1)
-        elif size.text.endswith("right") and self.lefts and (start := self.lefts.pop()) >= 0 and sign.text == "|":
-            self.done.insert(start, size.saying("("))
-            return [sign.saying(")"), sign]
+            self.lefts.append((len(self.done), sign.text))
+        elif size.text.endswith("right") and self.lefts:
+            start, opener = self.lefts.pop()
+            inside = self.done[start + 1 :]
+            if (opener, sign.text) == (".", "|"):
+                self.done.insert(start, size.saying("("))
+                return [sign.saying(")"), sign]
+            if (opener, sign.text) == (r"\{", ".") and v.ROW in texts(inside):
+                rows = inside[1:-1] if is_bracketed(inside) and inside[0].text.startswith(r"\begin") else inside
+                self.done[start:] = [self.done[start].saying(r"\begin{cases}"), *rows]
+                return [sign.saying(r"\end{cases}")]
         return [] if sign.text == "." else [sign.saying(DIRECTED.get((side, sign.text), sign.text))]
 
     def environment(self, token: Token) -> list[Token]:

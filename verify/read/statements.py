@@ -37,7 +37,8 @@ def read_statement(p: Cursor, tokens: Tokens, conditions: Sequence[Clause] = ())
             setting.unread.append(error)
         except (Unreadable, ShapeError):
             later.append(clause.tokens)
-    statement = _limit(p, tokens) or p.condition(tokens)
+    limit = _limit(p, tokens)
+    statement = p.condition(tokens) if limit is None else limit
     add_premises(p, later, setting)
     return statement, setting
 

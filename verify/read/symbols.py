@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 from verify.read.algebra import fitted, unknown_size
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
+from verify.read.guesses import is_counter, undeclared
 from verify.read.names import Key, Name, Script, key_of, letters, scripts_at
 from verify.read.scope import Defined, Meaning
 from verify.read.spelling import is_letter
-from verify.read.tokens import Tokens, split, texts
+from verify.read.tokens import Tokens, closing, is_sum, split, texts
 from verify.terms import (
     ONE,
     Apply,
@@ -24,19 +25,22 @@ from verify.terms import (
     Grad,
     Hess,
     Identity,
+    Matrix,
     Num,
     Pi,
     ShapeError,
     Sym,
     Term,
     fresh,
+    term,
 )
 
 MEMBER_LETTERS, COMPONENT_LETTERS = "ijklmnst", "ijkl"
 SEPARATORS = (",", ";", "|")
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True)
+class Found:
     name: Name
     meaning: Meaning
     index: Script | None
@@ -97,7 +101,7 @@ def symbol(p: Cursor) -> Term:
     else:
         value = meaning
     for script in rest:
-        is_label = texts(script.inside) in (["*"], ["+"], ["-"]) or (script.slot != "^#" and _is_counter(script))
+        is_label = texts(script.inside) in (["*"], ["+"], ["-"]) or (script.slot != "^#" and is_counter(script))
         if script.mark.text == "_":
             value = _component(p, found.name, value, script)
         elif (script.mark.text == "^" and is_label) or (
@@ -105,14 +109,6 @@ def symbol(p: Cursor) -> Term:
         ):
             raise undeclared(p, found.name)
     return p.scripted(value, tuple(script for script in rest if script.mark.text != "_"))
-
-
-def _is_counter(script: Script) -> bool:
-    """(t) or (t+1), which as a superscript is an index far more often than a power."""
-    spelled = texts(script.index)
-    return len(spelled) == 1 or (
-        len(spelled) == 3 and spelled[1] in "+-" and spelled[2].isdigit() and spelled[0].isalpha()
-    )
 
 
 def _index(p: Cursor, name: Name, tokens: Tokens, free: str) -> Term:
@@ -151,7 +147,7 @@ def _component(p: Cursor, name: Name, array: Term, script: Script) -> Term:
     parts = _subscripts(script.index, len(sizes) == 2)
     if len(parts) != len(sizes) or (name.font and len(sizes) == 1 and len(name.scripts) == 1):
         raise undeclared(p, name)
-    counts_steps = len(sizes) == 1 and not {r"\partial", r"\delta"} & set(texts(p.tokens))
+    counts_steps = len(sizes) == 1 and not p.notes.has_components
     indices = [_index(p, name, part, "ij" if counts_steps else COMPONENT_LETTERS) for part in parts]
     for index, size in zip(indices, sizes, strict=True):
         within = isinstance(index, Num) and isinstance(size, int) and 1 <= index.value <= size
@@ -184,7 +180,7 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
     args = [_index(p, name, found.index.index, MEMBER_LETTERS)] if found.index else []
     function = meaning.definition if isinstance(meaning, Defined) else meaning
     shapes = [param.shape for param in function.params] if isinstance(function, Definition) else [function.domain]
-    if slots and p.peek() in ("(", "["):
+    if slots and p.peek() in ("(", "[") and not _is_factor(p, name):
         parts = split(p.bracketed(), *SEPARATORS)
         if len(parts) != len(slots):  # the bars may be those of an absolute value
             parts = split(p.tokens[found.end + 1 : p.place - 1], ",", ";")
@@ -193,9 +189,14 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
         ):
             raise Unreadable(f"this use of {name} does not match its declaration", name.head[0])
         args += [p.read(part) for slot, part in zip(slots, parts, strict=True) if slot is None]
+        if len(parts) == 1 and is_sum(parts[0]):
+            p.notes.applied.add(str(name))
     elif slots:
         own = function.params[len(args) :] if isinstance(function, Definition) else ()
-        if not own or not all(param in p.bound.values() or p.scope.holds(param) for param in own):
+        p.notes.bare.add(str(name))
+        if isinstance(function, Function) or not all(
+            param in p.bound.values() or p.scope.holds(param) for param in own
+        ):
             raise Unreadable(f"{name} is a function, and needs its argument", name.head[0])
         args += own
     args = [fitted(arg, shape) for arg, shape in zip(args, shapes, strict=True)]
@@ -206,6 +207,20 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
     except ShapeError as error:
         raise Unreadable(f"this use of {name} does not match its declaration: {error}", name.head[0]) from None
     return function, tuple(args)
+
+
+def _is_factor(p: Cursor, name: Name) -> bool:
+    """In σ(1 - σ), where σ stands without its argument, the bracket is a factor."""
+    inside = p.tokens[p.place + 1 : closing(p.tokens, p.place)]
+    ends = [end for place, token in enumerate(inside) if (end := _name_end(inside, place, name)) is not None]
+    return is_sum(inside) and any(texts(inside[end : end + 1]) in ([], ["+"], ["-"]) for end in ends)
+
+
+def _name_end(tokens: Tokens, place: int, name: Name) -> int | None:
+    if tokens[place].text != name.head[0].text or (place > 0 and tokens[place - 1].text == "{"):
+        return None
+    scripts, end = scripts_at(tokens, place + len(name.head))
+    return end if Name(tokens[place : place + len(name.head)], scripts).key == name.key else None
 
 
 def in_one_argument(function: Function | Definition, args: tuple[Term, ...], place: int) -> Function | Definition:
@@ -219,6 +234,8 @@ def in_one_argument(function: Function | Definition, args: tuple[Term, ...], pla
 def differentiated(p: Cursor, found: Found, order: int) -> Term:
     """f'(x), f''(x), ∇f(x) or ∇²f(x)."""
     function, args = call(p, found)
+    if found.index is None and len(args) > 1 and order <= 2 and all(arg.is_scalar for arg in args) and not found.rest:
+        return _partials(p, function, args, order)
     if len(args) != 1 + (found.index is not None) or order > 2:
         raise Unreadable(f"say with respect to what {found.name} is differentiated, once or twice", found.name.head[0])
     function = in_one_argument(function, args, len(args) - 1)
@@ -227,14 +244,25 @@ def differentiated(p: Cursor, found: Found, order: int) -> Term:
     return (Grad if order == 1 else Hess)(function, args[-1])
 
 
+def _partials(p: Cursor, function: Function | Definition, args: tuple[Term, ...], order: int) -> Term:
+    """∇f(x, y), the gradient in the vector of its scalar arguments."""
+    p.notes.shapes_are_sure = False
+    point = fresh(Sym("z", (len(args), 1)), function)
+    entries = tuple(Entry(point, term(n + 1), ONE) for n in range(len(args)))
+    stacked = Definition("", (point,), Apply(function, entries))
+    return (Grad if order == 1 else Hess)(stacked, Matrix(tuple((arg,) for arg in args)))
+
+
 def _called(p: Cursor, found: Found) -> Term:
     primes = sum(script.mark.text == "'" for script in found.rest)
     powers = tuple(script for script in found.rest if script.mark.text != "'")
     if isinstance(found.meaning, Defined) and not found.meaning.slots:
-        value = Apply(*call(p, found))
+        value: Term = Apply(*call(p, found))
         for script in found.rest:
             value = _component(p, found.name, value, script) if script.mark.text == "_" else value
         return p.scripted(value, tuple(script for script in found.rest if script.mark.text != "_"))
+    if any(script.label == "^- 1" for script in powers):
+        raise Unreadable("the inverse of a function is not checked", found.name.head[0])
     if any(script.label not in ("^2", "^3", "^4", "^T", r"^\top") for script in powers):
         raise undeclared(p, found.name)
     return p.scripted(differentiated(p, found, primes) if primes else Apply(*call(p, found)), powers)
@@ -268,32 +296,3 @@ def _conventional(p: Cursor) -> Term:
             size = unknown_size(p.notes)
             return p.scripted(Entry(Identity((size, size)), row, column), above)
     raise undeclared(p, name)
-
-
-def undeclared(p: Cursor, name: Name) -> Unreadable:
-    """The error, with a guess at the line that would declare the name."""
-    if name.head[0].text in (r"\mathbb{E}", r"\mathbb{P}", r"\mathcal{O}", r"\mathrm{Var}"):
-        return Unreadable("expectations, probabilities and orders of growth are not checked", name.head[0])
-    transposed = any(script.label in ("^T", r"^\top") for script in name.scripts)
-    kept = [s for s in name.scripts if s.slot != "^#" or texts(s.inside) in (["*"], ["+"], ["-"])]
-    shown = Name(name.head, tuple(kept))
-    size = next((shape[0] for shape in p.scope.shapes()[1:] if isinstance(shape[0], Sym)), None)
-    n = size.name if isinstance(size, Sym) else "n"
-    space = r"\mathbb{R}"
-    if transposed or name.font or p.peek() in (r"\|", r"\rVert"):
-        space += rf"^{{{n} \times {n}}}" if name.head[0].text.isupper() else f"^{n if len(n) == 1 else '{' + n + '}'}"
-    if not isinstance(plain := p.scope.find(key_of(name.head)), Term) or plain.is_scalar:
-        plain = None
-    elif plain.shape[1] == 1:
-        space = rf"\mathbb{{R}}^{n if len(n) == 1 else '{' + n + '}'}"
-    line = rf"let {shown} \in {space}"
-    for script in kept:
-        letter = script.index[0].text if script.index else ""
-        if _is_counter(script) and (Key(letter) in p.bound or letter in ("i", "j", "k", "t")):
-            member = f"{name.without(script).head[0].text}{script.slot[0]}{{{script.slot[1:].replace('#', letter)}}}"
-            line = rf"let {member} \in {space} for {letter} " + (r"\in \mathbb{N}" if letter in "kt" else "= 1..N")
-    if p.peek() == "(" and (
-        name.head[0].text in ("f", "g", "h", r"\sigma", r"\ell") or not name.head[0].text.islower()
-    ):
-        line = rf"let {shown} : \mathbb{{R}}{'' if size is None else '^' + n} \to \mathbb{{R}}"
-    return Undeclared(str(shown), line, name.head[0])

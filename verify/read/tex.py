@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from verify.read.bare import holds_paragraph
 from verify.read.pieces import DEFINER, ENVIRONMENT, TEX_DIRECTIVE, Piece, Source, blanked
 
 VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode"
@@ -75,7 +76,7 @@ def _extent(source: Source, opener: str, start: int, shorthands: dict[str, str])
         closer = source.closer(opener, start)
         while closer and _is_commented(source.text, closer.start()):
             closer = source.closer(opener, closer.end())
-    return closer.span() if closer else None
+    return closer.span() if closer and not holds_paragraph(source.text, start, closer.start()) else None
 
 
 def _is_commented(text: str, place: int) -> bool:

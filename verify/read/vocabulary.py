@@ -3,6 +3,10 @@
 from verify.terms import Relation
 
 
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
@@ -24,6 +28,7 @@ GAP, ROW, DOTS, PROSE, DEFINED, REQUIRED, EVALUATED = (
     r"\overset{!}{=}",
     r"\at",
 )
+UNCLOSED = r"\unclosed"  # stands for a bracket that is never closed
 COLUMN = r"\column"  # an & that starts another column
 SAME = _aliases(
     {
@@ -109,8 +114,9 @@ UPRIGHT = commands("mathrm operatorname mathit mathsf mathtt")
 TEXT = commands("text textrm textit textsf texttt textnormal textup textbf mbox hbox emph")
 ALPHABETS = commands("mathcal mathbb mathscr mathfrak")
 ACCENTS = commands("hat tilde bar dot ddot check breve")
-LAYOUTS = frozenset(
-    ["equation", "align", "aligned", "alignat", "alignedat", "flalign", "gather", "gathered", "split", "eqnarray", "multline", "multlined", "displaymath", "math", "subequations", "dmath", "IEEEeqnarray"]
+LAYOUTS = words(
+    "equation align aligned alignat alignedat flalign gather gathered split eqnarray multline multlined displaymath "
+    "math subequations dmath IEEEeqnarray"
 )
 
 FUNCTIONS = commands(
@@ -125,6 +131,7 @@ CONNECTIVES = commands("implies impliedby iff")
 PRODUCTS = frozenset({r"\cdot", r"\times", "*", "/", r"\odot"})
 SIGNS = frozenset({"+", "-"})
 # Words that are never names.
-KEYWORDS = frozenset(
-    ["if", "for", "all", "any", "each", "every", "when", "whenever", "where", "with", "provided", "and", "or", "otherwise", "else", "then", "so", "thus", "hence", "therefore", "since", "because", "by", "as", "using", "from", "be", "is", "at", "let", "suppose"]
+KEYWORDS = words(
+    "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "
+    "since because by as using from be is at let suppose"
 )

@@ -47,6 +47,7 @@ FORMS = {
     "identity": "I",
     "cases": r"\begin{cases} %s \end{cases}",
     "branch": r"%s & \text{if } %s",
+    "otherwise": r"%s & \text{otherwise}",
     "matrix": r"\begin{bmatrix} %s \end{bmatrix}",
     "next row": r" \\ ",
     "next entry": " & ",

@@ -103,7 +103,7 @@ class Printer:
             case e.Mul(left, right):
                 first = self.term(left, Level.SIGNED, followed=True)
                 second = self.term(right, Level.OPERATOR, followed=followed)
-                if not self.notation.stacked and _ends_in_fraction(left):
+                if (not self.notation.stacked and _ends_in_fraction(left)) or _scales(left, right):
                     first = self.round(first)
                 key = "dot" if second[0].isdigit() or (first[-1].isdigit() and isinstance(right, e.Num)) else "times"
                 return self.form(key, first, second), Level.SIGNED if first[0] == "-" else Level.PRODUCT
@@ -136,7 +136,7 @@ class Printer:
                     return ones, Level.ATOM
                 return self.form("dot", self.term(value, Level.FACTOR), ones), Level.PRODUCT
             case e.Cases(branches):
-                rows = (self.form("branch", self.term(value), self.prop(guard)) for guard, value in branches)
+                rows = (self.branch(guard, value) for guard, value in branches)
                 return self.form("cases", self.forms["next row"].join(rows)), Level.OPERATOR
         return self.closed(term), Level.FACTOR if isinstance(term, e.Func | e.Trace | e.Det | e.Diag) else Level.ATOM
 
@@ -172,6 +172,11 @@ class Printer:
                 plain = isinstance(operand, e.Sym) and operand.name not in self.families and not {*"_^'"} & {*shown}
                 return self.sub(shown if plain else self.notation.fence("[", shown), place)
         raise TypeError(f"cannot print {type(term).__name__}")
+
+    def branch(self, guard: e.Prop, value: e.Term) -> str:
+        if guard is s.TRUE:
+            return self.form("otherwise", self.term(value))
+        return self.form("branch", self.term(value), self.prop(guard))
 
     def raised(self, base: str, exponent: str) -> tuple[str, Level]:
         return f"{base}^{self.notation.script(exponent)}", Level.FACTOR
@@ -282,6 +287,11 @@ class Printer:
 
 
 _OPERATORS: Mapping[type, str] = {e.Trace: "tr", e.Det: "det", e.Diag: "diag"}
+
+
+def _scales(left: e.Term, right: e.Term) -> bool:
+    """Whether an inner product scales a vector or matrix, as in (xᵀ y) z."""
+    return isinstance(left, e.Mul) and left.is_scalar and not left.right.is_scalar and not right.is_scalar
 
 
 def _ends_in_fraction(term: e.Term) -> bool:

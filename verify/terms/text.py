@@ -45,6 +45,7 @@ FORMS = {
     "identity": "I",
     "cases": "{%s}",
     "branch": "%s if %s",
+    "otherwise": "%s otherwise",
     "matrix": "[%s]",
     "next row": "; ",
     "next entry": ", ",
@@ -88,9 +89,18 @@ def _letter(command: re.Match[str]) -> str:
         return command[0]
 
 
+def _bold(letter: re.Match[str]) -> str:
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter[1]))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL BOLD {name}")
+    except KeyError:
+        return letter[1]
+
+
 def plain_name(name: str) -> str:
     r"""A LaTeX name in Unicode: `\hat{\mu}_{in}` gives μ̂_in."""
     name = re.sub(r"\\([A-Za-z]+) ?", _letter, name)
+    name = re.sub(r"\\boldsymbol\{(\w)\}", _bold, name)
     name = re.sub(r"\\([a-z]+)\{([^{}]*)\}", lambda found: found[2] + ACCENTS.get(found[1], ""), name)
     return re.sub(r"[\\{}]", "", name)
 

@@ -1,0 +1,84 @@
+"""What is asked of one link: to be proved or refuted, only to be proved, or nothing."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.read import vocabulary as v
+from verify.read.advice import advised
+from verify.read.assumptions import assume
+from verify.read.chains import Link
+from verify.read.claims import Reading, read_link
+from verify.read.clauses import Clause
+from verify.read.conditions import is_update
+from verify.read.definitions import define
+from verify.read.directives import Marks
+from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
+from verify.read.names import as_name
+from verify.read.scope import Scope
+from verify.read.tokens import split
+from verify.terms import Obligation, ShapeError
+
+INLINE = "an inline formula may be a condition; mark it `claim` to have it tested"
+
+
+def marked(blank: Obligation, marks: Marks, inline: bool) -> Obligation:
+    """`blank` says only where the formula stands."""
+    if "skip" in marks.words:
+        return replace(blank, settled="open", reason="skipped by a context line", skipped=True)
+    if "given" in marks.words:
+        return replace(blank, settled="given", reason="marked as given")
+    return replace(blank, erratum="erratum" in marks.words, expect="open" if inline and not marks.insists else None)
+
+
+def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline: bool) -> Obligation:
+    blank, casual = marked(blank, marks, inline), inline and not marks.insists
+    if blank.skipped:
+        return blank
+    reading = _reading(link, scope, marks)
+    if blank.settled:
+        _take_as_given(link, reading, scope, f"the given formula on line {blank.line}")
+        return replace(blank, claim=reading.claim) if isinstance(reading, Reading) else blank
+    if isinstance(reading, Unreadable):
+        if link.sign.text == v.DEFINED and not isinstance(reading, PastLimit):
+            return replace(blank, settled="given", reason="it is a definition")
+        certain = isinstance(reading, Mismatch) and not casual and not link.doubts
+        cause = advised(reading, link, scope) if isinstance(reading, Undeclared) else reading
+        return replace(blank, settled="ill-posed" if certain else "open", reason=str(cause))
+    if link.sign.text == v.DEFINED and not is_update(reading.claim.goal):
+        _note_definition(link, scope)
+    found = replace(blank, claim=reading.claim, warnings=reading.warnings, least=reading.least)
+    if casual:
+        return replace(found, unless_proved="open", reason=INLINE)
+    if reading.condition_because and not marks.insists:
+        return replace(found, unless_proved="given", reason=reading.condition_because)
+    return replace(found, unless_proved="open", reason=reading.doubts[0]) if reading.doubts else found
+
+
+def _reading(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
+    try:
+        return read_link(link, scope, marks.least)
+    except Unreadable as error:
+        return error
+    except ShapeError as error:
+        return Unreadable(str(error), link.sign)
+    except RecursionError:
+        return PastLimit("the formula is nested too deeply", link.sign)
+
+
+def _take_as_given(link: Link, reading: Reading | Unreadable, scope: Scope, origin: str) -> None:
+    """A given equation for a new name defines it. Any other given formula is assumed from here on."""
+    if isinstance(reading, Undeclared) and reading.at == link.tokens[0] and not link.conditions:
+        with suppress(Unreadable):
+            define(scope, link.tokens, (), origin)
+    elif isinstance(reading, Reading) and not is_update(reading.claim.goal):
+        premises = [Clause("condition", tokens) for tokens in link.premises]
+        assume(scope, link.tokens, [*link.conditions, *premises], origin, pointwise=False)
+
+
+def _note_definition(link: Link, scope: Scope) -> None:
+    """After y := u, the author no longer lets y range freely, though the context lines do."""
+    name = as_name(split(link.tokens, v.DEFINED)[0])
+    if name and (entry := scope.entry(name.key, name.font)) and entry.role == "let":
+        entry.doubt = f"line {link.sign.line} defines {name}, which the context lines leave free; mark it `given`"
