@@ -207,7 +207,8 @@ class Algebra:
         match u:
             case At(Family() as family, index):
                 position = self.value(index)
-                if (rule := self.recurrences.get(family)) and self.at_least(position, rule.offset + rule.first):
+                rule = self.recurrences.get(family)
+                if rule is not None and self.at_least(position, rule.offset + rule.first):
                     return substitute(rule.body, {rule.index: (position - constant(rule.offset)).term})
                 atom = self.ring.atom("member", (family, position), lambda: At(family, position.term))
             case Apply(f, (at,)):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify.kernel.combination import check_combination
 from verify.kernel.context import Context
+from verify.kernel.evaluate import holds
 from verify.kernel.evidence import Instance, Known, Rejected, Source
 from verify.kernel.sources import premises_and_conclusion, statement_of
 from verify.terms import (
@@ -60,6 +61,8 @@ def apply_rule(goal: Goal, rule: str, args: tuple[Node, ...], lemmas: Mapping[st
     context, prop = goal
     match rule, args:
         case "evident", () if context.evident(prop):
+            return []
+        case "compute", () if not prop.free and holds(prop):
             return []
         case "combine", (_, *_):
             check_combination(context, prop, args, lambda source: _established(context, source, lemmas))

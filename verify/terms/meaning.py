@@ -7,6 +7,7 @@ from verify.terms.statements import (
     Claim,
     ForAll,
     Has,
+    Iff,
     Implies,
     Is,
     Minimizes,
@@ -28,6 +29,8 @@ def meaning(prop: Prop) -> Prop | None:
             return ForAll(other, rel(f(point), "<=", f(other)))
         case Recurrence(index, member, body, first):
             return ForAll(index, Implies(rel(index, ">=", first), Rel(member, "=", body)))
+        case Iff(left, right):
+            return And((Implies(left, right), Implies(right, left)))
         case Is(matrix, "symmetric"):
             return Rel(matrix, "=", matrix.T)
         case Is(matrix, "positive semidefinite" | "positive definite" as quality):

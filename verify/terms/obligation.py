@@ -38,6 +38,7 @@ class Obligation:
     claim: Claim | None  # None when the formula could not be read or is informal
     cell: int | None = None
     source: str = ""  # the formula or sentence as the author wrote it
+    formula: str = ""  # the same for all links of one displayed formula
     title: str = ""  # the theorem that a module's claim belongs to
     origin: Literal["module", "document"] = "module"
     cites: tuple[str, ...] = ()

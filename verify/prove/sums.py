@@ -1,0 +1,55 @@
+"""A relation between sums, from the same relation between their terms."""
+
+from collections.abc import Iterator
+
+from verify.kernel.combination import margin
+from verify.kernel.evidence import Fact, Proof
+from verify.kernel.rational import UNIT, Atom, Value, add
+from verify.kernel.rules import Goal
+from verify.kernel.signs import NIL, POSITIVE
+from verify.prove.networks import halves, monomial_value, only_links, opened
+from verify.prove.pools import from_hypotheses
+from verify.prove.search import Search
+from verify.prove.survey import target_of
+from verify.prove.writing import Writer, plus
+from verify.terms import ONE, ZERO, Every, Fold, Rel, Relation, Sym, fresh
+
+
+def term_by_term(search: Search, goal: Goal) -> Proof | None:
+    target, wanted = target_of(goal), margin(goal.prop)[1]
+    sums = [atom for atom in Value(target.top).atoms if atom.kind == "sum"]
+    ranges = [(only_links(atom.args[1], k), size) for atom in sums for k, size in atom.args[0] if not size.indices]
+    op: Relation = "=" if wanted == NIL else ">" if wanted == POSITIVE else ">="
+    # Sums over samples come before sums over entries.
+    for size in list(dict.fromkeys(size for _, size in sorted(ranges, key=lambda each: each[0])))[:3]:
+        for each in _statements(goal, target, size, op):
+            trail = search.use(goal, Fact("termwise", (each,)))
+            if proof := search.finish(
+                trail, lambda left: search.apply(left, "evident") or from_hypotheses(search, left)
+            ):
+                return proof
+    return None
+
+
+def _statements(goal: Goal, target: Value, size: Value, op: Relation) -> Iterator[Every]:
+    """About the terms of the sums of this length; then with the rest of the goal shared out among them."""
+    context = goal.context
+    count = Writer(context).scalar(size)
+    inside, k = context.enter(Fold("sum", fresh(Sym("i", kind="integer"), count), ONE, count, ZERO), goal.prop)
+    writer, bottom = Writer(inside, goal.prop), Value(UNIT.top, target.bottom)
+    groups: dict[Atom | None, list[Value]] = {}
+    for monomial, c in target.top.items():
+        fitting = [a for a, n in monomial if n > 0 and a.kind == "sum" and size in dict(a.args[0]).values()]
+        fitting.sort(key=lambda a: all(only_links(a.args[1], index) for index, _ in a.args[0]))
+        coefficient = monomial_value(monomial) * monomial_value(((fitting[0], -1),) if fitting else ())
+        groups.setdefault(fitting[0] if fitting else None, []).append(coefficient.scaled(c) * bottom)
+    rest, parts = add(groups.pop(None, [])), []
+    known: set[Value] = set()
+    for atom in sorted(groups, key=lambda a: len(a.args[0]) % 2 == 0 if a else 0):
+        assert atom is not None
+        index, pair = halves(inside, atom, k, known, size)
+        known |= set(pair or ()) if pair and pair[0] == pair[1] else set()
+        parts.append(writer.factored(add(groups[atom]) * opened(inside, atom, index, k)))
+    if rest.top and not context.algebra.table.of(size) & NIL:
+        yield Every(k, ONE, count, Rel(plus([*parts, writer.scalar(rest) / count]), op, ZERO))
+    yield Every(k, ONE, count, Rel(plus(parts), ">=" if op == ">" and rest.top else op, ZERO))
