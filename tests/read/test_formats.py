@@ -168,6 +168,13 @@ def test_a_comment_hides_a_closing_delimiter_and_may_follow_a_digit(document):
     assert places(found) == [(2, "a = 2 + b")]
 
 
+def test_markdown_takes_macros_from_included_files(document, tmp_path):
+    (tmp_path / "_one.qmd").write_text(r"$$\newcommand{\one}{a}$$")
+    (tmp_path / "two.tex").write_text(r"\newcommand\two[1][\one]{#1 + b}")
+    found = document("{{< include _one.qmd >}}\n\\input{two}\n\n$$\\one = \\two$$", "notes.qmd", LET)
+    assert places(found) == [(4, "a = a + b")]
+
+
 def test_a_greater_than_sign_is_no_block_quote(document):
     assert places(document("$$\na\n> b\n$$", context=LET)) == [(3, "a > b")]
 

@@ -68,6 +68,7 @@ def test_fonts_tell_names_apart_only_when_both_are_declared():
         (r"\log(a)^2", "whether the power is inside"),
         (r"\frac{d}{da} (a^2)(a + 1)", "how far this derivative reaches"),
         ("a^10", "needs braces"),
+        ("(1 - a)^T", "T is not declared"),
         ("2e-3", "power of ten"),
         ("a {b + c}^2", "braces do not show"),
         (r"\nabla_x (Ax)", "layout convention"),

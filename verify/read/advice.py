@@ -46,7 +46,8 @@ def advised(error: Undeclared, link: Link, scope: Scope) -> Undeclared:
         return None
 
     assert error.at is not None
-    lines = completed(error, 0) or completed(error, 1) or completed(error, 2) or [error.declaration]
+    found = (completed(error, changes) for changes in range(3 if shapes[1:] else 1))
+    lines = next(filter(None, found), [error.declaration])
     return Undeclared(error.name, "; ".join(lines), error.at)
 
 

@@ -193,7 +193,7 @@ def _whole_sum(p: Cursor, by: Term) -> Term | None:
 
 def _goes_on(p: Cursor, by: Term) -> bool:
     """Whether the next term has the scalar variable in it, and no derivative of its own."""
-    following = split(p.tokens[p.place + 1 :], "+", "-")[0]
+    following = split(p.tokens[p.place + 1 : p.place + 100], "+", "-")[0]
     spelled = set(texts(following))
     return by.is_scalar and not spelled & {*DIFFERENTIALS, "'"} and any(each.name in spelled for each in by.free)
 

@@ -31,6 +31,7 @@ class Link:
 class Chain:
     tokens: list[Token]
     checked: int = 0  # how many of its links belong to earlier formulas
+    continues: bool = False  # from an earlier formula
     doubts: dict[int, str] = field(default_factory=dict)  # by side
 
     @property
@@ -91,7 +92,7 @@ def _place(tokens: Tokens, found: list[Step], last: Step | None, shares_row: boo
         signs = [place for place, token in outermost(old) if token.text in v.RELATIONS]
         start = signs[-REMEMBERED] + 1 if len(signs) > REMEMBERED else 0
         chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
-        chain.checked = chain.length
+        chain.checked, chain.continues = chain.length, True
         found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=""))
     if continues and found and found[-1].chains:
         found[-1].chains[-1].tokens += tokens
@@ -99,6 +100,15 @@ def _place(tokens: Tokens, found: list[Step], last: Step | None, shares_row: boo
         found[-1].chains.append(Chain(list(tokens)))
     else:
         found.append(Step(chains=[Chain(list(tokens))], conditions=list(standing)))
+
+
+def doubt_start(first: Step, latest: Step | None) -> None:
+    """A display that starts with a relation may go on from an inline expression, and not from the display above."""
+    chain, other = first.chains[:1], latest.chains[-1:] if latest else []
+    if not (chain and other and chain[0].continues) or chain[0].tokens[0] is other[0].tokens[0]:
+        return
+    if other[0].length == 0 and not _is_symbol(other[0].tokens):
+        chain[0].doubts[chain[0].checked] = "it is not clear which formula this one goes on from"
 
 
 def _is_bound(tokens: Tokens) -> bool:

@@ -14,13 +14,14 @@ from verify.read.errors import Unreadable
 from verify.read.indices import index_uses, range_conditions
 from verify.read.names import Name, names_in
 from verify.read.parser import Parser
-from verify.read.scope import Defined, Entry, Hypothesis, Resolved, Scope
+from verify.read.scope import Defined, Entry, Hypothesis, Resolved, Scope, subjects
 from verify.read.statements import add_premises, read_statement
 from verify.terms import (
     Apply,
     At,
     Claim,
     Definition,
+    Family,
     Fold,
     Function,
     Grad,
@@ -29,6 +30,7 @@ from verify.terms import (
     Identity,
     Node,
     Prop,
+    Rel,
     Sym,
     Term,
     substitute,
@@ -72,6 +74,7 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     doubts = [*link.doubts, *p.notes.doubts, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     doubts += [*_index_doubts(goal, [*p.notes.free_indices.values()]), *_generality_doubts(goal, hypotheses)]
     doubts += [f"{name} stands both with and without its argument" for name in p.notes.bare & p.notes.applied]
+    doubts += _dependence_doubts(goal, props)
     doubts += _context_doubts(scope, states, claim, connected)
     return Reading(
         claim, tuple(doubts), warnings, constant if constant in goal.free else None, why_a_condition(p, link, goal)
@@ -90,36 +93,26 @@ def _with_delta_sizes(props: list[Prop]) -> list[Prop]:
     return [substitute(prop, sizes) for prop in props]
 
 
-def _subjects(node: Node) -> frozenset[Node]:
-    """Its variables. Sharing a dimension does not connect two statements, unless one is about dimensions alone."""
-    return frozenset(each for each in node.free if getattr(each, "kind", "") != "count") or node.free
-
-
 def _connected(hypotheses: list[Hypothesis], goals: Sequence[Prop]) -> tuple[list[Hypothesis], set[Node]]:
     """The hypotheses that bear on the goals, in the order written, and all their variables."""
     reached: set[Node] = set().union(*(goal.free for goal in goals))
     rests_on: dict[Node, set[Node]] = {}
     for each in hypotheses:
-        if each.subject is not None:
-            rests_on.setdefault(each.subject, set()).update(_subjects(each.prop))
-    about = [{h.subject} if h.subject else _closure(set(_subjects(h.prop)), rests_on) for h in hypotheses]
+        if isinstance(each.subject, Family):
+            rests_on.setdefault(each.subject, set()).update(each.about)
+    about = [frozenset([h.subject]) if h.subject else _closure(h.about, rests_on) for h in hypotheses]
     kept: set[int] = set()
-    while new := [n for n, subjects in enumerate(about) if n not in kept and (not subjects or subjects & reached)]:
+    while new := [n for n, own in enumerate(about) if n not in kept and not (own and reached.isdisjoint(own))]:
         kept.update(new)
         reached.update(*(hypotheses[n].prop.free for n in new))
     return [hypotheses[n] for n in sorted(kept)], reached
 
 
-def _closure(subjects: set[Node], rests_on: dict[Node, set[Node]]) -> set[Node]:
+def _closure(own: frozenset[Node], rests_on: dict[Node, set[Node]]) -> frozenset[Node]:
     """An assumption on an iterate also bears on the function and the step size that made it."""
-    while (
-        more := set().union(
-            *(rests_on[each] for each in subjects if each in rests_on and not isinstance(each, Function))
-        )
-        - subjects
-    ):
-        subjects |= more
-    return subjects
+    while rests_on and (wider := own.union(*(rests_on.get(each, ()) for each in own))) != own:
+        own = wider
+    return own
 
 
 def _differentiability(goal: Prop, hypotheses: list[Prop]) -> list[Prop]:
@@ -154,6 +147,15 @@ def _index_doubts(goal: Prop, indices: list[Sym]) -> Iterator[str]:
     for index in indices:
         if len({use.last for use in index_uses(goal) if use.index is index}) > 1:
             yield f"{index.name} is not declared, and indexes things of different lengths"
+
+
+def _dependence_doubts(goal: Prop, hypotheses: list[Prop]) -> Iterator[str]:
+    """A derivative by x holds y fixed, even where y = 2x is assumed."""
+    formulas = [n.function for n in walk(goal) if isinstance(n, Grad | Hess) and isinstance(n.function, Definition)]
+    for each in hypotheses if formulas else ():
+        if isinstance(each, Rel) and each.op == "=" and isinstance(each.left, Sym):
+            varying = (f for f in formulas if each.left in f.free and not each.right.free.isdisjoint(f.params))
+            yield from (f"the derivative holds {text(each.left)} fixed; give it by `define`" for _ in varying)
 
 
 def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str]:
@@ -197,5 +199,5 @@ def _mentioned(scope: Scope, entry: Entry) -> set[Node]:
             with suppress(Unreadable):
                 meaning = scope.find(key, name.font)
                 if meaning is not None:
-                    found |= _subjects(meaning.definition if isinstance(meaning, Defined) else meaning)
+                    found |= subjects(meaning.definition if isinstance(meaning, Defined) else meaning)
     return found

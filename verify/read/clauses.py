@@ -60,7 +60,8 @@ def rows(tokens: Tokens) -> list[Row]:
         elif above and first not in v.RELATIONS | v.CONNECTIVES and _goes_on(above, last, shown, indented):
             above += row[row.index(shown[0]) :]
         else:
-            unclear = (first == "-" and aligned) or (not has_relation(shown) and not shown[0].words)
+            partial = any(not has_relation(each) and not each[0].words for each in (shown, above) if each)
+            unclear = (first == "-" and aligned) or partial
             joined.append((row, bool(above) and unclear and last not in PUNCTUATION and first not in v.CONNECTIVES))
     return [Row(list(_clauses(_balanced(row))), loose) for row, loose in joined]
 

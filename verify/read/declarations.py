@@ -81,6 +81,12 @@ def declare(scope: Scope, names: list[Name], let: Let, origin: str) -> None:
     counts: list[Name] = []
     with suppress(Unreadable):  # reported when the line is worked out
         counts += [name for size in split(dimension_tokens(let.space), r"\times") for name in _whole_names(size)]
+    if (
+        len(let.space) > 2
+        and (v.DOTS in texts(let.space) or "," not in texts(let.space))
+        and let.space[0].text in (r"\{", "[")
+    ):
+        counts += names_in(let.space)
     letters = [next((t.text for t in span if t.text.isalpha() or t.text in v.GREEK), "") for span in let.ranges]
     for span, letter in zip(let.ranges, letters, strict=True):
         counts += [name for name in names_in(span) if name.key.head not in (letter, r"\mathbb{N}")]

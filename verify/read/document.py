@@ -9,7 +9,7 @@ from dataclasses import replace
 from heapq import merge
 from pathlib import Path
 
-from verify.read.chains import Step, links, steps
+from verify.read.chains import Step, doubt_start, links, steps
 from verify.read.clauses import is_system, rows
 from verify.read.directives import Marks, obey
 from verify.read.errors import Unreadable
@@ -114,6 +114,8 @@ class _Reader:
         found = steps(rows(formula.tokens), self.last.get(piece.kind))
         for step in found if is_system(formula.tokens) and not self.marks.insists else ():
             step.doubts.append(SYSTEM)
+        if found and piece.kind == "display":
+            doubt_start(found[0], self.last.get("inline"))
         if found:
             self.last["inline"] = self.last[piece.kind] = found[-1]
         stated, first = list(links(found)), ""
@@ -127,6 +129,6 @@ class _Reader:
             blank = self.blank(piece, link.sign.line, formula.source(link.tokens))
             first = first or blank.id
             both = Marks(marks.words | on_row.words, marks.least or on_row.least)
-            self.found.append(obligation(link, self.scope, both, blank, piece.kind == "inline"))
+            self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), piece.kind == "inline"))
         for _, line in formula.inside:
             self.directive(line)

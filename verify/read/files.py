@@ -40,16 +40,9 @@ def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
 
 def document_pieces(path: Path) -> Iterator[tuple[Place, Piece]]:
     """Each piece with its place in this file, which for an included piece is where it is included."""
-    match path.suffix.lower():
-        case ".tex":
-            return _Inclusion(path).pieces(path, ())
-        case ".ipynb":
-            found = (piece for source in _markdown_cells(path) for piece in markdown_pieces(source))
-        case ".md" | ".qmd" | ".txt" as suffix:
-            found = (piece for piece in markdown_pieces(Source(read_text(path), str(path)), plain=suffix == ".txt"))
-        case _:
-            raise DocumentError(f"{path}: not a document; the formats are {', '.join(SUFFIXES)}")
-    return (((piece.cell or 1, piece.line), piece) for piece in found)
+    if path.suffix.lower() not in SUFFIXES:
+        raise DocumentError(f"{path}: not a document; the formats are {', '.join(SUFFIXES)}")
+    return _Inclusion(path).pieces(path, ())
 
 
 def context_pieces(path: Path) -> list[tuple[Place, Piece]]:
@@ -77,8 +70,8 @@ def _markdown_cells(path: Path) -> Iterator[Source]:
         raise DocumentError(f'{path}: the notebook has no list of "cells"; it must be in format version 4')
     size = 0
     for number, cell in enumerate(cells, 1):
-        if not isinstance(cell, dict) or "cell_type" not in cell:
-            raise DocumentError(f'{path}: cell {number} of the notebook has no "cell_type"')
+        if not isinstance(cell, dict) or cell.get("cell_type") not in ("markdown", "code", "raw"):
+            raise DocumentError(f'{path}: cell {number} of the notebook has no "cell_type" of markdown, code or raw')
         if cell["cell_type"] == "markdown":
             lines = cell.get("source")
             if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
@@ -90,23 +83,27 @@ def _markdown_cells(path: Path) -> Iterator[Source]:
 
 
 class _Inclusion:
-    """A LaTeX document, read through its includes."""
+    """A document, read through its includes."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.files, self.size = root, 0, 0
         self.shorthands: dict[str, str] = {}
 
     def pieces(self, path: Path, within: tuple[Path, ...]) -> Iterator[tuple[Place, Piece]]:
-        text = read_text(path)
-        self.files, self.size = self.files + 1, self.size + len(text)
-        if self.files > limits.INCLUDED_FILES or self.size > 4 * limits.FILE_BYTES or len(within) > limits.NESTING:
-            raise DocumentError(f"{self.root}: it includes more files or more text than the limits allow")
-        within = (*within, path.resolve())
-        for piece in tex_pieces(Source(text, str(path)), self.shorthands):
-            if piece.kind == "include":
-                yield from (((1, piece.line), each) for each in self.included(piece, path, within))
-            elif path.suffix != ".sty" or piece.kind == "macros":
-                yield (1, piece.line), piece
+        suffix, within = path.suffix.lower(), (*within, path.resolve())
+        self.files += 1
+        for source in _markdown_cells(path) if suffix == ".ipynb" else [Source(read_text(path), str(path))]:
+            self.size += len(source.text)
+            if self.files > limits.INCLUDED_FILES or self.size > limits.INCLUDED_BYTES or len(within) > limits.NESTING:
+                raise DocumentError(f"{self.root}: it includes more files or more text than the limits allow")
+            is_tex = suffix == ".tex" or suffix not in SUFFIXES
+            found = tex_pieces(source, self.shorthands) if is_tex else markdown_pieces(source, plain=suffix == ".txt")
+            for piece in found:
+                place = piece.cell or 1, piece.line
+                if piece.kind == "include":
+                    yield from ((place, each) for each in self.included(piece, path, within))
+                elif suffix != ".sty" or piece.kind == "macros":
+                    yield place, piece
 
     def included(self, piece: Piece, parent: Path, within: tuple[Path, ...]) -> Iterator[Piece]:
         names = (piece.text + ".tex", piece.text) if len(piece.text) < 250 else ()

@@ -167,15 +167,16 @@ def _body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
 
 def _last_mention(p: Cursor, letters: set[str]) -> int:
     """The last place, before the enclosing bracket closes, where one of the letters is not another sum's index."""
+    p.scope.spend((len(p.tokens) - p.place) // 2)
     last, depth = p.place, 0
-    shadowed: list[tuple[str, int]] = []
+    shadowed: set[tuple[str, int]] = set()
     for place in range(p.place, len(p.tokens)):
         token = p.tokens[place]
         depth += step(token)
-        shadowed = [(letter, level) for letter, level in shadowed if level <= depth]
+        shadowed = {(letter, level) for letter, level in shadowed if level <= depth}
         if token.text in FOLDS and texts(p.tokens[place + 1 : place + 3]) == ["_", "{"]:
             own = next((t.text for t in p.tokens[place + 3 : place + 8] if is_letter(t)), "")
-            shadowed += [(own, depth)] if own in letters else []
+            shadowed |= {(own, depth)} if own in letters else set()
         elif token.text in letters and all(letter != token.text for letter, _ in shadowed):
             last = place
     return last

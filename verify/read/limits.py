@@ -9,6 +9,7 @@ from verify.terms import Add, Apply, Definition, Div, Fold, Func, Mul, Node, Num
 FILE_BYTES = 5_000_000
 NOTEBOOK_BYTES = 200_000_000  # outputs and images count too
 INCLUDED_FILES = 500
+INCLUDED_BYTES = 20_000_000
 TOKENS = 50_000  # in one formula, after macros
 MACRO_USES = 10_000  # in one formula
 NESTING = 50

@@ -16,6 +16,7 @@ DEFINERS = (
 COMMON = r"""
 \def\R{\mathbb{R}} \def\Reals{\mathbb{R}} \def\reals{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}}
 \DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert \def\grad{\nabla}
+\def\pdv#1#2{\frac{\partial #1}{\partial #2}} \def\dv#1#2{\frac{d #1}{d #2}} \def\dd{d}
 """
 
 

@@ -20,13 +20,14 @@ MARKUP = re.compile(
     | (?P<ticks>`+)
     | <(?P<tag>pre|code|script|style)\b
     | \]\([^\s()]*\) | https?://[^\s$<>]+
+    | (?:\\input\{{|\{{\{{<[ ]*include[ ]+)(?P<include>[^\s{{}}<>]+)(?:\}}|[ ]*>\}}\}})
     | (?P<macro>{DEFINER})
     | (?P<opener>{ENVIRONMENT}|\$\$|\\\\?[\[(])
     | (?P<dollar>\$) | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
 CONTEXT = re.compile(
-    r"\s*verify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
+    r"\s*[Vv]erify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
 )
 FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:[^\n]*\n){1,200}?(?:---|\.\.\.)[ \t]*\n")
 MATH_FENCE = re.compile(r"math\b|\{\.?math\}")
@@ -114,6 +115,8 @@ class _Scanner:
                 yield source.piece("problem", start, "this comment of context lines is never closed by -->")
             case "directive":
                 yield source.piece("directive", found.start("directive"), found["directive"])
+            case "include":
+                yield source.piece("include", start, found["include"])
             case "role":
                 yield source.piece("inline", found.start("role"), found["role"])
             case "colons":

@@ -6,19 +6,17 @@ import re
 from fractions import Fraction
 from functools import reduce
 
-from verify.read import algebra, calculus, folds, functions, limits, relations, symbols
+from verify.read import algebra, calculus, environments, folds, functions, limits, relations, symbols
 from verify.read import vocabulary as v
 from verify.read.cursor import Cursor, Factor
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.names import Key, Script
 from verify.read.spelling import is_letter
-from verify.read.tokens import Token, Tokens, closing, find, is_bracketed, is_sum, spell, split, texts
+from verify.read.tokens import Tokens, is_bracketed, is_sum, spell, split, texts
 from verify.terms import (
     ONE,
-    TRUE,
     ZERO,
-    Cases,
-    Det,
+    Extremum,
     Fill,
     Func,
     Grad,
@@ -35,15 +33,13 @@ from verify.terms import (
     Transpose,
     inner,
     substitute,
+    walk,
 )
 
 DIGITS = frozenset("0123456789")
 ENDS = frozenset({"", "+", "-", v.EVALUATED, "|", r"\|", r"\rvert", r"\rVert"})
-MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))
-DETERMINANT = r"\begin{vmatrix}"
 SCIENTIFIC = re.compile(r"[eE][+-]?\d")
 MIXED = re.compile(r"\\frac\{\d+\}\{\d+\}$")
-INDICATORS = (r"\mathbb{1}", r"\mathbb{I}", "I", "1")
 UNCHECKED = {
     **dict.fromkeys((r"\argmin", r"\argmax", r"\sup", r"\inf"), "optimisation problems are not checked"),
     **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not checked"),
@@ -139,7 +135,9 @@ class Parser(Cursor):
 
     def scripted(self, base: Term, scripts: tuple[Script, ...]) -> Term:
         for script in scripts:
-            if script.mark.text == "_":
+            if script.label == "_+" and base.is_scalar:
+                base = Extremum("max", (ZERO, base))
+            elif script.mark.text == "_":
                 base = symbols.subscripted(self, base, script)
             elif script.mark.text == "'":
                 base = calculus.primed(base, script) if base.is_scalar else Transpose(base)
@@ -149,7 +147,8 @@ class Parser(Cursor):
 
     def raised(self, base: Term, script: Script) -> Term:
         spelled = texts(script.inside)
-        if spelled == [r"\top"] or (spelled == ["T"] and not (base.is_scalar and self.find(Key("T")))):
+        of_arrays = any(isinstance(part, Term) and not part.is_scalar for part in walk(base))
+        if spelled == [r"\top"] or (spelled == ["T"] and of_arrays and not (base.is_scalar and self.find(Key("T")))):
             return base.T
         if base.is_scalar:
             if spelled == ["T"] and isinstance(base, Mul) and not base.right.is_scalar:
@@ -166,7 +165,7 @@ class Parser(Cursor):
 
     def atom(self) -> Term:
         text = self.peek()
-        if (indicator := self.indicator()) is not None:
+        if (indicator := environments.indicator(self)) is not None:
             return indicator
         if text in DIGITS or (text == "." and self.peek(1) in DIGITS):
             return self.number()
@@ -179,7 +178,7 @@ class Parser(Cursor):
         if text in functions.CLOSING_BARS:
             return functions.norm(self)
         if text.startswith(r"\begin"):
-            return self.environment()
+            return environments.environment(self)
         return self.command()
 
     def command(self) -> Term:
@@ -239,19 +238,6 @@ class Parser(Cursor):
         rows, *columns = (self.read(part) for part in split(self.bracketed(), r"\times"))
         return Fill(value, (rows, columns[0] if columns else 1))
 
-    def indicator(self) -> Term | None:
-        """1[y = 1], with a bold or double-struck 1 or an I."""
-        opener = self.place + 1 + (self.peek(1) == "_")
-        if self.peek() not in INDICATORS or self.peek(opener - self.place) not in ("(", "[", r"\{", "{"):
-            return None
-        end = closing(self.tokens, opener)
-        inside = self.tokens[opener + 1 : end]
-        inside = inside[1:-1] if is_bracketed(inside) else inside
-        if find(inside, v.RELATIONS) is None:
-            return None
-        self.place = end + 1
-        return Cases(((self.condition(inside), ONE), (TRUE, ZERO)))
-
     def group(self) -> Term:
         opener, before = self.here, self.peek(-1)
         inside = self.bracketed()
@@ -272,34 +258,3 @@ class Parser(Cursor):
         self.notes.shapes_are_sure = False
         row = tuple(self.read(entry) for entry in entries)
         return Matrix((row,)) if self.peek() in ("^", "'") else Matrix(tuple((entry,) for entry in row))
-
-    def environment(self) -> Term:
-        opener = self.here
-        rows = [row for row in split(self.bracketed(), v.ROW) if row]
-        if opener.text == r"\begin{cases}" and rows:
-            guards, values = zip(*map(self.branch, rows), strict=True)
-            return Cases(tuple(zip(guards, algebra.alike(values), strict=True)))
-        if opener.text not in (*MATRICES, DETERMINANT) or not rows:
-            raise Unreadable(f"cannot read {opener.text}", opener)
-        matrix = Matrix(tuple(tuple(self.read(_trimmed(entry)) for entry in split(row, "&")) for row in rows))
-        return Det(matrix) if opener.text == DETERMINANT else matrix
-
-    def branch(self, row: Tokens) -> tuple[Prop, Term]:
-        value, *rest = (cell for cell in map(_trimmed, split(row, "&", v.GAP)) if cell)
-        guard = [token for cell in rest for token in cell]
-        words = guard[0].words.lower().strip(" .,") if guard else ""
-        if "".join(texts(guard)) in ("otherwise", "else") or (len(guard) == 1 and words in OTHERWISE):
-            return TRUE, self.read(value)
-        if words in ("if", "for", "when") or texts(guard[:2]) == ["i", "f"]:
-            guard = guard[1 if words else 2 :]
-        return self.condition(guard), self.read(value)
-
-
-OTHERWISE = ("otherwise", "else", "o.w", "o/w", "elsewhere")
-
-
-def _trimmed(tokens: Tokens) -> Tokens:
-    kept: list[Token] = [token for token in tokens if token.text != v.GAP]
-    while kept and kept[-1].text in ",.;":
-        kept.pop()
-    return kept[1:] if kept and kept[0].text == "," else kept

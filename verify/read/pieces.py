@@ -17,7 +17,7 @@ ENVIRONMENT = rf"\\begin\s*\{{(?:{'|'.join(sorted(LAYOUTS - {'subequations'}))})
 DEFINER = rf"\\(?:{'|'.join(DEFINERS)})(?![A-Za-z])"
 TEX_DIRECTIVE = re.compile(r"%+[ \t]*verify[ \t]*:([^\n]*)")
 INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)
-MACRO_HEAD = re.compile(r"\*?\s*(?:\{\s*\\[^{}]{1,80}\}|\\[A-Za-z@]+|\\.)(?:\s*=|[^{\n\\]{0,80}|\s*\[[^\]]{0,80}\])*+")
+MACRO_HEAD = re.compile(r"\*?\s*(?:\{\s*\\[^{}]{1,80}\}|\\[A-Za-z@]+|\\.)(?:\s*\[[^\]]{0,80}\]|\s*=|[^{\n\\]){0,80}+")
 MACRO_PART = re.compile(r"\s*(\{|\\[A-Za-z@]+|\\?.)")
 BRACE = re.compile(r"\\.|%[^\n]*|[{}]")
 
@@ -39,7 +39,7 @@ class Source:
     def __init__(self, text: str, file: str, cell: int | None = None) -> None:
         self.text, self.file, self.cell = text, file, cell
         self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self._absent: set[str] = set()
+        self._next: dict[str, re.Match[str] | None] = {}
 
     def piece(self, kind: PieceKind, start: int, text: str) -> Piece:
         line = bisect_right(self.line_starts, start)
@@ -49,11 +49,10 @@ class Source:
         return self.line_starts[lines_before] if lines_before < len(self.line_starts) else len(self.text)
 
     def search(self, pattern: str, start: int) -> re.Match[str] | None:
-        """The next match. Scanning only moves forward, so what is missing once is never sought again."""
-        found = None if pattern in self._absent else re.compile(pattern).search(self.text, start)
-        if found is None:
-            self._absent.add(pattern)
-        return found
+        """The next match. Scanning only moves forward, so no stretch is searched twice for the same thing."""
+        if pattern not in self._next or ((found := self._next[pattern]) is not None and found.start() < start):
+            self._next[pattern] = re.compile(pattern).search(self.text, start)
+        return self._next[pattern]
 
     def closer(self, opener: str, start: int) -> re.Match[str] | None:
         if opener.startswith(r"\begin"):

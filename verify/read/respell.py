@@ -50,6 +50,20 @@ def respelled(tokens: Tokens) -> list[Token]:
     return done
 
 
+def with_primed_indices(tokens: Tokens) -> list[Token]:
+    """Where a sum runs over j', that is one letter."""
+    spelled = texts(tokens)
+    starts = (place for place, text in enumerate(spelled) if text in (r"\sum", r"\prod"))
+    primed = {spelled[place + 3] for place in starts if spelled[place + 4 : place + 5] == ["'"]}
+    done: list[Token] = []
+    for token in tokens:
+        if token.text == "'" and done and done[-1].text in primed:
+            done[-1] = done[-1].saying(done[-1].text + "'")
+        else:
+            done.append(token)
+    return done
+
+
 def _is_latin(token: Token) -> bool:
     return token.text.isascii() and token.text.isalpha()
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from verify.read import limits
@@ -37,6 +38,15 @@ class Hypothesis:
     prop: Prop
     subject: Node | None = None  # set when it says nothing of its other variables, and matters only with this one
     pointwise: bool = True  # False when its author may mean it for every argument of its functions
+
+    @cached_property
+    def about(self) -> frozenset[Node]:
+        return subjects(self.prop)
+
+
+def subjects(node: Node) -> frozenset[Node]:
+    """Its variables. Sharing a dimension does not connect two statements, unless one is about dimensions alone."""
+    return frozenset(each for each in node.free if getattr(each, "kind", "") != "count") or node.free
 
 
 @dataclass(frozen=True)
@@ -75,8 +85,8 @@ class Scope:
         self._readers: defaultdict[Key, set[Entry]] = defaultdict(set)
         self._working: list[Entry] = []
 
-    def spend(self) -> None:
-        self.steps += 1
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
         if self.steps > limits.PARSER_STEPS:
             raise PastLimit(f"reading it takes more than {limits.PARSER_STEPS:,} steps")
 

@@ -6,19 +6,19 @@ Braces that LaTeX does not show are removed too, so that what is read is what a 
 from __future__ import annotations
 
 import re
-import unicodedata
 
 from verify.read import limits
 from verify.read import vocabulary as v
+from verify.read.characters import from_unicode
 from verify.read.errors import PastLimit, Unreadable
-from verify.read.respell import respelled
+from verify.read.respell import respelled, with_primed_indices
 from verify.read.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
-COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
-LETTER = re.compile(r"[A-Za-z]|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve)\{.+\}")
+LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve)\{.+\}")
+LENGTH = re.compile(r"-?[0-9.]+(?:pt|e[mx]|[mc]m|in|mu)")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
 
@@ -33,44 +33,7 @@ def standardized(tokens: Tokens) -> list[Token]:
         depth = max(depth + step(token), 0)
         if depth > limits.NESTING:
             raise PastLimit(f"brackets are nested more than {limits.NESTING} deep", token)
-    return _Speller(_from_unicode(tokens), 0).rest()
-
-
-def _from_unicode(tokens: Tokens) -> list[Token]:
-    done: list[Token] = []
-    script = ""
-    for token in tokens:
-        if token.text.isascii() or token.text in v.SAME:
-            done.append(token._replace(text=v.SAME.get(token.text, token.text)))
-            script = ""
-            continue
-        tag = unicodedata.decomposition(token.text[-1]).partition(" ")[0]
-        mark = {"<super>": "^", "<sub>": "_"}.get(tag, "")
-        base, *accents = list(unicodedata.normalize("NFKD", token.text))
-        if base in COMBINING and done:
-            done.insert(-1, token.saying(COMBINING[base]))
-        elif mark:
-            done[len(done) - (mark == script) :] = [] if mark == script else [token.saying(mark), token.saying("{")]
-            done += [token.saying(_character(base)), token.saying("}")]
-        elif tag == "<fraction>":
-            top, bottom = "".join([base, *accents]).split("⁄")
-            done += map(token.saying, [r"\frac", "{", *top, "}", "{", *bottom, "}"])
-        elif all(accent in COMBINING for accent in accents):
-            done += [token.saying(COMBINING[accent]) for accent in accents]
-            font = "bold" if "BOLD" in unicodedata.name(token.text[-1], "") else ""
-            done.append(token.saying(_character(base))._replace(font=font))
-        else:
-            done.append(token)
-        script = mark
-    return done
-
-
-def _character(character: str) -> str:
-    match unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split():
-        case ["GREEK", case, "LETTER", name]:
-            command = "\\" + (name.lower() if case == "SMALL" else name.title())
-            return command if command in v.GREEK else character
-    return v.SAME.get(character, character)
+    return with_primed_indices(_Speller(from_unicode(tokens), 0).rest())
 
 
 class _Speller:
@@ -130,6 +93,10 @@ class _Speller:
             return self.group(token)
         self.place += 1
         if text in v.SILENT:
+            return []
+        if text in v.KERNS:
+            length = LENGTH.match("".join(texts(self.tokens[self.place : self.place + 12])))
+            self.place += length.end() if length else 0
             return []
         if text in v.SILENT_WITH_ARGUMENT:
             self.place += self.peek() == "*"
@@ -231,7 +198,9 @@ class _Speller:
             return [_word(token, _words(raw) if spaced else letters)]
         if text in v.ALPHABETS or text in v.ACCENTS:
             first, *rest = self.argument(token) or [token]
-            if (is_letter(first) or first.text == "1") and (not rest or rest[0].text in ("_", "^")):
+            if text == r"\mathbb" and first.text == "1":
+                return [first._replace(font="bold"), *rest]
+            if is_letter(first) and (not rest or rest[0].text in ("_", "^")):
                 return [first._replace(text=f"{text}{{{first.text}}}", words=""), *rest]
             return [token, *_braced(token, [first, *rest])]
         return self.command(token)
@@ -256,9 +225,13 @@ class _Speller:
                     return [base[0].saying(v.REQUIRED if re.search("!|set", said) else v.DEFINED)]
                 related = len(base) == 1 and base[0].text in v.RELATIONS | v.CONNECTIVES
                 return base if related or "under" in token.text else [token, *_braced(token, base)]
+            case r"\xlongequal" | r"\xRightarrow" | r"\xLeftrightarrow":
+                self.option()
+                self.raw_argument(token)
+                return [token.saying({"l": "=", "R": r"\implies", "L": r"\iff"}[token.text[2]])]
             case v.ROW:
                 self.place += self.peek() == "*"
-                if re.match(r"\[-?[0-9.]+(pt|e[mx]|[mc]m|in)\]", spell(self.tokens[self.place : self.place + 12])):
+                if re.match(rf"\[{LENGTH.pattern}\]", spell(self.tokens[self.place : self.place + 12])):
                     self.option()
         return [token]
 

@@ -104,6 +104,7 @@ SILENT = frozenset({"~", r"\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/", "\u200
     "small large Large normalsize footnotesize scriptsize middle hline xspace protect mathop mathrel mathbin mathord "
     "mathopen mathclose ensuremath lightning it"
 )
+KERNS = commands("kern mkern mskip hskip")
 SIZES = commands(" ".join(size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")))
 SILENT_WITH_ARGUMENT = commands("tag label require color phantom hphantom vphantom hspace vspace mspace eqref ref cite")
 DECORATIONS = commands(
