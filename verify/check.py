@@ -96,7 +96,7 @@ class Inquiry:
 
     def _proof(self, seconds: float, effort: int = 3, claim: Claim | None = None) -> Proof | None:
         started, hints = monotonic(), Hints() if claim is not None and claim.goal is FALSE else self.obligation.hints
-        proof = None if self.weak_lemma else find_proof(claim or self.claim, hints, self.within(seconds), effort)
+        proof = None if self.weak_lemma else find_proof(claim or self.claim, hints, self.within(seconds), effort, _counterexample)
         self.search_seconds += monotonic() - started
         return proof
 
@@ -227,3 +227,9 @@ class Inquiry:
         result = self._stressed(self._if_satisfiable(found.proof))
         best = {"best_constant": (found.lower, found.upper), "lower_witness": found.witness, "slack": None}
         return replace(result, **best) if result.verdict == "proved" else result  # type: ignore[arg-type]
+
+
+def _counterexample(claim: Claim) -> Witness | None:
+    from verify.stress import find_witness
+
+    return find_witness(claim)

@@ -33,7 +33,7 @@ def suggestion(claim: t.Claim, witness: Witness, seconds: float) -> Suggestion |
             break
         edited = claim.replace(goal=goal)
         if goal not in tried and not _fails_at(edited, witness) and find_witness(edited) is None:
-            if proof := find_proof(edited, seconds=min(deadline - monotonic(), seconds / 2), effort=1):
+            if proof := find_proof(edited, seconds=min(deadline - monotonic(), seconds / 2), effort=1, refute=find_witness):
                 return Suggestion(edited, note, proof)
         tried.add(goal)
     return None

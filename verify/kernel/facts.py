@@ -286,6 +286,12 @@ def triangle(u: Term, v: Term) -> Prop:
     return rel(Norm(u + v), "<=", Norm(u) + Norm(v))
 
 
+@fact("the triangle inequality for a sum", LINEAR)
+def triangle_sum(fold: Fold) -> Prop:
+    summed = fold.replace(op="sum")
+    return rel(Norm(summed), "<=", summed.replace(body=Norm(fold.body)))
+
+
 @fact("only zero has norm zero", LINEAR)
 def zero_distance(u: Term, v: Term) -> Prop:
     return given(rel(Norm(u - v) ** 2, "<=", 0), Rel(u, "=", v))

@@ -53,6 +53,7 @@ from verify.terms import (
     Transpose,
     inner,
     negation,
+    rel,
     substitute,
     term,
 )  # fmt: skip
@@ -241,7 +242,7 @@ class Algebra:
 
     def _norm(self, u: Term) -> Value:
         if u.is_scalar:
-            return elementary.absolute(self, self.value(u))
+            return self.value(u) if self.evident(rel(u, ">=", 0)) else elementary.absolute(self, self.value(u))
         i, j, ranges = self.probes(u)
         lead, factors = self.ring.factors(self.entry(u, i, j))
         scale = product(self.ring.power(p, n) for p, n in factors if p.indices.isdisjoint(ranges)).scaled(lead)

@@ -1,6 +1,8 @@
 """Certificate search. It may be wrong harmlessly: what it returns has been checked afresh by the kernel."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from time import monotonic
 
 from verify.kernel.evidence import Proof, Rejected
@@ -13,18 +15,27 @@ from verify.terms import Claim, Hints, ShapeError
 MOST_EFFORT = 3
 
 
-def find_proof(claim: Claim, hints: Hints = Hints(), seconds: float = 10, effort: int = MOST_EFFORT) -> Proof | None:  # noqa: B008
-    """The lemmas among the hints are taken as proved. At effort 0, only what needs no guess is tried."""
+def find_proof(
+    claim: Claim,
+    hints: Hints | None = None,
+    seconds: float = 10,
+    effort: int = MOST_EFFORT,
+    refute: Callable[[Claim], object] = lambda claim: None,
+) -> Proof | None:
+    """The lemmas among the hints are taken as proved. At effort 0, only what needs no guess is tried.
+
+    `refute` may look for a counterexample to a subgoal. It only saves time.
+    """
     from verify.prove.strategy import attack  # brings in numpy
 
+    hints = hints or Hints()
     lemmas = {use.lemma.id: use.lemma.claim for use in hints.lemmas if use.lemma.claim is not None}
-    deadline = monotonic() + seconds
-    memory: dict[object, Proof | None] = {}
+    search = Search(attack, lemmas, (), monotonic() + seconds, refute, effort)
     with suppress(OutOfTime, Rejected, ShapeError, RecursionError):
         goal = first_goal(claim)
+        search.refuted[tuple(goal.context.hypotheses), goal.prop] = False  # that is for the caller to find out
         for level in range(min(effort, 1), effort + 1):
-            search = Search(attack, lemmas, hints.points, deadline, level, memory=memory)
-            if (proof := with_hints(search, goal, hints)) is not None:
+            if (proof := with_hints(replace(search, effort=level), goal, hints)) is not None:
                 check_proof(claim, proof, lemmas)
                 return proof
     return None

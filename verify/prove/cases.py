@@ -38,6 +38,13 @@ def at_kinks(search: Search, goal: Goal) -> Proof | None:
     return None if guard is None else split_on(search, goal, guard)
 
 
+def between_rates(search: Search, goal: Goal) -> Proof | None:
+    """A maximum of parameters is settled before any program is solved."""
+    maxima = [atom for atom in atoms_in(target_of(goal)) if atom.kind in ("max", "abs")]
+    simple = maxima and all(is_plain(each) for atom in maxima for each in atoms_in(atom.args))
+    return at_kinks(search, goal) if simple else None
+
+
 def split_on(search: Search, goal: Goal, guard: Prop) -> Proof | None:
     return search.finish(
         search.defined(goal, guard), lambda left: search.apply(left, "cases", Fact("excluded middle", (guard,)))

@@ -23,12 +23,15 @@ from verify.terms import (
     Norm,
     Num,
     Pow,
+    Prop,
     Rel,
     Relation,
     Sym,
     Term,
     Transpose,
     fresh,
+    rel,
+    walk,
 )
 
 MOST = 5
@@ -95,6 +98,7 @@ def lengths(context: Context, terms: list[Term], vectors: list[Term]) -> Iterato
             yield from (Fact("triangle", pair) for w in sums for pair in ((u, w), (u + w, -w), (u + w, -u)))
     for u in measured:
         yield from (Fact("cauchy schwarz", (w, ONE)) for w in (u, -u) if u.is_scalar)
+        yield from (Fact("triangle sum", (each,)) for each in walk(u) if isinstance(each, Fold) and each in terms)
         parts = u.terms[:MOST] if isinstance(u, Add) else ()
         yield from (Fact("triangle", (Add(parts[:k]), parts[k])) for k in range(1, len(parts)))
 
@@ -109,3 +113,17 @@ def extremes(context: Context, terms: list[Term]) -> Iterator[Source]:
             case Fold("min" | "max" | "sum", _, first, last) if u.is_scalar:
                 places = [*indices(terms), *[first, last] * (u.op != "sum")]
                 yield from (Fact("one term", (u, k)) for k in distinct(context, places)[:MOST])
+
+
+def geometric_sums(context: Context, terms: list[Term]) -> Iterator[Prop]:
+    """Closed forms, which induction will have to prove."""
+    for fold in terms:
+        if isinstance(fold, Fold) and fold.op == "sum" and fold.is_scalar and not isinstance(fold.last, Num):
+            inside, k = context.enter(fold)
+            for power in [u for u in walk(fold.at(k)) if isinstance(u, Pow) and k in u.exponent.free - u.base.free][:1]:
+                now, following = fold.at(k), fold.at(k + 1)
+                for ratio in (power.base, power.base**2):
+                    if inside.evident(rel(following, "=", ratio * now)):
+                        yield rel((1 - ratio) * fold, "=", fold.at(fold.first) - ratio * fold.at(fold.last))
+                    elif inside.evident(rel(now, "=", ratio * following)):
+                        yield rel((1 - ratio) * fold, "=", fold.at(fold.last) - ratio * fold.at(fold.first))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from gmpy2 import mpq
 
@@ -46,7 +47,7 @@ def solution_for(
     search: Search, writer: Writer, target: Value, wanted: Signs, rows: list[Row], budget: int
 ) -> Solution | None:
     context, tried = writer.context, set()
-    rows = unique(row for row in (UNIT_ROW, *rows) if wanted != NIL or row.signs == NIL)
+    rows = _connected(target, unique(row for row in (UNIT_ROW, *rows) if wanted != NIL or row.signs == NIL))
     values = [target, *[row.value for row in rows]]
     kinds: list[Callable[[Atom], bool]] = [is_plain, is_elementary]
     if budget > SMALL and len({atom for value in values for atom in value.atoms}) <= FEW_ATOMS:
@@ -65,6 +66,15 @@ def solution_for(
     return None
 
 
+def _connected(target: Value, rows: list[Row]) -> list[Row]:
+    atoms = set(target.atoms)
+    for _ in rows if atoms else ():
+        if (more := atoms.union(*[row.value.atoms for row in rows if atoms.intersection(row.value.atoms)])) == atoms:
+            return [row for row in rows if atoms.issuperset(row.value.atoms)]
+        atoms = more
+    return rows
+
+
 def _products(writer: Writer, target: Value, rows: list[Row], parameters: Parameters, wanted: Signs) -> Iterator[Row]:
     """Rows times what the parameters can't supply: the cofactors that make one of their monomials a needed one."""
     context = writer.context
@@ -73,17 +83,20 @@ def _products(writer: Writer, target: Value, rows: list[Row], parameters: Parame
     def unknowns(value: Value) -> list[Monomial]:
         return list(dict.fromkeys(parameters.split(each)[1] for each in cleared(context, value)[0].top))
 
-    own = [unknowns(row.value) for row in rows]
-    needed = dict.fromkeys([*unknowns(target), *[each for monomials in own for each in monomials]])
+    own = {r: unknowns(row.value) for r, row in enumerate(rows)}
+    needed = list(dict.fromkeys([*unknowns(target), *[each for monomials in own.values() for each in monomials]]))
     seen: set[tuple[int, Monomial]] = set()
-    pending, made = list(needed), 0
-    for monomial in pending:
-        for r, row in enumerate(rows):
+
+    def multiples(chosen: list[int], pending: list[Monomial]) -> Iterator[Row]:
+        by_atom: dict[Atom | None, list[tuple[int, Monomial]]] = {}
+        for r in chosen:
             for part in own[r]:
-                cofactor = over(monomial, part)
+                if part or len(own[r]) == 1 or rows[r].signs == NIL or len(needed) <= FEW_ATOMS:
+                    by_atom.setdefault(part[0][0] if part else None, []).append((r, part))
+        for monomial in pending:
+            for r, part in [each for key in (None, *dict(monomial)) for each in by_atom.get(key, ())]:
+                cofactor, row = over(monomial, part), rows[r]
                 if not cofactor or (r, cofactor) in seen or any(n < 0 and not a.cycle for a, n in cofactor):
-                    continue
-                if not part and len(own[r]) > 1 and row.signs != NIL and len(needed) > FEW_ATOMS:
                     continue
                 seen.add((r, cofactor))
                 value = monomial_value(tuple((a, n % a.cycle[0] if n < 0 and a.cycle else n) for a, n in cofactor))
@@ -92,15 +105,16 @@ def _products(writer: Writer, target: Value, rows: list[Row], parameters: Parame
                 if row.signs == NIL or within(sign(value), NONNEGATIVE):
                     longer = row.times(value, writer.scalar(value), sign(value))
                     yield longer
-                    made += row is not UNIT_ROW
-                    if made > MOST_PRODUCTS:
-                        return
                     if row.signs == NIL and len(pending) < MOST_PRODUCTS:
                         pending += [each for each in unknowns(longer.value) if each not in pending]
+
+    free = [r for r, row in enumerate(rows) if row.independent_of is None]
+    yield from multiples([r for r in free if rows[r] is UNIT_ROW], needed)
+    yield from islice(multiples([r for r in free if rows[r].signs == NIL], list(needed)), MOST_PRODUCTS)
+    yield from islice(multiples([r for r in free if rows[r].signs != NIL], needed), MOST_PRODUCTS)
     if wanted != NIL:
-        unsigned = [
-            a for a in sorted(parameters.atoms) if not any(within(sign(a.value), s) for s in (NONNEGATIVE, NONPOSITIVE))
-        ]
+        signed = (NONNEGATIVE, NONPOSITIVE)
+        unsigned = [a for a in sorted(parameters.atoms) if not any(within(sign(a.value), each) for each in signed)]
         yield from squares_of(context, map(writer.atom, unsigned))
 
 

@@ -1,15 +1,34 @@
 """What the author showed on the way: lemmas and steps become hypotheses, once they are proved to apply."""
 
+from dataclasses import replace
+from itertools import permutations
+
 from verify.kernel.evidence import Lemma, Proof
 from verify.kernel.facts import given
 from verify.kernel.rules import Goal
 from verify.kernel.sources import premises_and_conclusion, statement_of
 from verify.prove.search import Search, Trail
-from verify.terms import ForAll, Hints, Implies, LemmaUse, Node, Sym, for_all, substitute, variables
+from verify.terms import (
+    ForAll,
+    Hints,
+    Implies,
+    Inverse,
+    LemmaUse,
+    Node,
+    Rel,
+    Sym,
+    conjuncts,
+    for_all,
+    substitute,
+    variables,
+)
 
 
 def with_hints(search: Search, goal: Goal, hints: Hints) -> Proof | None:
-    trail = Trail(goal)
+    # A formula for an inverse is also the way to show that there is one.
+    equations = [each for each in conjuncts(goal.prop) if isinstance(each, Rel) and each.op == "="]
+    inverses = [v for each in equations for u, v in permutations((each.left, each.right)) if isinstance(u, Inverse)]
+    search, trail = replace(search, points=(*hints.points, *inverses)), Trail(goal)
     for use in hints.lemmas:
         trail = _with_lemma(search, trail, use) or trail
     for step in hints.steps:

@@ -1,6 +1,7 @@
 """Statements about every t: by induction on the statement itself, or on a potential that the recurrence decreases."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.kernel.combination import margin
 from verify.kernel.context import Context
@@ -78,7 +79,7 @@ def _premises(context: Context, t: Sym, prop: Prop, value: Term) -> list[Prop]:
 
 
 def _induced(search: Search, goal: Goal, statement: ForAll, value: Term) -> Trail | None:
-    trail = search.without(by_induction, by_potential).use(goal, Fact("induction", (statement,)))
+    trail = search.without(*INDUCTIONS).use(goal, Fact("induction", (statement,)))
     return search.use(trail, Instance(Known(statement), (value,)))
 
 
@@ -93,14 +94,18 @@ def by_induction(search: Search, goal: Goal) -> Proof | None:
             value = s + start if start else s
             statement = ForAll(s, given(*_premises(context, t, prop, value), _at(prop, t, value)))
             trail = _induced(search, goal, statement, t - start if start else t)
-            if proof := search.without(by_induction, by_potential).finish(trail):
+            if proof := search.without(*INDUCTIONS).finish(trail):
                 return proof
     return None
 
 
+def by_plain_induction(search: Search, goal: Goal) -> Proof | None:
+    return by_induction(replace(search, effort=0), goal)
+
+
 def by_potential(search: Search, goal: Goal) -> Proof | None:
     for statement, value in _invariants(search, goal):
-        if proof := search.without(by_induction, by_potential).finish(_induced(search, goal, statement, value)):
+        if proof := search.without(*INDUCTIONS).finish(_induced(search, goal, statement, value)):
             return proof
     return None
 
@@ -120,3 +125,6 @@ def _invariants(search: Search, goal: Goal) -> Iterator[tuple[ForAll, Term]]:
                 search, Goal(context, _at(prop, t, s + start if start else s)), s, start
             ):
                 yield ForAll(s, invariant), t + (shift - start) if shift != start else t
+
+
+INDUCTIONS = (by_plain_induction, by_induction, by_potential)

@@ -51,7 +51,11 @@ def _bound(statement: Prop) -> list[Sym]:
 def indices(terms: list[Term]) -> list[Term]:
     members = [each.index for each in terms if isinstance(each, At)]
     entries = [place for each in terms if isinstance(each, Entry) for place in (each.row, each.column)]
-    return [*members, *entries, *[each for each in terms if isinstance(each, Sym) and each.kind != "real"]]
+    return [
+        *members,
+        *entries,
+        *[each for each in terms if isinstance(each, Sym) and each.kind in ("integer", "natural")],
+    ]
 
 
 def _values(context: Context, symbol: Sym, hypothesis: Prop, terms: list[Term], extra: tuple[Term, ...]) -> list[Term]:
@@ -72,7 +76,8 @@ def _values(context: Context, symbol: Sym, hypothesis: Prop, terms: list[Term], 
         vectors = [each.operand for each in terms if isinstance(each, Norm | Transpose)]
         vectors += [each.right for each in terms if isinstance(each, Mul)]
         simple = [each for each in distinct(context, points) if each.shape[1] == 1]
-        vectors += [a * v for a in terms if isinstance(a, Inverse) for v in simple if a.shape[1] == v.shape[0]]
+        solved = [a * v for a in terms if isinstance(a, Inverse) for v in simple if a.shape[1] == v.shape[0]]
+        vectors += solved + [u - v for u in simple for v in solved if u.shape == v.shape]
         vectors += [u - v for k, u in enumerate(simple) for v in simple[:k]]
         vectors += [u + v for k, u in enumerate(simple) for v in simple[:k]]
         points += [each for each in vectors if each.shape == symbol.shape]

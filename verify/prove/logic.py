@@ -56,8 +56,8 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
             yield by_fact("class from derivatives", prop) if isinstance(f, Definition) else None
             yield by_fact("by definition", prop) if "differentiable" not in prop.property else None
         case Is(a, "invertible"):
-            if (inverse := _inverse_of(a)) is not None:
-                yield by_fact("left inverse", a, inverse)
+            inverses = [_inverse_of(a), *[each for each in search.points if each.shape == a.shape]]
+            yield from (by_fact("left inverse", a, each) for each in inverses if each is not None)
             yield by_way_of(Is(a, "positive definite"))
             yield by_way_of(rel(Det(a), "!=", 0))
         case Minimizes() | Recurrence() | Is(_, "symmetric" | "positive semidefinite" | "positive definite"):
@@ -66,6 +66,10 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
             yield from (by_way_of(Rel(left, op, right)) for op in ((">", "<") if left.is_scalar else ()))
             yield search.easier().apply(goal, "contradiction") if search.effort else None
         case Rel(left, "=", right):
+            for one, other in ((left, right), (right, left)):
+                yield (
+                    by_fact("left inverse", one.operand, other) if isinstance(one, Inverse) and search.effort else None
+                )
             yield by_fact("same inner products", left, right)
             yield by_fact("zero distance", left, right)
 

@@ -75,7 +75,8 @@ def parameters_of(context: Context, values: list[Value], eligible: Callable[[Ato
             if all(map(eligible, bound.atoms)):
                 bounds.append(cleared(context, bound, bound.atoms if len(bound.top) > 1 else ())[0])
     for p in {p: None for value in values for p in value.bottom}:
-        bounds += [-p if sign(p) == NEGATIVE else p] * all(map(eligible, p.atoms))
+        if all(map(eligible, p.atoms)) and (len(p.atoms) > 1 or min(p.top.values()) < 0 or max(p.top)[0][1] > 1):
+            bounds.append(-p if sign(p) == NEGATIVE else p)
     atoms = {atom for value in values for atom in value.atoms if eligible(atom)}
     atoms |= {each for atom in atoms if atom.cycle for each in atom.cycle[1].atoms if eligible(each)}
     for _ in range(2):

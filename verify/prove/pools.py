@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 
 from gmpy2 import mpq
@@ -19,13 +20,13 @@ from verify.prove import classes, classics, instances
 from verify.prove.combination import LARGE, MEDIUM, SMALL, combine
 from verify.prove.constants import constant_bounds
 from verify.prove.equations import matrix_rows
-from verify.prove.networks import halves, monomial_value
-from verify.prove.parameters import cleared
+from verify.prove.networks import halves, monomial_value, only_links
+from verify.prove.parameters import cleared, is_elementary, is_plain
 from verify.prove.rows import Row, rows_of, squares_of
 from verify.prove.search import Search
 from verify.prove.survey import relations, target_of, terms_in
 from verify.prove.writing import Writer
-from verify.terms import At, Every, Fold, Norm, Prop, Rel, ShapeError, Term, rel
+from verify.terms import ONE, At, Every, Fold, Norm, Prop, Rel, ShapeError, Term, rel
 
 MOST_HALVES = 7
 
@@ -33,14 +34,14 @@ MOST_HALVES = 7
 def from_hypotheses(search: Search, goal: Goal) -> Proof | None:
     def attempt() -> Proof | None:
         terms = terms_in(goal.context, goal.prop)
-        rows = [row for row in _hypothesis_rows(search, goal.context, terms, goal) if not _is_doubtful(row)]
-        return combine(search, goal, rows, SMALL)
+        rows = [row for row in _hypothesis_rows(search, goal.context, terms) if not _is_doubtful(row)]
+        return combine(search, goal, rows + _with_matrices(goal, rows), SMALL)
 
     return search.once(goal, from_hypotheses, attempt)
 
 
 def from_classes(search: Search, goal: Goal) -> Proof | None:
-    budget = LARGE if search.effort > 1 else MEDIUM
+    budget = LARGE if search.effort > 2 else MEDIUM
 
     def attempt() -> Proof | None:
         if margin(goal.prop)[1] == NIL:
@@ -52,52 +53,106 @@ def from_classes(search: Search, goal: Goal) -> Proof | None:
 
 
 def from_classics(search: Search, goal: Goal) -> Proof | None:
+    budget = LARGE if search.effort > 2 else MEDIUM
+
+    def attempt() -> Proof | None:
+        plain, more = _pools(search, goal)
+        sure = [row for row in more if not _is_doubtful(row)]
+        return combine(search, goal, [row for row in plain if not _is_doubtful(row)] + sure, budget) if sure else None
+
+    return search.once(goal, (from_classics, budget), attempt)
+
+
+def from_guesses(search: Search, goal: Goal) -> Proof | None:
+    """With rows too that hold only if something else can be proved."""
+    plain, more = _pools(search, goal)
+    return combine(search, goal, plain + more, MEDIUM) if any(map(_is_doubtful, plain + more)) else None
+
+
+def _pools(search: Search, goal: Goal) -> tuple[list[Row], list[Row]]:
     terms = surveyed(goal)
     rows = plain_rows(search, goal.context, terms, goal)
-    more = further_rows(search, goal.context, terms, goal, rows)
-    if not more and not any(map(_is_doubtful, rows)):
-        return None
-    return combine(search, goal, rows + more, LARGE if search.effort > 2 else MEDIUM)
+    return rows, further_rows(search, goal.context, terms, goal, rows)
 
 
 def _is_doubtful(row: Row) -> bool:
     return row.needs is not None and row.signs != NIL
 
 
+def _is_absorbed(context: Context, equation: Rel) -> bool:
+    difference = equation.left - equation.right
+    return not context.algebra.entry(difference, *context.algebra.probes(difference)[:2]).top
+
+
 def surveyed(goal: Goal) -> list[Term]:
     return terms_in(goal.context, goal.prop, *relations(goal.context))
 
 
-def _hypothesis_rows(search: Search, context: Context, terms: list[Term], goal: Goal | None) -> list[Row]:
+def _hypothesis_rows(search: Search, context: Context, terms: list[Term]) -> list[Row]:
     rows = rows_of(context, instances.hypotheses(context, terms, search.points))
     writer = Writer(context, *terms)
-    rows += [longer for row in rows for longer in _without_roots(writer, row)]
-    if goal is not None:
-        rows += matrix_rows(writer, [target_of(goal), *[row.value for row in rows]], widen=False)
-    return rows
+    return rows + [longer for row in rows for longer in _without_roots(writer, row)]
+
+
+def _with_matrices(goal: Goal | None, rows: list[Row]) -> list[Row]:
+    if goal is None:
+        return []
+    values = [target_of(goal), *[row.value for row in rows if not _is_doubtful(row)]]
+    return matrix_rows(Writer(goal.context, goal.prop), values, widen=False)
 
 
 def plain_rows(search: Search, context: Context, terms: list[Term], goal: Goal | None) -> list[Row]:
-    rows = _hypothesis_rows(search, context, terms, goal)
-    if goal is not None and margin(goal.prop)[1] == NIL:
-        return rows
-    roots = [each.operand for each in terms if isinstance(each, Norm)]
-    for member in classes.members(context, terms, search.points):
-        rows += rows_of(context, classes.textbook_facts(member))
-        rows += [replace(row, cost=1.5 * row.cost) for row in rows_of(context, classes.sharpest_facts(member))]
-        roots += classes.differences(member)
-    return rows + squares_of(context, roots)
+    rows = _hypothesis_rows(search, context, terms)
+    if goal is None or margin(goal.prop)[1] != NIL:
+        roots = [each.operand for each in terms if isinstance(each, Norm)]
+        members = classes.members(context, terms, search.points)
+        for member in members:
+            rows += rows_of(context, classes.textbook_facts(member))
+            rows += [replace(row, cost=1.5 * row.cost) for row in rows_of(context, classes.sharpest_facts(member))]
+            roots += classes.differences(member)
+        if goal is not None and not members:
+            roots += _vectors_squared(Writer(context, goal.prop), target_of(goal))
+            roots += [u - v for u, v in combinations(roots[:4], 2) if u.shape == v.shape]
+        rows += squares_of(context, roots)
+    return rows + _with_matrices(goal, rows)
+
+
+def _vectors_squared(writer: Writer, target: Value) -> Iterator[Term]:
+    """Xv, where the target has vᵀXᵀXv."""
+    for atom in target.atoms:
+        if atom.kind == "sum" and len(atom.args[0]) > 1 and all(only_links(atom.args[1], k) for k, _ in atom.args[0]):
+            i, j = unused_indices(2, dict(atom.args[0]))
+            index, pair = halves(writer.context, atom, i, set())
+            if pair and pair[0] == pair[1]:
+                yield writer.array(pair[0], i, j, (dict(atom.args[0])[index].term, 1))
 
 
 def further_rows(search: Search, context: Context, terms: list[Term], goal: Goal | None, known: list[Row]) -> list[Row]:
     writer, wanted = Writer(context, *terms), NONNEGATIVE if goal is None else margin(goal.prop)[1]
     values = [*([target_of(goal)] if goal else []), *[row.value for row in known if isinstance(row.factors[0], Known)]]
-    has_equations = any(each.op == "=" for each in relations(context)) or wanted == NIL
+    has_equations = (
+        any(each.op == "=" and not _is_absorbed(context, each) for each in relations(context)) or wanted == NIL
+    )
     rows = rows_of(context, classics.congruences(context, terms)) if has_equations else []
     rows += rows_of(context, _summed(search, context, terms))
+    rows += rows_of(context, classics.geometric_sums(context, terms))
     if wanted == NIL:
         return rows + matrix_rows(writer, values, widen=True)
-    rows += rows_of(context, classics.tangents(context, terms))
+    tangents = rows_of(context, classics.tangents(context, terms))
+    lengths = squares_of(context, [u.operand for u in terms if isinstance(u, Norm) and not u.operand.is_scalar][:4])
+    rows += tangents + [
+        replace(row, value=row.value * square.value, factors=row.factors + square.factors)
+        for row in tangents[:6]
+        for square in lengths
+        if all(map(is_elementary, row.value.atoms))
+    ]
+    roots = [
+        writer.atom(atom) ** Fraction(1, 2)
+        for value in values[:1]
+        for atom in value.atoms
+        if atom.kind == "root" and is_plain(atom)
+    ]
+    rows += squares_of(context, [u - v for u, v in combinations([*roots[:3], ONE], 2)])
     rows += rows_of(context, classics.monotone(context, terms, "<" if wanted == POSITIVE else "<="))
     rows += rows_of(context, classics.extremes(context, terms))
     if any(atom.kind in ("root", "abs") for value in values for atom in value.atoms):

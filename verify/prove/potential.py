@@ -91,25 +91,18 @@ def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> T
     if any(isinstance(u, Fold | Func) for u in walk(goal.prop)):
         end_rows += further_rows(search, context, whole, goal, end_rows)
     if isinstance(ratio, Func):
-        step_rows += further_rows(search, context, [ratio], None, [])
+        step_rows += further_rows(search, context, [ratio, *step], None, [])
     step_rows += [Row(UNIT, NONNEGATIVE, (Known(TRUE),))]
     rows += [replace(row, value=row.value * marker) for row in step_rows] + end_rows
     writer = Writer(context, goal.prop)
     solution = solution_for(search, writer, target_of(goal), NONNEGATIVE, rows, LARGE)
-    chosen = (
-        [
-            (owners[row.factors[0]], row, m)
-            for row, m in solution.multipliers
-            if row.factors[:1] and row.factors[0] in owners
-        ]
-        if solution
-        else []
-    )
-    return (
-        plus([times(writer.factored(value_of(context, m)), row.weight, part) for part, row, m in chosen])
-        if chosen
-        else None
-    )
+    chosen = []
+    for row, multiplier in solution.multipliers if solution else ():
+        if row.independent_of is not None:
+            # What depends on s here only cleared the denominators of ρ^s, and is the same for every part.
+            steady = [(c, [each for each in factors if s not in each[0].term.free]) for c, factors in multiplier]
+            chosen.append(times(writer.factored(value_of(context, steady)), owners[row.factors[0]]))
+    return plus(chosen) if chosen else None
 
 
 def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:
@@ -124,7 +117,7 @@ def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:
         def measures(x: Term, f: Term = f, best: Term | None = best, smooth: bool = member.has_gradient) -> list[Term]:
             return [f(x) - f(best) if best else f(x), *[Norm(Grad(f, x)) ** 2] * smooth]
 
-        for x in own:
+        for x in [each for each in own if each in goal.prop.free]:
             yield measures(x[s])[0]
             yield from [Norm(x[s] - best) ** 2] if best else []
             yield from (times(power, each) for power in powers for each in measures(x[s]))

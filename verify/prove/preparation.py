@@ -3,34 +3,43 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 
 from verify.kernel.context import Context
 from verify.kernel.evidence import Fact, Instance, Known, Rejected, Source
 from verify.kernel.rational import Value
 from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL
+from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, is_integer
 from verify.kernel.sources import premises_and_conclusion, statement_of
 from verify.prove.classes import members
 from verify.prove.instances import indices
 from verify.prove.networks import monomial_value
+from verify.prove.pools import from_hypotheses
 from verify.prove.search import Search, Trail
 from verify.prove.survey import atoms_in, distinct, relations, terms_in
 from verify.prove.writing import Writer
 from verify.terms import (
     FALSE,
+    ONE,
     Definition,
     Det,
+    Div,
     Every,
     ForAll,
+    Func,
     Has,
     Iff,
     Implies,
     Is,
     Mul,
+    Num,
+    Pow,
     Prop,
     Rel,
+    Relation,
     Term,
     conjuncts,
+    rel,
     variables,
 )
 
@@ -39,13 +48,45 @@ def prepared(search: Search, goal: Goal) -> Trail:
     trail, helper = Trail(goal), replace(search, preparing=False)
     for source in list(_sources(search, goal)):
         premises, conclusion = premises_and_conclusion(statement_of(source, {}))
-        if not all(each in trail.context.hypotheses for each in conjuncts(conclusion)):
+        if not all(_is_known(trail.context, each) for each in conjuncts(conclusion)):
             of_a_formula = any(isinstance(each, Has) and isinstance(each.function, Definition) for each in premises)
             if of_a_formula or all(map(trail.context.evident, premises)):
                 trail = helper.use(trail, source) or trail
     for equation in relations(trail.context):
         if equation.op == "=" and (solved := _solved_form(trail.context, equation)) is not None:
             trail = helper.have(trail, solved) or trail
+    for part in _guarded(trail.goal):
+        trail = _with_sign(replace(helper, effort=0), trail, part)
+    return trail
+
+
+def _is_known(context: Context, prop: Prop) -> bool:
+    is_bound = isinstance(prop, Rel) and prop.op != "=" and not context.missing(prop)
+    return prop in context.hypotheses or (is_bound and context.evident(prop))
+
+
+def _guarded(goal: Goal) -> list[Term]:
+    """Denominators, bases and arguments of logarithms: the normal form is simpler once it knows their signs."""
+    terms = terms_in(goal.context, goal.prop)
+    found = [u.denominator for u in terms if isinstance(u, Div)]
+    found += [u.operand for u in terms if isinstance(u, Func) and u.name in ("log", "sqrt") and u.is_scalar]
+    found += [
+        u.base for u in terms if isinstance(u, Pow) and not (isinstance(u.exponent, Num) and u.exponent.value > 0)
+    ]
+    return list(dict.fromkeys(each for each in found if each.free))
+
+
+def _with_sign(search: Search, trail: Trail, part: Term) -> Trail:
+    context = trail.context
+    if context.missing(part):
+        return trail
+    known = context.algebra.table.of(context.algebra.value(part))
+    ops: tuple[Relation, ...] = (">", ">=", "<") if known & NEGATIVE and known & POSITIVE else ()
+    for op in (">",) if known == NONNEGATIVE and context.sign(part) == POSITIVE else ops:
+        if longer := search.have(
+            trail, rel(part, op, 0), lambda left: search.apply(left, "evident") or from_hypotheses(search, left)
+        ):
+            return longer
     return trail
 
 
@@ -66,13 +107,24 @@ def _sources(search: Search, goal: Goal) -> Iterator[Source]:
                 yield Fact("definition", (hypothesis,))
             case Is(a, "positive semidefinite" | "positive definite") if goal.prop is FALSE or a.free & mentioned:
                 if not (isinstance(goal.prop, Rel) and goal.prop.op == "="):
-                    yield Fact("definition", (hypothesis,))
+                    yield from (Fact("definition", (each,)) for each in (hypothesis, Is(a, "positive semidefinite")))
+            case Rel(small, "<", large) | Rel(large, ">", small) if all(_is_whole(context, u) for u in (small, large)):
+                yield Fact("integer gap", (small, large))
+            case Rel(u, "!=", v) if _is_whole(context, u) and _is_whole(context, v):
+                yield from (Fact("integer gap", pair) for pair in ((u, v), (v, u)))
             case Every(index) | ForAll(index) if index.kind != "real" and _is_structural(hypothesis):
                 yield from (Instance(Known(hypothesis), (place,)) for place in places)
+    roots = distinct(context, [u.operand for u in terms if isinstance(u, Func) and u.name == "sqrt" and u.is_scalar])
+    for u, v in permutations([*roots[:3], ONE] if roots else [], 2):
+        yield Fact("increasing", (rel(Func("sqrt", u), "<=", Func("sqrt", v)),))
     for u in terms:
         if isinstance(u, Det):
             yield Fact("determinant sign", (u.operand,))
             yield from _determinant_products(u.operand)
+
+
+def _is_whole(context: Context, u: Term) -> bool:
+    return u.is_scalar and is_integer(context.algebra.value(u))
 
 
 def _is_structural(hypothesis: Every | ForAll) -> bool:

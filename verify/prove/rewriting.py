@@ -27,7 +27,11 @@ def by_factors(search: Search, goal: Goal) -> Proof | None:
     unsettled = [
         (p, n) for p, n in factors if context.algebra.table.of(p) not in settled and (n % 2 or wanted == POSITIVE)
     ]
-    if wanted == NIL or not unsettled or (len(factors) == 1 and factors[0][1] == 1):
+    if wanted == NIL or not unsettled:
+        return None
+    if len(unsettled) == 1 == unsettled[0][1] and all(
+        n < 0 or len(p.top) == 1 for p, n in factors if p != unsettled[0][0]
+    ):
         return None
     ops: tuple[Relation, ...] = (">", "<") if wanted == POSITIVE else (">=", "<=")
     trail = Trail(goal)

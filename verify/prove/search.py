@@ -11,7 +11,7 @@ from verify.kernel.context import Context
 from verify.kernel.evidence import Proof, Rejected, Source
 from verify.kernel.rules import Goal, apply_rule
 from verify.kernel.sources import statement_of
-from verify.terms import Claim, Node, Prop, ShapeError, Term
+from verify.terms import Claim, Function, Node, Prop, ShapeError, Term
 
 Solver: TypeAlias = Callable[[Goal], Proof | None]
 Tactic: TypeAlias = Callable[["Search", Goal], Proof | None]
@@ -46,10 +46,12 @@ class Search:
     lemmas: Mapping[str, Claim]
     points: tuple[Term, ...]
     deadline: float
+    refute: Callable[[Claim], object]  # a quick search for a counterexample, to drop false guesses early
     effort: int  # how many more guesses may be nested; at 0 only steps that lose nothing are taken
     barred: frozenset[Tactic] = frozenset()
     preparing: bool = True
     memory: dict[object, Proof | None] = field(default_factory=dict)
+    refuted: dict[object, bool] = field(default_factory=dict)
 
     def easier(self, *barred: Tactic) -> Search:
         return replace(self, effort=max(self.effort - 1, 0), barred=self.barred.union(barred))
@@ -75,6 +77,13 @@ class Search:
             if (proof := make()) is not None:
                 self.memory[key] = proof
         return self.memory.get(key)
+
+    def is_hopeless(self, goal: Goal) -> bool:
+        key = (tuple(goal.context.hypotheses), goal.prop)
+        if key not in self.refuted:
+            claim = Claim(*key)  # with an unknown function, a counterexample costs more than the search it would save
+            self.refuted[key] = not any(isinstance(each, Function) for each in claim.free) and bool(self.refute(claim))
+        return self.refuted[key]
 
     def leaves(self, goal: Goal, rule: str, args: tuple[Node, ...]) -> list[Goal] | None:
         try:

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.kernel.combination import margin
-from verify.kernel.evidence import Proof, Square, Summand
+from verify.kernel.evidence import Fact, Proof, Square, Summand
 from verify.kernel.rational import NOTHING, UNIT, Monomial, Value, add
 from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, POSITIVE
+from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.kernel.sums import unused_indices
 from verify.prove import classes, elimination, instances
 from verify.prove.combination import conclude
@@ -26,7 +26,7 @@ from verify.prove.rows import Row, rows_of, unique
 from verify.prove.search import Search, Trail
 from verify.prove.survey import target_of
 from verify.prove.writing import Writer, times
-from verify.terms import ONE, ZERO, Grad, Norm, Relation, Term, rel
+from verify.terms import ONE, ZERO, Div, Grad, Relation, Term, rel, walk
 
 Pair = tuple[Value, Value]
 Form = dict[Pair | Monomial, Value]  # the coefficient of each inner product, and of each other monomial
@@ -198,7 +198,7 @@ def _fits(
 def _completed(
     search: Search, goal: Goal, space: Space, forms: list[Form], rows: list[Row], multipliers: dict[int, Value]
 ) -> Proof | None:
-    context, writer, easier = goal.context, space.writer, search.easier(by_squares)
+    context, writer = goal.context, space.writer
     vectors = list(space.shapes)
     matrix = {
         (u, v): add(_matrix(forms[k], u, v) * c for k, c in multipliers.items()) for u in vectors for v in vectors
@@ -217,25 +217,58 @@ def _completed(
 
     for squares in sorted(options, key=doubts)[:2]:
         summands = [
-            Summand(times(writer.factored(c), rows[k - 1].weight), rows[k - 1].factors)
+            (Summand(times(writer.factored(c), rows[k - 1].weight), rows[k - 1].factors), rows[k - 1].signs != NIL)
             for k, c in multipliers.items()
             if k
         ]
-        signed = [rows[k - 1].signs != NIL for k in multipliers if k] + [True] * len(squares)
-        summands += [
-            Summand(writer.factored(pivot), () if set(root) == {UNIT} else (Square(space.vector(root)),))
-            for pivot, root in squares
-        ]
-        trail: Trail | None = Trail(goal)
-        for summand, needs_sign in zip(summands, signed, strict=True):
-            for part in (summand.weight, *[Norm(each.root) for each in summand.factors if isinstance(each, Square)]):
-                trail = easier.defined(trail, part)
-            op: Relation = ">" if margin(goal.prop)[1] == POSITIVE and not summand.factors else ">="
-            if trail and needs_sign and not trail.context.evident(sign := rel(summand.weight, op, 0)):
-                trail = easier.have(trail, sign)
-        if proof := conclude(search, trail, ONE, summands):
+        for pivot, root in squares:
+            factors = () if set(root) == {UNIT} else (Square(space.vector(root)),)
+            summands.append((Summand(writer.factored(pivot), factors), True))
+        if proof := _off_the_edges(search, goal, summands):
             return proof
     return None
+
+
+def _off_the_edges(search: Search, goal: Goal, summands: list[tuple[Summand, bool]]) -> Proof | None:
+    """Where a divisor such as L − μ may vanish, that is a case of its own."""
+    divisors = [u.denominator for summand, _ in summands for u in walk(summand) if isinstance(u, Div)]
+    factors = [p for each in divisors for p, _ in goal.context.ring.factors(goal.context.algebra.value(each))[1]]
+    edge = next((p for p in factors if goal.context.algebra.table.of(p) in (NONNEGATIVE, NONPOSITIVE)), None)
+    if edge is None:
+        return _with_signs(search.easier(by_squares), goal, summands)
+    apart = rel(Writer(goal.context).scalar(edge), "!=", 0)
+
+    def case(left: Goal) -> Proof | None:
+        return _off_the_edges(search, left, summands) if apart in left.context.hypotheses else search.prove(left)
+
+    return (
+        None
+        if apart in goal.context.hypotheses
+        else search.apply(goal, "cases", Fact("excluded middle", (apart,)), by=case)
+    )
+
+
+def _with_signs(search: Search, goal: Goal, summands: list[tuple[Summand, bool]]) -> Proof | None:
+    trail: Trail | None = Trail(goal)
+    for summand, needs_sign in summands:
+        roots = [each.root for each in summand.factors if isinstance(each, Square)]
+        for divisor in [u.denominator for u in walk(summand.weight, *roots) if isinstance(u, Div)]:
+            trail = _with_factor_signs(search, trail, divisor)
+        op: Relation = ">" if margin(goal.prop)[1] == POSITIVE and not summand.factors else ">="
+        if trail and needs_sign:
+            trail = _with_factor_signs(search, trail, summand.weight)
+            if trail and not trail.context.evident(sign := rel(summand.weight, op, 0)):
+                trail = search.have(trail, sign)
+    return conclude(search, trail, ONE, [summand for summand, _ in summands])
+
+
+def _with_factor_signs(search: Search, trail: Trail | None, u: Term) -> Trail | None:
+    for p, _ in trail.context.ring.factors(trail.context.algebra.value(u))[1] if trail else ():
+        if trail and (signs := trail.context.algebra.table.of(p)) & POSITIVE and signs & NEGATIVE:
+            written = Writer(trail.context).scalar(p)
+            ops: tuple[Relation, ...] = (">", "<", ">=", "<=")
+            trail = next(filter(None, (search.have(trail, rel(written, op, 0)) for op in ops)), trail)
+    return trail
 
 
 def _factored(

@@ -15,16 +15,19 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, pools.from_hypotheses),
     (0, cases.over_finite_sets),
     (0, rewriting.for_all_terms),
+    (0, cases.between_rates),
     (0, pools.from_classes),
     (0, sums.term_by_term),
     (0, rewriting.by_logarithms),
+    (1, squares.by_squares),
+    (1, induction.by_plain_induction),
+    (1, pools.from_classics),
     (1, rewriting.by_squaring),
     (0, cases.at_kinks),
-    (1, rewriting.by_factors),
-    (1, squares.by_squares),
-    (1, pools.from_classics),
-    (1, induction.by_induction),
     (1, induction.by_potential),
+    (1, rewriting.by_factors),
+    (1, pools.from_guesses),
+    (1, induction.by_induction),
     (1, rewriting.by_exponentials),
     (1, calculus.by_derivative),
     (2, rewriting.from_both_sides),
@@ -36,6 +39,7 @@ FOR_CONTRADICTIONS: list[tuple[int, Tactic]] = [
     (0, pools.from_classes),
     (1, logic.against_a_denial),
     (1, pools.from_classics),
+    (1, pools.from_guesses),
     (1, cases.at_kinks),
 ]
 FOR_OTHERS: list[tuple[int, Tactic]] = [(0, constants.by_computing), (0, logic.by_form), (1, limits.by_squeezing)]
@@ -57,6 +61,8 @@ def attack(search: Search, goal: Goal) -> Proof | None:
 
 def _first(search: Search, goal: Goal, tactics: list[tuple[int, Tactic]]) -> Proof | None:
     for effort, tactic in tactics:
+        if tactic is pools.from_classes and search.is_hopeless(goal):
+            return None
         if effort <= search.effort and tactic not in search.barred:
             with suppress(Rejected, ShapeError):
                 if (proof := tactic(search, goal)) is not None:

@@ -12,16 +12,18 @@ from verify.prove.pools import from_hypotheses
 from verify.prove.search import Search
 from verify.prove.survey import target_of
 from verify.prove.writing import Writer, plus
-from verify.terms import ONE, ZERO, Every, Fold, Rel, Relation, Sym, fresh
+from verify.terms import ONE, ZERO, Every, Fold, Norm, Rel, Relation, Sym, Transpose, fresh, walk
 
 
 def term_by_term(search: Search, goal: Goal) -> Proof | None:
     target, wanted = target_of(goal), margin(goal.prop)[1]
-    sums = [atom for atom in Value(target.top).atoms if atom.kind == "sum"]
-    ranges = [(only_links(atom.args[1], k), size) for atom in sums for k, size in atom.args[0] if not size.indices]
+    sums = [atom.args for atom in Value(target.top).atoms if atom.kind == "sum"]
+    # A matrix product is better left whole.
+    sizes = [size for limits, body in sums for k, size in limits if not size.indices and not only_links(body, k)]
+    if not any(isinstance(each, Norm | Transpose) for each in walk(goal.prop)):
+        sizes += [limits[0][1] for limits, _ in sums if len(limits) == 1]
     op: Relation = "=" if wanted == NIL else ">" if wanted == POSITIVE else ">="
-    # Sums over samples come before sums over entries.
-    for size in list(dict.fromkeys(size for _, size in sorted(ranges, key=lambda each: each[0])))[:3]:
+    for size in list(dict.fromkeys(sizes))[:3]:
         for each in _statements(goal, target, size, op):
             trail = search.use(goal, Fact("termwise", (each,)))
             if proof := search.finish(

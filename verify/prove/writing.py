@@ -47,6 +47,8 @@ from verify.terms import (
 
 
 def times(*factors: Term) -> Term:
+    if factors and isinstance(factors[0], Neg):
+        return Neg(times(factors[0].operand, *factors[1:]))
     return reduce(mul, [each for each in factors if each is not ONE] or [ONE])
 
 
@@ -113,8 +115,23 @@ class Writer:
                 return Extremum("max", tuple(map(self.scalar, parts)))
             case "sum", _:
                 i, j = unused_indices(2, atom.indices)
-                return self._monomial(atom.value, i, j, (1, 1)) or atom.term
+                return self._monomial(atom.value, i, j, (1, 1)) or self._component(atom, i, j) or atom.term
         return atom.term
+
+    def _component(self, atom: Atom, i: Sym, j: Sym) -> Term | None:
+        """A sum that is one entry of a vector, such as (Xv)_k."""
+        for part in atom.args[1].atoms:
+            for side, place in enumerate(part.args[1:] if part.kind == "entry" else ()):
+                if isinstance(k := place.term, Sym) and not place.indices and k.kind == "integer":
+                    general = self.context.algebra.value(substitute(atom.term, {k: i}))
+                    shape = (part.args[0].term.shape[side], 1)
+                    vector = self._monomial(general, i, j, shape) if len(general.top) == 1 else None
+                    return (
+                        None
+                        if vector is None or general.top != monomial_value(max(general.top)).top
+                        else Entry(vector, k, ONE)
+                    )
+        return None
 
     def array(self, general: Value, i: Sym, j: Sym, shape: Shape) -> Term:
         """The vector or matrix whose entry (i, j) is `general`."""
