@@ -1,4 +1,4 @@
-"""The two statements that certify a best constant. The search proves one and refutes the other; a recheck replays both."""
+"""The two statements that certify a best constant: one is proved and the other refuted."""
 
 from fractions import Fraction
 

@@ -25,7 +25,7 @@ def echelon(span: Array) -> tuple[Array, list[int]]:
 
 
 def exact_axes(relaxation: Relaxation, columns: Array, tolerance: float) -> list[Vector]:
-    """For each column, the exact coordinate of every basis vector. A single axis is made to fit the function classes."""
+    """For each column, the exact coordinate of every basis vector. A lone axis is fitted to the function classes."""
     problem, lengths = relaxation.problem, relaxation.lengths
     floats = np.zeros((len(lengths), columns.shape[1]))
     floats[problem.kept] = columns * relaxation.spread[:, None]

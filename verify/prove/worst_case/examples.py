@@ -60,7 +60,7 @@ def with_room(relaxation: Relaxation, solution: Solution, deadline: Deadline) ->
             sizes = np.sum(factor**2, axis=0)
             for share in (1, 1e-3) if inner.value < 0 else ():
                 rank = max(1, int(np.sum(sizes > sizes.sum() * room * share)))
-                triangle = np.linalg.qr(factor[:, :rank].T, mode="r")
+                triangle = np.linalg.qr(factor[:, :rank].T).R
                 triangle *= np.where(triangle.diagonal() < 0, -1, 1)[:, None]
                 for digits in range(1, 14):
                     step = mpq(10) ** (int(np.log10(np.abs(triangle).max())) - digits)

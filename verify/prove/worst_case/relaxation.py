@@ -137,7 +137,7 @@ class Relaxation:
         """Optima of ever larger relaxations, for as long as there is a pair worth adding.
 
         Each finds the greatest s for which the constraints imply goal >= s * direction. By default the direction is
-        the size of everything, so that s > 0 leaves room for rounding. `room` makes every inequality that much stricter.
+        the size of everything, so that s > 0 leaves room for rounding. `room` tightens every inequality by that much.
         """
         while True:
             program, goal_size = self._program(direction, room)

@@ -51,12 +51,12 @@ class Units:
 
     def _same(self, *units: Vector | None) -> Vector | None:
         """Make these units one. Zero has any unit, which is written None."""
-        first, *others = [unit for unit in units if unit is not None] or [None]
-        for other in others:
-            if first is not None and other is not None and (gap := self._reduced(difference(first, other))):
+        known = [unit for unit in units if unit is not None]
+        for other in known[1:]:
+            if gap := self._reduced(difference(known[0], other)):
                 last = max(gap)
                 self._solved[last] = combined([(-mpq(1) / gap.pop(last), gap)])
-        return first
+        return known[0] if known else None
 
     def _product(self, *factors: tuple[Any, t.Term]) -> Vector | None:
         units = [(n, self._unit(u)) for n, u in factors]
