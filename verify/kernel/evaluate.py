@@ -20,7 +20,6 @@ from verify.kernel.reals import Interval, Real, Undecided, Undefined, compare, r
 from verify.terms.text import text
 
 PRECISIONS = (128, 2048)  # bits
-BUDGET = 4_000_000  # about one unit for each operation on short numbers
 LARGEST_DIMENSION = 500
 Row = tuple[Grid, Grid, Real]  # a point, the gradient there, the value there
 
@@ -121,7 +120,7 @@ class Scope:
                 return each(lambda x: x / below, above)
             case t.Func(name, operand):
                 point.spend(10 * len(entries(value(operand))) * _weight(value(operand)))
-                return each(lambda x: reals.elementary(name, x, point.bits), value(operand))
+                return each(lambda x: reals.elementary(name, x, point.effort), value(operand))
             case t.Fold("sum", _, _, _, body):
                 nothing = table(self.size(body.shape), lambda i, j: mpq(0))
                 return self._combined(add, (inside.value(body) for inside in self.over(term)), nothing)
@@ -150,20 +149,20 @@ class Scope:
         return ((self._number(term),),)
 
     def _number(self, term: t.Term) -> Real:
-        bits = self.point.bits
+        effort = self.point.effort
         match term:
             case t.Num(number):
                 return mpq(number)
             case t.Pi():
-                return reals.pi(bits)
+                return reals.pi(effort)
             case t.Pow(t.Norm(operand), t.Num(n)) if n % 2 == 0:
-                return reals.power(self._squared_norm(operand), mpq(n / 2), bits)
+                return reals.power(self._squared_norm(operand), mpq(n / 2), effort)
             case t.Pow(base, exponent):
-                return reals.power(self.number(base), self.number(exponent), bits)
+                return reals.power(self.number(base), self.number(exponent), effort)
             case t.Norm(operand) if self.size(operand.shape) == (1, 1):
                 return reals.absolute(self.number(operand))
             case t.Norm(operand):
-                return reals.elementary("sqrt", self._squared_norm(operand), bits)
+                return reals.elementary("sqrt", self._squared_norm(operand), effort)
             case t.Extremum(op, parts):
                 return _extreme(op, [self.number(part) for part in parts])
             case t.Fold("prod", _, _, _, body):
@@ -276,7 +275,8 @@ class Point(Scope):
 
     def __init__(self, witness: Witness, hypotheses: Iterable[t.Prop], bits: int = PRECISIONS[0]) -> None:
         super().__init__(self, None, {})
-        self.bits, self.left, self.symbols_made = bits, BUDGET, 0
+        self.effort, self.symbols_made = reals.Effort(bits), 0
+        self.spend = self.effort.spend
         self.values, self.functions = dict(witness.values), dict(witness.functions)
         if len(self.values) + len(self.functions) < len(witness.values) + len(witness.functions):
             raise Rejected("the witness gives one variable two values")
@@ -305,15 +305,10 @@ class Point(Scope):
         rows = [[self.constant(*pair, self) for pair in zip(row, shapes, strict=True)] for row in given.rows]
         return [(at, gradient, value[0][0]) for at, gradient, value in rows]
 
-    def spend(self, work: int) -> None:
-        self.left -= work
-        if self.left < 0:
-            raise Rejected("the witness takes too long to evaluate")
-
     def charged(self, grid: Grid) -> Grid:
         weight = _weight(grid)
         self.spend(10 + len(grid) * len(grid[0]) * weight)
-        return grid if weight == 1 else each(lambda x: reals.shortened(x, self.bits), grid)
+        return grid if weight == 1 else each(lambda x: reals.shortened(x, self.effort), grid)
 
     def constant(self, term: t.Term, shape: t.Shape, scope: Scope) -> Grid:
         """A term of the witness. If it has no value, that is the fault of the witness and not of the claim."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from operator import sub
 from typing import TYPE_CHECKING
@@ -24,14 +24,18 @@ LATE = (4, 64, 4096)  # where the tail of a sequence is taken to start
 
 def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
     match prop:
+        case t.ForAll(t.Sym(kind="real") as symbol, body):
+            with suppress(Undecided):
+                return _all_reals(scope, symbol, lambda inside: inside.truth(body))
+            if _least_at_zero(scope, symbol, body):
+                return True
+            raise Undecided("a statement about all values is not decided by evaluation")
         case t.ForAll(symbol, body):
-            return _all_reals(scope, symbol, body) if symbol.kind == "real" else _all_integers(scope, symbol, body)
+            return _all_integers(scope, symbol, body)
         case t.Tends():
             return _tends(scope, prop)
-        case t.Has(t.Function() as f) if isinstance(formula := scope.point.functions.get(f), t.Definition):
-            return _member(scope, prop, formula.domain)
-        case t.Has(t.Definition() as formula):
-            return _member(scope, prop, formula.domain)
+        case t.Has(f) if f not in scope.point.samples:
+            return _member(scope, prop)
         case t.Minimizes(best, f):
             with suppress(Undecided):
                 if scope.truth(t.And((t.Rel(t.Grad(f, best), "=", t.zero(best.shape)), t.Has(f, "convex")))):
@@ -41,53 +45,51 @@ def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
     return scope.truth(plainer)
 
 
-def _member(scope: Scope, member: t.Has, domain: t.Shape) -> bool | None:
+def _member(scope: Scope, member: t.Has) -> bool | None:
     """Membership of a class, from derivatives that exist everywhere."""
     f, constant = member.function, member.constant or t.ZERO
     z = t.fresh(t.Sym("z", f.domain), member)
-    condition: t.Prop
-    if member.property == "differentiable":
-        condition = t.Rel(t.Grad(f, z), "=", t.Grad(f, z))
-    elif member.property == "lipschitz":
-        condition = t.And((t.rel(constant, ">=", 0), t.rel(t.Norm(t.Grad(f, z)) ** 2, "<=", constant**2)))
-    elif domain[1] == f.domain[1] == 1:
-        hessian = t.Hess(f, z)
-        bound = constant * t.Identity(hessian.shape)
-        gaps = {"twice differentiable": [], "concave": [-hessian], "smooth": [bound - hessian, bound + hessian]}
-        definite = [t.Is(gap, "positive semidefinite") for gap in gaps.get(member.property, [hessian - bound])]
-        condition = t.And((t.Rel(hessian, "=", hessian), *definite))
-    else:
+    slope = t.Grad(f, z)
+    if member.property in ("differentiable", "lipschitz"):
+        steep = t.And((t.rel(constant, ">=", 0), t.rel(t.Norm(slope) ** 2, "<=", constant**2)))
+        return scope.truth(t.ForAll(z, steep if member.property == "lipschitz" else t.Rel(slope, "=", slope)))
+    if f.domain[1] != 1:
         raise Undecided("a function of a matrix has no Hessian")
-    return scope.truth(t.ForAll(z, condition))
+    hessian = t.Hess(f, z)
+    bound = constant * t.Identity(hessian.shape)
+    gaps = {"twice differentiable": [0 * hessian], "concave": [-hessian], "smooth": [bound - hessian, bound + hessian]}
+    wanted = gaps.get(member.property, [hessian - bound])
+    return _all_reals(scope, z, lambda inside: grids.every(grids.is_definite(inside.value(g), False) for g in wanted))
 
 
 def _unknown(scope: Scope, kind: t.Kind, low: Real | None, high: Real | None) -> Real:
     point = scope.point
-    point.spend(2000)  # what depends on it is likely to need normal forms
     point.symbols_made += 1
-    return reals.anywhere(t.Sym(f"z_{point.symbols_made}", kind=kind), low, high, point.bits)
+    return reals.anywhere(t.Sym(f"z_{point.symbols_made}", kind=kind), low, high, point.effort)
 
 
-def _all_reals(scope: Scope, symbol: t.Sym, body: t.Prop) -> bool | None:
+def _all_reals(scope: Scope, symbol: t.Sym, truth: Callable[[Scope], bool | None]) -> bool | None:
+    """Everywhere at once; for a single number, also piece by piece."""
     rows, columns = scope.size(symbol.shape)
+    scope.point.spend(100 * rows * columns)
 
-    def on(box: tuple[Range, ...]) -> bool | None:
-        values = [low if low is not None and low == high else _unknown(scope, "real", low, high) for low, high in box]
+    def on(low: Real | None, high: Real | None) -> bool | None:
+        single = low is not None and low == high
+        values = grids.table((rows, columns), lambda i, j: low if single else _unknown(scope, "real", low, high))
         with suppress(Undecided):
-            return scope.bind({symbol: grids.table((rows, columns), lambda i, j: values[i * columns + j])}).truth(body)
+            return truth(scope.bind({symbol: values}))
         return None
 
-    if False in (on(((mpq(k), mpq(k)),) * (rows * columns)) for k in (0, 1, -1)):
-        return False
-    boxes: deque[tuple[Range, ...]] = deque([((None, None),) * (rows * columns)])
-    for _ in range(MOST_PIECES if rows * columns == 1 else 1):
-        box = boxes.popleft()
-        if (answer := on(box)) is None:
-            boxes += [(half,) for half in _halves(*box[0])]
-        elif not answer or not boxes:
-            return answer
-    if _least_at_zero(scope, symbol, body):
+    if on(None, None):
         return True
+    if False in (on(mpq(k), mpq(k)) for k in (0, 1, -1)):
+        return False
+    pieces = deque(_halves(None, None))
+    for _ in range(MOST_PIECES if rows * columns == 1 else 0):
+        if (answer := on(*(piece := pieces.popleft()))) is None:
+            pieces += _halves(*piece)
+        elif not answer or not pieces:
+            return answer
     raise Undecided("a statement about all values is not decided by evaluation")
 
 

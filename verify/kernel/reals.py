@@ -13,14 +13,15 @@ from mpmath import libmp
 
 from verify.kernel.context import Context
 from verify.kernel.evidence import Rejected
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, OF_RELATION, POSITIVE, Signs, within
+from verify.kernel.signs import NEGATIVE, NIL, OF_RELATION, POSITIVE, Signs, within
 from verify.terms import Add, Div, Extremum, Func, Is, Mul, Neg, Norm, Num, Pi, Pow, Prop, Relation, Sym, Term, rel
 
 Real: TypeAlias = Any  # an mpq or an Interval
 Bounds: TypeAlias = tuple[Any, Any]  # the ends, as mpmath's interval functions take them
 LONGEST = 16384  # bits of a rational; a longer one becomes an interval
 LARGEST = 1 << 24  # binary exponent of a bound
-LONGEST_FORM = 1500  # operations in a number whose normal form is still worth trying
+LONGEST_FORM = 400  # the size of a number whose normal form is still worth trying
+BUDGET = 4_000_000  # about one unit for each operation on short numbers
 
 
 class Undecided(Rejected):
@@ -31,12 +32,25 @@ class Undefined(Rejected):
     """A term certainly has no value."""
 
 
+@dataclass
+class Effort:
+    """The precision of one evaluation, and the work that it may still do."""
+
+    bits: int
+    left: int = BUDGET
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise Rejected("the witness takes too long to evaluate")
+
+
 @dataclass(frozen=True, eq=False)
 class Interval:
     """A number within `bounds`. It remembers how it was made, since bounds alone can never show that it is zero."""
 
     bounds: Bounds
-    bits: int
+    effort: Effort
     build: Callable[..., Term]
     operands: tuple[Real, ...] = ()
     size: int = 1
@@ -49,27 +63,29 @@ class Interval:
     @cached_property
     def signs(self) -> Signs:
         low, high = map(libmp.mpf_sign, self.bounds)
-        possible = NEGATIVE * (low < 0) | NIL * (low <= 0 <= high) | POSITIVE * (high > 0)
-        if possible & NIL:
-            claims = {NIL: "=", POSITIVE: ">", NEGATIVE: "<", NONNEGATIVE: ">=", NEGATIVE | NIL: "<="}
-            for narrower, op in claims.items():
-                if narrower != possible and within(narrower, possible) and self.evident(op):
-                    return narrower
+        possible: Signs = NEGATIVE * (low < 0) | NIL * (low <= 0 <= high) | POSITIVE * (high > 0)
+        # A single number that is not zero shows its sign at a higher precision.
+        relations: tuple[Relation, ...] = ("=", ">", "<", ">=", "<=") if self.where else ("=",)
+        for op in relations if possible & NIL else ():
+            narrower = OF_RELATION[op]
+            if narrower != possible and within(narrower, possible) and self.evidently(partial(rel, op=op, right=0)):
+                return narrower
         return possible
 
     @cached_property
     def context(self) -> Context:
+        self.effort.spend(10_000 + 300 * self.size)
         return Context(tuple(sorted(self.where, key=repr)))
 
-    def evident(self, op: Any) -> bool:
-        return self.size <= LONGEST_FORM and self.context.evident(rel(self.form, op, 0))
+    def evidently(self, statement: Callable[[Term], Prop]) -> bool:
+        return self.size <= LONGEST_FORM and self.context.evident(statement(self.form))
 
     def __add__(self, other: Real) -> Real:
         return self if other == 0 else _derived(libmp.mpi_add, lambda *terms: Add(terms), self, other)
 
     def __mul__(self, other: Real) -> Real:
         if other is self:
-            return power(self, mpq(2), self.bits)
+            return power(self, mpq(2), self.effort)
         return mpq(0) if other == 0 else self if other == 1 else _derived(libmp.mpi_mul, Mul, self, other)
 
     def __neg__(self) -> Real:
@@ -116,42 +132,55 @@ def middle(x: Real) -> Real:
 
 
 def length(x: Real) -> int:
-    return x.bits if isinstance(x, Interval) else int(x.numerator.bit_length() + x.denominator.bit_length())
+    return x.effort.bits if isinstance(x, Interval) else int(x.numerator.bit_length() + x.denominator.bit_length())
 
 
-def shortened(x: Real, bits: int) -> Real:
+def shortened(x: Real, effort: Effort) -> Real:
     if isinstance(x, Interval) or length(x) <= LONGEST:
         return x
-    return Interval(bounds(x, bits), bits, partial(form, x), size=LONGEST_FORM + 1)
+    return Interval(bounds(x, effort.bits), effort, partial(form, x), size=LONGEST_FORM + 1)
 
 
-def _derived(enclose: Callable[..., Bounds], build: Callable[..., Term], *operands: Real, bits: int = 0) -> Real:
+def _derived(
+    enclose: Callable[..., Bounds], build: Callable[..., Term], *operands: Real, effort: Effort | None = None
+) -> Real:
     inexact = [x for x in operands if isinstance(x, Interval)]
-    bits = bits or inexact[0].bits
-    low, high = enclose(*[bounds(x, bits) for x in operands], bits)
+    effort = effort or inexact[0].effort
+    low, high = enclose(*[bounds(x, effort.bits) for x in operands], effort.bits)
     if libmp.fnan in (low, high) or _magnitude((low, high)) > LARGEST:
         raise Undecided("a number is too large or too small to evaluate")
     if low == high and _magnitude((low, high)) < LONGEST and low not in (libmp.finf, libmp.fninf):
         return mpq(*libmp.to_rational(low))
-    size = min(1 + sum(x.size for x in inexact), LONGEST_FORM + 1)
+    size = min(_cost(build, operands) + sum(x.size for x in inexact), LONGEST_FORM + 1)
     where = frozenset().union(*[x.where for x in inexact])
-    return Interval((low, high), bits, build, operands if size <= LONGEST_FORM else (), size, where)
+    return Interval((low, high), effort, build, operands if size <= LONGEST_FORM else (), size, where)
+
+
+def _cost(build: Callable[..., Term], operands: tuple[Real, ...]) -> int:
+    """What an operation adds to a normal form. Fractions multiply out, and exp(p/q) is a power of high degree."""
+    if build is Div and isinstance(operands[1], Interval):
+        return 9
+    if any(isinstance(x, Interval) for x in operands):
+        return 1
+    exponential = isinstance(build, partial) and build.args[0] in ("exp", "sinh", "cosh", "tanh")
+    return int(abs(operands[0].numerator) + operands[0].denominator) if exponential else length(operands[0])
 
 
 def _magnitude(ends: Bounds) -> int:
     return max((abs(exponent + width) for _, mantissa, exponent, width in ends if mantissa), default=0)
 
 
-def pi(bits: int) -> Real:
-    return Interval((libmp.mpf_pi(bits, "f"), libmp.mpf_pi(bits, "c")), bits, Pi)
+def pi(effort: Effort) -> Real:
+    return Interval((libmp.mpf_pi(effort.bits, "f"), libmp.mpf_pi(effort.bits, "c")), effort, Pi)
 
 
-def anywhere(symbol: Sym, low: Real | None, high: Real | None, bits: int) -> Real:
+def anywhere(symbol: Sym, low: Real | None, high: Real | None, effort: Effort) -> Real:
     """Stands for each value of `symbol` from low to high at once. None is no bound."""
+    bits = effort.bits
     ends = libmp.fninf if low is None else bounds(low, bits)[0], libmp.finf if high is None else bounds(high, bits)[1]
-    pairs = [(form(low), symbol)] if low is not None else []
+    pairs: list[tuple[Term, Term]] = [(form(low), symbol)] if low is not None else []
     pairs += [(symbol, form(high))] if high is not None else []
-    return Interval(ends, bits, lambda: symbol, where=frozenset(rel(a, "<=", b) for a, b in pairs))
+    return Interval(ends, effort, lambda: symbol, where=frozenset(rel(a, "<=", b) for a, b in pairs))
 
 
 def signs(x: Real) -> Signs:
@@ -173,7 +202,7 @@ def is_whole(x: Real) -> bool | None:
         return bool(x.denominator == 1)
     if libmp.mpf_gt(libmp.mpf_ceil(x.bounds[0]), x.bounds[1]):
         return False
-    return (x.size <= LONGEST_FORM and x.context.evident(Is(x.form, "integer"))) or None
+    return x.evidently(partial(Is, quality="integer")) or None
 
 
 def absolute(x: Real) -> Real:
@@ -193,16 +222,16 @@ def larger(x: Real, y: Real) -> Real:
     return y if possible & NEGATIVE else x
 
 
-def power(base: Real, exponent: Real, bits: int) -> Real:
+def power(base: Real, exponent: Real, effort: Effort) -> Real:
     exact = not isinstance(exponent, Interval)
     if exact and exponent.denominator == 1 and abs(exponent) < LARGEST:
         n = int(exponent)
         require(n >= 0 or compare(base, "!="), "division by zero")
         if n in (0, 1) or (not isinstance(base, Interval) and length(base) * abs(n) <= LONGEST):
             return mpq(1) if n == 0 else base if n == 1 else base**n
-        return _derived(lambda a, _, precision: libmp.mpi_pow_int(a, n, precision), Pow, base, exponent, bits=bits)
+        return _derived(lambda a, _, precision: libmp.mpi_pow_int(a, n, precision), Pow, base, exponent, effort=effort)
     if signs(base) == NEGATIVE:
-        return _power_of_negative(base, exponent, bits)
+        return _power_of_negative(base, exponent, effort)
     if signs(base) == NIL:
         require(compare(exponent, ">="), "division by zero")
         if (vanishes := compare(exponent, ">")) is not None:
@@ -212,31 +241,31 @@ def power(base: Real, exponent: Real, bits: int) -> Real:
     if exact and not isinstance(base, Interval) and 1 < exponent.denominator <= LONGEST:
         roots = [iroot(part, int(exponent.denominator)) for part in (base.numerator, base.denominator)]
         if all(perfect for _, perfect in roots):
-            return power(mpq(roots[0][0], roots[1][0]), mpq(exponent.numerator), bits)
-    return _derived(lambda a, b, p: _exp(libmp.mpi_mul(_log(a, p), b, p), p), Pow, base, exponent, bits=bits)
+            return power(mpq(roots[0][0], roots[1][0]), mpq(exponent.numerator), effort)
+    return _derived(lambda a, b, p: _exp(libmp.mpi_mul(_log(a, p), b, p), p), Pow, base, exponent, effort=effort)
 
 
-def _power_of_negative(base: Real, exponent: Real, bits: int) -> Real:
+def _power_of_negative(base: Real, exponent: Real, effort: Effort) -> Real:
     if not is_whole(exponent):
         # An odd root of a negative number has a value for many authors, so it is no ground for a verdict.
         even_root = not isinstance(exponent, Interval) and exponent.denominator % 2 == 0
         require(False if even_root else None, "an even root of a negative number")
-    size = power(-base, exponent, bits)
+    size = power(-base, exponent, effort)
     for sign, half in ((1, exponent / 2), (-1, (exponent + 1) / 2)):
         if is_whole(half):
             return sign * size
-    high = bounds(size, bits)[1]
-    return _derived(lambda *_: (libmp.mpf_neg(high), high), Pow, base, exponent, bits=bits)
+    high = bounds(size, effort.bits)[1]
+    return _derived(lambda *_: (libmp.mpf_neg(high), high), Pow, base, exponent, effort=effort)
 
 
-def elementary(name: str, x: Real, bits: int) -> Real:
+def elementary(name: str, x: Real, effort: Effort) -> Real:
     if name == "sqrt":
         require(compare(x, ">="), "the square root of a negative number")
         if not isinstance(x, Interval) and all(iroot(part, 2)[1] for part in (x.numerator, x.denominator)):
-            return power(x, mpq(1, 2), bits)
+            return power(x, mpq(1, 2), effort)
     if name == "log":
         require(compare(x, ">"), "the logarithm of 0" if signs(x) == NIL else "the logarithm of a negative number")
-    return _derived(ENCLOSURES[name], partial(Func, name), x, bits=bits)
+    return _derived(ENCLOSURES[name], partial(Func, name), x, effort=effort)
 
 
 def _moderate(ends: Bounds) -> Bounds:

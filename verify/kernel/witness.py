@@ -22,6 +22,10 @@ class Holds(Rejected):
     """The goal is true at the witness."""
 
 
+class TooClose(Undecided):
+    """The sides of the goal agree as far as they can be computed."""
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: Literal["refuted", "ill-posed"]
@@ -56,8 +60,9 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
         try:
             point = Point(witness, hypotheses, bits)
             _check_functions(point, hypotheses)
-            _check_hypotheses(point, hypotheses, witness)
-            answer = ask(point)
+            _check_proofs(point, witness)
+            answer = ask(point)  # most false leads end here, before the costlier hypotheses
+            _check_hypotheses(point, hypotheses)
             _check_runs(point)
         except Undefined as error:
             raise Rejected(f"a hypothesis has no value at the witness: {error.args[0]}") from error
@@ -82,12 +87,15 @@ def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
             point.known.update(dict.fromkeys(check_samples(point, f, about), True))
 
 
-def _check_hypotheses(point: Point, hypotheses: list[t.Prop], witness: Witness) -> None:
+def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
         for symbol in prop.free & point.values.keys():
             point.value(symbol)  # its shape and kind
         check_proof(t.Claim((), at_witness(prop, witness)), proof)
         point.known[prop] = True
+
+
+def _check_hypotheses(point: Point, hypotheses: list[t.Prop]) -> None:
     for prop in hypotheses:
         if prop not in point.recurrences.values() and not (answer := point.truth(prop)):
             fault, verb = (Undecided, "may fail") if answer is None else (Rejected, "fails")
@@ -117,7 +125,7 @@ def _finding(point: Point, goal: t.Prop) -> Finding:
         sides = (side(goal.left), side(goal.right)) if isinstance(goal, t.Rel) else ()
         return Finding("ill-posed", f"{subject} has no value at an allowed point: {cause}.", *sides)
     if answer is None:
-        raise Undecided("the goal is not decided at the witness")
+        raise TooClose("the goal is not decided at the witness")
     if answer:
         raise Holds("the goal holds at the witness")
     if not isinstance(goal, t.Rel):

@@ -10,12 +10,16 @@ import numpy as np
 
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.reals import Undecided
-from verify.kernel.witness import Holds
+from verify.kernel.witness import Holds, TooClose
 from verify.stress.construct import Constructor
 from verify.stress.duals import Array
 from verify.stress.exact import witnesses
+from verify.stress.inputs import Layout
 from verify.stress.numeric import OutOfReach
 from verify.stress.refine import shrunk, ugliness
+
+FOR_A_LEAD = 100_000
+PLAIN = 2  # the ugliness of a small whole number or a half
 
 
 @contextmanager
@@ -25,18 +29,28 @@ def attempt() -> Iterator[None]:
         yield
 
 
+def _overflows(layout: Layout, state: Array) -> bool:
+    try:
+        with np.errstate(over="raise", under="raise"):
+            layout.room(state[None])
+    except FloatingPointError:
+        return True
+    return False
+
+
 @dataclass
 class Judge:
     check: Callable[[Witness], object]  # raises `Rejected`
-    patience: int  # leads to follow in all
+    patience: int  # leads to follow; after them only plain ones are, since rounding is at fault in most wild ones
     doubts: int = 0  # leads that the kernel could neither confirm nor clear
 
     def accepted(self, constructor: Constructor, state: Array) -> Witness | Rejected:
         refusal = Rejected()
+        constructor.layout.allowance.left = FOR_A_LEAD
         for witness in witnesses(constructor, state):
             try:
                 self.check(witness)
-            except Holds as error:
+            except (Holds, TooClose) as error:
                 return error
             except Rejected as error:
                 refusal = error
@@ -51,10 +65,12 @@ class Judge:
         leads = [np.where(failing, order, np.inf), np.where(failing, room + order / 1000, np.inf)]
         leads += [np.where(missing, order, np.inf)]
         for lane in dict.fromkeys(int(lead.argmin()) for lead in leads if np.isfinite(lead).any()):
-            if self.patience <= 0:
-                break
+            layout.allowance.left = FOR_A_LEAD
+            wild = order[lane] > PLAIN * layout.width
+            if (wild and self.patience <= 0) or (missing[lane] and _overflows(layout, states[lane])):
+                continue
             self.patience -= 1
-            if isinstance(found := self.accepted(constructor, states[lane]), Holds):
+            if isinstance(found := self.accepted(constructor, states[lane]), Holds | TooClose):
                 continue
 
             def still(trials: Array, undefined: bool = missing[lane]) -> Array:
@@ -65,5 +81,5 @@ class Judge:
             for answer in (again, found):
                 if isinstance(answer, Witness):
                     return answer
-            self.doubts += bool(room[lane] < -1e-6) and isinstance(again, Undecided)
+            self.doubts += bool(room[lane] < -1e-6) and type(again) is Undecided
         return None

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from verify.stress.numeric import Batch, Key
 from verify.stress.problem import LEAST
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-NEWTON_STEPS, NEWTON_WIDTH, NUDGE = 12, 150, 1e-7
+NEWTON_STEPS, NEWTON_WIDTH, NEWTON_LANES, NUDGE = 12, 150, 1200, 1e-7
+STRIDES = np.array([1, 2, 0.5, 0.1])  # twice Newton's step is what a double root needs
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class Constructor:
                 rule = max(rules, key=lambda each: place(each.key))
                 self.rules[rule.key].append(rule)
             self.has_equations |= not rules and _is_equation(condition.prop)
+        for rules in reversed(self.rules.values()):
+            for implied in _implied(rules):
+                if choices := list(self._rules(implied)):
+                    rule = max(choices, key=lambda each: place(each.key))
+                    self.rules[rule.key] += [rule] * (rule not in self.rules[rule.key])
         self.whole = {
             key
             for key, rules in self.rules.items()
@@ -77,7 +84,7 @@ class Constructor:
         """Only states that meet the hypotheses, so there may be fewer than `lanes`."""
         states = self.layout.draw(rng, lanes)
         for key in (key for key in self.rules if key in self.whole):
-            spread = np.floor(np.exp(rng.uniform(0, 1, lanes) ** 2 * np.log(300)))
+            spread = np.floor(np.exp(rng.uniform(0, 1, lanes) ** 2 * np.log(30_000)))
             column = self.layout.slots[key].columns.start
             states[lanes // 2 :, column] = spread[lanes // 2 :]
         return np.asarray(states[self.construct(states, rng)])
@@ -93,7 +100,10 @@ class Constructor:
             return met
         movable = self.movable * np.ones_like(states) * (1 if held is None else ~held)
         beyond = np.full(len(states), 0.01) if rng is None else rng.choice([1e-3, 0.1, 0.5], len(states))
-        lanes = np.flatnonzero(~met)
+        probed = any(
+            t.meaning(each.prop) is not None or isinstance(each.prop, t.ForAll) for each in self.layout.conditions
+        )
+        lanes = np.flatnonzero(~met)[: max(NEWTON_LANES // (self.layout.width * (10 if probed else 1)), 6)]
         for step in range(NEWTON_STEPS):
             moved = self._newton(states[lanes], movable[lanes], beyond[lanes])
             self._place(moved, rng)
@@ -106,11 +116,12 @@ class Constructor:
         return met
 
     def _place(self, states: Array, rng: np.random.Generator | None) -> None:
-        values = self.layout.batch(states).values
+        layout = self.layout
+        values = layout.batch(states).values
         for key, rules in self.rules.items():
             if not rules and key not in self.whole:
                 continue
-            batch, x = Batch(values, self.layout.functions, self.layout.problem.recurrences), values[key]
+            batch, x = Batch(values, layout.functions, layout.problem.recurrences, layout.allowance), values[key]
             given = [(rule.op, [rule.condition.frame(batch).value(other) for other in rule.others]) for rule in rules]
             if (least := LEAST.get(getattr(key, "kind", "real"))) is not None:
                 x[:] = np.where(x < least, -x if rng else least, x)
@@ -149,7 +160,19 @@ class Constructor:
         active = equations | (now < 0)
         jacobian = (residuals[:, 1:] - now[:, None]).swapaxes(1, 2) / NUDGE * active[..., None]
         wanted = np.where(equations, -now, beyond[:, None] * np.maximum(-now, 0.1) - now) * active
-        return np.asarray(states + weights * (np.linalg.pinv(jacobian, rcond=1e-7) @ wanted[..., None])[..., 0])
+        self.layout.allowance.spend(50 + jacobian.size * min(jacobian.shape[1:]) // 1000)
+        step = weights * (np.linalg.pinv(jacobian, rcond=1e-7) @ wanted[..., None])[..., 0]
+        tried = states[:, None] + STRIDES[:, None] * step[:, None]
+        after = self._residuals(tried.reshape(-1, width))[0]
+        faults = (np.where(equations, after, np.minimum(after, 0)) ** 2).sum(axis=1).reshape(lanes, -1)
+        return np.asarray(tried[np.arange(lanes), np.nan_to_num(faults, nan=np.inf).argmin(axis=1)])
+
+
+def _implied(rules: list[Rule]) -> Iterator[Condition]:
+    """A variable has room only if its lower bounds are below its upper bounds, which binds earlier variables."""
+    for low, high in product(rules, rules):
+        if ">" in low.op and "<" in high.op and not low.condition.indices + high.condition.indices:
+            yield Condition(t.Rel(low.others[0], "<=" if (low.op, high.op) == (">=", "<=") else "<", high.others[0]))
 
 
 def _is_equation(prop: t.Prop) -> bool:
@@ -188,13 +211,14 @@ def _within(x: Array, given: list[tuple[str, list[Array]]], rng: np.random.Gener
     open_low, open_high = ends[">"] == low, ends["<"] == high
     inside = (x > ends[">"]) & (x >= ends[">="]) & (x < ends["<"]) & (x <= ends["<="])
     if rng is None:
-        share = (x >= high).astype(float)
+        share, sliver = (x >= high).astype(float), np.full_like(x, 1e-3)
     else:
         plain = rng.choice([0, 0, 1, 1, 1, 0.5, 0.5, 0.25, 0.75, 0.1, 0.9], x.shape)
         share = np.where(rng.random(x.shape) < 0.7, plain, np.round(rng.random(x.shape), 2))
-    share = np.where((share == 0) & open_low, 1 / 1000, np.where((share == 1) & open_high, 999 / 1000, share))
+        sliver = 10.0 ** -rng.choice([1, 1, 1, 2, 2, 3, 5, 8], x.shape)
+    share = np.where((share == 0) & open_low, sliver, np.where((share == 1) & open_high, 1 - sliver, share))
     edge, side, is_open = np.where(low > -np.inf, low, high), np.where(low > -np.inf, 1, -1), open_low & open_high
-    away = np.abs(x - edge) * (share > 0.01 if rng else is_open)
+    away = np.abs(x - edge) * (share if rng else is_open)
     outward = edge + side * np.where(is_open & (away == 0), 1, away)
     return np.where(inside, x, np.where(np.isfinite(high - low), low * (1 - share) + high * share, outward))
 
@@ -213,7 +237,9 @@ def _shaped(x: Array, op: str, others: list[Array], holds: Array, rng: np.random
         case "symmetric":
             changed = np.triu(x) + np.triu(x, 1).swapaxes(1, 2)
         case "positive semidefinite" | "positive definite":
-            changed = x @ x.swapaxes(1, 2) + (op == "positive definite") * np.eye(x.shape[1])
+            mirrored, strictly = _shaped(x, "symmetric", [], holds, rng), op == "positive definite"
+            definite = np.linalg.eigvalsh(np.nan_to_num(mirrored))[:, :1, None] > (1e-6 if strictly else -1e-12)
+            changed = np.where(definite, mirrored, x @ x.swapaxes(1, 2) + strictly * np.eye(x.shape[1]))
         case "invertible":
             changed = x + (1 + np.abs(x).sum(axis=2).max(axis=1))[:, None, None] * np.eye(x.shape[1])
     return np.where(holds[:, None, None], x, changed)

@@ -2,6 +2,9 @@
 
 from contextlib import suppress
 from decimal import Context as Decimals
+from fractions import Fraction
+
+from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel import reals
@@ -11,8 +14,8 @@ from verify.kernel.witness import check_witness
 from verify.results import Shown
 from verify.terms.latex import latex
 
-LONGEST_EXACT = 80  # bits of a fraction that is still worth reading
-DIGITS = (6, 12, 30, 100)
+LONGEST_EXACT = 10  # digits of a denominator that is still worth reading
+DIGITS = (6, 12, 30)
 
 
 def show(claim: t.Claim, witness: Witness) -> Shown:
@@ -30,7 +33,7 @@ def show(claim: t.Claim, witness: Witness) -> Shown:
         else:
             values.append((f"{latex(f)}({latex(given.params[0])})", latex(given.body)))
     sides = [[_side(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]
-    left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])
+    left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])  # enough digits to see a difference
     return Shown(tuple(values), left, right)
 
 
@@ -45,11 +48,10 @@ def _side(grid: Grid | None, digits: int) -> str | None:
 
 def _number(x: reals.Real, digits: int) -> str:
     """Exact where that is short; otherwise its first digits, followed by dots."""
-    if isinstance(x, reals.Interval) and reals.compare(x, "="):
-        return "0"
-    if not isinstance(x, reals.Interval) and reals.length(x) <= LONGEST_EXACT:
-        return latex(reals.form(x))
     near = reals.middle(x)
+    short = mpq(Fraction(int(near.numerator), int(near.denominator)).limit_denominator(10**LONGEST_EXACT))
+    if reals.length(short) <= 8 * LONGEST_EXACT and reals.compare(x, "=", short):
+        return latex(reals.form(short))
     rounded = Decimals(prec=digits).divide(int(near.numerator), int(near.denominator))
     mantissa, _, exponent = f"{rounded:g}".partition("e")
     return mantissa + r"\ldots" + (rf" \cdot 10^{{{int(exponent)}}}" if exponent else "")

@@ -24,6 +24,11 @@ class Dual:
     dx: Value
     __array_ufunc__ = None  # so that `array + dual` comes here
 
+    @property
+    def size(self) -> int:
+        """For counting work: each array stands for some operations on it."""
+        return int(self.x.size + self.dx.size + 500)
+
     def __add__(self, other: Value) -> Dual:
         level, (a, da), (b, db) = _parts(self, other)
         return Dual(level, a + b, db if da is None else da if db is None else da + db)
@@ -31,10 +36,10 @@ class Dual:
     def __neg__(self) -> Dual:
         return Dual(self.level, -self.x, -self.dx)
 
-    def __sub__(self, other: Value) -> Dual:
+    def __sub__(self, other: Value) -> Value:
         return self + -other
 
-    def __rsub__(self, other: Value) -> Dual:
+    def __rsub__(self, other: Value) -> Value:
         return -self + other
 
     def __mul__(self, other: Value) -> Dual:

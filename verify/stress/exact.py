@@ -33,13 +33,16 @@ def witnesses(constructor: Constructor, state: Array) -> Iterator[Witness]:
     own = layout.problem.claim.free
     values = {name: value for name, value in values.items() if getattr(name, "family", name) in own}
     witness = Witness(tuple(_without_repeats(values).items()), functions)
-    yield witness
+    if not layout.kinked:
+        yield witness
     if closed := _closed_forms(layout, batch):
         listed = [(name, value) for name, value in witness.values if getattr(name, "family", None) not in closed]
-        yield Witness((*listed, *[(family[INDEX], formula) for family, formula in closed.items()]), functions)
+        yield Witness((*listed, *[(t.At(family, INDEX), formula) for family, formula in closed.items()]), functions)
     if functions:
         with suppress(Rejected):
             yield _tabulated(layout, batch, witness)
+    if layout.kinked:
+        yield witness
 
 
 def _name(key: Key) -> t.Sym | t.At:

@@ -11,7 +11,7 @@ import numpy as np
 from verify import terms as t
 from verify.stress.duals import Array
 from verify.stress.margins import margin
-from verify.stress.numeric import Batch, Frame, Key, OutOfReach, scalar
+from verify.stress.numeric import Allowance, Batch, Frame, Key, OutOfReach, scalar
 from verify.stress.problem import Problem, Structure
 
 WIDEST = 3000  # numbers in one state
@@ -44,13 +44,16 @@ class Layout:
         self.problem, self.integers = problem, problem.sizes(structure)
         self.fixed: dict[Key, Array] = {symbol: scalar(k) for symbol, k in self.integers.items()}
         self.sizes = Batch(self.fixed, {}, {})
+        self.allowance = Allowance(np.inf)  # shared by its batches, and set by whoever searches with it
+        self.kinked = False
         self.functions: dict[t.Function, t.Definition] = {}
         props = [prop for prop in problem.hypotheses if prop not in problem.recurrences.values()]
         for (f, kind), place in zip(problem.classes.items(), cycle(structure.members), strict=False):
             offered = kind.members(self.sizes.size(f.domain), structure.solved)
             member = offered[place % len(offered)]()
             self.functions[f] = member.formula
-            props = [*[prop for prop in props if prop not in kind.settled], *member.conditions]
+            self.kinked |= member.kinked
+            props = [*[prop for prop in props if prop not in member.settled], *member.conditions]
         steps = [k for symbol, k in self.integers.items() if symbol not in problem.dimensions]
         self.horizon = min(max([problem.farthest, *steps]) + 2, 40)  # later members of a free sequence are all alike
         self.variables = t.variables(problem.claim, *self.functions.values(), *props)
@@ -107,7 +110,7 @@ class Layout:
 
     def batch(self, states: Array) -> Batch:
         values = self.fixed | {key: slot.of(states) for key, slot in self.slots.items()}
-        return Batch(values, self.functions, self.problem.recurrences)
+        return Batch(values, self.functions, self.problem.recurrences, self.allowance)
 
     def met(self, states: Array) -> Array:
         batch, met = self.batch(states), np.ones(len(states), dtype=bool)
@@ -135,7 +138,7 @@ class Layout:
             np.round(normal, 2),
             np.round(3 * normal, 1),
             np.round(normal, 2) * 10.0 ** rng.integers(-2, 3, shape),
-            np.round(normal, 2) * 10.0 ** rng.integers(-3, 3, (lanes, 1)),
+            np.round(normal, 2) * 10.0 ** rng.choice([-6, -3, -2, -1, -1, 1, 1, 2, 2, 3, 6], (lanes, 1)),
             np.where(rng.random(shape) < 0.5, marks * rng.choice([1, 1, -1, 2], shape), 0) + rng.choice(SMALL, shape),
         ]
         states = np.choose(rng.integers(len(styles), size=(lanes, 1)), styles).astype(float)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,16 +14,31 @@ from verify.stress.optima import Loss, unit_loss
 class Member:
     formula: t.Definition
     conditions: tuple[t.Prop, ...]
+    settled: tuple[t.Prop, ...]  # the hypotheses that these conditions take the place of
+
+    @property
+    def kinked(self) -> bool:
+        """The kernel reads a class off the Hessian, so a formula in pieces is better given to it as a table."""
+        nodes = list(t.walk(self.formula))
+        squared = {node.base for node in nodes if isinstance(node, t.Pow)}
+        bare = [
+            node
+            for node in nodes
+            if isinstance(node, t.Norm) and node not in squared and self.formula.params[0] in node.free
+        ]
+        return bool(bare) or any(isinstance(node, t.Cases | t.Extremum) for node in nodes)
 
 
 class FunctionClass:
     """What the hypotheses say about an unknown function, as bounds on its curvature and its slope."""
 
-    def __init__(self, f: t.Function, hypotheses: Iterable[t.Prop]) -> None:
+    def __init__(self, f: t.Function, hypotheses: list[t.Prop]) -> None:
         about = [p for p in hypotheses if isinstance(p, t.Has | t.Minimizes) and p.function is f]
         classes = [p for p in about if isinstance(p, t.Has) and (p.constant is None or f not in p.constant.free)]
         least = [p for p in about if isinstance(p, t.Minimizes) and f not in p.point.free][:1]
-        self.settled: list[t.Prop] = [*classes, *least]  # every member meets these
+        self.settled = (*classes, *least)
+        self.ranges = [p for p in hypotheses if isinstance(p, t.ForAll) and _bounds_values(p, f)]
+        self.f = f
 
         def constants(*names: str) -> list[t.Term]:
             return [p.constant or t.ZERO for p in classes if p.property in names]
@@ -49,14 +64,16 @@ class FunctionClass:
         free = not (self.lower or self.upper or self.slopes)
         losses = size[1] == 1 and not self.slopes and (solved or not self.has_minimum)
         offered: list[tuple[Callable[[], Member], bool]] = [
+            (self._sigmoid, free and not self.has_minimum and bool(self.ranges)),
             (self._linear, bool(self.slopes)),
             (partial(self._quadratic, size), not self.slopes),
+            (self._cubic, free and not self.has_minimum),
             (self._cone, not (self.differentiable or self.concave)),
             (self._huber, not self.twice),
-            (self._wave, not (self.convex or self.concave)),
+            (self._plateau, not (self.convex or self.concave or self.twice)),
             (self._hinge, not self.differentiable),
-            (self._cubic, free and not self.has_minimum),
-            (self._sigmoid, free and not self.has_minimum),
+            (self._wave, not (self.convex or self.concave)),
+            (self._sigmoid, free and not self.has_minimum and not self.ranges),
             (self._exponential, not (self.upper or self.slopes or self.has_minimum)),
             (self._quartic, not (self.upper or self.slopes)),
             (self._hyperbola, True),
@@ -69,7 +86,7 @@ class FunctionClass:
         steepness = [t.rel(slope, "<=", bound) for bound in self.slopes if slope is not None]
         if not (self.has_minimum or self.slopes):
             body += t.inner(self.tilt, self.z)
-        return Member(t.Definition("", (self.z,), body + self.level), (*conditions, *steepness))
+        return Member(t.Definition("", (self.z,), body + self.level), (*conditions, *steepness), self.settled)
 
     def _curving(self, *values: t.Term, convex: bool = False) -> list[t.Prop]:
         lower = [*self.lower, *[t.ZERO] * (convex and self.has_minimum)]
@@ -107,6 +124,13 @@ class FunctionClass:
         shape = t.Cases(((t.rel(distance, "<=", width), distance**2 / 2), (t.TRUE, width * (distance - width / 2))))
         return self._between(shape, t.rel(width, ">", 0), slope=width)
 
+    def _plateau(self) -> Member:
+        """A bowl that levels out, so that its far points are stationary and not least."""
+        q, width = self.q, self.width
+        inner, outer = (t.Extremum("max", (t.ZERO, t.Norm(self.u) - k * width)) ** 2 for k in (1, 2))
+        conditions = [t.rel(width, ">", 0), *[t.rel(q, ">=", 0)] * self.has_minimum, *self._curving(q, -q)]
+        return self._member(q * (t.Norm(self.u) ** 2 / 2 - inner + outer / 2), *conditions, slope=t.Norm(q) * width)
+
     def _hyperbola(self) -> Member:
         return self._between(t.Func("sqrt", 1 + t.Norm(self.u) ** 2))
 
@@ -135,4 +159,23 @@ class FunctionClass:
         return self._member(self.p * t.Norm(self.u) ** 2 + self.along**3)
 
     def _sigmoid(self) -> Member:
-        return Member(t.Definition("", (self.z,), self.q / (1 + t.Func("exp", self.along)) + self.level), ())
+        """Its values lie between two levels, so it is within any range that they are within."""
+        body = self.level + (self.q - self.level) / (1 + t.Func("exp", self.along))
+        within = [_at_level(prop, self.f, level) for prop in self.ranges for level in (self.level, self.q)]
+        return Member(t.Definition("", (self.z,), body), tuple(within), (*self.settled, *self.ranges))
+
+
+def _bounds_values(prop: t.ForAll, f: t.Function) -> bool:
+    """Whether it says no more than that all values of f lie in an interval."""
+
+    def is_bound(part: t.Prop) -> bool:
+        if not isinstance(part, t.Rel) or part.op in ("=", "!=") or prop.symbol.shape != f.domain:
+            return False
+        moving = [side for side in (part.left, part.right) if side.free & {f, prop.symbol}]
+        return moving == [f(prop.symbol)]
+
+    return all(map(is_bound, t.conjuncts(prop.body)))
+
+
+def _at_level(prop: t.ForAll, f: t.Function, level: t.Term) -> t.Prop:
+    return t.And(tuple(part.map(lambda side: level if f in side.free else side) for part in t.conjuncts(prop.body)))

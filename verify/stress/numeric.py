@@ -6,6 +6,7 @@ A value has the axes (..., trial, row, column). Each enclosing derivative or qua
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul
 from typing import TypeAlias
@@ -24,6 +25,18 @@ LARGEST_DIMENSION = 100
 
 class OutOfReach(Exception):
     """The claim is too large, at these sizes, to be tried."""
+
+
+@dataclass
+class Allowance:
+    """Work that may still be done, in small array operations. Unlike a clock, it ends a search at the same place."""
+
+    left: float = 100_000
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfReach
 
 
 def scalar(number: float) -> Array:
@@ -48,8 +61,8 @@ class Frame:
         while frame.outer is not None and frame.bound.isdisjoint(term.free):
             frame = frame.outer
         if (found := frame.known.get(term)) is None:
-            self.batch.spend()
             found = frame.known[term] = frame._value(term)
+            self.batch.allowance.spend(1 + found.size // 500)
         return found
 
     def whole(self, term: t.Term) -> int | None:
@@ -208,16 +221,12 @@ class Batch(Frame):
         values: Mapping[Key, Array],
         functions: Mapping[t.Function, t.Definition],
         recurrences: Mapping[t.Family, t.Recurrence],
+        allowance: Allowance | None = None,
     ) -> None:
         super().__init__(self, None, {}, 0)
         self.values, self.functions, self.recurrences = values, functions, recurrences
         self.runs: dict[t.Family, list[Array]] = {family: [] for family in recurrences}
-        self.left = 100_000  # terms to evaluate
-
-    def spend(self) -> None:
-        self.left -= 1
-        if self.left < 0:
-            raise OutOfReach
+        self.allowance = allowance or Allowance()
 
     def member(self, family: t.Family, index: int | None) -> Array:
         last = index if family.last is None else self.whole(family.last)

@@ -1,40 +1,54 @@
 """Improve a trial: push it towards failing, and make one that fails plain enough to check by hand."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from verify.stress.construct import Constructor
 from verify.stress.duals import Array
+from verify.stress.numeric import OutOfReach
+from verify.stress.tidy import guesses
 
 PLAINEST = (0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 4, 0.25)
-MOST_SHRUNK = 60  # columns
+DENOMINATORS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 100, 1000, 10_000])
 STARTS, CHILDREN, GENERATIONS = 12, 16, 25
 
 
 def ugliness(states: Array) -> Array:
-    """About how many digits a state takes to write."""
-    places = sum(np.abs(states * scale - np.round(states * scale)) > 1e-9 for scale in (1, 2, 4, 20, 100, 1000, 10**6))
-    return np.asarray((places + np.log2(1 + np.abs(states)) + 0.2 * (states < 0)).sum(axis=-1))
+    """About how many bits a state takes to write."""
+    scaled = states[..., None] * DENOMINATORS
+    bits = np.where(np.abs(scaled - np.round(scaled)) < 1e-9, np.log2(DENOMINATORS), 16).min(axis=-1)
+    bits += 8 * ((np.abs(states) < 1e-4) & (states != 0))
+    return np.asarray((bits + np.log2(1 + np.abs(states)) + 0.2 * (states < 0)).sum(axis=-1))
 
 
 def shrunk(constructor: Constructor, state: Array, still: Callable[[Array], Array]) -> Array:
-    """Give each number in turn the plainest value at which the trial is `still` of interest."""
+    """Make each variable, then each number in turn, as plain as it can be while the trial is `still` of interest."""
     layout = constructor.layout
     held = np.zeros(layout.width, dtype=bool)
-    columns = [k for key in constructor.rules for k in range(layout.width)[layout.slots[key].columns]]
-    for column in columns[:MOST_SHRUNK] * (1 if constructor.has_equations else 2):
-        x, held[column] = state[column], True
-        rounded = [round(x * scale) / scale for scale in (1, 2, 4, 5)] + [float(f"{x:.{k}g}") for k in (1, 2, 3, 4, 6)]
-        options = np.array([*PLAINEST, *rounded])
-        options = options[ugliness(options[:, None]) < ugliness(np.array([x])) - 1e-9]
-        if len(options):
-            trials = np.repeat(state[None], len(options), axis=0)
-            trials[:, column] = options
-            kept = constructor.construct(trials, held=held) & still(trials)
-            gain = np.where(kept, ugliness(trials[:, column, None]) + ugliness(trials) / 2, np.inf)
-            if gain.min() < ugliness(np.array([x])) + ugliness(state) / 2 or (kept.any() and constructor.has_equations):
-                state = trials[gain.argmin()]
+
+    def best(columns: slice, options: Array, bonus: Array | float = 0) -> Array:
+        trials = np.repeat(state[None], len(options), axis=0)
+        trials[:, columns] = options
+        kept = constructor.construct(trials, held=held) & still(trials)
+        cost = np.where(kept, ugliness(trials[:, columns]) + ugliness(trials) - bonus, np.inf)
+        return trials[cost.argmin()] if cost.min() < ugliness(state[columns]) + ugliness(state) else state
+
+    slots = [layout.slots[key].columns for key in constructor.rules]
+    with suppress(OutOfReach):
+        for span in (slice(None), *[span for span in slots if span.stop > span.start + 1]):
+            if (entries := state[span]).any():
+                scales = np.array([0, 1, 2, 3, 5, 10]) / np.abs(entries).max()
+                state = best(span, np.round(np.append(scales, 1)[:, None] * entries) + 0.0)
+        for column in [k for span in slots for k in range(span.start, span.stop)] * 2:
+            x, held[column] = state[column], True
+            rounded = [round(x * k) / k for k in (1, 2, 3, 4, 5)] + [float(f"{x:.{k}g}") for k in (1, 2, 3, 4, 6)]
+            plainer = np.unique([*PLAINEST, *rounded])
+            plainer = plainer[ugliness(plainer[:, None]) < ugliness(np.array([x])) - 1e-9]
+            if options := [*plainer, *[guess for guess in guesses(x) if guess != x]]:
+                guessed = np.arange(len(options)) >= len(plainer)
+                state = best(slice(column, column + 1), np.array(options)[:, None], guessed.astype(float))
     return state
 
 
@@ -48,8 +62,9 @@ def climbed(constructor: Constructor, states: Array, rng: np.random.Generator) -
 
     best = states[np.argsort(scores(states), kind="stable")[: 2 * STARTS : 2]]
     score, rows = scores(best), np.arange(len(best))
+    reserve = layout.allowance.left / 2
     for _ in range(GENERATIONS):
-        if score.min() < -1e-4:
+        if score.min() < -1e-4 or layout.allowance.left < reserve:
             break
         trials = np.repeat(best, CHILDREN, axis=0)
         reach = 10 ** rng.uniform(-2.5, 0.3, (len(trials), 1)) * (np.abs(trials) + 0.1)

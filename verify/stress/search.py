@@ -17,7 +17,7 @@ from verify.stress.inputs import Layout
 from verify.stress.problem import Problem, Structure
 from verify.stress.refine import climbed, shrunk, ugliness
 
-KINDS = 11  # at least as many as the members of any class that need no solver
+KINDS = 12  # at least as many as the members of any class that need no solver
 SMALL = (
     Structure(),
     Structure(steps=(1,)),
@@ -37,7 +37,7 @@ LARGER = (
     Structure((6,), (2,), (1,)),
     Structure((12,), (1,), (1,)),
 )
-MOST_EDGES, MOST_CLIMBS = 8, 6
+MOST_EDGES, MOST_CLIMBS, FOR_A_BATCH = 8, 7, 30_000
 
 
 def find_witness(
@@ -50,12 +50,12 @@ def find_witness(
     """
     opened = t.opened(claim)
     rng = np.random.default_rng(abs(seed))
-    judge = Judge(partial(check_witness, claim), patience=40 if thorough else 8)
+    judge = Judge(partial(check_witness, claim), patience=40 if thorough else 4)
     if pinned := list(example):
         for constructor in _constructors(_pinned(opened, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
                 return found
-    tried = []
+    tried: list[Constructor] = []
     for constructor in _constructors(opened, SMALL + LARGER if thorough else SMALL):
         if found := _sampled(constructor, judge, rng, 256 if thorough or not tried else 96):
             return found
@@ -63,7 +63,7 @@ def find_witness(
     if not thorough:
         return None
     judge.patience = 20
-    for constructor in tried[:MOST_CLIMBS] + tried[MOST_CLIMBS :: max(len(tried) // 4, 1)]:
+    for constructor in tried[:MOST_CLIMBS] + [each for each in tried[MOST_CLIMBS:] if each.layout.width <= 12][::4]:
         if found := _narrow(constructor, judge, rng):
             return found
     for edge in islice(dict.fromkeys(_edges(opened.goal)), MOST_EDGES):
@@ -120,21 +120,23 @@ def _pinned(claim: t.Claim, example: list[tuple[t.Node, t.Term]]) -> t.Claim:
 
 
 def _sampled(constructor: Constructor, judge: Judge, rng: np.random.Generator, lanes: int) -> Witness | None:
+    constructor.layout.allowance.left = FOR_A_BATCH
     with attempt():
-        if len(states := constructor.draw(rng, lanes)):
+        if len(states := constructor.draw(rng, max(lanes // (1 + constructor.layout.width // 30), 16))):
             return judge.confirmed(constructor, states, constructor.layout.room(states))
     return None
 
 
 def _narrow(constructor: Constructor, judge: Judge, rng: np.random.Generator) -> Witness | None:
     layout = constructor.layout
+    layout.allowance.left = FOR_A_BATCH
     with attempt():
         if len(states := constructor.draw(rng, 256)) and layout.width:
             best = climbed(constructor, states, rng)
             if found := judge.confirmed(constructor, best, layout.room(best)):
                 return found
         # Where floats see a tie, exact arithmetic may not.
-        ties = states[np.abs(layout.room(states)) < 1e-8] if len(states) else states
+        ties = states[np.abs(layout.room(states)) < 1e-8] if len(states) and layout.width <= 12 else states[:0]
         ties = ties[np.argsort(ugliness(ties) + 10 * (ties == 0).sum(axis=1), kind="stable")]
         for state in ties[:: max(len(ties) // 2, 1)]:
             if isinstance(answer := judge.accepted(constructor, state), Witness):
@@ -147,6 +149,7 @@ def _instance(
 ) -> Witness | None:
     """A point that meets the hypotheses and that the judge accepts, whatever floats make of the goal."""
     for constructor in _constructors(claim, structures):
+        constructor.layout.allowance.left = FOR_A_BATCH
         with attempt():
             states = constructor.draw(rng, 24)
             for state in states[np.argsort(ugliness(states), kind="stable")[:tries]]:

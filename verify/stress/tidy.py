@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import exp, log, pi
+from math import copysign, exp, log, pi, sqrt
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,25 @@ def recognised(x: float) -> t.Term:
             return t.Func("log", found)
         if x > 0 and (found := short(log(x))):
             return t.Func("exp", found)
-        if len(coefficients := findpoly(x, 2, maxcoeff=300, tol=1e-12) or ()) == 3:
+        coefficients: list[int] = findpoly(x, 2, maxcoeff=300, tol=1e-12) or []
+        if len(coefficients) == 3:
             a, b, c = coefficients
             centre = Fraction(-b, 2 * a)
             root = t.Func("sqrt", t.Num(centre**2 - Fraction(c, a)))
-            return tidy(centre + root if x > centre else centre - root)
+            return (centre + root if x > centre else centre - root) if centre else root if x > 0 else -root
     return t.Num(fraction(x))
+
+
+def guesses(x: float) -> list[float]:
+    """Numbers with a short formula near one that is known to a few digits only, as a double root is."""
+
+    def near(y: float) -> float:
+        return float(Fraction(y).limit_denominator(30))
+
+    found = [near(x), near(x / pi) * pi] if 1e-3 < abs(x) < 1e3 else []
+    found += [copysign(sqrt(near(x * x)), x), copysign(exp(near(log(abs(x)))), x)] if found else []
+    found += [log(near(exp(x)))] if found and abs(x) < 3 else []
+    return [guess for guess in found if abs(guess - x) < 1e-4 * abs(x)]
 
 
 def matrix(rows: Sequence[Sequence[t.Term]]) -> t.Term:

@@ -24,7 +24,7 @@ from verify.stress.search import find_witness
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-FEWEST_BATCHES, LARGEST_BATCH = 8, 250
+FEWEST_BATCHES, LARGEST_BATCH, FOR_A_BATCH = 8, 250, 100_000
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,12 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     rng, judge = np.random.default_rng(seed), Judge(partial(check_witness, claim), patience=6)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
     drawn = _drawn(seed)
-    order = rng.permutation(len(drawn))
+    order = [0, *np.random.default_rng([seed, len(list(t.walk(claim)))]).permutation(range(1, len(drawn)))]
     count, closest = 0, np.inf
     for batch in range(3 * max(options.examples // lanes, 4)):
         with attempt():
             constructor = Constructor(Layout(problem, drawn[order[batch % len(drawn)]]))
+            constructor.layout.allowance.left = FOR_A_BATCH
             states = constructor.draw(rng, lanes)[::-1][: options.examples - count]
             if not len(states):
                 continue
