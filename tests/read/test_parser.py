@@ -29,9 +29,11 @@ def read(formula):
         (r"\nabla f(x)", r"\nabla_x f(x)", "f'(x)", r"\frac{\partial f(x)}{\partial x}", "∇f(x)", r"\partial_x f(x)"),
         (r"\nabla^2 f(x)", r"\frac{\partial^2 f(x)}{\partial x \partial x^T}", "f''(x)", r"\nabla_{xx} f(x)"),
         ("g'(a)", r"g^{\prime}(a)", r"\frac{dg}{da}", r"\frac{\mathrm{d} g(a)}{\mathrm{d} a}", "dg/da"),
+        ("g'(0) b", r"\frac{dg}{da}(0) b", r"\left.\frac{dg}{da}\right|_{a=0} b"),
         (r"\exp(-a)", "e^{-a}", r"\mathrm{e}^{-a}", r"\exp\bigl\{-a\bigr\}", "exp(−a)"),
         (r"\log(a)", r"\ln a", r"\log_e a", r"\text{log}\left[a\right]"),
         (r"\sum_{i=1}^N p_i", r"\sum_i p_i", r"\sum p_i", r"\sum\limits_{i \in [N]} p_i", r"\sum_{1 \le i \le N} p_i"),
+        (r"a + \sum_{i=1}^N b p_i", r"a + b p_1 + \dots + b p_N", r"a + b p_1 + b p_2 + \cdots + b p_N"),
         (r"\sum_i (p_i - a + p_i^2) - b", r"\sum_i p_i - a + p_i^2 - b"),
         (r"\operatorname{tr}(AB)", r"\mathrm{Tr}\,AB", r"\text{trace}[AB]"),
         (r"a + \mu", r"\underbrace{a}_{\text{one}} + \textcolor{red}{\mu} \tag{3}", "a + μ"),
@@ -77,7 +79,8 @@ def test_fonts_tell_names_apart_only_when_both_are_declared():
         ("x^2", "power of a vector"),
         ("f(x, y)", "does not match its declaration"),
         ("f(a)", "does not match its declaration"),
-        (r"p_1 + \dots + p_N", "dots are informal"),
+        (r"p_1 + p_3 + \dots + p_N", "no plain pattern"),
+        (r"p_1 \cdots p_N", "dots are informal"),
         (r"\mathbb{E}[a]", "expectations"),
         (r"\hat a", r"\\hat\{a\} is not declared"),
     ],
@@ -88,7 +91,18 @@ def test_a_guess_is_refused(formula, cause):
 
 
 @pytest.mark.parametrize(
-    "formula", [r"\frac{d}{da} a^2 + a = b", r"\frac{db}{da} = c", r"2\frac12 = a", r"|A| = a", r"\pi = a", "e = a"]
+    "formula",
+    [
+        r"\frac{d}{da} a^2 + a = b",
+        r"\frac{db}{da} = c",
+        r"\frac{dg}{da}(1 - b) = c",
+        r"\sum_{i<j} p_i p_j = a",
+        r"\exists a : a = b",
+        r"2\frac12 = a",
+        r"|A| = a",
+        r"\pi = a",
+        "e = a",
+    ],
 )
 def test_a_likely_reading_cannot_be_refuted(display, formula):
     assert display(formula, CONTEXT)[0].unless_proved == "open"

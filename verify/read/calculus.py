@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from verify.read import vocabulary as v
@@ -9,10 +10,10 @@ from verify.read.algebra import product
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.names import Key, Script, as_name, scripts_at
-from verify.read.scope import Defined, Resolved
+from verify.read.scope import Defined, Meaning, Resolved
 from verify.read.spelling import is_letter
 from verify.read.symbols import call, differentiated, in_one_argument, lookup
-from verify.read.tokens import Token, Tokens, cut, find, group_end, is_bracketed, is_sum, spell, split, texts
+from verify.read.tokens import Token, Tokens, closing, cut, find, group_end, is_bracketed, is_sum, spell, split, texts
 from verify.read.variation import as_function, derivative_by, moves
 from verify.terms import (
     Add,
@@ -78,10 +79,32 @@ def fraction_derivative(p: Cursor, parts: Leibniz) -> Term:
     at, p.place = p.here, parts.end
     if not parts.operand:
         return _operator(p, parts.by, at)
+    if p.peek() == "(" and as_name(parts.operand) and (evaluated := _at_point(p, parts, at)) is not None:
+        return evaluated
     inside = p.over(parts.operand)
     if (direct := _of_call(inside, parts.by, at)) is not None and not inside.peek():
         return direct
     return _derivatives(p, p.read(parts.operand), [p.read(by) for by in parts.by], at)
+
+
+def _at_point(p: Cursor, parts: Leibniz, at: Token) -> Term | None:
+    """∂f/∂x (a) is the derivative at a, unless the bracket may as well be a factor."""
+    found, end = lookup(p.over(parts.operand)), closing(p.tokens, p.place) + 1
+    if found is None or not _takes_arguments(found.meaning):
+        return None
+    bracket = p.tokens[p.place : end]
+    value = None
+    with suppress(Unreadable):
+        value = _of_call(p.over([*parts.operand, *bracket]), parts.by, at, anywhere=True)
+    if value is not None and not (value.is_scalar and is_sum(bracket[1:-1])):
+        p.place = end
+        return value
+    p.notes.doubts += ["the bracket after a derivative may be a factor or its argument"] * (value is not None)
+    return None
+
+
+def _takes_arguments(meaning: Meaning) -> bool:
+    return isinstance(meaning, Function) or (isinstance(meaning, Defined) and bool(meaning.slots))
 
 
 def nabla(p: Cursor) -> Term:
@@ -102,7 +125,7 @@ def nabla(p: Cursor) -> Term:
             by, order = by[: len(by) // 2], 2
         return p.scripted(_operator(p, [by] * order, at), after)
     found = lookup(p) if p.peek() and (is_letter(p.here) or p.here.text[0] == "\\") else None
-    if found and (isinstance(found.meaning, Function) or (isinstance(found.meaning, Defined) and found.meaning.slots)):
+    if found and _takes_arguments(found.meaning):
         if any(script.label not in TRANSPOSES[:2] for script in found.rest):
             raise Unreadable(f"cannot read the gradient of {found.name}", at)
         p.place = found.end
@@ -114,7 +137,7 @@ def nabla(p: Cursor) -> Term:
     return p.scripted(_derivatives(p, body, [arrays[0]] * order, at), after)
 
 
-def _of_call(p: Cursor, by: list[Tokens], at: Token) -> Term | None:
+def _of_call(p: Cursor, by: list[Tokens], at: Token, *, anywhere: bool = False) -> Term | None:
     """∇_w L(v), where w only names the argument: the derivative of L, at v."""
     start, name = p.place, as_name(by[0])
     found = lookup(p) if p.peek() and is_letter(p.here) else None
@@ -135,7 +158,11 @@ def _of_call(p: Cursor, by: list[Tokens], at: Token) -> Term | None:
         if variable is None or (
             isinstance(variable, Sym)
             and not any(variable in part.free for part in (function, *others))
-            and (point is variable or (variable not in point.free and (at.text == r"\nabla" or not point.is_scalar)))
+            and (
+                anywhere
+                or point is variable
+                or (variable not in point.free and (at.text == r"\nabla" or not point.is_scalar))
+            )
         ):
             return (Grad if len(by) == 1 else Hess)(in_one_argument(function, args, places[0]), point)
     p.place = start

@@ -154,6 +154,8 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
     doubts = [*doubts, *step.doubts]
     if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+    if not all(has_relation(chain.tokens) for chain in step.chains):
+        doubts.append("what stands before the statement may qualify it")
     for chain in step.chains:
         sides, signs = cut(chain.tokens, v.RELATIONS)
         if not signs:

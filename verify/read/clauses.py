@@ -158,8 +158,9 @@ def _clauses(row: Tokens) -> Iterator[Clause]:
             explaining = bool(REASON.match(said)) and stated and not CONDITION.fullmatch(said) and said != "as"
             if CONDITION.fullmatch(said):
                 lead = said
-            elif CONSEQUENCE.fullmatch(said):
-                yield from [Clause("connective", [part[0].saying(r"\implies")])] if stated else []
+            elif CONSEQUENCE.fullmatch(said) or said in ("iff", "if and only if"):
+                sign = part[0].saying(r"\iff" if said.startswith("if") else r"\implies")
+                yield from [Clause("connective", [sign])] if stated else []
                 lead = ""
             elif said != "and" and not explaining:
                 yield Clause("qualification" if QUALIFYING.search(said) else "remark", part)

@@ -81,11 +81,8 @@ def declare(scope: Scope, names: list[Name], let: Let, origin: str) -> None:
     counts: list[Name] = []
     with suppress(Unreadable):  # reported when the line is worked out
         counts += [name for size in split(dimension_tokens(let.space), r"\times") for name in _whole_names(size)]
-    if (
-        len(let.space) > 2
-        and (v.DOTS in texts(let.space) or "," not in texts(let.space))
-        and let.space[0].text in (r"\{", "[")
-    ):
+    listed = texts(let.space)
+    if v.DOTS in listed or (listed[:1] == ["["] and len(listed) == 3):  # {1, ..., K} or [K]
         counts += names_in(let.space)
     letters = [next((t.text for t in span if t.text.isalpha() or t.text in v.GREEK), "") for span in let.ranges]
     for span, letter in zip(let.ranges, letters, strict=True):

@@ -64,7 +64,10 @@ def _is_index(scope: Scope, script: Script, body: Tokens, span: Tokens) -> bool:
     with suppress(Unreadable):
         if (meaning := scope.find(Name([letter]).key)) is not None and getattr(meaning, "kind", "real") != "count":
             return getattr(meaning, "kind", "real") != "real"
-    return letter.text in texts([*body, *span])
+    names = [name for name in names_in(body) if scope.entry(name.key, name.font) and name.scripts]
+    labels = {token for name in names for part in (name.head, *(s.inside for s in name.scripts)) for token in part}
+    unexplained = [token for token in body if token not in labels and token.text not in v.GREEK]
+    return letter.text in texts([*unexplained, *span])
 
 
 def _allow_recurrence(scope: Scope, entry: Entry, script: Script, span: Tokens) -> None:

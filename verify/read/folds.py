@@ -104,6 +104,9 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     finally:
         p.bound = outer
     body = substitute(body, renamed)
+    edges = [edge for edge in (span.excluded, span.last) if edge and not above and len(indices) == 1]
+    if any(other in edge.free and other in body.free for edge in edges for other in p.notes.free_indices.values()):
+        p.notes.doubts.append(f"{operator.text} may run over both of its indices; give each its limits")
     for index in reversed(indices):
         first, last = _limits(span, index, body, operator)
         if span.excluded is not None:

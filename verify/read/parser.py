@@ -9,6 +9,7 @@ from functools import reduce
 from verify.read import algebra, calculus, environments, folds, functions, limits, relations, symbols
 from verify.read import vocabulary as v
 from verify.read.cursor import Cursor, Factor
+from verify.read.dots import filled_sum
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.names import Key, Script
 from verify.read.spelling import is_letter
@@ -61,6 +62,11 @@ class Parser(Cursor):
         terms = [(self.product(), self.place)]
         while self.peek() in v.SIGNS and (end is None or self.place < end):
             minus = self.take().text == "-"
+            if not minus and (self.peek(), self.peek(1)) == (v.DOTS, "+"):
+                dots, _ = self.take(), self.take()
+                whole, count = filled_sum([term for term, _ in terms], self.product(), dots)
+                terms[-count:] = [(whole, self.place)]
+                continue
             term = self.product()
             terms.append((Neg(term) if minus else term, self.place))
         return terms

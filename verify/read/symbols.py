@@ -31,6 +31,7 @@ from verify.terms import (
     ShapeError,
     Sym,
     Term,
+    describe,
     fresh,
     term,
 )
@@ -204,8 +205,9 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
         if isinstance(meaning, Defined) and [arg.shape for arg in args] != shapes:
             function = meaning.for_shapes(tuple(arg.shape for arg in args))
         Apply(function, tuple(args))
-    except ShapeError as error:
-        raise Unreadable(f"this use of {name} does not match its declaration: {error}", name.head[0]) from None
+    except (ShapeError, Unreadable):
+        given = ", ".join(describe(arg.shape) for arg in args)
+        raise Unreadable(f"this use of {name}, on {given}, does not match its declaration", name.head[0]) from None
     return function, tuple(args)
 
 

@@ -66,7 +66,7 @@ def as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
     source = by.family if isinstance(by, At) else by.function if isinstance(by, Apply) else None
     if source is None or isinstance(source, Function):
         s = fresh(Sym("s", by.shape), body, by)
-        outer = _rewritten(_exposed(body, by), lambda node: s if node is by else None)
+        outer = rewritten(_exposed(body, by), lambda node: s if node is by else None)
         if s not in outer.free or moves(outer, by):
             raise Unreadable(f"cannot differentiate with respect to {text(by)}", at)
         return Definition("", (s,), outer), by
@@ -75,7 +75,7 @@ def as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
     uses = [n for n in walk(body) if isinstance(n, At | Apply) and n.children[0] is source]
     rebound = any(n.binder and not by.free.isdisjoint(_bound_by(n)) and by in walk(n) for n in walk(body))
     if uses == [by] and not rebound:
-        return Definition("", (s,), _rewritten(body, lambda node: s if node is by else None)), by
+        return Definition("", (s,), rewritten(body, lambda node: s if node is by else None)), by
     k = fresh(Sym("k", kind="integer"), body, by)
     indexed = isinstance(source, Family) or [param.kind for param in source.params] == ["integer"]
     member = source[k] if isinstance(source, Family) else source(k) if indexed else by
@@ -85,7 +85,7 @@ def as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
     # Each member moves by s times Kronecker's delta. The index is put in last, so that no sum captures it.
     j = fresh(Sym("j", kind="integer"), taken=[n.name for n in walk(body) if isinstance(n, Sym)])
     delta = Identity((last, last))
-    moved = _rewritten(body, lambda n: n + Entry(delta, n.children[1], j) * s if n in uses else None)
+    moved = rewritten(body, lambda n: n + Entry(delta, n.children[1], j) * s if n in uses else None)
     return substitute(Definition("", (s,), moved), {j: by.children[1]}), zero(by.shape)
 
 
@@ -102,10 +102,10 @@ def _exposed(body: Term, source: Node) -> Term:
             return _exposed(f.expand(*node.args), source)
         return None
 
-    return _rewritten(body, opened)
+    return rewritten(body, opened)
 
 
-def _rewritten(root: Term, change: Callable[[Any], Term | None]) -> Term:
+def rewritten(root: Term, change: Callable[[Any], Term | None]) -> Term:
     done: dict[Node, Node] = {}
 
     def visit(node: Any) -> Any:
@@ -113,5 +113,5 @@ def _rewritten(root: Term, change: Callable[[Any], Term | None]) -> Term:
             done[node] = change(node) or node.map(visit)
         return done[node]
 
-    rewritten: Term = visit(root)
-    return rewritten
+    changed: Term = visit(root)
+    return changed

@@ -134,5 +134,5 @@ SIGNS = frozenset({"+", "-"})
 # Words that are never names.
 KEYWORDS = words(
     "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "
-    "since because by as using from be is at let suppose"
+    "since because by as using from be is at let suppose iff implies unless"
 )
