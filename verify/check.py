@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from time import monotonic
+from typing import Any
 
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof import check_proof
@@ -17,6 +18,10 @@ from verify.terms import FALSE, Claim, Hints, Obligation, Recurrence, Sym
 Evidence = Proof | Witness | None
 USABLE_SHARE = 0.8  # of the timeout, at which the claim's process is stopped
 GLANCE, FIRST_TRY, LAST_TRY, SUGGESTING = 2.0, 5.0, 12.0, 4.0  # seconds
+REMEMBERED = (
+    *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant", "lower_witness"),
+    *("shown", "slack", "trials", "closest", "plots"),
+)
 
 
 def decide(
@@ -57,7 +62,7 @@ class Inquiry:
             return self._perhaps_a_condition()
         evidence = next((found for attempt in self._attempts() if self.within(1) and (found := attempt())), None)
         if isinstance(evidence, Witness):
-            return self._explained(self._caught(evidence))
+            return self._explained(evidence)
         return self._stressed(self._unsettled() if evidence is None else self._if_satisfiable(evidence))
 
     def again(self, earlier: Result) -> Result:
@@ -72,8 +77,7 @@ class Inquiry:
             result = self._caught(earlier.witness)
         else:
             result = (self._proved if earlier.verdict == "proved" else self._contradictory)(earlier.certificate)
-        kept = "shown suggestion suggestion_note suggestion_certificate best_constant lower_witness slack trials closest plots"
-        return replace(result, **{name: getattr(earlier, name) for name in kept.split()})
+        return replace(result, **{name: getattr(earlier, name) for name in REMEMBERED})
 
     def _attempts(self) -> Iterator[Callable[[], Evidence]]:
         from verify.prove.worst_case import is_fixed
@@ -96,7 +100,11 @@ class Inquiry:
 
     def _proof(self, seconds: float, effort: int = 3, claim: Claim | None = None) -> Proof | None:
         started, hints = monotonic(), Hints() if claim is not None and claim.goal is FALSE else self.obligation.hints
-        proof = None if self.weak_lemma else find_proof(claim or self.claim, hints, self.within(seconds), effort, _counterexample)
+        proof = (
+            None
+            if self.weak_lemma
+            else find_proof(claim or self.claim, hints, self.within(seconds), effort, _counterexample)
+        )
         self.search_seconds += monotonic() - started
         return proof
 
@@ -117,8 +125,8 @@ class Inquiry:
         self.obstacles.append(outcome.reason)
         return None if self.weak_lemma and isinstance(outcome.evidence, Proof) else outcome.evidence
 
-    def _result(self, verdict: str, reason: str, **fields: object) -> Result:
-        return replace(result_of(self.obligation, verdict, reason), claim=self.claim, **fields)  # type: ignore[arg-type]
+    def _result(self, verdict: str, reason: str, **fields: Any) -> Result:
+        return replace(result_of(self.obligation, verdict, reason), claim=self.claim, **fields)
 
     def _proved(self, proof: Proof | None) -> Result:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
@@ -170,7 +178,7 @@ class Inquiry:
 
         trials = stress(self.claim, self.options)
         if trials.witness is not None:
-            return replace(self._explained(self._caught(trials.witness)), inconsistent=result.verdict == "proved")
+            return replace(self._explained(trials.witness), inconsistent=result.verdict == "proved")
         result = replace(result, trials=trials.count, closest=trials.closest, plots=trials.plots)
         if result.verdict != "tested":
             return self._with_slack(result)
@@ -190,16 +198,15 @@ class Inquiry:
         loose = is_rate and self.options.examples and (result.closest is None or result.closest > 0.01)
         return replace(result, slack=slack(self.claim, self.within(GLANCE))) if loose else result
 
-    def _explained(self, result: Result) -> Result:
+    def _explained(self, witness: Witness) -> Result:
         from verify.stress import show, witness_plot
         from verify.suggest import suggestion
 
-        assert result.witness is not None
-        plot = witness_plot(self.claim, result.witness)
-        result = replace(result, shown=show(self.claim, result.witness), plots=(plot,) if plot else ())
+        plot = witness_plot(self.claim, witness)
+        result = replace(self._caught(witness), shown=show(self.claim, witness), plots=(plot,) if plot else ())
         has_repair = self.obligation.erratum and self.obligation.origin == "module"
         with suppress(Rejected):
-            if not has_repair and (found := suggestion(self.claim, result.witness, self.within(SUGGESTING))):
+            if not has_repair and (found := suggestion(self.claim, witness, self.within(SUGGESTING))):
                 return replace(
                     result, suggestion=found.claim, suggestion_note=found.note, suggestion_certificate=found.proof
                 )
@@ -225,8 +232,9 @@ class Inquiry:
             return self._result("open", "No value of the constant was proved to do, or none was shown to be too small.")
         self.claim = found.claim
         result = self._stressed(self._if_satisfiable(found.proof))
-        best = {"best_constant": (found.lower, found.upper), "lower_witness": found.witness, "slack": None}
-        return replace(result, **best) if result.verdict == "proved" else result  # type: ignore[arg-type]
+        if result.verdict != "proved":
+            return result
+        return replace(result, best_constant=(found.lower, found.upper), lower_witness=found.witness, slack=None)
 
 
 def _counterexample(claim: Claim) -> Witness | None:

@@ -27,15 +27,18 @@ class Suggestion:
 
 
 def suggestion(claim: t.Claim, witness: Witness, seconds: float) -> Suggestion | None:
-    deadline, tried = monotonic() + seconds, {claim.goal}
-    for goal, note in _edited(claim) if isinstance(claim.goal, t.Rel) else ():
+    deadline, notes = monotonic() + seconds, dict[t.Prop, str]()
+    for edit, note in _edited(claim) if isinstance(claim.goal, t.Rel) else ():
+        notes.setdefault(edit, note)
+    for goal, note in notes.items():
         if monotonic() > deadline:
             break
         edited = claim.replace(goal=goal)
-        if goal not in tried and not _fails_at(edited, witness) and find_witness(edited) is None:
-            if proof := find_proof(edited, seconds=min(deadline - monotonic(), seconds / 2), effort=1, refute=find_witness):
-                return Suggestion(edited, note, proof)
-        tried.add(goal)
+        if _fails_at(edited, witness) or find_witness(edited) is not None:
+            continue
+        allowed = min(deadline - monotonic(), seconds / 2)
+        if proof := find_proof(edited, seconds=allowed, effort=1, refute=find_witness):
+            return Suggestion(edited, note, proof)
     return None
 
 

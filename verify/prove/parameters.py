@@ -94,7 +94,7 @@ def parameters_of(context: Context, values: list[Value], eligible: Callable[[Ato
 def evaluated(value: Value, samples: dict[Atom, NDArray[np.float64]], size: int) -> NDArray[np.float64]:
     found = np.zeros(size)
     for monomial, c in value.top.items():
-        found = found + float(c) * np.prod([samples[atom] ** float(n) for atom, n in monomial] or [1.0], axis=0)
+        found = found + float(c) * np.prod([samples[atom] ** float(n) for atom, n in monomial], axis=0)
     for p, n in value.bottom.items():
         found = found / evaluated(p, samples, size) ** n
     return found

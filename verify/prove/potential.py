@@ -11,7 +11,7 @@ from itertools import combinations
 
 from verify.kernel.context import Context
 from verify.kernel.evidence import Known, Rejected
-from verify.kernel.rational import UNIT, Value, fraction
+from verify.kernel.rational import UNIT, Monomial, Rational, Value, fraction
 from verify.kernel.rules import Goal
 from verify.kernel.signs import NIL, NONNEGATIVE
 from verify.prove import classes, elimination
@@ -76,7 +76,8 @@ def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> T
     parts = list(dict.fromkeys(_parts(goal, s, shift, geometric=ratio is not ONE)))
     marker = algebra.value(Norm(fresh(Sym("m", (Sym("m", kind="count"), 1)), goal.prop)) ** 2)
     now = s + shift if shift else s
-    rows, owners, later, ends = [], {}, [], []
+    owners: dict[object, Term] = {}
+    rows, later, ends = [], [], []
     for part in parts:
         first, last, following = (substitute(part, {s: each}) for each in (ZERO, now, s + 1))
         value = algebra.value(ratio**now * first - last) - marker * algebra.value(ratio * part - following)
@@ -113,21 +114,23 @@ def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:
     for member in classes.members(context, terms):
         f, best = member.f, member.minimisers[0] if member.minimisers else None
         own = [each for each in sequences if each.size == f.domain]
-
-        def measures(x: Term, f: Term = f, best: Term | None = best, smooth: bool = member.has_gradient) -> list[Term]:
-            return [f(x) - f(best) if best else f(x), *[Norm(Grad(f, x)) ** 2] * smooth]
-
         for x in [each for each in own if each in goal.prop.free]:
-            yield measures(x[s])[0]
+            yield _measures(member, x[s])[0]
             yield from [Norm(x[s] - best) ** 2] if best else []
-            yield from (times(power, each) for power in powers for each in measures(x[s]))
+            yield from (times(power, each) for power in powers for each in _measures(member, x[s]))
         yield from (Norm(z - best) ** 2 for z in _drifting(context, own, s) if best)
         for fold in [u for u in terms_in(context, goal.prop) if isinstance(u, Fold) and s in u.last.free]:
             points = [u for u in walk(fold.body) if isinstance(u, At) and u.family in own and fold.index in u.free]
-            bodies = [fold.body] * fold.body.is_scalar + [each for x in points for each in measures(x)]
+            bodies = [fold.body] * fold.body.is_scalar + [each for x in points for each in _measures(member, x)]
             last = context.algebra.value(fold.last - shift).term
             yield from (Fold("sum", fold.index, fold.first, last, body) for body in bodies if s not in body.free)
     yield from [] if geometric else [s]
+
+
+def _measures(member: classes.Member, x: Term) -> list[Term]:
+    f = member.f
+    gap = f(x) - f(member.minimisers[0]) if member.minimisers else f(x)
+    return [gap, *[Norm(Grad(f, x)) ** 2] * member.has_gradient]
 
 
 def _has_square(goal: Goal, s: Sym) -> bool:
@@ -152,12 +155,12 @@ def _drifting(context: Context, sequences: list[Family], s: Sym) -> Iterator[Ter
         common = Value(UNIT.top)
         for p, n in {p: n for move in moves for p, n in move.bottom.items()}.items():
             common *= p**n
-        equations: dict[object, dict[int, object]] = {}
+        equations: dict[Monomial, dict[int, Rational]] = {}
         for k, move in enumerate(moves):
             for monomial, c in (move * common).top.items():
                 if not any("grad" in (atom.kind, getattr(atom.args[0], "kind", "")) for atom, _ in monomial):
                     equations.setdefault(monomial, {})[k] = c
-        solved = elimination.solve(equations.values(), lambda c: 1 / c, lambda c: not c)  # type: ignore[operator]
+        solved = elimination.solve(equations.values(), lambda c: 1 / c, lambda c: not c)
         if 0 not in solved:
-            p, q = (term(fraction(solved.get(k, {}).get(0, 0))) for k in (1, 2))
-            yield x[s] + algebra.value(p + q * s).term * (y[s] - x[s])
+            base, slope = (term(fraction(solved.get(k, {}).get(0, 0))) for k in (1, 2))
+            yield x[s] + algebra.value(base + slope * s).term * (y[s] - x[s])

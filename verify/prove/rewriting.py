@@ -1,5 +1,7 @@
 """Trade a relation for an easier one: the signs of its factors, its squares, its logarithms, or two inequalities."""
 
+from functools import partial
+
 from verify.kernel.combination import margin
 from verify.kernel.evidence import Fact, Proof
 from verify.kernel.rational import Value
@@ -40,9 +42,7 @@ def by_factors(search: Search, goal: Goal) -> Proof | None:
         attempts = (easier.have(trail, rel(written, op, 0)) for op in (ops if n % 2 else ("!=",)))
         if (longer := next(filter(None, attempts), None)) is None:
             both = len(unsettled) > 1 and context.algebra.table.of(p) not in (NONNEGATIVE, NONPOSITIVE)
-            return (
-                search.finish(trail, lambda left, u=written: split_on(easier, left, rel(u, ">=", 0))) if both else None
-            )
+            return search.finish(trail, partial(split_on, easier, guard=rel(written, ">=", 0))) if both else None
         trail = longer
     return _finished(search, trail)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice, permutations
 
 import numpy as np
+from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from verify.kernel.combination import margin
@@ -26,7 +27,7 @@ from verify.prove.rows import Row, rows_of, unique
 from verify.prove.search import Search, Trail
 from verify.prove.survey import target_of
 from verify.prove.writing import Writer, times
-from verify.terms import ONE, ZERO, Div, Grad, Relation, Term, rel, walk
+from verify.terms import ONE, ZERO, Div, Grad, Relation, Sym, Term, rel, walk
 
 Pair = tuple[Value, Value]
 Form = dict[Pair | Monomial, Value]  # the coefficient of each inner product, and of each other monomial
@@ -43,7 +44,7 @@ class Space:
     shapes: dict[Value, Term | int]
 
     @property
-    def index(self) -> Term:
+    def index(self) -> Sym:
         return unused_indices(14, ())[-1]
 
     def form(self, value: Value) -> Form:
@@ -59,10 +60,11 @@ class Space:
             return None
         pair, length = None, 1
         if len(atoms) == 1 and atoms[0].kind == "sum" and not self.scalars:
-            index, pair = halves(self.writer.context, atoms[0], self.index, set(self.shapes))  # type: ignore[arg-type]
+            index, pair = halves(self.writer.context, atoms[0], self.index, set(self.shapes))
             length = dict(atoms[0].args[0])[index].term
         elif self.scalars and len(atoms) <= 2 and not any(atom.kind == "value" for atom in atoms):
-            pair = (*[atom.value for atom in atoms], UNIT, UNIT)[:2]
+            one, other, *_ = *[atom.value for atom in atoms], UNIT, UNIT
+            pair = one, other
         if pair is None:
             return None
         self.shapes.update(dict.fromkeys(pair, length))
@@ -76,7 +78,7 @@ class Space:
     def vector(self, coordinates: dict[Value, Value]) -> Term:
         general = add(u * c for u, c in coordinates.items())
         length = self.shapes[next(iter(coordinates))]
-        return self.writer.array(general, self.index, unused_indices(15, ())[-1], (length, 1))  # type: ignore[arg-type]
+        return self.writer.array(general, self.index, unused_indices(15, ())[-1], (length, 1))
 
 
 def by_squares(search: Search, goal: Goal) -> Proof | None:
@@ -124,7 +126,7 @@ def _readings(goal: Goal, values: list[Value]) -> Iterator[tuple[bool, Parameter
 
 def _matrix(form: Form, u: Value, v: Value) -> Value:
     found = form.get((u, v)) or form.get((v, u)) or NOTHING
-    return found if u == v else found.scaled(UNIT.number / 2)
+    return found if u == v else found.scaled(mpq(1, 2))
 
 
 def _solve(space: Space, equations: list[dict[int, Value]]) -> dict[int, dict[int, Value]]:
@@ -132,7 +134,7 @@ def _solve(space: Space, equations: list[dict[int, Value]]) -> dict[int, dict[in
 
 
 def _tight_directions(space: Space, members: list[classes.Member]) -> Iterator[list[dict[Value, Value]]]:
-    """For each extreme curvature c, the values that the vectors take when the function is a quadratic of curvature c."""
+    """For each extreme curvature, the values that the vectors take when the function is that quadratic."""
     yield []
     vectors = list(space.shapes)
     for member in members[:1]:

@@ -162,8 +162,8 @@ class Writer:
                     body = self.array(rest * opened(self.context, atom, index, k), i, j, shape)
                     name = fresh(Sym("i", kind="integer"), body, size.term, *self.context.hypotheses)
                     return Fold("sum", name, ONE, self.scalar(size), substitute(body, {k: name}))
-        body, ranges = flattened(self.context, value, (i, j))
-        return self._chain(body, i, j, shape, set(ranges)) if len(body.top) == 1 and not body.bottom else None
+        flat, ranges = flattened(self.context, value, (i, j))
+        return self._chain(flat, i, j, shape, set(ranges)) if len(flat.top) == 1 and not flat.bottom else None
 
     def _chain(self, body: Value, i: Sym, j: Sym, shape: Shape, summed: set[Sym]) -> Term | None:
         """The product of matrices that a monomial of entries spells out, if it is one."""
