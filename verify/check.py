@@ -13,7 +13,7 @@ from verify.least import claim_at, room_below
 from verify.options import Options
 from verify.prove import find_proof
 from verify.results import Result, result_of
-from verify.terms import FALSE, Claim, Hints, Obligation, Recurrence, Sym
+from verify.terms import FALSE, Claim, Hints, Obligation, Recurrence, Sym, Verdict
 
 Evidence = Proof | Witness | None
 USABLE_SHARE = 0.8  # of the timeout, at which the claim's process is stopped
@@ -125,7 +125,7 @@ class Inquiry:
         self.obstacles.append(outcome.reason)
         return None if self.weak_lemma and isinstance(outcome.evidence, Proof) else outcome.evidence
 
-    def _result(self, verdict: str, reason: str, **fields: Any) -> Result:
+    def _result(self, verdict: Verdict, reason: str, **fields: Any) -> Result:
         return replace(result_of(self.obligation, verdict, reason), claim=self.claim, **fields)
 
     def _proved(self, proof: Proof | None) -> Result:

@@ -4,9 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, overload
+from typing import Any, Unpack, get_args, overload
 
-from verify.notation import Expr, Indexed, Map, Value, belongs, every, symbol_of, term_of
+from verify.notation import (
+    Classes,
+    Expr,
+    Indexed,
+    Map,
+    Value,
+    any_of,
+    belongs,
+    every,
+    function_of,
+    statement,
+    symbol_of,
+    term_of,
+)
 from verify.terms import (
     SCALAR,
     At,
@@ -16,7 +29,6 @@ from verify.terms import (
     Is,
     Minimizes,
     Node,
-    Or,
     Prop,
     Recurrence,
     Shape,
@@ -33,17 +45,20 @@ GREEK = re.compile(
     r"|tau|[pP]hi|chi|[pP]si|[oO]mega|ell)(?![A-Za-z])"
 )
 DIMENSION = Expr(Sym("n", kind="count"))
+MATRIX_QUALITIES = [each for each in get_args(Quality) if each != "integer"]
 
 
 def latex_name(name: str) -> str:
-    """`mu` is μ and `x_star` is x_*. Any other name is LaTeX already."""
-    return GREEK.sub(r"\\\1", re.sub(r"_star$", "_*", name))
+    """`mu` is μ, `lambda_` is λ and `x_star` is x_*. Any other name is LaTeX already."""
+    if not isinstance(name, str) or not re.fullmatch(r"[^#,\s][^#,]*", name):
+        raise ShapeError(f'{name!r} is not a name; give each symbol a string of its own, as in real("a", "b")')
+    return GREEK.sub(r"\\\1", re.sub(r"_star$", "_*", name.removesuffix("_")))
 
 
 class Declarations:
-    def __init__(self) -> None:
-        self._hypotheses: list[Prop] = []
-        self._declared: dict[tuple[str, bool], Node] = {}
+    def __init__(self, setting: Declarations | None) -> None:
+        self._hypotheses: list[Prop] = list(setting._hypotheses) if setting else []
+        self._declared: dict[tuple[str, bool], Node] = dict(setting._declared) if setting else {}
 
     def assume(self, *hypotheses: Prop) -> None:
         """Hypotheses for the claims that follow."""
@@ -101,6 +116,8 @@ class Declarations:
         return Expr(self._declare(Sym(latex_name(name), kind="count")))
 
     def matrix(self, name: str, rows: Value = DIMENSION, columns: Value = DIMENSION, *qualities: Quality) -> Expr:
+        if unknown := [each for each in qualities if each not in MATRIX_QUALITIES]:
+            raise ShapeError(f"a matrix can't be {unknown[0]!r}; choose from {', '.join(MATRIX_QUALITIES)}")
         made = self._declare(Sym(latex_name(name), (term_of(rows), term_of(columns))))
         self.assume(*[Is(made, quality) for quality in qualities])
         return Expr(made)
@@ -116,17 +133,18 @@ class Declarations:
         """x_0, x_1, ...: free until a `recurrence` ties them."""
         return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None)))
 
-    def recurrence(self, member: Expr, value: Expr) -> None:
+    def recurrence(self, member: Expr, value: Value) -> None:
         """x[t + 1] equals the value, for every natural number t."""
-        if not isinstance(member.term, At) or len(indices := variables(member.term.index)) != 1:
-            raise ShapeError("a recurrence defines x[t + 1] of a sequence x, for a natural number t")
-        self.assume(Recurrence(indices[0], member.term, term_of(value)))
+        defined = term_of(member)
+        if not isinstance(defined, At) or len(indices := variables(defined.index)) != 1:
+            raise ShapeError("a recurrence defines x[t + 1] of a `sequence` x, for a `natural` number t")
+        self.assume(Recurrence(indices[0], defined, term_of(value), int(indices[0].kind == "count")))
 
-    def function(self, name: str, *, dim: Value = DIMENSION, **classes: Any) -> Map:
+    def function(self, name: str, *, dim: Value = DIMENSION, **classes: Unpack[Classes]) -> Map:
         """Any real-valued function of the classes named, as in `belongs`. Their constants are positive."""
         made = Map(self._declare(Function(latex_name(name), _column(dim))))
         member = belongs(made, **classes)
-        mu, L, G = (classes.get(each) for each in ("strongly_convex", "smooth", "lipschitz"))
+        mu, L, G = classes.get("strongly_convex"), classes.get("smooth"), classes.get("lipschitz")
         self.assume(*[each > 0 for each in (mu, L, G) if isinstance(each, Expr)], member)
         if mu is not None and L is not None and (order := rel(term_of(mu), "<=", term_of(L))).free:
             self.assume(order)
@@ -134,20 +152,14 @@ class Declarations:
 
     def define(self, name: str, parameters: Expr | Sequence[Expr], formula: Value) -> Map:
         """The function that a formula gives, of one or more of its symbols."""
-        symbols = [parameters] if isinstance(parameters, Expr) else parameters
+        symbols = parameters if isinstance(parameters, Sequence) else [parameters]
         return Map(Definition(latex_name(name), tuple(map(symbol_of, symbols)), term_of(formula)))
 
     def minimizer(self, f: Map, name: str = "x_star") -> Expr:
         """A global minimiser of f, taken to exist by the claims that follow."""
-        point = self._declare(Sym(latex_name(name), f.function.domain))
+        point = self._declare(Sym(latex_name(name), function_of(f).domain))
         self.assume(Minimizes(point, f.function))
         return Expr(point)
-
-
-def statement(value: object) -> Prop:
-    if not isinstance(value, Prop):
-        raise ShapeError(f"expected a statement such as a <= b between expressions, not {type(value).__name__}")
-    return value
 
 
 def _column(dim: Value) -> Shape:
@@ -155,7 +167,7 @@ def _column(dim: Value) -> Shape:
 
 
 def _one_of(value: Expr, options: Sequence[Value]) -> Prop:
-    return Or(tuple(value == option for option in options))
+    return any_of(*[value == option for option in options])
 
 
 def _linking(*roots: Node) -> set[Node]:

@@ -2,18 +2,37 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
-from collections.abc import Mapping, Sequence
+import linecache
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from types import FrameType
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
 
-from verify.declarations import Declarations, latex_name, statement
-from verify.notation import Expr, Indexed, Map, Value, symbol_of, term_of
-from verify.terms import Claim, Hints, LemmaUse, Node, Obligation, Prop, Rel, Relation, ShapeError, conjuncts, variables
+from verify.declarations import Declarations, latex_name
+from verify.notation import Expr, Indexed, Map, Value, related, statement, symbol_of, term_of
+from verify.terms import (
+    Claim,
+    Family,
+    Hints,
+    LemmaUse,
+    Node,
+    Obligation,
+    Prop,
+    Relation,
+    ShapeError,
+    Term,
+    conjuncts,
+    variables,
+)
+from verify.terms.text import text
 
 Rows: TypeAlias = str | Sequence[str]
 Link: TypeAlias = tuple[Relation, Value] | tuple[Relation, Value, Rows]
+Expectation: TypeAlias = Literal["proved", "tested", "open"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +47,13 @@ class Statement:
         free = variables(self.obligation.claim) if self.obligation.claim else []
         bindings = []
         for name, value in values.items():
-            named = [each for each in free if each.name == latex_name(name)]
+            new, named = _node_of(value), [each for each in free if each.name == latex_name(name)]
             if not named:
-                raise ShapeError(f"{self.obligation.id} has no variable {name}")
-            bindings.append((named[0], _node_of(value)))
+                raise ShapeError(f"{self.obligation.id} has no variable {name}; it has {', '.join(map(text, free))}")
+            alike = [each for each in named if _sort(each) == _sort(new)]
+            if not alike:
+                raise ShapeError(f"{name} is {_sort(named[0])} in {self.obligation.id}, and is given {_sort(new)}")
+            bindings.append((alike[0], new))
         return Statement(self.obligation, (*self.bindings, *bindings))
 
 
@@ -47,10 +69,11 @@ class Guidance(TypedDict, total=False):
 class Theorem(Declarations):
     """Declarations and claims, in the order of a textbook: a claim has the hypotheses stated before it."""
 
-    def __init__(self, title: str) -> None:
-        super().__init__()
+    def __init__(self, title: str, *, setting: Theorem | None = None) -> None:
+        """With a `setting`, start from the symbols and hypotheses that another theorem has by now."""
+        super().__init__(setting)
         self.title = title
-        self.file, _ = _caller()
+        self.file = _caller().f_code.co_filename
         self.obligations: list[Obligation] = []
 
     def claim(
@@ -58,11 +81,13 @@ class Theorem(Declarations):
         name: str,
         goal: Prop,
         *,
-        expect: Literal["proved", "tested", "open"] = "proved",
+        expect: Expectation = "proved",
         least: Expr | None = None,
         **guidance: Unpack[Guidance],
     ) -> Statement:
         """State a claim. With `least=C`, find the best constant C for it."""
+        if expect not in get_args(Expectation):
+            raise ValueError(f"expect is one of {', '.join(get_args(Expectation))}; mark a false claim with `erratum`")
         return self._state(name, goal, guidance, expect=expect, least=None if least is None else symbol_of(least))
 
     def erratum(self, name: str, goal: Prop, *, repair: Prop | None = None, **guidance: Unpack[Guidance]) -> Statement:
@@ -73,13 +98,14 @@ class Theorem(Declarations):
 
     def chain(self, name: str, first: Value, *links: Link, **guidance: Unpack[Guidance]) -> Statement:
         """Links (relation, side) or (relation, side, cites) become `<name>_1`, ..., and `name` relates the ends."""
-        sides = [term_of(first), *[term_of(link[1]) for link in links]]
-        ends = Rel(sides[0], _overall([link[0] for link in links]), sides[-1])
-        steps = [
-            self._state(f"{name}_{k}", Rel(sides[k - 1], op, sides[k]), {**guidance, "cites": rows[0] if rows else ()})
-            for k, (op, _, *rows) in enumerate(links, 1)
-        ]
-        return self._state(name, ends, {**guidance, "using": steps, "steps": ()})
+        if not links or not all(isinstance(link, tuple) and len(link) in (2, 3) for link in links):
+            raise ShapeError('after its first side a chain takes links, such as ("<=", side) or ("=", side, "row")')
+        overall = _overall([link[0] for link in links])
+        sides, steps = [first, *[link[1] for link in links]], []
+        for k, (link, line) in enumerate(zip(links, _last_argument_lines(len(links)), strict=True), 1):
+            goal, rows = related(sides[k - 1], link[0], sides[k]), link[2] if len(link) == 3 else ()
+            steps.append(self._state(f"{name}_{k}", goal, {**guidance, "cites": rows}, line=line))
+        return self._state(name, related(first, overall, sides[-1]), {**guidance, "using": steps, "steps": ()})
 
     def given(self, name: str, what: Prop | str, *, cites: Rows = ()) -> None:
         """A definition or a modelling assumption, recorded as it stands. It does not become a hypothesis."""
@@ -92,36 +118,50 @@ class Theorem(Declarations):
 
     def _state(self, name: str, goal: Prop | None, guidance: Mapping[str, Any], **fields: Any) -> Statement:
         if unknown := sorted(set(guidance) - set(Guidance.__annotations__)):
-            raise TypeError(f"a claim takes no argument {unknown[0]!r}")
+            raise TypeError(f"a claim takes no argument {unknown[0]!r}; it takes {', '.join(Guidance.__annotations__)}")
+        if not isinstance(name, str):
+            raise TypeError('a claim starts with its name, as in claim("bound", a <= b)')
         identifier = f"{Path(self.file).stem}.{name}"
         if any(each.id == identifier for each in self.obligations):
             raise ValueError(f"there is already a claim named {name!r}; give this one another name")
-        cites = guidance.get("cites", ())
-        rows = (cites,) if isinstance(cites, str) else tuple(cites)
-        made = Obligation(identifier, *_caller(), None, title=self.title, cites=rows, **fields)
+        frame = _caller()
+        fields = {"line": frame.f_lineno, "title": self.title, "cites": _listed(guidance, "cites"), **fields}
+        made = Obligation(identifier, frame.f_code.co_filename, claim=None, **fields)
         if goal is not None:
-            own, hints = conjuncts(*map(statement, guidance.get("assuming", ()))), _hints(guidance)
+            own, hints = conjuncts(*map(statement, _listed(guidance, "assuming"))), _hints(guidance)
             hypotheses = dict.fromkeys([*self.hypotheses_for(statement(goal), *own), *own])
             made = replace(made, claim=Claim(tuple(hypotheses), goal), hints=hints)
         self.obligations.append(made)
         return Statement(made)
 
 
+def _listed(guidance: Mapping[str, Any], key: str) -> tuple[Any, ...]:
+    """A single item needs no brackets."""
+    value = guidance.get(key, ())
+    return (value,) if isinstance(value, str | Expr) or not isinstance(value, Iterable) else tuple(value)
+
+
 def _hints(guidance: Mapping[str, Any]) -> Hints:
-    lemmas: Sequence[Statement] = guidance.get("using", ())
+    lemmas = _listed(guidance, "using")
     for lemma in lemmas:
+        if not isinstance(lemma, Statement):
+            raise TypeError("`using` takes what `claim` and `chain` return; a formula goes in `steps` or `assuming`")
         if lemma.obligation.erratum:
             raise ValueError(f"{lemma.obligation.id} is an erratum and can't be a lemma; use its repair")
     return Hints(
         tuple(LemmaUse(lemma.obligation, lemma.bindings) for lemma in lemmas),
-        tuple(map(statement, guidance.get("steps", ()))),
-        tuple(map(term_of, guidance.get("at", ()))),
+        tuple(map(statement, _listed(guidance, "steps"))),
+        tuple(map(term_of, _listed(guidance, "at"))),
         tuple((term_of(old), term_of(new)) for old, new in guidance.get("example", {}).items()),
     )
 
 
 def _node_of(value: Value | Map | Indexed) -> Node:
     return value.function if isinstance(value, Map) else value.family if isinstance(value, Indexed) else term_of(value)
+
+
+def _sort(node: Node) -> str:
+    return "a family" if isinstance(node, Family) else "a value" if isinstance(node, Term) else "a function"
 
 
 def _overall(ops: Sequence[Relation]) -> Relation:
@@ -132,9 +172,22 @@ def _overall(ops: Sequence[Relation]) -> Relation:
     raise ShapeError("the links of a chain must all point one way: =, <= and <, or =, >= and >")
 
 
-def _caller() -> tuple[str, int]:
+def _caller() -> FrameType:
     frame = inspect.currentframe()
     while frame is not None and frame.f_back is not None and frame.f_globals is globals():
         frame = frame.f_back
     assert frame is not None
-    return frame.f_code.co_filename, frame.f_lineno
+    return frame
+
+
+def _last_argument_lines(count: int) -> list[int]:
+    """Where the last positional arguments of the call under way are written, or else where the call starts."""
+    frame = _caller()
+    span = inspect.getframeinfo(frame, context=0).positions
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))):
+            if isinstance(node, ast.Call) and span and (node.end_lineno, node.end_col_offset) == span[1::2]:
+                written = [each.lineno for each in node.args[-count:] if not isinstance(each, ast.Starred)]
+                if len(written) == count:
+                    return written
+    return [frame.f_lineno] * count

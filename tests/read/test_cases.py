@@ -1,0 +1,20 @@
+"""True and false formulas in many authors' notation, each read from a document and decided."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from verify.check import decide
+from verify.options import Options
+
+FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.toml"))
+CASES = {f"{f.stem}/{case['id']}": case for f in FILES for case in tomllib.loads(f.read_text("utf-8"))["case"]}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_true_case_is_proved_and_a_false_one_is_caught(document, name):
+    case = CASES[name]
+    last = document(f"<!-- verify\n{case['context']}-->\n\n$$\n{case['math']}$$\n")[-1]
+    result = decide(last, {}, Options(examples=50))
+    assert result.verdict in (["proved"] if case["holds"] else ["refuted", "ill-posed"]), result.reason
