@@ -9,7 +9,9 @@ x, y = theorem.vector("x", "y")
 g = grad(f)(y)
 y_next = y - g / L
 
-upper_bound = theorem.claim("upper_bound", f(x) <= f(y) + dot(g, x - y) + L / 2 * norm(x - y) ** 2, cites=["A67", "A76"])
+upper_bound = theorem.claim(
+    "upper_bound", f(x) <= f(y) + dot(g, x - y) + L / 2 * norm(x - y) ** 2, cites=["A67", "A76"]
+)
 descent = theorem.chain(
     "descent",
     f(y_next),
