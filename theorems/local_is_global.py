@@ -2,9 +2,7 @@
 
 from theorems.convexity import convex
 from theorems.signed_labels import E, model, w
-from verify import Expr, Theorem, all_of, for_all, implies, minimizes, negated, norm
-from verify.notation import Map
-from verify.terms import Prop
+from verify import Expr, Map, Prop, Theorem, all_of, for_all, implies, minimizes, negated, norm
 
 theorem = Theorem("Local is global")
 f = theorem.function("f", convex=True)
@@ -27,16 +25,18 @@ inside = theorem.erratum(
     repair=implies(all_of(c < 1, (1 - c) * distance < r), norm(between(c) - w_l) < r),
     cites="B35",
 )
-close = 1 - r / (r + distance + 1)
+is_local = is_local_minimum(f, w_l)
+nearby = theorem.claim(
+    "by_a_near_point",
+    f(w_l) <= f(w_g),
+    assuming=[is_local, c < 1, (1 - c) * distance < r],
+    steps=[norm(between(c) - w_l) < r, f(w_l) <= f(between(c)), f(between(c)) <= c * f(w_l) + (1 - c) * f(w_g)],
+)
 general = theorem.claim(
     "any_convex_function",
     f(w_l) <= f(w_g),
-    assuming=[is_local_minimum(f, w_l)],
-    steps=[
-        norm(between(close) - w_l) < r,
-        f(w_l) <= f(between(close)),
-        f(between(close)) <= close * f(w_l) + (1 - close) * f(w_g),
-    ],
+    assuming=[is_local],
+    using=[nearby.where(c=(distance + 1) / (distance + 1 + r))],
     cites="B20",
 )
 

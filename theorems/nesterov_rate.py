@@ -13,9 +13,9 @@ theorem = Theorem("Nesterov's method, for every t", setting=method)
 
 def potential(k: Expr) -> Expr:
     ahead = x[k] + (k + 2) / 2 * (y[k] - x[k])
-    return (k**2 + 3 * k) / 4 * (f(x[k]) - f(x_star)) + L / 2 * norm(ahead - x_star) ** 2
+    return (k**2 + 2 * k) / 4 * (f(x[k]) - f(x_star)) + L / 2 * norm(ahead - x_star) ** 2
 
 
 falls = theorem.claim("potential_falls", potential(t + 1) <= potential(t))
 bounded = theorem.claim("potential_is_bounded", potential(t) <= L / 2 * R**2, using=[falls])
-theorem.claim("rate", f(x[t]) - f(x_star) <= 2 * L * R**2 / (t**2 + 3 * t), assuming=[t >= 1], using=[bounded])
+theorem.claim("rate", f(x[t]) - f(x_star) <= 2 * L * R**2 / (t**2 + 2 * t), assuming=[t >= 1], using=[bounded])

@@ -53,7 +53,10 @@ def mean_error(weights: Expr) -> Expr:
 
 
 theorem.claim(
-    "most_likely_is_least_error", iff(likelihood(w) >= likelihood(v), mean_error(w) <= mean_error(v)), cites="B10"
+    "most_likely_is_least_error",
+    iff(likelihood(w) >= likelihood(v), mean_error(w) <= mean_error(v)),
+    steps=[log(likelihood(each)) == -N * mean_error(each) for each in (w, v)],
+    cites="B10",
 )
 
 b = theorem.family("b", N, among=[0, 1])

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from verify.data.analysis import check_data
     from verify.notation import (
         Expr,
+        Map,
         all_of,
         any_of,
         belongs,
@@ -37,11 +38,13 @@ if TYPE_CHECKING:
         tends_to,
         trace,
     )
-    from verify.terms import ShapeError
+    from verify.terms import Prop, ShapeError
     from verify.theorem import Statement, Theorem
 
 __all__ = [
     "Expr",
+    "Map",
+    "Prop",
     "ShapeError",
     "Statement",
     "Theorem",
@@ -78,6 +81,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Prop": "terms",
     "ShapeError": "terms",
     "Statement": "theorem",
     "Theorem": "theorem",

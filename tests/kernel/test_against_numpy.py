@@ -23,7 +23,17 @@ steps = t.Sym("t", kind="natural")
 SHAPES = [t.SCALAR, (n, 1), (m, 1), (2, 1), (n, n), (n, m), (2, 2)]
 a, b, p, q = map(t.Sym, "abpq")
 x, y, A, S = t.Sym("x", (n, 1)), t.Sym("y", (n, 1)), t.Sym("A", (n, n)), t.Sym("S", (n, n))
-SYMBOLS = [a, b, p, q, x, y, A, S, *(t.Sym(name, shape) for name, shape in zip("wuXB", SHAPES[2:4] + SHAPES[5:], strict=True))]
+SYMBOLS = [
+    a,
+    b,
+    p,
+    q,
+    x,
+    y,
+    A,
+    S,
+    *(t.Sym(name, shape) for name, shape in zip("wuXB", SHAPES[2:4] + SHAPES[5:], strict=True)),
+]
 FAMILIES = [t.Family("c", t.SCALAR, 1, N), t.Family("v", (n, 1), 1, N)]
 f, z = t.Function("f", (n, 1)), t.Sym("z", (n, 1))
 FUNCTIONS = {f: t.Definition("", (z,), t.Func("log", 2 + t.Norm(z) ** 2) + t.Entry(z, t.ONE, t.ONE) ** 3)}
@@ -110,7 +120,9 @@ def batches(seed):
     for sizes in ({n: 1, m: 2, N: 1, steps: 0}, {n: 2, m: 1, N: 2, steps: 1}, {n: 3, m: 2, N: 3, steps: 3}):
         shapes = {each: each.shape for each in SYMBOLS}
         shapes |= {(each, k + 1): each.size for each in FAMILIES for k in range(sizes[N])}
-        values = {key: rng.integers(-6, 9, (LANES, *[sizes.get(d, d) for d in shape])) / 4 for key, shape in shapes.items()}
+        values = {
+            key: rng.integers(-6, 9, (LANES, *[sizes.get(d, d) for d in shape])) / 4 for key, shape in shapes.items()
+        }
         values |= {p: abs(values[p]) + 0.25, q: -abs(values[q]), S: values[S] + values[S].swapaxes(1, 2)}
         yield Batch(values | {symbol: scalar(k) for symbol, k in sizes.items()}, FUNCTIONS, {})
 
@@ -203,7 +215,9 @@ def test_a_term_has_one_of_the_signs_that_the_kernel_allows(seed):
                 for lane, value in enumerate(in_floats(batch, term).ravel()):
                     if np.isfinite(value) and not allowed & sign_of(value):
                         certain = exactly(batch, lane, term)
-                        assert certain is None or 0 < abs(certain) < 1e-20 or allowed & sign_of(certain.item()), text(term)
+                        assert certain is None or 0 < abs(certain) < 1e-20 or allowed & sign_of(certain.item()), text(
+                            term
+                        )
     assert narrowed > TERMS_A_SEED // 4
 
 
@@ -233,7 +247,9 @@ def test_exact_values_equal_numpys(seed):
     assert count > TERMS_A_SEED
 
 
-@pytest.mark.parametrize(("term", "wrong"), [(A * S, S * A), (t.Func("sqrt", a**2), a), (t.Func("log", a**2), 2 * t.Func("log", a))])
+@pytest.mark.parametrize(
+    ("term", "wrong"), [(A * S, S * A), (t.Func("sqrt", a**2), a), (t.Func("log", a**2), 2 * t.Func("log", a))]
+)
 def test_the_comparison_notices_a_wrong_form(term, wrong):
     with pytest.raises(AssertionError):
         agreements(term, wrong, 0)

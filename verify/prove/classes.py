@@ -6,7 +6,9 @@ from itertools import combinations
 
 from verify.kernel.context import Context
 from verify.kernel.evidence import Fact, Instance, Source
+from verify.kernel.rational import Atom, Value, over, reduced
 from verify.prove.survey import distinct
+from verify.prove.writing import Writer
 from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Minimizes, Norm, Prop, Term, rel
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
@@ -108,6 +110,33 @@ def textbook_facts(member: Member) -> Iterator[Source]:
                 yield Fact("concave", (f, x, y))
     for best in member.minimisers:
         yield from (Fact("minimum", (f, best, x)) for x in member.points)
+
+
+def chords(context: Context, member: Member) -> Iterator[Source]:
+    """The definition of convexity, wherever one point lies on the line through two others."""
+    kinds = [name for name in ("convex", "concave", "strongly convex") if name in member.classes]
+    for middle in member.points if kinds else ():
+        for x, y in combinations([each for each in member.points if each is not middle], 2):
+            share = _share(context, middle - y, x - y)
+            if share is not None and not any(map(context.evident, (rel(share, "<", 0), rel(share, ">", 1)))):
+                for name in kinds:
+                    yield Instance(Fact("definition", (Has(member.f, name, member.classes[name]),)), (x, y, share))
+
+
+def _share(context: Context, part: Term, whole: Term) -> Term | None:
+    """The scalar by which `whole` is multiplied in `part`, read off the coefficients of one of its entries."""
+    place = context.algebra.probes(whole)[:2]
+    some, total = (context.algebra.entry(each, *place) for each in (part, whole))
+    for atom in [each for each in total.atoms if each.indices or whole.is_scalar][:2]:
+        above, below = _coefficient(some, atom), _coefficient(total, atom)
+        if below.top and not (above.indices or below.indices) and not (some * below - total * above).top:
+            writer = Writer(context, part, whole)
+            return writer.scalar(above) / writer.scalar(below)
+    return None
+
+
+def _coefficient(value: Value, atom: Atom) -> Value:
+    return reduced({over(m, ((atom, 1),)): c for m, c in value.top.items() if (atom, 1) in m}, dict(value.bottom))
 
 
 def length_facts(member: Member) -> Iterator[Source | Prop]:

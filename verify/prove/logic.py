@@ -7,6 +7,7 @@ from verify.kernel.rules import Goal
 from verify.prove.search import Search
 from verify.prove.survey import relations
 from verify.terms import (
+    FALSE,
     And,
     Definition,
     Det,
@@ -90,6 +91,18 @@ def _inverse_of(a: Term) -> Term | None:
         case Identity():
             return a
     return None
+
+
+def in_an_impossible_case(search: Search, goal: Goal) -> Proof | None:
+    """A case split leaves branches in which a hypothesis denies what is evident."""
+    denials = [each for each in relations(goal.context) if each.op == "!="]
+    if not any(goal.context.evident(negation(each)) for each in denials):
+        return None
+    if goal.prop is FALSE:
+        return against_a_denial(search, goal)
+    return search.apply(
+        goal, "contradiction", by=lambda left: search.apply(left, "evident") or against_a_denial(search, left)
+    )
 
 
 def against_a_denial(search: Search, goal: Goal) -> Proof | None:

@@ -155,6 +155,8 @@ def further_rows(search: Search, context: Context, terms: list[Term], goal: Goal
     rows += squares_of(context, [u - v for u, v in combinations([*roots[:3], ONE], 2)])
     rows += rows_of(context, classics.monotone(context, terms, "<" if wanted == POSITIVE else "<="))
     rows += rows_of(context, classics.extremes(context, terms))
+    for member in classes.members(context, terms, search.points):
+        rows += rows_of(context, classes.chords(context, member))
     if any(atom.kind in ("root", "abs") for value in values for atom in value.atoms):
         rows += rows_of(context, _lengths(search, context, terms))
     rows += rows_of(context, _inner_products(writer, values))

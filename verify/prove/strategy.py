@@ -4,7 +4,19 @@ from contextlib import suppress
 
 from verify.kernel.evidence import Proof, Rejected
 from verify.kernel.rules import Goal
-from verify.prove import calculus, cases, constants, induction, limits, logic, pools, rewriting, squares, sums
+from verify.prove import (
+    calculus,
+    cases,
+    constants,
+    generalising,
+    induction,
+    limits,
+    logic,
+    pools,
+    rewriting,
+    squares,
+    sums,
+)
 from verify.prove.preparation import prepared
 from verify.prove.search import Search, Tactic
 from verify.terms import FALSE, Rel, ShapeError
@@ -13,9 +25,11 @@ from verify.terms import FALSE, Rel, ShapeError
 FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, constants.by_computing),
     (0, pools.from_hypotheses),
+    (0, logic.in_an_impossible_case),
     (0, cases.over_finite_sets),
     (0, rewriting.for_all_terms),
     (0, cases.between_rates),
+    (1, generalising.for_any_values),
     (0, pools.from_classes),
     (0, sums.term_by_term),
     (0, rewriting.by_logarithms),
@@ -35,8 +49,10 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
 ]
 FOR_CONTRADICTIONS: list[tuple[int, Tactic]] = [
     (0, pools.from_hypotheses),
+    (0, logic.in_an_impossible_case),
     (0, cases.over_finite_sets),
     (0, pools.from_classes),
+    (1, generalising.for_any_values),
     (1, logic.against_a_denial),
     (1, pools.from_classics),
     (1, pools.from_guesses),

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from verify import terms as t
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.reals import Undecided
-from verify.kernel.witness import Holds, TooClose
+from verify.kernel.witness import Holds, TooClose, at_witness
 from verify.stress.construct import Constructor
 from verify.stress.duals import Array
 from verify.stress.exact import witnesses
@@ -19,6 +20,7 @@ from verify.stress.numeric import OutOfReach
 from verify.stress.refine import shrunk, ugliness
 
 FOR_A_LEAD = 100_000
+FOR_A_PROOF = 1.0  # seconds
 PLAIN = 2  # the ugliness of a small whole number or a half
 
 
@@ -38,25 +40,48 @@ def _overflows(layout: Layout, state: Array) -> bool:
     return False
 
 
+def _with_proofs(claim: t.Claim, witness: Witness) -> Witness:
+    """Evaluation seldom settles a hypothesis about all points. Once the function is a formula, a proof may."""
+    from verify.prove import find_proof
+
+    general = [each for each in t.conjuncts(*t.opened(claim).hypotheses) if isinstance(each, t.ForAll)]
+    proofs = []
+    for prop in general:
+        closed = at_witness(prop, witness)
+        if not closed.free and (proof := find_proof(t.Claim((), closed), seconds=FOR_A_PROOF, effort=1)):
+            proofs.append((prop, proof))
+    return witness.replace(proofs=tuple(proofs))
+
+
 @dataclass
 class Judge:
-    check: Callable[[Witness], object]  # raises `Rejected`
+    claim: t.Claim
+    check: Callable[[t.Claim, Witness], object]  # raises `Rejected`
     patience: int  # leads to follow; after them only plain ones are, since rounding is at fault in most wild ones
     doubts: int = 0  # leads that the kernel could neither confirm nor clear
+    stamina: int = 12  # times that the kernel may be left undecided, which is its slowest answer
 
     def accepted(self, constructor: Constructor, state: Array) -> Witness | Rejected:
         refusal = Rejected()
         constructor.layout.allowance.left = FOR_A_LEAD
         for witness in witnesses(constructor, state):
-            try:
-                self.check(witness)
-            except (Holds, TooClose) as error:
-                return error
-            except Rejected as error:
-                refusal = error
-            else:
-                return witness
+            if self.stamina <= 0:
+                return Undecided()
+            answer = self._answer(witness)
+            if type(answer) is Undecided:
+                self.stamina -= 1
+                answer = self._answer(backed) if (backed := _with_proofs(self.claim, witness)).proofs else answer
+            if isinstance(answer, Witness | Holds | TooClose):
+                return answer
+            refusal = answer
         return refusal
+
+    def _answer(self, witness: Witness) -> Witness | Rejected:
+        try:
+            self.check(self.claim, witness)
+        except Rejected as error:
+            return error
+        return witness
 
     def confirmed(self, constructor: Constructor, states: Array, room: Array) -> Witness | None:
         """Follows the plainest failure, the clearest, and the plainest trial with no value."""

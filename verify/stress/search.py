@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -50,7 +50,7 @@ def find_witness(
     """
     opened = t.opened(claim)
     rng = np.random.default_rng(abs(seed))
-    judge = Judge(partial(check_witness, claim), patience=40 if thorough else 4)
+    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 3)
     if pinned := list(example):
         for constructor in _constructors(_pinned(opened, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
@@ -80,7 +80,7 @@ def has_instance(claim: t.Claim, seed: int = 0) -> bool:
 @lru_cache(maxsize=1024)
 def _satisfiable(hypotheses: tuple[t.Prop, ...], seed: int) -> bool:
     claim = t.Claim(hypotheses, t.FALSE)
-    judge = Judge(partial(check_instance, claim), patience=0)
+    judge = Judge(claim, check_instance, patience=0)
     return _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3) is not None
 
 

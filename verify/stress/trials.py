@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -78,7 +78,7 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     if options.examples <= 0:
         return Trials()
     problem, seed = Problem(t.opened(claim)), abs(options.seed)
-    rng, judge = np.random.default_rng(seed), Judge(partial(check_witness, claim), patience=6)
+    rng, judge = np.random.default_rng(seed), Judge(claim, check_witness, patience=6, stamina=4)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
     drawn = _drawn(seed)
     order = [0, *np.random.default_rng([seed, len(list(t.walk(claim)))]).permutation(range(1, len(drawn)))]
