@@ -1,4 +1,4 @@
-"""Which convergence theorems hold for the logistic loss. It is smooth but not strongly convex, until a ridge is added."""
+"""The rates of gradient descent on the logistic loss itself, with and without a ridge term."""
 
 from fractions import Fraction
 

@@ -22,4 +22,7 @@ theorem.claim("best_step", norm(x - 2 / (L + mu) * g - x_star) ** 2 <= best * di
 theorem.assume(eta <= 2 / L)
 factor = maximum((1 - eta * mu) ** 2, (1 - eta * L) ** 2)
 theorem.claim("distance_at_any_step", norm(x - eta * g - x_star) ** 2 <= factor * distance)
-theorem.claim("gap_at_any_step", f(x - eta * g) - f(x_star) <= factor * gap)
+after = f(x - eta * g) - f(x_star)
+short = theorem.claim("gap_at_short_steps", after <= (1 - eta * mu) ** 2 * gap, assuming=[eta <= 2 / (L + mu)])
+long = theorem.claim("gap_at_long_steps", after <= (1 - eta * L) ** 2 * gap, assuming=[eta >= 2 / (L + mu)])
+theorem.claim("gap_at_any_step", after <= factor * gap, using=[short, long])

@@ -18,6 +18,7 @@ from verify.terms import FALSE, Claim, Hints, Obligation, Recurrence, Sym, Verdi
 Evidence = Proof | Witness | None
 USABLE_SHARE = 0.8  # of the timeout, at which the claim's process is stopped
 GLANCE, FIRST_TRY, LAST_TRY, SUGGESTING = 2.0, 5.0, 12.0, 4.0  # seconds
+FOR_A_SUBGOAL = 3_000  # array operations
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant", "lower_witness"),
     *("shown", "slack", "trials", "closest", "plots"),
@@ -240,4 +241,4 @@ class Inquiry:
 def _counterexample(claim: Claim) -> Witness | None:
     from verify.stress import find_witness
 
-    return find_witness(claim)
+    return find_witness(claim, work=FOR_A_SUBGOAL)

@@ -378,6 +378,14 @@ def termwise(each: Every) -> Prop:
     return given(each, *nonempty, Rel(summed(relation.left), relation.op, summed(relation.right)))
 
 
+@fact("equal terms make equal sums, products and extremes", LOGIC)
+def same_terms(one: Fold, other: Fold) -> Prop:
+    if (one.op, one.first, one.last) != (other.op, other.first, other.last):
+        raise Rejected("the two must be of one kind and run over one range")
+    k = fresh(one.index, one, other)
+    return given(Every(k, one.first, one.last, Rel(one.at(k), "=", other.at(k))), Rel(one, "=", other))
+
+
 @fact("a sum or product is its first or last term with the others", LOGIC)
 def end_terms(fold: Fold) -> Prop:
     if fold.op not in ("sum", "prod"):

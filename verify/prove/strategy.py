@@ -31,6 +31,7 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, cases.between_rates),
     (1, generalising.for_any_values),
     (0, pools.from_classes),
+    (0, sums.by_equal_terms),
     (0, sums.term_by_term),
     (0, rewriting.by_logarithms),
     (1, squares.by_squares),

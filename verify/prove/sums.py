@@ -12,7 +12,7 @@ from verify.prove.pools import from_hypotheses
 from verify.prove.search import Search
 from verify.prove.survey import target_of
 from verify.prove.writing import Writer, plus
-from verify.terms import ONE, ZERO, Every, Fold, Norm, Rel, Relation, Sym, Transpose, fresh, walk
+from verify.terms import ONE, ZERO, Apply, Every, Fold, Norm, Rel, Relation, Sym, Transpose, fresh, walk
 
 
 def term_by_term(search: Search, goal: Goal) -> Proof | None:
@@ -31,6 +31,16 @@ def term_by_term(search: Search, goal: Goal) -> Proof | None:
             ):
                 return proof
     return None
+
+
+def by_equal_terms(search: Search, goal: Goal) -> Proof | None:
+    """Two sums or products, compared as they are written."""
+    assert isinstance(goal.prop, Rel)
+    sides = [goal.context.algebra.leaf(u) if isinstance(u, Apply) else u for u in (goal.prop.left, goal.prop.right)]
+    folds = tuple(each for each in sides if isinstance(each, Fold))
+    if goal.prop.op != "=" or len(folds) < 2:
+        return None
+    return search.finish(search.use(goal, Fact("same terms", folds)), lambda left: search.apply(left, "evident"))
 
 
 def _statements(goal: Goal, target: Value, size: Value, op: Relation) -> Iterator[Every]:

@@ -60,6 +60,7 @@ class Judge:
     patience: int  # leads to follow; after them only plain ones are, since rounding is at fault in most wild ones
     doubts: int = 0  # leads that the kernel could neither confirm nor clear
     stamina: int = 12  # times that the kernel may be left undecided, which is its slowest answer
+    proving: bool = False  # whether to look for proofs of hypotheses when it is
 
     def accepted(self, constructor: Constructor, state: Array) -> Witness | Rejected:
         refusal = Rejected()
@@ -70,7 +71,8 @@ class Judge:
             answer = self._answer(witness)
             if type(answer) is Undecided:
                 self.stamina -= 1
-                answer = self._answer(backed) if (backed := _with_proofs(self.claim, witness)).proofs else answer
+                if self.proving and (backed := _with_proofs(self.claim, witness)).proofs:
+                    answer = self._answer(backed)
             if isinstance(answer, Witness | Holds | TooClose):
                 return answer
             refusal = answer

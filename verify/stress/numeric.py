@@ -32,8 +32,10 @@ class Allowance:
     """Work that may still be done, in small array operations. Unlike a clock, it ends a search at the same place."""
 
     left: float = 100_000
+    spent: int = 0
 
     def spend(self, work: int) -> None:
+        self.spent += work
         self.left -= work
         if self.left < 0:
             raise OutOfReach

@@ -41,16 +41,22 @@ MOST_EDGES, MOST_CLIMBS, FOR_A_BATCH = 8, 7, 30_000
 
 
 def find_witness(
-    claim: t.Claim, seed: int = 0, *, example: Iterable[tuple[t.Node, t.Term]] = (), thorough: bool = False
+    claim: t.Claim,
+    seed: int = 0,
+    *,
+    example: Iterable[tuple[t.Node, t.Term]] = (),
+    thorough: bool = False,
+    work: int = FOR_A_BATCH,
 ) -> Witness | None:
     """A witness that the kernel has confirmed. `example` holds values to try first; the others are drawn.
 
-    A thorough search goes on to larger sizes, to the points where a side may have no value or the sides may meet,
-    to differences that floats can't see, and to a local search for narrow failures.
+    A quick search stops after some `work`. A thorough one goes on to larger sizes, to the points where a side may
+    have no value or the sides may meet, to differences that floats can't see, and to a local search for narrow
+    failures.
     """
     opened = t.opened(claim)
     rng = np.random.default_rng(abs(seed))
-    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 3)
+    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, proving=thorough)
     if pinned := list(example):
         for constructor in _constructors(_pinned(opened, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
@@ -60,6 +66,8 @@ def find_witness(
         if found := _sampled(constructor, judge, rng, 256 if thorough or not tried else 96):
             return found
         tried.append(constructor)
+        if not thorough and sum(each.layout.allowance.spent for each in tried) > work:
+            break
     if not thorough:
         return None
     judge.patience = 20
@@ -80,7 +88,7 @@ def has_instance(claim: t.Claim, seed: int = 0) -> bool:
 @lru_cache(maxsize=1024)
 def _satisfiable(hypotheses: tuple[t.Prop, ...], seed: int) -> bool:
     claim = t.Claim(hypotheses, t.FALSE)
-    judge = Judge(claim, check_instance, patience=0)
+    judge = Judge(claim, check_instance, patience=0, proving=True)
     return _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3) is not None
 
 

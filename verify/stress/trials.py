@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 FEWEST_BATCHES, LARGEST_BATCH, FOR_A_BATCH = 8, 250, 100_000
+FOR_A_TRIAL, FEWEST_TRIALS = 300, 200  # hypotheses that are hard to meet get fewer trials, not more time
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,11 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     if options.examples <= 0:
         return Trials()
     problem, seed = Problem(t.opened(claim)), abs(options.seed)
-    rng, judge = np.random.default_rng(seed), Judge(claim, check_witness, patience=6, stamina=4)
+    rng, judge = np.random.default_rng(seed), Judge(claim, check_witness, patience=6, stamina=2)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
     drawn = _drawn(seed)
     order = [0, *np.random.default_rng([seed, len(list(t.walk(claim)))]).permutation(range(1, len(drawn)))]
-    count, closest = 0, np.inf
+    count, closest, spent = 0, np.inf, 0
     for batch in range(3 * max(options.examples // lanes, 4)):
         with attempt():
             constructor = Constructor(Layout(problem, drawn[order[batch % len(drawn)]]))
@@ -95,7 +96,8 @@ def stress(claim: t.Claim, options: Options) -> Trials:
                 return Trials(count + int((room != np.inf).sum()), None, find_witness(claim, seed) or witness)
             passed = room[np.isfinite(room) & (room >= 0)]
             count, closest = count + len(passed), min(closest, passed.min(initial=np.inf))
-        if count >= options.examples:
+            spent += constructor.layout.allowance.spent
+        if count >= options.examples or spent > FOR_A_TRIAL * max(options.examples, FEWEST_TRIALS):
             break
     bounded = count and isinstance(problem.goal, t.Rel) and problem.goal.op not in ("=", "!=")
     nearest = (0.0 if closest < 10 * RELATIVE else float(closest)) if bounded else None
