@@ -28,6 +28,8 @@ def of_number(c: Rational) -> Signs:
 
 
 def of_sum(a: Signs, b: Signs) -> Signs:
+    if NIL in (a, b):
+        return b if a == NIL else a
     either = (a | b) & NONZERO
     return ANY if either == NONZERO else either | (a & b & NIL)
 
