@@ -85,7 +85,7 @@ def test_formulas_are_typeset(show, report):
 def test_a_proof_names_its_inequalities_and_a_refutation_shows_witness_and_repair(show, report):
     page = show(report)
     expect(card(page, "lemmas.descent").locator(".proof")).to_contain_text("smooth function")
-    expect(card(page, "lemmas.am_gm").locator(".why")).to_contain_text(["a square"])
+    expect(card(page, "rate.linear").locator(".why")).to_contain_text(["a square"])
     rows = ["As written", "As understood", "Witness", "Left side", "Right side", "Did you mean"]
     expect(page.locator("article.refuted", has=page.locator("pre")).locator("dt")).to_contain_text(rows)
     assert card(page, "rate.linear").locator("svg path.solid").count() > 0

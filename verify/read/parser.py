@@ -76,7 +76,13 @@ class Parser(Cursor):
         if self.peek() not in ENDS:  # before any shapes are judged
             raise self.unexpected()
         value = algebra.product(factors, self.notes)
-        return self.evaluated(value, len(factors) == 1) if self.peek() == v.EVALUATED else value
+        if self.peek() != v.EVALUATED:
+            return value
+        value = self.evaluated(value, len(factors) == 1)
+        if not self.starts_factor():
+            return value
+        rest = [factor for factor, _ in self.factors()]
+        return algebra.product([Factor("", value, rest[0].start), *rest], self.notes)
 
     def evaluated(self, value: Term, alone: bool) -> Term:
         """u|_{x = a}."""

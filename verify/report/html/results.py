@@ -61,7 +61,7 @@ class Card:
         met = f"{self.result.trials:,} met the hypotheses"
         if closest is None or self.result.witness:
             return met
-        if self.relation and self.relation.op == "=":
+        if self.relation is not None and self.relation.op == "=":
             return f"{met}, and the sides agreed in each"
         return f"{met}; the closest " + (
             "touched the bound" if closest < 1e-9 else f"left {100 * closest:.3g}% of room"

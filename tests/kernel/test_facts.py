@@ -1,0 +1,150 @@
+"""Each trusted fact holds on real functions and numbers, and does not carry over to a false neighbour."""
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.domain import Domain
+from verify.kernel.evidence import Fact, Proof, Rejected
+from verify.kernel.facts import FACTS
+from verify.kernel.proof import check_proof
+from verify.kernel.rules import apply_rule, first_goal
+from verify.kernel.sources import premises_and_conclusion
+from verify.kernel.witness import check_witness
+from verify.options import Options
+from verify.stress import find_witness, stress
+from verify.terms import Det, Fold, Func, Grad, Has, Inverse, Norm, inner, rel
+
+n, N = t.Sym("n", kind="count"), t.Sym("N", kind="count")
+a, b, c, z, mu, L = map(t.Sym, ["a", "b", "c", "z", "mu", "L"])
+x, y = (t.Sym(name, (n, 1)) for name in "xy")
+A, B = (t.Sym(name, (n, n)) for name in "AB")
+i, j, k = (t.Sym(name, kind="integer") for name in "ijk")
+step = t.Sym("t", kind="natural")
+f = t.Function("f", (n, 1))
+u = t.Family("u", t.SCALAR, 1, N)
+rise, gap, change = f(x) - f(y) - inner(Grad(f, y), x - y), Norm(x - y) ** 2, Grad(f, x) - Grad(f, y)
+cube, bowl = t.Definition("", (z,), z**3), t.Definition("", (z,), c * z**2)
+total, largest = (Fold(op, i, t.ONE, N, u[i]) for op in ("sum", "max"))
+larger = t.Extremum("max", (a, b))
+geometric, harmonic = t.Tends(step, a * c**step, t.ZERO), t.Tends(step, a / (step + 1), t.ZERO)
+
+
+def exp(v):
+    return Func("exp", v)
+
+
+def every(body):
+    return t.Every(i, t.ONE, N, body)
+
+
+# The arguments of each fact, and its neighbour: another conclusion, or the place of a premise to leave out.
+CASES = {
+    "convex": ((f, x, y), rel(rise, ">=", gap / 100)),
+    "concave": ((f, x, y), rel(rise, ">=", 0)),
+    "strongly convex": ((f, mu, x, y), rel(rise, ">=", mu * gap)),
+    "smooth upper": ((f, L, x, y), rel(rise, "<=", L / 3 * gap)),
+    "smooth lower": ((f, L, x, y), rel(rise, ">=", -L / 3 * gap)),
+    "smooth convex": ((f, L, x, y), 0),
+    "smooth strongly convex": ((f, mu, L, x, y), rel(rise, ">=", L / 2 * gap)),
+    "strong cocoercivity": ((f, mu, L, x, y), rel(inner(change - mu * (x - y), L / 2 * (x - y) - change), ">=", 0)),
+    "smooth nonconvex": ((f, L, x, y), rel(rise, ">=", 0)),
+    "class constants": ((f, mu, L), rel(mu, "<", L)),
+    "bounded gradient": ((f, L, x), rel(Norm(Grad(f, x)), "<=", L / 2)),
+    "stationary": ((f, x), 0),
+    "minimum": ((f, y, x), rel(f(x), ">", f(y))),
+    "smooth minimum": ((f, L, y, x), rel(f(x) - Norm(Grad(f, x)) ** 2 / L, ">=", f(y))),
+    "strong minimum": ((f, mu, y, x), rel(f(x), ">=", f(y) + mu * gap)),
+    "class from derivatives": ((Has(bowl, "convex"),), Has(bowl, "strongly convex", t.ONE)),
+    "derivatives from class": ((Has(bowl, "smooth", L),), rel(4 * c, "<=", L)),
+    "definition": ((Has(f, "convex"),), rel(f(x / 2 + y / 2), ">=", f(x) / 2 + f(y) / 2)),
+    "by definition": ((t.Minimizes(a, bowl),), 0),
+    "mean value": ((bowl, a, b), 1),
+    "strict mean value": ((cube, a, b), 0),
+    "exp tangent": ((a, b), rel(exp(a), ">", exp(b) * (1 + a - b))),
+    "log tangent": ((a, b), rel(Func("log", a), ">=", Func("log", b) + a / b - 1)),
+    "increasing": ((rel(exp(a), "<=", exp(b)),), rel(exp(a), "<", exp(b))),
+    "power of larger": ((a, b, c), 2),
+    "compare squares": ((a, b), 0),
+    "cauchy schwarz": ((x, y), rel(inner(x, y), "=", Norm(x) * Norm(y))),
+    "cauchy schwarz squared": ((x, y), rel(inner(x, y) ** 2, "<=", Norm(x) * Norm(y))),
+    "triangle": ((x, y), rel(Norm(x + y) ** 2, "<=", Norm(x) ** 2 + Norm(y) ** 2)),
+    "triangle sum": ((total,), rel(Norm(total), ">=", total.replace(body=Norm(u[i])))),
+    "zero distance": ((x, y), 0),
+    "same inner products": ((a, b), 0),
+    "inverse": ((A,), t.Rel(A * Inverse(A.T), "=", t.Identity(A.shape))),
+    "left inverse": ((A, B), 0),
+    "determinant product": ((A, B), rel(Det(A + B), "=", Det(A) + Det(B))),
+    "determinant sign": ((A,), t.Implies(t.Is(A, "invertible"), rel(Det(A), ">", 0))),
+    "extremum bound": ((larger, c), 0),
+    "extremum attained": ((larger,), rel(larger, "=", a)),
+    "one term": ((total, k), 2),
+    "all terms": ((rel(largest, "<=", c),), rel(total, "<=", c)),
+    "termwise": ((every(rel(u[i], "<=", c)),), rel(total, "<=", c)),
+    "same terms": ((total.replace(op="prod"), Fold("prod", i, t.ONE, N, u[i] ** 2)), 0),
+    "end terms": ((total,), rel(total, "=", total.replace(last=N - 1) + u[t.ONE])),
+    "induction": ((t.ForAll(step, rel(c + step, ">=", 0)),), 0),
+    "geometric limit": ((geometric, a, c), 1),
+    "harmonic limit": ((harmonic, a), t.Tends(step, a / (step + 1), t.ONE)),
+    "integer gap": ((j, k), rel(j + 1, "<", k)),
+    "trichotomy": ((a, b), t.Or((rel(a, "<", b), rel(a, ">", b)))),
+    "antisymmetry": ((a, b), 1),
+    "congruence": ((f, x, y), 0),
+    "excluded middle": ((rel(a, "<", b),), t.Or((rel(a, "<", b), rel(a, ">", b)))),
+}
+
+
+def claims(name):
+    """The fact and its neighbour, each wherever its terms have values."""
+    args, neighbour = CASES[name]
+    premises, conclusion = premises_and_conclusion(FACTS[name].at(args))
+
+    def claim(assumed, goal):
+        return t.Claim((*assumed, *Domain().conditions(goal)), goal)
+
+    if isinstance(neighbour, int):
+        return claim(premises, conclusion), claim(premises[:neighbour] + premises[neighbour + 1 :], conclusion)
+    return claim(premises, conclusion), claim(premises, neighbour)
+
+
+def cite(name, claim):
+    check_proof(claim, Proof("use", (Fact(name, CASES[name][0]),), (Proof("evident"),)))
+
+
+def test_every_fact_has_a_case():
+    assert CASES.keys() == FACTS.keys()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_fact_holds_on_real_functions_and_numbers(name):
+    claim = claims(name)[0]
+    trials = stress(claim, Options(examples=100))
+    assert trials.count > 0
+    assert trials.witness is None
+    assert trials.doubts == 0
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_fact_proves_itself_and_not_its_false_neighbour(name):
+    claim, neighbour = claims(name)
+    cite(name, claim)
+    assert check_witness(neighbour, find_witness(neighbour, thorough=True)).verdict == "refuted"
+    with pytest.raises(Rejected):
+        cite(name, neighbour)
+
+
+@pytest.mark.parametrize(
+    ("name", "args"),
+    [
+        ("same terms", (total, largest)),
+        ("same terms", (total, total.replace(last=N + 1))),
+        ("increasing", (rel(exp(a), "<=", Func("log", b)),)),
+        ("induction", (t.ForAll(z, rel(z, ">=", 0)),)),
+        ("one term", (total.replace(op="prod"), k)),
+        ("termwise", (every(rel(u[i], "!=", 0)),)),
+        ("class from derivatives", (Has(f, "convex"),)),
+        ("convex", (f, x)),
+    ],
+)
+def test_a_fact_refuses_arguments_that_it_is_not_about(name, args):
+    with pytest.raises(Rejected):
+        apply_rule(first_goal(t.Claim((), rel(a, "=", b))), "use", (Fact(name, args),), {})
