@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import dropwhile, islice
 
 from verify.kernel.domain import Domain
 from verify.kernel.evidence import Rejected
@@ -217,11 +218,13 @@ class Context:
             case And(parts):
                 return all(map(self.evident, parts))
             case Or(()):
-                return any(negation(each) in self.hypotheses for each in self.hypotheses)
+                denied = (conjuncts(negation(each)) for each in self.hypotheses)
+                return any(all(part in self.hypotheses for part in parts) for parts in denied)
             case Or(parts):
                 return any(map(self.evident, parts))
             case Not(And(parts)):
-                return any(self.evident(negation(part)) for part in parts[:1])
+                # A part is sure to have a value only if those before it hold.
+                return any(self.evident(negation(part)) for part in islice(dropwhile(self.evident, parts), 1))
             case Not(Rel() | Or() | Not() as operand):
                 return self.evident(negation(operand))
             case Implies(premise, conclusion):

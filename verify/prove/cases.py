@@ -33,8 +33,19 @@ def at_kinks(search: Search, goal: Goal) -> Proof | None:
     context = goal.context
     if sum(isinstance(each, Rel) for each in context.hypotheses) > 40:
         return None
-    undecided = (each for each in _kinks(goal) if not context.evident(each) and not context.evident(negation(each)))
-    guard = next(undecided, None)
+    return _on_the_first(search, goal, _kinks(goal))
+
+
+def as_written(search: Search, goal: Goal) -> Proof | None:
+    """Where the author tells cases apart, nothing is known of the term until the proof does too."""
+    pieces = [u for u in terms_in(goal.context, goal.prop) if isinstance(u, Cases)]
+    guards = [guard for u in pieces for guard, _ in u.branches]
+    return _on_the_first(search, goal, (p for g in guards for p in (g.parts if isinstance(g, And | Or) else [g])))
+
+
+def _on_the_first(search: Search, goal: Goal, guards: Iterator[Prop]) -> Proof | None:
+    evident = goal.context.evident
+    guard = next((each for each in guards if not evident(each) and not evident(negation(each))), None)
     return None if guard is None else split_on(search, goal, guard)
 
 
@@ -53,9 +64,6 @@ def split_on(search: Search, goal: Goal, guard: Prop) -> Proof | None:
 
 def _kinks(goal: Goal) -> Iterator[Prop]:
     context, writer = goal.context, Writer(goal.context, goal.prop)
-    for u in terms_in(context, goal.prop):
-        for guard, _ in u.branches if isinstance(u, Cases) else ():
-            yield from guard.parts if isinstance(guard, And | Or) else [guard]
     assumed = [context.algebra.value(each.left - each.right) for each in relations(context) if each.left.is_scalar]
     target = target_of(goal)
     related = [value for value in assumed if goal.prop is FALSE or set(atoms_in(value)) & set(atoms_in(target))]

@@ -94,10 +94,12 @@ def _inverse_of(a: Term) -> Term | None:
 
 
 def in_an_impossible_case(search: Search, goal: Goal) -> Proof | None:
-    """A case split leaves branches in which a hypothesis denies what is evident."""
-    denials = [each for each in relations(goal.context) if each.op == "!="]
-    if not any(goal.context.evident(negation(each)) for each in denials):
+    """A case split leaves branches in which a hypothesis denies what is evident, or would be if the goal failed."""
+    context = goal.context
+    absurd = any(context.evident(negation(each)) for each in relations(context) if each.op == "!=")
+    if not absurd and not any(isinstance(each, Not) and isinstance(each.operand, And) for each in context.hypotheses):
         return None
+    search = search.without(in_an_impossible_case)
     if goal.prop is FALSE:
         return against_a_denial(search, goal)
     return search.apply(

@@ -3,18 +3,19 @@
 from functools import partial
 
 from verify.kernel.combination import margin
-from verify.kernel.evidence import Fact, Proof
+from verify.kernel.evidence import Fact, Known, Proof, Summand
 from verify.kernel.rational import Value
 from verify.kernel.rules import Goal
 from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from verify.prove.cases import split_on
+from verify.prove.combination import conclude
 from verify.prove.networks import monomial_value
 from verify.prove.parameters import cleared
 from verify.prove.pools import from_hypotheses
 from verify.prove.search import Search, Trail
 from verify.prove.survey import relations, target_of
 from verify.prove.writing import Writer
-from verify.terms import Fold, Func, Rel, Relation, Sym, Term, rel
+from verify.terms import ONE, Fold, Func, Rel, Relation, Sym, Term, rel
 
 
 def _finished(search: Search, trail: Trail | None) -> Proof | None:
@@ -45,6 +46,20 @@ def by_factors(search: Search, goal: Goal) -> Proof | None:
             return search.finish(trail, partial(split_on, easier, guard=rel(written, ">=", 0))) if both else None
         trail = longer
     return _finished(search, trail)
+
+
+def by_cancelling(search: Search, goal: Goal) -> Proof | None:
+    """An equation that is a factor of a known one, whose other factors are not zero."""
+    context, target = goal.context, target_of(goal)
+    for known in relations(context) if margin(goal.prop)[1] == NIL and target.top else ():
+        if known.op == "=" and known.left.is_scalar and (value := context.algebra.value(margin(known)[0])).top:
+            rest = value * context.ring.power(target, -1)
+            if rest.atoms and not rest.bottom:
+                divisor = Writer(context, goal.prop, known).factored(rest)
+                trail = search.easier(by_cancelling).have(goal, rel(divisor, "!=", 0))
+                if proof := conclude(search, trail, ONE, [Summand(1 / divisor, (Known(known),))]):
+                    return proof
+    return None
 
 
 def _sides(goal: Goal) -> list[tuple[Term, Term]]:

@@ -24,6 +24,7 @@ from verify.terms import FALSE, Rel, ShapeError
 # Each with the effort that it needs.
 FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, constants.by_computing),
+    (0, cases.as_written),
     (0, pools.from_hypotheses),
     (0, logic.in_an_impossible_case),
     (0, cases.over_finite_sets),
@@ -41,6 +42,7 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, cases.at_kinks),
     (1, induction.by_potential),
     (1, rewriting.by_factors),
+    (1, rewriting.by_cancelling),
     (1, pools.from_guesses),
     (1, induction.by_induction),
     (1, rewriting.by_exponentials),
