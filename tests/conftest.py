@@ -11,6 +11,10 @@ from textwrap import dedent
 import pytest
 from hypothesis import settings
 
+from verify import Theorem
+from verify.check import decide
+from verify.options import Options
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -86,3 +90,15 @@ def project(tmp_path):
 def shared_project(tmp_path_factory):
     """For the tests of one module that look at one run."""
     return Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture
+def judge():
+    """The result of one claim in a theorem's setting, which is left as it was."""
+
+    def result(setting, goal, *, examples=30, **guidance):
+        theorem = Theorem("Under test", setting=setting)
+        theorem.claim("claim", goal, **guidance)
+        return decide(theorem.obligations[0], {}, Options(examples=examples))
+
+    return result

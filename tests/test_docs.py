@@ -15,7 +15,9 @@ import pytest
 from markdown_it import MarkdownIt
 from typer.main import get_command
 
+import verify
 from verify.cli import app
+from verify.kernel.facts import FACTS
 from verify.run.settings import EXPECTED
 
 ROOT = Path(__file__).parent.parent
@@ -65,6 +67,12 @@ def test_the_reference_has_every_option_and_setting():
     names = [name for command in (main, *main.commands.values()) for each in command.params for name in each.opts]
     wanted = [f"`{name}" for name in names if name.startswith("-")] + [f"`{name}`" for name in EXPECTED]
     assert [name for name in wanted if name not in text_of("docs/command-line.md")] == []
+
+
+def test_the_reference_has_every_public_name_and_trusted_fact():
+    methods = [name for name in dir(verify.Theorem) if not name.startswith("_") and name != "hypotheses_for"]
+    assert [name for name in (*verify.__all__, *methods) if f"`{name}" not in text_of("docs/api.md")] == []
+    assert [name for name in FACTS if f"| `{name}` |" not in text_of("docs/trusted.md")] == []
 
 
 def test_the_workflow_and_the_hook_run_a_command_that_works(project):

@@ -112,9 +112,8 @@ class Inquiry:
     def _witness(self, *, thorough: bool, claim: Claim | None = None) -> Witness | None:
         from verify.stress import find_witness
 
-        return find_witness(
-            claim or self.claim, self.options.seed, example=self.obligation.hints.example, thorough=thorough
-        )
+        example, prove = self.obligation.hints.example, _quick_proof if thorough else None
+        return find_witness(claim or self.claim, self.options.seed, example=example, thorough=thorough, prove=prove)
 
     def _worst_case(self) -> Evidence:
         from verify.prove.worst_case import examine
@@ -148,7 +147,7 @@ class Inquiry:
         """Anything follows from hypotheses that nothing meets, so a proof counts only once something meets them."""
         from verify.stress import has_instance
 
-        if has_instance(self.claim, self.options.seed):
+        if has_instance(self.claim, self.options.seed, _quick_proof):
             return None
         if (proof := self._proof(FIRST_TRY, claim=self.claim.replace(goal=FALSE))) is not None:
             return self._contradictory(proof)
@@ -242,3 +241,7 @@ def _counterexample(claim: Claim) -> Witness | None:
     from verify.stress import find_witness
 
     return find_witness(claim, work=FOR_A_SUBGOAL)
+
+
+def _quick_proof(claim: Claim) -> Proof | None:
+    return find_proof(claim, seconds=GLANCE, effort=1)

@@ -139,7 +139,8 @@ def _variants(part: t.Term, is_side: bool, names: list[t.Sym | t.At]) -> Iterato
                 [(1, part.replace(index=part.index + step)) for step in (1, -1)] if isinstance(part, t.At) else []
             )
         case t.Num(value):
-            yield from ((1, t.term(each)) for each in (2 * value, value / 2, value + 1, value - 1) if each > 0)
+            others = (2 * value, value / 2, value + 1, value - 1)
+            yield from ((1 + (each.denominator > value.denominator), t.term(each)) for each in others if each > 0)
             yield from ((2, each) for each in scalars)
         case t.Transpose(operand) | t.Inverse(operand):
             yield 1, operand
@@ -147,7 +148,7 @@ def _variants(part: t.Term, is_side: bool, names: list[t.Sym | t.At]) -> Iterato
             yield from ((1, kept) for kept, dropped in ((left, right), (right, left)) if dropped.is_scalar)
             yield from [(2, left / right)] if right.is_scalar else [(1, right * left)] * (left.shape == right.shape)
         case t.Div(numerator, denominator):
-            yield from ((1, numerator), (2, numerator * denominator), (2, numerator / (2 * denominator)))
+            yield from ((1, numerator), (2, numerator * denominator), (1, numerator / (2 * denominator)))
             yield from [(2, denominator / numerator)] if numerator.is_scalar else []
         case t.Pow(base, _):
             yield 2, base

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify import terms as t
-from verify.kernel.evidence import Rejected, Witness
+from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.reals import Undecided
 from verify.kernel.witness import Holds, TooClose, at_witness
 from verify.stress.construct import Constructor
@@ -19,8 +19,8 @@ from verify.stress.inputs import Layout
 from verify.stress.numeric import OutOfReach
 from verify.stress.refine import shrunk, ugliness
 
+Prover = Callable[[t.Claim], Proof | None]
 FOR_A_LEAD = 100_000
-FOR_A_PROOF = 1.0  # seconds
 PLAIN = 2  # the ugliness of a small whole number or a half
 
 
@@ -40,15 +40,15 @@ def _overflows(layout: Layout, state: Array) -> bool:
     return False
 
 
-def _with_proofs(claim: t.Claim, witness: Witness) -> Witness:
+def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     """Evaluation seldom settles a hypothesis about all points. Once the function is a formula, a proof may."""
-    from verify.prove import find_proof
-
-    general = [each for each in t.conjuncts(*t.opened(claim).hypotheses) if isinstance(each, t.ForAll)]
+    general = [
+        each for each in t.conjuncts(*t.opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
+    ]
     proofs = []
     for prop in general:
         closed = at_witness(prop, witness)
-        if not closed.free and (proof := find_proof(t.Claim((), closed), seconds=FOR_A_PROOF, effort=1)):
+        if not closed.free and (proof := prove(t.Claim((), closed))):
             proofs.append((prop, proof))
     return witness.replace(proofs=tuple(proofs))
 
@@ -60,7 +60,7 @@ class Judge:
     patience: int  # leads to follow; after them only plain ones are, since rounding is at fault in most wild ones
     doubts: int = 0  # leads that the kernel could neither confirm nor clear
     stamina: int = 12  # times that the kernel may be left undecided, which is its slowest answer
-    proving: bool = False  # whether to look for proofs of hypotheses when it is
+    prove: Prover | None = None  # for the hypotheses that leave it so
 
     def accepted(self, constructor: Constructor, state: Array) -> Witness | Rejected:
         refusal = Rejected()
@@ -71,7 +71,7 @@ class Judge:
             answer = self._answer(witness)
             if type(answer) is Undecided:
                 self.stamina -= 1
-                if self.proving and (backed := _with_proofs(self.claim, witness)).proofs:
+                if self.prove and (backed := _with_proofs(self.claim, witness, self.prove)).proofs:
                     answer = self._answer(backed)
             if isinstance(answer, Witness | Holds | TooClose):
                 return answer

@@ -11,7 +11,7 @@ import numpy as np
 from verify import terms as t
 from verify.kernel.evidence import Witness
 from verify.kernel.witness import check_instance, check_witness
-from verify.stress.confirm import Judge, attempt
+from verify.stress.confirm import Judge, Prover, attempt
 from verify.stress.construct import Constructor
 from verify.stress.inputs import Layout
 from verify.stress.problem import Problem, Structure
@@ -47,6 +47,7 @@ def find_witness(
     example: Iterable[tuple[t.Node, t.Term]] = (),
     thorough: bool = False,
     work: int = FOR_A_BATCH,
+    prove: Prover | None = None,
 ) -> Witness | None:
     """A witness that the kernel has confirmed. `example` holds values to try first; the others are drawn.
 
@@ -56,7 +57,7 @@ def find_witness(
     """
     opened = t.opened(claim)
     rng = np.random.default_rng(abs(seed))
-    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, proving=thorough)
+    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)
     if pinned := list(example):
         for constructor in _constructors(_pinned(opened, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
@@ -80,15 +81,15 @@ def find_witness(
     return None
 
 
-def has_instance(claim: t.Claim, seed: int = 0) -> bool:
+def has_instance(claim: t.Claim, seed: int = 0, prove: Prover | None = None) -> bool:
     """Whether the kernel confirms a point at which all the hypotheses hold."""
-    return all(_satisfiable(group, abs(seed)) for group in _unrelated(t.conjuncts(*claim.hypotheses)))
+    return all(_satisfiable(group, abs(seed), prove) for group in _unrelated(t.conjuncts(*claim.hypotheses)))
 
 
 @lru_cache(maxsize=1024)
-def _satisfiable(hypotheses: tuple[t.Prop, ...], seed: int) -> bool:
+def _satisfiable(hypotheses: tuple[t.Prop, ...], seed: int, prove: Prover | None) -> bool:
     claim = t.Claim(hypotheses, t.FALSE)
-    judge = Judge(claim, check_instance, patience=0, proving=True)
+    judge = Judge(claim, check_instance, patience=0, prove=prove)
     return _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3) is not None
 
 
@@ -181,6 +182,10 @@ def _edges(node: t.Node) -> Iterator[t.Prop]:
             inside = [node.at(first)]
         case t.Rel(left, "<" | ">" | "!=", right):
             yield t.Rel(left, "=", right)
+            # Where the sides only touch, the root is double and hard to reach. That of the derivative is simple.
+            reals = [each for each in t.variables(node) if isinstance(each, t.Sym) and each.kind == "real"]
+            for x in reals[:1] if left.is_scalar else ():
+                yield t.Rel(t.Grad(t.Definition("", (x,), left - right), x), "=", t.zero(x.shape))
         case t.Pow(_, t.Num(n)) if n >= 0:
             pass
         case t.Div(_, u) | t.Pow(u) | t.Func("log", u) if u.free and u.is_scalar:

@@ -1,0 +1,85 @@
+"""A certificate proves its own claim only, and no longer does once it is changed."""
+
+from fractions import Fraction
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from theorems import descent_lemma, linear_convergence, polyak_lojasiewicz, sharp_contraction, tight_gradient_descent
+from verify import terms as t
+from verify.kernel.evidence import Proof, Rejected, Summand
+from verify.kernel.proof import check_proof
+from verify.prove import find_proof
+from verify.prove.worst_case import examine
+
+CLAIMS = {
+    each.id: each.claim
+    for module in (descent_lemma, linear_convergence, polyak_lojasiewicz, sharp_contraction, tight_gradient_descent)
+    for each in module.theorem.obligations
+}
+NAMES = [
+    "descent_lemma.any_step",
+    "linear_convergence.contraction",
+    "polyak_lojasiewicz.inequality",
+    "sharp_contraction.best_step",
+    "tight_gradient_descent.after_3",
+]
+
+
+@cache
+def certificate(name):
+    return examine(CLAIMS[name], 60).evidence if name.startswith("tight") else find_proof(CLAIMS[name], seconds=60)
+
+
+def replaced(node, old, new):
+    return new if node is old else node.map(lambda part: replaced(part, old, new))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_one_changed_multiplier_is_rejected(name):
+    proof = certificate(name)
+    check_proof(CLAIMS[name], proof)
+
+    @given(
+        st.sampled_from([each for each in t.walk(proof) if isinstance(each, Summand)]),
+        st.sampled_from([-1, 0, 2, Fraction(1, 2), 1 + Fraction(1, 10**30)]),
+    )
+    def change(summand, factor):
+        with pytest.raises(Rejected):
+            check_proof(CLAIMS[name], replaced(proof, summand, summand.replace(weight=factor * summand.weight)))
+
+    change()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_certificate_needs_its_class_and_its_direction(name):
+    claim = CLAIMS[name]
+    classless = claim.replace(hypotheses=tuple(each for each in claim.hypotheses if not isinstance(each, t.Has)))
+    for other in (classless, claim.replace(goal=t.negation(claim.goal))):
+        with pytest.raises(Rejected):
+            check_proof(other, certificate(name))
+
+
+a, b = t.Sym("a"), t.Sym("b")
+positive, small = t.rel(a, ">", 0), t.rel(b, "<", 1)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "true", "false"),
+    [
+        ([t.rel(a, ">=", 0), t.rel(a, "!=", 0)], positive, t.rel(a, ">", 1)),
+        ([t.rel(a, "!=", 0), t.rel(b, "!=", 0)], t.rel(a * b, "!=", 0), t.rel(a + b, "!=", 0)),
+        ([positive, t.rel(b, ">", 1)], t.Not(t.And((positive, small))), t.Not(t.And((positive, t.rel(b, "<", 2))))),
+        (
+            [positive],
+            t.Implies(t.Not(t.And((positive, positive))), t.FALSE),
+            t.Implies(t.Not(t.And((positive, small))), t.FALSE),
+        ),
+    ],
+)
+def test_what_is_evident_and_what_is_not(hypotheses, true, false):
+    check_proof(t.Claim(tuple(hypotheses), true), Proof("evident"))
+    with pytest.raises(Rejected):
+        check_proof(t.Claim(tuple(hypotheses), false), Proof("evident"))
