@@ -16,6 +16,6 @@ CASES = tomllib.loads(Path(__file__).with_name("neighbours.toml").read_text(enco
 def test_the_false_one_has_a_witness_and_the_true_one_none(project, name):
     case = CASES[name]
     text = f"<!-- verify\n{case['context']}-->\n\n$${case['false']}$$\n\n$${case['true']}$$\n"
-    false, true = (each.claim for each in read_document(project.write("a.md", text), None)[-2:])
+    false, true = (each.claim for each in read_document(project.write("a.md", text), None))
     assert check_witness(false, find_witness(false, thorough=True)).verdict == case["verdict"]
     assert find_witness(true) is None

@@ -201,7 +201,7 @@ def declare_optimum(scope: Scope, names: list[Name], tokens: Tokens, greatest: b
         return Resolved(point, (Hypothesis(Minimizes(point, function)),))
 
     for name in names:
-        scope.add(Entry("let", resolve, origin, name, name.key))
+        scope.add(Entry("let", resolve, origin, name, name.key, borrows_shape=True))
 
 
 def declarations_in(tokens: Tokens) -> list[Tokens]:

@@ -68,6 +68,7 @@ class Entry:
     tokens: Tokens = ()
     letter: str = ""  # the index of a family
     counts: frozenset[Key] = frozenset()  # the names that it uses as dimensions
+    borrows_shape: bool = False  # from a function, whose own shape may still be on trial
     is_sequence: Callable[[], bool] = bool
     state: Resolved | Unreadable | Literal["working"] | None = None
     doubt: str = ""  # what the document itself says of the name, beyond this line
@@ -199,7 +200,7 @@ class Scope:
 
     def _declared_shapes(self) -> Iterator[Shape]:
         for entry in reversed(self.entries):
-            if entry.role == "let" and entry.key is not None:
+            if entry.role == "let" and entry.key is not None and not entry.borrows_shape:
                 self.entry(entry.key)
                 match self.state(entry):
                     case Resolved(Term(shape=shape) | Family(size=shape) | Function(domain=shape)):
