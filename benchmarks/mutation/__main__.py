@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from multiprocessing import Pool
+from traceback import format_exc
 
 from benchmarks.mutation.mutants import kind, mutants, proved_claims
 from benchmarks.mutation.trial import Trial, tried
@@ -13,7 +14,11 @@ MUTANTS = {each.id: (kind(original.claim), each) for original in proved_claims()
 
 
 def by_name(name: str) -> Trial:
-    return tried(MUTANTS[name][1])
+    try:
+        return tried(MUTANTS[name][1])
+    except Exception:  # one crash should not cost the rest of a long run
+        print("CRASHED", name, format_exc(limit=-2), flush=True)
+        return Trial(name, "crashed", "unsure", None)
 
 
 def marks(trial: Trial) -> list[bool]:

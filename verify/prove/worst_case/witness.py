@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from gmpy2 import mpq
+
 from verify import terms as t
 from verify.kernel.evidence import Samples, Witness
 from verify.prove.worst_case.exact import Number, Vector, fraction
@@ -86,13 +88,12 @@ def _quadratic(f: t.Function, problem: Problem, example: Example, sizes: dict[t.
     rows = [(dot(x.point, axis), dot(x.gradient, axis), scalars.get(x.value, 0)) for x in problem.samples[f]]
     place, slope, height = rows[0]
     low, _ = problem.classes[f].curvature
-    a = next(((g - slope) / (x - place) for x, g, _ in rows if x != place), max(low or 0, 0)) / 2
+    a = next(((g - slope) / (x - place) for x, g, _ in rows if x != place), mpq(max(low or 0, 0))) / 2
     b = slope - 2 * a * place
     c = height - (a * place + b) * place
     if any((g, value) != (2 * a * x + b, (a * x + b) * x + c) for x, g, value in rows):
         return None
     z = t.Sym("z")
-    parts = [u if k == 1 else t.term(fraction(k)) * u for k, u in ((a, z**2), (b, z)) if k] + [
-        t.term(fraction(c))
-    ] * bool(c)
+    parts = [u if k == 1 else t.term(fraction(k)) * u for k, u in ((a, z**2), (b, z)) if k]
+    parts += [t.term(fraction(c))] if c else []
     return t.Definition(f.name, (z,), t.Add(tuple(parts)) if parts[1:] else parts[0] if parts else t.ZERO)
