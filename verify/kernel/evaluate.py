@@ -106,7 +106,8 @@ class Scope:
                 return self._combined(add, map(value, parts))
             case t.Neg(operand):
                 return each(neg, value(operand))
-            case t.Mul(factor, other) | t.Mul(other, factor) if factor.is_scalar:
+            case t.Mul(left, right) if left.is_scalar or right.is_scalar:
+                factor, other = (left, right) if left.is_scalar else (right, left)
                 return each(partial(mul, self.number(factor)), value(other))
             case t.Mul(left, right):
                 rows, columns = value(left), grids.transposed(value(right))

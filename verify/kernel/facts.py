@@ -317,6 +317,8 @@ def left_inverse(a: Term, b: Term) -> Prop:
 
 @fact("the determinant of a product", LINEAR)
 def determinant_product(a: Term, b: Term) -> Prop:
+    if a.shape != b.shape:
+        raise Rejected("the factors must be square matrices of one size")
     return rel(Det(a * b), "=", Det(a) * Det(b))
 
 

@@ -1,7 +1,6 @@
 """Matrices of certain numbers, and three-valued logic: None is "cannot tell"."""
 
 from collections.abc import Callable, Iterable
-from operator import mul
 from typing import TypeAlias
 
 from gmpy2 import mpq
@@ -45,7 +44,7 @@ def transposed(grid: Grid) -> Grid:
 
 
 def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
-    return sum(map(mul, left, right), mpq(0))
+    return sum((a * b for a, b in zip(left, right, strict=True)), mpq(0))
 
 
 def equal(left: Grid, right: Grid) -> bool | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import combinations, permutations
 from typing import Any
 
@@ -10,6 +11,7 @@ from gmpy2 import mpq
 
 from verify.kernel import elementary
 from verify.kernel.derivative import unfolded
+from verify.kernel.domain import Domain
 from verify.kernel.evidence import Rejected
 from verify.kernel.rational import NOTHING, UNIT, Atom, Value, add, constant, indices_in, product
 from verify.kernel.ring import Ring
@@ -45,6 +47,7 @@ from verify.terms import (
     Pow,
     Prop,
     Recurrence,
+    Rel,
     Shape,
     Sym,
     Table,
@@ -264,7 +267,10 @@ class Algebra:
         if n is None and 0 < count.top.get((), 0) <= LARGEST_INVERTED and self.at_least(count, 1):
             return combine([self.entry(u.replace(last=u.last - 1), i, j), self.entry(u.at(u.last), i, j)])
         (k,) = unused_indices(1, indices_in((u, i, j)))
-        body = self.entry(u.at(u.first + k - 1), i, j)
+        summand = u.at(u.first + k - 1)
+        if not self.at_least(count, 1) and not all(self._is_safe(each, k) for each in Domain().conditions(summand)):
+            return self._opaque(u, i, j)
+        body = self.entry(summand, i, j)
         # An empty sum has a value even where its summand divides by zero, so such a divisor must stay inside.
         divisors = [*body.bottom, *[atom.value for monomial in body.top for atom, power in monomial if power < 0]]
         if not self.at_least(count, 1) and any(k not in p.indices and self.sign(p) & NIL for p in divisors):
@@ -276,6 +282,15 @@ class Algebra:
         if k not in body.indices:
             return elementary.power(self, body, count)
         return self.ring.atom("prod", (k, count, body), lambda: Fold("prod", k, ONE, count.term, body.term), (k,)).value
+
+    def _is_safe(self, condition: Prop, k: Sym) -> bool:
+        """What does not vary with k may leave a sum, so it needs a value even if the sum is empty."""
+        self.doubts += 1
+        with suppress(Rejected):
+            if isinstance(condition, Rel) and condition.left.is_scalar:
+                return k in self.value(condition.left - condition.right).indices or self.evident(condition)
+            return self.evident(condition)
+        return False
 
     def renamed(self, value: Value, names: Mapping[Sym, Term]) -> Value:
         """The value with some bound indices replaced."""

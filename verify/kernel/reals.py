@@ -279,12 +279,20 @@ def _nonnegative(ends: Bounds) -> Bounds:
     return (libmp.fzero, ends[1]) if libmp.mpf_sign(ends[0]) < 0 else ends
 
 
+def _widened(ends: Bounds, bits: int) -> Bounds:
+    """mpmath rounds an approximation of exp and log, so its ends can miss the true value by a last digit."""
+    slack = (libmp.from_man_exp(2**bits - 16, -bits), libmp.from_man_exp(2**bits + 16, -bits))
+    low, high = libmp.mpi_mul(ends, slack, bits)
+    return low, high
+
+
 def _exp(ends: Bounds, bits: int) -> Any:
-    return libmp.mpi_exp(_moderate(ends), bits)
+    low, high = _widened(libmp.mpi_exp(_moderate(ends), bits), bits)
+    return libmp.fone if ends[0] == libmp.fzero else low, libmp.fone if ends[1] == libmp.fzero else high
 
 
 def _log(ends: Bounds, bits: int) -> Any:
-    return libmp.mpi_log(_nonnegative(ends), bits)
+    return _widened(libmp.mpi_log(_nonnegative(ends), bits), bits)
 
 
 def _hyperbolic(combine: Callable[..., Bounds], ends: Bounds, bits: int) -> Any:

@@ -1,0 +1,82 @@
+"""False claims at the edges of the algebra and of interval arithmetic, which no evidence may prove."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.kernel.facts import FACTS
+from verify.kernel.proof import check_proof
+from verify.kernel.witness import check_witness
+from verify.terms import ONE, Fold, Func, rel
+
+x, y, n = t.Sym("x"), t.Sym("y"), t.Sym("n", kind="count")
+s, steps = t.Sym("s", kind="natural"), t.Sym("t", kind="natural")
+i, k, a, b = (t.Sym(name, kind="integer") for name in "ikab")
+u = t.Family("u", t.SCALAR, 0, None)
+
+
+def proves(rule, goal, *hypotheses):
+    try:
+        check_proof(t.Claim(hypotheses, goal), Proof(rule))
+    except Rejected:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("rule", ["evident", "compute"])
+def test_a_matrix_is_scaled_from_either_side(rule):
+    for scaled in (t.Identity((2, 2)) * 2, 2 * t.Identity((2, 2))):
+        assert proves(rule, rel(t.Norm(scaled) ** 2, "=", 8))
+        assert not proves(rule, rel(t.Norm(scaled) ** 2, "=", 4))
+
+
+def test_scaling_is_no_product_of_determinants():
+    with pytest.raises(Rejected):
+        FACTS["determinant product"].at((t.term(2), t.Identity((2, 2))))
+
+
+@pytest.mark.parametrize("power", range(40, 150, 7))
+def test_enclosures_hold_for_tiny_arguments(power):
+    tiny = t.term(Fraction(1, 2**power))
+    for true in (rel(Func("exp", x), ">", 1 + x + x**2 / 2), rel(Func("log", 1 + x), ">", x - x**2 / 2)):
+        with pytest.raises(Rejected):
+            check_witness(t.Claim((), true), Witness(((x, tiny),)))
+    assert not proves("compute", rel(Func("exp", tiny), "=", 1 + tiny))
+
+
+@pytest.mark.parametrize(
+    ("goal", "hypotheses"),
+    [
+        (
+            rel(Fold("sum", i, ONE, steps, u[steps - 1]) + y + steps, ">=", 1),
+            [t.ForAll(s, rel(steps * u[s] + y + s, ">=", 0)), t.Every(i, ONE, steps, rel(0, "<=", steps - 1))],
+        ),
+        (
+            rel(Fold("sum", k, ONE, n, Fold("sum", i, ONE, k - 1, t.Entry(t.Identity((n, n)), k, t.term(2)))), "=", 1),
+            [t.Every(k, ONE, n, t.Every(i, ONE, k - 1, rel(2, "<=", n)))],
+        ),
+        (
+            rel(
+                t.inner(
+                    t.Table(
+                        (a, b),
+                        (2, 1),
+                        Fold("sum", i, ONE, steps, t.Cases(((rel(a, "=", 1), 1 / steps), (t.TRUE, t.ZERO)))),
+                    ),
+                    t.Fill(ONE, (2, 1)),
+                ),
+                "=",
+                1,
+            ),
+            [t.Every(i, ONE, steps, rel(steps, "!=", 0))],
+        ),
+    ],
+)
+def test_a_term_with_no_value_stays_in_a_sum_that_may_be_empty(goal, hypotheses):
+    assert not proves("evident", goal, *hypotheses)
+
+
+def test_a_term_with_a_value_leaves_such_a_sum():
+    assert proves("evident", rel(Fold("sum", i, ONE, steps, u[steps]), "=", steps * u[steps]))
