@@ -18,6 +18,7 @@ from verify.terms import FALSE, Claim, Hints, Obligation, Recurrence, Sym, Verdi
 Evidence = Proof | Witness | None
 USABLE_SHARE = 0.8  # of the timeout, at which the claim's process is stopped
 GLANCE, FIRST_TRY, LAST_TRY, SUGGESTING = 2.0, 5.0, 12.0, 4.0  # seconds
+BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
 FOR_A_SUBGOAL = 3_000  # array operations
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant", "lower_witness"),
@@ -202,6 +203,8 @@ class Inquiry:
         from verify.stress import show, witness_plot
         from verify.suggest import suggestion
 
+        if self._holds_as_the_prose_has_it():
+            return self._result("open", BESIDE)
         plot = witness_plot(self.claim, witness)
         result = replace(self._caught(witness), shown=show(self.claim, witness), plots=(plot,) if plot else ())
         has_repair = self.obligation.erratum and self.obligation.origin == "module"
@@ -211,6 +214,14 @@ class Inquiry:
                     result, suggestion=found.claim, suggestion_note=found.note, suggestion_certificate=found.proof
                 )
         return result
+
+    def _holds_as_the_prose_has_it(self) -> bool:
+        from verify.stress import has_instance
+
+        narrower = self.obligation.narrower
+        if narrower is None or any(self._witness(thorough=each, claim=narrower) for each in (False, True)):
+            return False
+        return has_instance(narrower, self.options.seed)
 
     def _perhaps_a_condition(self) -> Result:
         proof = None if self._witness(thorough=False) else self._proof(GLANCE, effort=1)

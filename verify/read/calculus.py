@@ -9,7 +9,7 @@ from verify.read import vocabulary as v
 from verify.read.algebra import product
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
-from verify.read.names import Key, Script, as_name, scripts_at
+from verify.read.names import TRANSPOSES, Key, Script, as_name, scripts_at
 from verify.read.scope import Defined, Meaning, Resolved
 from verify.read.spelling import is_letter
 from verify.read.symbols import call, differentiated, in_one_argument, lookup
@@ -31,7 +31,6 @@ from verify.terms import (
 from verify.terms.text import text
 
 DIFFERENTIALS = ("d", r"\partial")
-TRANSPOSES = ("^T", r"^\top", "'")
 
 
 class Leibniz(NamedTuple):
@@ -77,6 +76,7 @@ def slashed(p: Cursor) -> Leibniz | None:
 
 def fraction_derivative(p: Cursor, parts: Leibniz) -> Term:
     at, p.place = p.here, parts.end
+    p.notes.has_layout = True
     if not parts.operand:
         return _operator(p, parts.by, at)
     if p.peek() == "(" and as_name(parts.operand) and (evaluated := _at_point(p, parts, at)) is not None:
@@ -201,11 +201,19 @@ def _operator(p: Cursor, by: list[Tokens], at: Token) -> Term:
     p.place = factors[count - 1][1]
     if p.peek() in v.SIGNS and not is_bracketed(p.tokens[start : p.place]) and _goes_on(p, wrt[0]):
         p.notes.doubts.append("it is not clear whether the derivative covers the terms after it; add brackets")
-    # In ∇_w f(w)^T v the transpose belongs to the gradient.
-    ending = "".join(texts(p.tokens[max(p.place - 4, 0) : p.place]))
-    transposed = ending == r"^{\top}" or (ending == "^{T}" and p.scope.entry(Key("T")) is None)
     value = _derivatives(p, body, wrt, at)
-    return value.T if transposed and body.is_scalar else value
+    return value.T if body.is_scalar and _ends_in_its_transpose(p, texts(p.tokens[start : p.place]), at) else value
+
+
+def _ends_in_its_transpose(p: Cursor, operand: list[str], at: Token) -> bool:
+    """In ∇_w f(w)^T v the transpose belongs to the gradient. In ∇_A tr AB^T it belongs to B."""
+    ending = "".join(operand[-4:])
+    if ending != r"^{\top}" and (ending != "^{T}" or p.scope.entry(Key("T")) is not None):
+        return False
+    of_matrix = not {r"\tr", r"\det"}.isdisjoint(operand)
+    if operand[-5] == ")" and (of_matrix or (operand[0] == "(" and not p.starts_factor())):
+        raise Unreadable("it is not clear whether the derivative or its operand is transposed; add brackets", at)
+    return not of_matrix
 
 
 def _whole_sum(p: Cursor, by: Term) -> Term | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
@@ -11,6 +12,7 @@ from verify.read.clauses import Clause, Row, has_relation
 from verify.read.names import as_name
 from verify.read.tokens import Token, Tokens, cut, find, outermost, split, texts
 
+SOLVING = "it may solve the equation above it; write ⟹ between them"
 REMEMBERED = 20  # links of a chain that goes on over several displays
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
 
@@ -33,6 +35,7 @@ class Chain:
     checked: int = 0  # how many of its links belong to earlier formulas
     continues: bool = False  # from an earlier formula
     doubts: dict[int, str] = field(default_factory=dict)  # by side
+    column: int = 0
 
     @property
     def length(self) -> int:
@@ -57,7 +60,8 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     standing: list[Clause] = []  # conditions that come before every statement
     for row in rows:
         on_row: dict[Step, None] = {}
-        for clause in row.clauses:
+        leading = _leading(row) if found else []
+        for clause in row.clauses[len(leading) :]:
             if clause.role == "connective":
                 found.append(_connected(clause.tokens[0], found[-1] if found else last, bool(on_row), standing))
                 on_row[found[-1]] = None
@@ -68,13 +72,28 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                 for step in on_row or found[-1:]:
                     step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
             elif clause.role == "statement":
-                _place(clause.tokens, found, last, bool(on_row), standing)
+                _place(clause, found, last, bool(on_row), standing)
+                found[-1].conditions += [] if on_row else leading
                 if row.loose and not on_row and len(found) > 1 and found[-2].chains:
                     above, below = found[-2].chains[-1], found[-1].chains[0]
                     doubt = f"it is not clear whether line {clause.tokens[0].line} goes on from the row above"
                     above.doubts[above.length] = below.doubts[0] = doubt
                 on_row[found[-1]] = None
+    for before, step in pairwise(found):
+        if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
+            step.doubts.append(SOLVING)
     return found
+
+
+def _leading(row: Row) -> list[Clause]:
+    """The conditions that a row puts before its own statement."""
+    conditions = list(takewhile(lambda clause: clause.role == "condition", row.clauses))
+    return conditions if [clause.role for clause in row.clauses[len(conditions) :][:1]] == ["statement"] else []
+
+
+def _is_stationary(step: Step) -> bool:
+    sides = split(step.chains[-1].tokens, "=") if step.chains else []
+    return len(sides) > 1 and _is_zero(sides[-1]) and not {r"\nabla", r"\partial"}.isdisjoint(texts(sides[0]))
 
 
 def _connected(connective: Token, before: Step | None, shares_row: bool, standing: list[Clause]) -> Step:
@@ -85,7 +104,8 @@ def _connected(connective: Token, before: Step | None, shares_row: bool, standin
     return Step(connective, before, [], list(before.conditions))
 
 
-def _place(tokens: Tokens, found: list[Step], last: Step | None, shares_row: bool, standing: list[Clause]) -> None:
+def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: bool, standing: list[Clause]) -> None:
+    tokens = clause.tokens
     continues = tokens[0].text in v.RELATIONS
     if continues and not found and last is not None and last.chains:
         old = last.chains[-1].tokens
@@ -95,11 +115,12 @@ def _place(tokens: Tokens, found: list[Step], last: Step | None, shares_row: boo
         chain.checked, chain.continues = chain.length, True
         found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=""))
     if continues and found and found[-1].chains:
-        found[-1].chains[-1].tokens += tokens
+        above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
+        above[-1].tokens += tokens
     elif found and (shares_row or not found[-1].chains):
-        found[-1].chains.append(Chain(list(tokens)))
+        found[-1].chains.append(Chain(list(tokens), column=clause.column))
     else:
-        found.append(Step(chains=[Chain(list(tokens))], conditions=list(standing)))
+        found.append(Step(chains=[Chain(list(tokens), column=clause.column)], conditions=list(standing)))
 
 
 def doubt_start(first: Step, latest: Step | None) -> None:
@@ -118,6 +139,12 @@ def _is_bound(tokens: Tokens) -> bool:
         return v.DOTS in texts(tokens)
     named = [[token for token in side if token.text not in ("|", r"\|")] for side in sides]
     return len(tokens) < 30 and any(all(map(_is_symbol, split(side, ","))) for side in named)
+
+
+def states_a_range(tokens: Tokens) -> bool:
+    """A bound, or one value as in η = 1/L."""
+    sides = split(tokens, "=")
+    return _is_bound(tokens) or (len(sides) == 2 and _is_symbol(sides[0]) and len(tokens) < 30)
 
 
 def _is_symbol(tokens: Tokens) -> bool:
@@ -152,6 +179,11 @@ def links(found: list[Step]) -> Iterator[Link]:
 
 def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every: bool = False) -> Iterator[Link]:
     doubts = [*doubts, *step.doubts]
+    assumed, stated = (
+        {t.text for tokens in each for t in tokens} for each in (premises, [c.tokens for c in step.chains])
+    )
+    if any(each.universal and each.tokens[0].text in assumed - stated for each in step.conditions):
+        doubts.append("a `for all` may belong to the premise alone")
     if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
     if not all(has_relation(chain.tokens) for chain in step.chains):
@@ -167,11 +199,12 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         ends = [(0, sides[0]), (len(signs) - 1, sides[-1])]
         zeros = [place for place, side in ends if signs[place].text == "=" and _is_zero(side) and not premises]
         for place in range(0 if every else chain.checked, len(signs)):
+            noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
             yield replace(
                 whole,
                 tokens=[*sides[place], signs[place], *sides[place + 1]],
                 sign=signs[place],
-                doubts=(*doubts, *(chain.doubts[side] for side in (place, place + 1) if side in chain.doubts)),
+                doubts=(*doubts, *noted, *(chain.doubts[side] for side in (place, place + 1) if side in chain.doubts)),
                 zeroed=tuple(sides) if zeros else (),
                 sets_zero=place in zeros,
             )

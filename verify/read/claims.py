@@ -29,11 +29,13 @@ from verify.terms import (
     Hess,
     Identity,
     Node,
+    Num,
     Prop,
     Rel,
     Sym,
     Term,
     substitute,
+    variables,
     walk,
 )
 from verify.terms import Entry as Component
@@ -66,7 +68,10 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
         need_sizes(prop, link.sign)
     implied = [state.meaning for entry, state in states if entry.role == "implicit" and isinstance(state, Resolved)]
     indices = [*p.notes.free_indices.values(), *(s for s in implied if isinstance(s, Sym) and s.kind == "natural")]
-    premises = [*range_conditions(indices, goal, *premises), *premises]
+    # Whoever writes x_{t-1} means t ≥ 1.
+    steps = [each for each in variables(goal) if isinstance(each, Sym) and each.kind == "natural"]
+    started = [each for each in range_conditions(steps, goal) if isinstance(each, Rel) and isinstance(each.left, Num)]
+    premises = [*range_conditions(indices, goal, *premises), *started, *premises]
     resolved = [state for _, state in states if isinstance(state, Resolved)]
     hypotheses, connected = _connected([each for state in resolved for each in state.hypotheses], [goal, *premises])
     props = [*(each.prop for each in hypotheses), *premises]

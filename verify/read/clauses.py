@@ -21,7 +21,7 @@ CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|impl
 REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
-    r"|some|false|wrong|mod|as)\b|当|若|如果|其中"
+    r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
 )
 PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")
 TAG = re.compile(r"[(\[](?:[A-Za-z]?[\d.]+[a-z]?|\*+|\\dagger|[ivx]+)[)\]]")
@@ -32,6 +32,7 @@ class Clause:
     role: Role
     tokens: Tokens
     universal: bool = False  # a condition that starts with "for all"
+    column: int = 0  # of a statement, in a display of several
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def rows(tokens: Tokens) -> list[Row]:
         last = next((token.text for token in reversed(above) if token.text != v.GAP), "")
         first, indented = shown[0].text, row[0].text == v.GAP
         aligned = any(token.text == "&" for token in written[: written.index(shown[0])])
-        if last in JOINING and last == first and first != "-":  # the sign is repeated after the break
+        if last in JOINING and last == first:  # the sign is repeated after the break
             above += row[row.index(shown[0]) + 1 :]
         elif above and first not in v.RELATIONS | v.CONNECTIVES and _goes_on(above, last, shown, indented):
             above += row[row.index(shown[0]) :]
@@ -63,7 +64,7 @@ def rows(tokens: Tokens) -> list[Row]:
             partial = any(not has_relation(each) and not each[0].words for each in (shown, above) if each)
             unclear = (first == "-" and aligned) or partial
             joined.append((row, bool(above) and unclear and last not in PUNCTUATION and first not in v.CONNECTIVES))
-    return [Row(list(_clauses(_balanced(row))), loose) for row, loose in joined]
+    return [Row(list(_clauses(_balanced(row), is_first=not n)), loose) for n, (row, loose) in enumerate(joined)]
 
 
 def is_system(tokens: Tokens) -> bool:
@@ -131,6 +132,7 @@ def _without_alignment(row: Tokens) -> list[Token]:
             continue
         beside = {each.text for each in (*kept[-1:], *row[place + 1 : place + 2])}
         aligns = not kept or beside & v.RELATIONS or not (seen or has_relation(kept))
+        aligns = aligns and texts(row[: place + 1]) != ["&"] * 3
         kept += [] if aligns else [token.saying(v.COLUMN)]
         seen = True
     return kept
@@ -144,7 +146,7 @@ def _stripped(tokens: Tokens) -> Tokens:
     return tokens[places[0] - decimal : places[-1] + 1]
 
 
-def _clauses(row: Tokens) -> Iterator[Clause]:
+def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
     lead, stated, explaining = "", False, False
     for part in _parts(row):
         inside = part[1:-1] if is_bracketed(part) and part[0].text in "([" else ()
@@ -170,20 +172,32 @@ def _clauses(row: Tokens) -> Iterator[Clause]:
         elif lead == "remark":
             yield Clause("qualification" if has_relation(part) else "remark", part)
         elif lead:
-            yield Clause("condition", part, universal=lead.startswith("for"))
+            role: Role = "condition" if lead.startswith("for") or has_relation(part) else "qualification"
+            yield Clause(role, part, universal=lead.startswith("for"))
+        elif not stated and has_relation(part) and _introduces(_after(row, part)):
+            yield Clause("condition", part)
         elif stated and not has_relation(part):
             yield Clause("remark" if TAG.fullmatch(spell(part)) else "qualification", part)
         else:
-            yield Clause("statement", part)
+            before = row[: len(row) - len(_after(row, part))]
+            yield Clause("statement", part, column=texts(before).count(v.COLUMN))
             stated = True
-        if lead.startswith("for") and not stated and len(part) > 1 and _is_long_jump(row, part):
-            lead = ""
+        if lead and not stated and len(part) > 1 and _is_long_jump(rest := _after(row, part)):
+            lead = "" if is_first or lead.startswith("for") or _introduces(rest) else lead
 
 
-def _is_long_jump(row: Tokens, part: Tokens) -> bool:
-    """In `∀x > 0: A` or `∀x > 0, A`, whether only the statement A is left."""
-    rest = row[next(place for place, token in enumerate(row) if token is part[-1]) + 1 :]
-    return bool(rest) and (rest[0].text in (":", v.GAP) or len(list(_parts(rest))) == 1)
+def _after(row: Tokens, part: Tokens) -> Tokens:
+    return row[max(place for place, token in enumerate(row) if token is part[-1]) + 1 :]
+
+
+def _introduces(rest: Tokens) -> bool:
+    return texts(rest[:1]) == [":"] and has_relation(rest)
+
+
+def _is_long_jump(rest: Tokens) -> bool:
+    """In `∀x > 0: A` or `if x > 0, A`, whether only the statement A is left."""
+    parts = list(_parts(rest))
+    return bool(parts) and _said(parts[0][0]) != "and" and (rest[0].text in (":", v.GAP) or len(parts) == 1)
 
 
 def _bracketed_remark(inside: Tokens) -> Iterator[Clause]:

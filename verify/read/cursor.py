@@ -25,6 +25,8 @@ class Notes:
     free_indices: dict[Key, Sym] = field(default_factory=dict)
     unknown_sizes: int = 0
     ranges: dict[str, str] = field(default_factory=dict)  # of the indices of sums, as a `let` would give them
+    brackets: int = 0  # how many the parser is inside
+    has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
     bare: set[str] = field(default_factory=set)  # the functions written without their arguments
     applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor

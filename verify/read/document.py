@@ -9,8 +9,8 @@ from dataclasses import replace
 from heapq import merge
 from pathlib import Path
 
-from verify.read.chains import Step, doubt_start, links, steps
-from verify.read.clauses import is_system, rows
+from verify.read.chains import Link, Step, doubt_start, links, steps
+from verify.read.clauses import has_relation, is_system, rows
 from verify.read.directives import Marks, obey
 from verify.read.errors import Unreadable
 from verify.read.files import Place, context_pieces, document_pieces
@@ -19,9 +19,11 @@ from verify.read.macros import Macros
 from verify.read.obligations import marked, obligation
 from verify.read.phrases import Phrase
 from verify.read.pieces import Piece
+from verify.read.prose import Surroundings
 from verify.read.scope import Entry, Scope
 from verify.terms import Claim, Obligation, Prop, Rel, Term
 
+ONLY_CONDITIONS = "it was read as conditions with no statement"
 SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"
 
 
@@ -56,6 +58,7 @@ class _Reader:
         self.root, self.macros, self.scope, self.marks = root, Macros(), Scope(), Marks()
         self.last: dict[str, Step | None] = {}  # what a formula of each kind may go on from
         self.lines: dict[Entry, tuple[Piece, int]] = {}  # each with its place in `found`
+        self.surroundings = Surroundings()
         self.ids: Counter[str] = Counter()
         self.found: list[Obligation | None] = []
 
@@ -89,7 +92,7 @@ class _Reader:
             self.lines |= dict.fromkeys(self.scope.added[known:], (piece, len(self.found) - 1))
             if scope is not self.scope:
                 self.report_context()
-                self.scope, self.last = scope, {}
+                self.scope, self.last, self.surroundings = scope, {}, Surroundings()
 
     def report_context(self) -> None:
         """Lines may come in any order, so only now is it known which never had a meaning."""
@@ -111,7 +114,8 @@ class _Reader:
 
     def formula(self, formula: Formula) -> None:
         piece = formula.piece
-        found = steps(rows(formula.tokens), self.last.get(piece.kind))
+        written = rows(formula.tokens)
+        found = steps(written, self.last.get(piece.kind))
         for step in found if is_system(formula.tokens) and not self.marks.insists else ():
             step.doubts.append(SYSTEM)
         if found and piece.kind == "display":
@@ -121,6 +125,7 @@ class _Reader:
         stated, first = list(links(found)), ""
         marks, on_row, row = self.marks, Marks(), 0
         self.marks = Marks() if stated else marks
+        placed: dict[int, Link] = {}
         for link in stated:
             if link.sign.line != row:
                 while formula.inside and formula.inside[0][0] <= link.sign.line:
@@ -129,6 +134,12 @@ class _Reader:
             blank = self.blank(piece, link.sign.line, formula.source(link.tokens))
             first = first or blank.id
             both = Marks(marks.words | on_row.words, marks.least or on_row.least)
+            placed[len(self.found)] = link
             self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), piece.kind == "inline"))
+        self.surroundings.meet(piece, placed, self.scope, self.found)
+        if piece.kind == "display" and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
+            blank = marked(self.blank(piece, piece.line, piece.text), marks, inline=False)
+            self.found.append(blank if blank.settled else replace(blank, settled="open", reason=ONLY_CONDITIONS))
+            self.marks = Marks()
         for _, line in formula.inside:
             self.directive(line)

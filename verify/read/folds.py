@@ -12,7 +12,23 @@ from verify.read.indices import index_uses, natural_range
 from verify.read.names import Key, Name, Script
 from verify.read.spelling import is_letter
 from verify.read.tokens import Token, Tokens, cut, is_bracketed, split, step, texts
-from verify.terms import ONE, Cases, Fold, Num, Sym, Term, rel, substitute, variables, zero
+from verify.terms import (
+    ONE,
+    Apply,
+    At,
+    Cases,
+    Definition,
+    Family,
+    Fold,
+    Function,
+    Num,
+    Sym,
+    Term,
+    rel,
+    substitute,
+    variables,
+    zero,
+)
 from verify.terms.latex import latex
 
 FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
@@ -159,6 +175,8 @@ def _body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
         terms = p.terms(reach)
         count = max((n for n, (term, _) in enumerate(terms, 1) if not indices.isdisjoint(term.free)), default=1)
         p.place = terms[count - 1][1]
+        if count == 1 and p.peek() == "-" and not p.notes.brackets and _is_offset(terms[0][0], p.tokens[p.place + 1 :]):
+            p.notes.doubts.append("it is not clear whether the term that is subtracted is in the sum; add brackets")
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
@@ -166,6 +184,14 @@ def _body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     if (count < len(factors) and factors[count][0].start.text not in FOLDS) or reach >= p.place:
         raise Unreadable(f"it is not clear how far {operator.text} reaches; put its operand in brackets", operator)
     return product([factor for factor, _ in factors[:count]], p.notes)
+
+
+def _is_offset(summand: Term, following: Tokens) -> bool:
+    """Σ f(x_t) − f(x*) and Σ x_i − x̄ are commonly written for sums of differences."""
+    match summand:
+        case Apply(Function(name) | Definition(name)) | At(Family(name)):
+            return name[:1] in texts(following[:3]) or name in texts(following[:3])
+    return False
 
 
 def _last_mention(p: Cursor, letters: set[str]) -> int:

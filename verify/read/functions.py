@@ -12,7 +12,7 @@ from verify.read.cursor import Cursor, Factor
 from verify.read.errors import Unreadable
 from verify.read.folds import FOLDS
 from verify.read.names import Script
-from verify.read.tokens import Token, split
+from verify.read.tokens import Token, is_sum, split
 from verify.terms import (
     ELEMENTARY,
     ONE,
@@ -77,8 +77,13 @@ def builtin(p: Cursor) -> Term:
             operand = _bare_operand(p, token)
         elif name in ("log", "det", "tr") and p.peek() == "^":
             raise Unreadable(f"it is not clear whether the power is inside {token.text}; add brackets", p.here)
+        goes_on = name in ("log", "tr") and _continues(p) and is_sum(p.tokens[start + 1 : p.place - 1])
     else:
         operand = _bare_operand(p, token)
+        goes_on = name == "log" and p.peek() == r"\exp"
+    if goes_on:
+        p.notes.doubts.append(f"it is not clear whether the next factor is inside {token.text}; add brackets")
+        p.notes.shapes_are_sure = False
     if name == "exp" and 1 not in operand.shape:
         raise Unreadable("exp of a matrix may be entrywise or the matrix exponential", token)
     value = _applied(name, operand)

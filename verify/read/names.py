@@ -13,6 +13,7 @@ from verify.read.spelling import is_letter
 from verify.read.tokens import Token, Tokens, group_end, is_bracketed, spell
 
 INDEX = "#"
+TRANSPOSES = ("^T", r"^\top", "'")
 
 
 @dataclass(frozen=True, eq=False)

@@ -236,6 +236,9 @@ class Parser(Cursor):
         first, digits = self.here, ""
         while self.peek() in DIGITS or (self.peek() == "." and "." not in digits and self.peek(1) in DIGITS):
             digits += self.take().text
+        grouped = self.peek() == "," and "".join(texts(self.tokens[self.place + 1 : self.place + 4])) == "000"
+        if grouped or (digits.startswith("00") and "." not in digits):
+            raise Unreadable("write a number without separators", first)
         if len(digits) > limits.DIGITS:
             raise PastLimit(f"a number has more than {limits.DIGITS:,} digits", first)
         if SCIENTIFIC.match(spell(self.tokens[self.place : self.place + 3])) and not self.here.spaced:
@@ -266,7 +269,11 @@ class Parser(Cursor):
                 raise Unreadable("braces do not show as brackets, so the grouping here is ambiguous", opener)
             return value
         if len(entries := split(inside, ",")) == 1:
-            return self.read(inside)
+            self.notes.brackets += 1
+            try:
+                return self.read(inside)
+            finally:
+                self.notes.brackets -= 1
         self.notes.shapes_are_sure = False
         row = tuple(self.read(entry) for entry in entries)
         return Matrix((row,)) if self.peek() in ("^", "'") else Matrix(tuple((entry,) for entry in row))

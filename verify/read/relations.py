@@ -18,6 +18,10 @@ def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
         raise Unreadable(f"{sign.text} is informal, and is not checked", sign)
     zero_on = [side is ZERO for side in (left, right)]
     left, right = alike([left, right])
+    if notes.has_layout and 1 in left.shape and left.shape != right.shape == left.shape[::-1]:
+        raise Unreadable(
+            "one side is shaped like the other's transpose; a derivative is read in its variable's shape", sign
+        )
     try:
         if sign.text in v.ORDERS:
             Rel(left, "=", right)

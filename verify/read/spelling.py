@@ -19,6 +19,7 @@ DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
 SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
 LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve)\{.+\}")
 LENGTH = re.compile(r"-?[0-9.]+(?:pt|e[mx]|[mc]m|in|mu)")
+EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
 
@@ -41,6 +42,7 @@ class _Speller:
         self.tokens, self.depth, self.place = tokens, depth, 0
         self.done: list[Token] = []
         self.lefts: list[tuple[int, str]] = []  # where each open \left stands in `done`, and its sign
+        self.qualified = False  # prose between the rows has stated a condition
 
     def peek(self) -> str:
         return self.tokens[self.place].text if self.place < len(self.tokens) else ""
@@ -54,7 +56,7 @@ class _Speller:
     def rest(self) -> list[Token]:
         while self.peek():
             read = self.item()
-            self.done += read
+            self.done += map(_qualified, read) if self.qualified else read
         if (over := find(self.done, {r"\over"})) is not None:
             bar = self.done[over]
             top, bottom = respelled(self.done[:over]), respelled(self.done[over + 1 :])
@@ -93,14 +95,18 @@ class _Speller:
             return self.group(token)
         self.place += 1
         if text in v.SILENT:
-            return []
+            ahead = "".join(texts(self.tokens[self.place : self.place + 9])) if text in v.WIDE_SPACES else ""
+            return [token.saying(v.GAP)] if EQUATION_NUMBER.match(ahead) else []
         if text in v.KERNS:
             length = LENGTH.match("".join(texts(self.tokens[self.place : self.place + 12])))
             self.place += length.end() if length else 0
             return []
         if text in v.SILENT_WITH_ARGUMENT:
             self.place += self.peek() == "*"
-            self.raw_argument(token)
+            start = self.place
+            if _is_condition(self.raw_argument(token)) and text == r"\tag":
+                self.place = start
+                return [token.saying(v.GAP), *self.prose(token)]
             return [token.saying(v.GAP)] if text == r"\hspace" else []
         if text in v.SIZES or text in (r"\left", r"\right", r"\mleft", r"\mright"):
             return self.delimiter(token)
@@ -224,6 +230,8 @@ class _Speller:
                 if texts(base) == ["="] and re.search(r"def|[Dd]elta|triangle|^!$|\bset\b", said := spell(note)):
                     return [base[0].saying(v.REQUIRED if re.search("!|set", said) else v.DEFINED)]
                 related = len(base) == 1 and base[0].text in v.RELATIONS | v.CONNECTIVES
+                if related and _is_condition(note):
+                    return [_qualified(base[0])]
                 return base if related or "under" in token.text else [token, *_braced(token, base)]
             case r"\xlongequal" | r"\xRightarrow" | r"\xLeftrightarrow":
                 self.option()
@@ -244,7 +252,10 @@ class _Speller:
             else:
                 pieces[-1].append(each)
         if "intertext" in token.text:
+            self.qualified |= any(map(_is_condition, pieces[1::2]))
             return [token.saying(v.ROW)]
+        if len(pieces) > 1 and texts(pieces[0][:1]) == ["("] and texts(pieces[-1][-1:]) == [")"]:
+            pieces[0], pieces[-1] = pieces[0][1:], pieces[-1][:-1]
         done: list[Token] = []
         for number, piece in enumerate(pieces):
             if number % 2:
@@ -252,6 +263,14 @@ class _Speller:
             elif words := _words(piece):
                 done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else ""))
         return done
+
+
+def _is_condition(note: Tokens) -> bool:
+    return any(v.SAME.get(token.text, token.text) in v.RELATIONS for token in note)
+
+
+def _qualified(token: Token) -> Token:
+    return token._replace(font=v.QUALIFIED) if token.text in v.RELATIONS else token
 
 
 def _braced(at: Token, inside: Tokens) -> list[Token]:

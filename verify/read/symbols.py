@@ -10,7 +10,7 @@ from verify.read.algebra import fitted, unknown_size
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.guesses import is_counter, undeclared
-from verify.read.names import Key, Name, Script, key_of, letters, scripts_at
+from verify.read.names import TRANSPOSES, Key, Name, Script, key_of, letters, scripts_at
 from verify.read.scope import Defined, Meaning
 from verify.read.spelling import is_letter
 from verify.read.tokens import Tokens, closing, is_sum, split, texts
@@ -94,6 +94,8 @@ def symbol(p: Cursor) -> Term:
     meaning, rest = found.meaning, found.rest
     if isinstance(meaning, Function | Defined):
         return _called(p, found)
+    if isinstance(meaning, Term) and 1 not in meaning.shape and (entry := _raised_entry(p, found, meaning)) is not None:
+        return entry
     if isinstance(meaning, Family):
         assert found.index is not None
         value = _member(p, found, meaning, found.index)
@@ -110,6 +112,21 @@ def symbol(p: Cursor) -> Term:
         ):
             raise undeclared(p, found.name)
     return p.scripted(value, tuple(script for script in rest if script.mark.text != "_"))
+
+
+def _raised_entry(p: Cursor, found: Found, matrix: Term) -> Term | None:
+    """A^T_{ij} is an entry of the transpose. A^{-1}_{ij} and A_{ij}^{-1} print alike, so their order is only a hint."""
+    scripts = [*([found.index] if found.index else []), *found.rest]
+    below, above = ([each for each in scripts if (each.mark.text == "_") == wanted] for wanted in (True, False))
+    if len(below) != 1 or len(above) != 1:
+        return None
+    is_first = (above[0].mark.line, above[0].mark.column) < (below[0].mark.line, below[0].mark.column)
+    inverted = texts(above[0].inside)[:1] == ["-"]
+    if matrix.shape[0] == matrix.shape[1] and above[0].label not in TRANSPOSES and (is_first or inverted):
+        p.notes.doubts.append("it is not clear whether the matrix or its entry is raised; add brackets")
+    if above[0].label in TRANSPOSES or (is_first and inverted):
+        return _component(p, found.name, p.scripted(matrix, (above[0],)), below[0])
+    return None
 
 
 def _index(p: Cursor, name: Name, tokens: Tokens, free: str) -> Term:

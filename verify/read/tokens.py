@@ -21,7 +21,7 @@ class Token(NamedTuple):
     line: int
     column: int
     spaced: bool = False  # white space comes before it
-    font: str = ""  # "bold" or "arrow"
+    font: str = ""  # "bold", "arrow" or "qualified"
     words: str = ""  # what \text or \mathrm held
 
     def saying(self, text: str) -> Token:

@@ -136,3 +136,5 @@ KEYWORDS = words(
     "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "
     "since because by as using from be is at let suppose iff implies unless"
 )
+QUALIFIED = "qualified"  # the font of a relation that holds under a condition which was not read
+WIDE_SPACES = frozenset({"~", r"\ ", r"\;"})

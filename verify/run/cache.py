@@ -21,7 +21,14 @@ def entry_for(folder: Path, obligation: Obligation, options: Options, version: s
     """Named by all that decides the result, and not by the claim's place: moving a formula keeps its entry."""
     hints = obligation.hints
     lemmas = tuple((use.lemma.id, use.lemma.claim, use.bindings) for use in hints.lemmas)
-    asked = (obligation.claim, obligation.least, obligation.unless_proved, obligation.erratum, obligation.origin)
+    asked = (
+        obligation.claim,
+        obligation.narrower,
+        obligation.least,
+        obligation.unless_proved,
+        obligation.erratum,
+        obligation.origin,
+    )
     key = (version, *asked, lemmas, hints.steps, hints.points, hints.example, options.examples, options.seed)
     return folder / _digest(json.dumps(_plain(key)))
 

@@ -69,7 +69,7 @@ def find_witness(
         tried.append(constructor)
         if not thorough and sum(each.layout.allowance.spent for each in tried) > work:
             break
-    if not thorough:
+    if not thorough or isinstance(opened.goal, t.Tends):  # a local search only finds slow convergence
         return None
     judge.patience = 20
     for constructor in tried[:MOST_CLIMBS] + [each for each in tried[MOST_CLIMBS:] if each.layout.width <= 12][::4]:

@@ -51,5 +51,6 @@ class Obligation:
     expect: Literal["proved", "tested", "open"] | None = None  # the gate's floor; None leaves it to --require
     skipped: bool = False  # exempt from --require
     least: Sym | None = None  # the constant of `find least`
+    narrower: Claim | None = None  # the claim under the conditions that the prose beside it seems to state
     hints: Hints = Hints()
     warnings: tuple[str, ...] = ()
