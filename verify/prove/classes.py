@@ -9,7 +9,7 @@ from verify.kernel.evidence import Fact, Instance, Source
 from verify.kernel.rational import Atom, Value, over, reduced
 from verify.prove.survey import distinct
 from verify.prove.writing import Writer
-from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Minimizes, Norm, Prop, Term, rel
+from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
 
@@ -59,7 +59,7 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
         used = [
             u.args[0] if isinstance(u, Apply) else u.at
             for u in terms
-            if isinstance(u, Apply | Grad) and u.function is f
+            if isinstance(u, Apply | Grad | Hess) and u.function is f
         ]
         used += [each for each in extra if each.shape == f.domain]
         if used or any(each in terms for each in minimisers):
@@ -110,6 +110,15 @@ def textbook_facts(member: Member) -> Iterator[Source]:
                 yield Fact("concave", (f, x, y))
     for best in member.minimisers:
         yield from (Fact("minimum", (f, best, x)) for x in member.points)
+
+
+def curvatures(member: Member, terms: list[Term]) -> Iterator[Source]:
+    """The class's bounds on a Hessian, along each vector that is multiplied from the left."""
+    places = [u.at for u in terms if isinstance(u, Hess) and u.function is member.f]
+    directions = [u.operand for u in terms if isinstance(u, Transpose) and u.operand.shape == member.f.domain]
+    for name in [each for each in member.classes if "differentiable" not in each and each != "lipschitz"]:
+        bounds = Fact("derivatives from class", (Has(member.f, name, member.classes[name]),))
+        yield from (Instance(bounds, (x, v)) for x in places for v in directions or [ONE] * x.is_scalar)
 
 
 def chords(context: Context, member: Member) -> Iterator[Source]:

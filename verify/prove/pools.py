@@ -107,7 +107,7 @@ def plain_rows(search: Search, context: Context, terms: list[Term], goal: Goal |
         roots = [each.operand for each in terms if isinstance(each, Norm)]
         members = classes.members(context, terms, search.points)
         for member in members:
-            rows += rows_of(context, classes.textbook_facts(member))
+            rows += rows_of(context, [*classes.textbook_facts(member), *classes.curvatures(member, terms)])
             rows += [replace(row, cost=1.5 * row.cost) for row in rows_of(context, classes.sharpest_facts(member))]
             roots += classes.differences(member)
         if goal is not None and not members:
@@ -161,7 +161,10 @@ def further_rows(search: Search, context: Context, terms: list[Term], goal: Goal
         rows += rows_of(context, _lengths(search, context, terms))
     rows += rows_of(context, _inner_products(writer, values))
     rows += rows_of(context, constant_bounds(writer, values))
-    return rows + (_binomials(writer, values[0]) if goal else [])
+    if goal is None:
+        return rows
+    # A linear goal may follow from a quadratic hypothesis.
+    return rows + next(filter(None, (_binomials(writer, value) for value in values[:6])), [])
 
 
 def _lengths(search: Search, context: Context, terms: list[Term]) -> Iterator[Source | Prop]:

@@ -23,6 +23,9 @@ def term_by_term(search: Search, goal: Goal) -> Proof | None:
     if not any(isinstance(each, Norm | Transpose) for each in walk(goal.prop)):
         sizes += [limits[0][1] for limits, _ in sums if len(limits) == 1]
     op: Relation = "=" if wanted == NIL else ">" if wanted == POSITIVE else ">="
+    # A sum in a denominator stays in every term, and opening it again would never end.
+    if any(atom.kind == "sum" for each in target.bottom for atom in each.atoms):
+        search = search.without(term_by_term)
     for size in list(dict.fromkeys(sizes))[:3]:
         for each in _statements(goal, target, size, op):
             trail = search.use(goal, Fact("termwise", (each,)))
