@@ -9,7 +9,21 @@ from verify.kernel.evidence import Fact, Instance, Source
 from verify.kernel.rational import Atom, Value, over, reduced
 from verify.prove.survey import distinct
 from verify.prove.writing import Writer
-from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel
+from verify.terms import (
+    ONE,
+    AnyFunction,
+    Apply,
+    Grad,
+    Has,
+    Hess,
+    Minimizes,
+    Norm,
+    Prop,
+    Term,
+    Transpose,
+    rel,
+)
+from verify.terms.statements import FunctionClass
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
 
@@ -19,7 +33,7 @@ class Member:
     """A function, what is known of it, and the points at which it matters."""
 
     f: AnyFunction
-    classes: dict[str, Term | None]
+    classes: dict[FunctionClass, Term | None]
     points: list[Term]
     minimisers: list[Term]
 
@@ -52,7 +66,7 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
     known = [each for each in context.hypotheses if isinstance(each, Has | Minimizes)]
     found = []
     for f in dict.fromkeys(each.function for each in known):
-        classes: dict[str, Term | None] = {
+        classes: dict[FunctionClass, Term | None] = {
             e.property: e.constant for e in known if isinstance(e, Has) and e.function is f
         }
         minimisers = [each.point for each in known if isinstance(each, Minimizes) and each.function is f]
@@ -123,7 +137,7 @@ def curvatures(member: Member, terms: list[Term]) -> Iterator[Source]:
 
 def chords(context: Context, member: Member) -> Iterator[Source]:
     """The definition of convexity, wherever one point lies on the line through two others."""
-    kinds = [name for name in ("convex", "concave", "strongly convex") if name in member.classes]
+    kinds = [name for name in member.classes if name in ("convex", "concave", "strongly convex")]
     for middle in member.points if kinds else ():
         for x, y in combinations([each for each in member.points if each is not middle], 2):
             share = _share(context, middle - y, x - y)

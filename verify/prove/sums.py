@@ -24,7 +24,8 @@ def term_by_term(search: Search, goal: Goal) -> Proof | None:
         sizes += [limits[0][1] for limits, _ in sums if len(limits) == 1]
     op: Relation = "=" if wanted == NIL else ">" if wanted == POSITIVE else ">="
     # A sum in a denominator stays in every term, and opening it again would never end.
-    if any(atom.kind == "sum" for each in target.bottom for atom in each.atoms):
+    below = [atom for each in target.bottom for atom in each.atoms] + [a for m in target.top for a, n in m if n < 0]
+    if any(atom.kind == "sum" for atom in below):
         search = search.without(term_by_term)
     for size in list(dict.fromkeys(sizes))[:3]:
         for each in _statements(goal, target, size, op):
