@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from inspect import getsource
+from itertools import count
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 from statistics import median
@@ -18,6 +19,7 @@ from verify import Theorem, grad, norm
 from verify.check import decide
 from verify.options import Options
 
+RUNS = count()
 DOCUMENT = r"""<!-- verify
 let f : \mathbb{R}^n \to \mathbb{R} be convex, L-smooth
 let x_* minimize f
@@ -44,7 +46,7 @@ def by_pepit(steps: int, solver: str | None) -> None:
 def by_us(steps: int) -> None:
     """From the statement to the kernel's verdict."""
     theorem = Theorem("Descent")
-    L = theorem.positive("L")
+    L = theorem.positive(f"L_{next(RUNS)}")  # a new name, so that no run remembers an earlier one
     f = theorem.function("f", convex=True, smooth=L)
     x, best, t = theorem.sequence("x"), theorem.minimizer(f), theorem.natural("t")
     theorem.recurrence(x[t + 1], x[t] - grad(f)(x[t]) / L)
@@ -52,7 +54,7 @@ def by_us(steps: int) -> None:
     assert decide(theorem.obligations[0], {}, Options(examples=0, timeout=600)).verdict == "proved"
 
 
-def seconds(run: Callable[[], object], repeats: int = 3) -> float:
+def seconds(run: Callable[[], object], repeats: int = 5) -> float:
     times = []
     for _ in range(repeats):
         started = perf_counter()

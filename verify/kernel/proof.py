@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
 from verify.kernel.rules import apply_rule, first_goal
@@ -21,11 +22,17 @@ class Basis:
 
 def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None = None) -> Basis:
     """Raises `Rejected` unless the proof shows the claim from `lemmas`, which must be proved claims."""
+    return _checked(claim, proof, tuple((lemmas or {}).items()))
+
+
+@lru_cache(maxsize=1)  # a search checks what it finds, and then the verdict asks again
+def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) -> Basis:
+    proved = dict(lemmas)
     try:
         pending = [(first_goal(claim), proof)]
         while pending:
             goal, step = pending.pop()
-            left = apply_rule(goal, step.rule, step.args, lemmas or {})
+            left = apply_rule(goal, step.rule, step.args, proved)
             if len(left) != len(step.parts):
                 raise Rejected(f"the rule {step.rule!r} leaves {len(left)} goals, and {len(step.parts)} are proved")
             pending += zip(left, step.parts, strict=True)
