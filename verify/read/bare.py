@@ -28,6 +28,8 @@ def bare_pieces(source: Source, text: str, *, plain: bool) -> Iterator[Piece]:
     while number < len(lines):
         line, start = lines[number], source.offset(number)
         number += 1
+        if not line.strip(HIDDEN + " "):
+            continue
         marker = MARKER.match(line)
         assert marker is not None
         runs = _runs(line, marker.end())

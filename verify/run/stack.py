@@ -32,3 +32,11 @@ def deeply(function: Callable[P, T], *args: P.args, **named: P.kwargs) -> T:
         threading.stack_size(usual_stack)
         sys.setrecursionlimit(usual_limit)
     return outcome.result()
+
+
+def deeply_if_needed(function: Callable[P, T], *args: P.args, **named: P.kwargs) -> T:
+    """For a quick call with no side effect, which a new thread would make several times as slow."""
+    try:
+        return function(*args, **named)
+    except RecursionError:
+        return deeply(function, *args, **named)

@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Any, Literal
 
 from verify.results import Result, result_of
-from verify.run.stack import deeply
+from verify.run.stack import deeply, deeply_if_needed
 from verify.run.task import Task, crashed
 from verify.terms import Obligation
 
@@ -39,7 +39,7 @@ class Worker:
     def give(self, obligation: Obligation, lemmas: Mapping[str, Result]) -> None:
         self.obligation, self.started = obligation, inf
         try:
-            self.connection.send_bytes(deeply(pickle.dumps, (obligation, lemmas)))
+            self.connection.send_bytes(deeply_if_needed(pickle.dumps, (obligation, lemmas)))
         except OSError:
             self.process.kill()  # `collect` finds it dead
 
@@ -51,7 +51,7 @@ class Worker:
             while self.connection.poll():
                 if (message := self.connection.recv_bytes()) != STARTED:
                     self.obligation = None
-                    result: Result = deeply(pickle.loads, message)
+                    result: Result = deeply_if_needed(pickle.loads, message)
                     return result
                 self.started = monotonic()
         except (EOFError, OSError):

@@ -34,7 +34,7 @@ def recognised(x: float) -> t.Term:
         if x > 0 and (found := short(log(x))):
             return t.Func("exp", found)
         coefficients: list[int] = findpoly(x, 2, maxcoeff=300, tol=1e-12) or []
-        if len(coefficients) == 3:
+        if len(coefficients) == 3 and coefficients[0]:
             a, b, c = coefficients
             centre = Fraction(-b, 2 * a)
             root = t.Func("sqrt", t.Num(centre**2 - Fraction(c, a)))

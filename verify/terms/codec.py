@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 from verify.terms.node import Node
 
 N = TypeVar("N", bound=Node)
+_KINDS: dict[str, type[Node]] = {}
 RATIONAL = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
@@ -37,7 +38,6 @@ def encode(root: Node) -> list[list[Any]]:
 
 
 def decode(rows: object, expected: type[N]) -> N:
-    kinds = {kind.__name__: kind for kind in _concrete_kinds(Node)}
     nodes: list[Node] = []
 
     def read(value: object) -> object:
@@ -54,13 +54,19 @@ def decode(rows: object, expected: type[N]) -> N:
 
     for row in rows if isinstance(rows, list) else ():
         match row:
-            case [str(name), *data] if name in kinds:
-                nodes.append(_build(kinds[name], [read(item) for item in data]))
+            case [str(name), *data] if kind := _kind_named(name):
+                nodes.append(_build(kind, [read(item) for item in data]))
             case _:
                 raise FormatError(f"row {len(nodes)} is not a known kind of node")
     if not nodes or not isinstance(nodes[-1], expected):
         raise FormatError(f"expected the rows of a {expected.__name__}")
     return nodes[-1]
+
+
+def _kind_named(name: str) -> type[Node] | None:
+    if name not in _KINDS:  # more kinds appear as the kernel is imported
+        _KINDS.update({kind.__name__: kind for kind in _concrete_kinds(Node)})
+    return _KINDS.get(name)
 
 
 def _concrete_kinds(base: type[Node]) -> Iterator[type[Node]]:
