@@ -1,5 +1,6 @@
 """Check claims on several workers, each after its lemmas. The results do not depend on how many workers there are."""
 
+import gc
 from collections import deque
 from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
@@ -27,6 +28,7 @@ class Pool:
         self._workers: list[Worker] = []
         if start == "fork":
             task.prepare()  # once for all workers
+            gc.freeze()  # or each worker's collector would visit, and so copy, all that was loaded
 
     def check(self, obligations: Iterable[Obligation]) -> Iterator[Result]:
         """The new results, as they come. The obligations are what one `Graph` says is needed."""
@@ -49,6 +51,8 @@ class Pool:
     def close(self) -> None:
         while self._workers:
             self._workers.pop().stop()
+        if self._start == "fork":
+            gc.unfreeze()
 
     def _idle_worker(self) -> Worker | None:
         self._workers = [worker for worker in self._workers if worker.obligation or worker.process.is_alive()]

@@ -16,7 +16,7 @@ from verify.run.loading import cause
 from verify.terms import Obligation
 
 SHORT_TIMEOUT = 20  # seconds; below it, importing a solver on first use would take a real share of a claim's time
-ON_FIRST_USE = ("verify.prove", "verify.stress", "scipy.optimize", "cvxpy")
+ON_FIRST_USE = ("verify.prove", "verify.stress", "cvxpy")
 
 
 @dataclass(frozen=True)
