@@ -12,6 +12,7 @@ from verify.read.clauses import Clause, Row, has_relation
 from verify.read.names import as_name
 from verify.read.tokens import Token, Tokens, cut, find, outermost, split, texts
 
+BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
 SOLVING = "it may solve the equation above it; write ⟹ between them"
 REMEMBERED = 20  # links of a chain that goes on over several displays
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
@@ -27,6 +28,7 @@ class Link:
     is_premise: Premise = ""
     zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
     sets_zero: bool = False  # it is that = 0
+    refusal: str = ""  # why it can be neither proved nor refuted
 
 
 @dataclass
@@ -169,12 +171,27 @@ def links(found: list[Step]) -> Iterator[Link]:
         premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
         sign = step.connective.text if step.connective else ""
         doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
+        refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
+        if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
+            refusal = f"the statement before {sign} was read as a condition"
         if sign != r"\impliedby":
-            yield from _links(step, premises, doubts)
+            yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
         if before is not None and step.connective and sign != r"\implies" and step.chains:
             own = tuple(chain.tokens for chain in step.chains)
             for link in _links(replace(before, conditions=step.conditions, is_premise=""), own, [], every=True):
-                yield replace(link, sign=step.connective.saying(link.sign.text))
+                yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
+
+
+def _is_bound_on_one_side(step: Step) -> bool:
+    """In `A(y) ∀y ⟺ B(y)` the two y are different variables, which a link has no way to say."""
+    if step.before is None or step.connective is None or not step.before.chains:
+        return False
+    start, end = step.before.chains[0].tokens[0], step.connective
+    stated = {token.text for chain in step.chains for token in chain.tokens}
+    quantified = [each.tokens[0] for each in step.before.conditions if each.universal]
+    return any(
+        y.text in stated and y.line == end.line and (start.line, start.column) < (y.line, y.column) for y in quantified
+    )
 
 
 def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every: bool = False) -> Iterator[Link]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
+from verify.read.spelling import is_letter
 from verify.read.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
 
 Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective"]
@@ -182,7 +183,8 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             before = row[: len(row) - len(_after(row, part))]
             yield Clause("statement", part, column=texts(before).count(v.COLUMN))
             stated = True
-        if lead and not stated and len(part) > 1 and _is_long_jump(rest := _after(row, part)):
+        is_word = len(part) == 1 and (part[0].words or not is_letter(part[0]))
+        if lead and not stated and not is_word and _is_long_jump(rest := _after(row, part)):
             lead = "" if is_first or lead.startswith("for") or _introduces(rest) else lead
 
 

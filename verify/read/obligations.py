@@ -57,6 +57,8 @@ def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline
 
 
 def _reading(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
+    if link.refusal:
+        return Unreadable(link.refusal, link.sign)
     try:
         return read_link(link, scope, marks.least)
     except Unreadable as error:
