@@ -110,3 +110,33 @@ def test_nesterovs_method_is_no_faster_than_one_over_t_squared(judge):
     from theorems.nesterov_fixed_steps import L, R, f, t, theorem, x, x_star
 
     assert judge(theorem, f(x[t]) - f(x_star) <= 2 * L * R**2 / t**3, assuming=[t >= 1]).verdict == "refuted"
+
+
+@NEAR
+def test_one_long_step(judge, share, verdict):
+    theorem, f, _, L, x, best = setting(convex=True, smooth="L")
+    goal = f(x - 1.5 / L * grad(f)(x)) - f(best) <= share * L * norm(x - best) ** 2 / 8
+    assert judge(theorem, goal).verdict == verdict
+
+
+@NEAR
+def test_the_distance_at_any_step(judge, share, verdict):
+    theorem, f, mu, L, x, best = setting(strongly_convex="mu", smooth="L")
+    eta = theorem.positive("eta")
+    factor = share * maximum((1 - eta * mu) ** 2, (1 - eta * L) ** 2)
+    goal = norm(x - eta * grad(f)(x) - best) ** 2 <= factor * norm(x - best) ** 2
+    assert judge(theorem, goal, assuming=[eta <= 2 / L]).verdict == verdict
+
+
+@NEAR
+def test_three_steps_of_nesterovs_method(judge, share, verdict):
+    from theorems.nesterov_fixed_steps import L, R, f, theorem, x, x_star
+
+    assert judge(theorem, f(x[3]) - f(x_star) <= share * L * R**2 / 15).verdict == verdict
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(20, "refuted"), (100, "proved")])
+def test_how_far_the_heavy_ball_strays(judge, bound, verdict):
+    from theorems.heavy_ball import R, theorem, x, x_star
+
+    assert judge(theorem, norm(x[10] - x_star) ** 2 <= bound * R**2).verdict == verdict
