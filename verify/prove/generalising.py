@@ -7,7 +7,7 @@ from dataclasses import replace
 from verify.kernel.evidence import Instance, Known, Proof
 from verify.kernel.facts import given
 from verify.kernel.rules import Goal
-from verify.kernel.signs import NONNEGATIVE, POSITIVE
+from verify.kernel.signs import NONNEGATIVE, POSITIVE, Signs
 from verify.prove.search import Search
 from verify.prove.survey import relations
 from verify.terms import (
@@ -18,7 +18,7 @@ from verify.terms import (
     Grad,
     Hess,
     Node,
-    Prop,
+    Relation,
     Sym,
     Term,
     for_all,
@@ -28,6 +28,7 @@ from verify.terms import (
 )
 
 MOST_TERMS = 6
+BOUNDS: dict[Signs, Relation] = {POSITIVE: ">", NONNEGATIVE: ">="}
 
 
 def for_any_values(search: Search, goal: Goal) -> Proof | None:
@@ -39,12 +40,7 @@ def for_any_values(search: Search, goal: Goal) -> Proof | None:
     names: dict[Node, Sym] = {}
     for term in uses:
         names[term] = fresh(Sym("a", term.shape), goal.prop, *context.hypotheses, *names.values())
-    signs = {POSITIVE: ">", NONNEGATIVE: ">="}
-    bounds: list[Prop] = [
-        rel(term, signs[sign], 0)  # type: ignore[arg-type]
-        for term in uses
-        if term.is_scalar and (sign := context.sign(term)) in signs
-    ]
+    bounds = [rel(term, op, 0) for term in uses if term.is_scalar and (op := BOUNDS.get(context.sign(term)))]
 
     def renamed(node: Node) -> Node:
         return names[node] if node in names else node if node.binder else node.map(renamed)
@@ -54,9 +50,7 @@ def for_any_values(search: Search, goal: Goal) -> Proof | None:
         return None
     general = for_all(tuple(names.values()), given(*premises, conclusion))
     trail = replace(search.without(for_any_values), effort=1).have(goal, general)
-    return search.finish(
-        search.use(trail, Instance(Known(general), tuple(uses))), lambda left: search.apply(left, "evident")
-    )
+    return search.finish_evidently(search.use(trail, Instance(Known(general), tuple(uses))))
 
 
 def _long_terms(node: Node) -> Iterator[Term]:

@@ -43,7 +43,7 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         return search.finish(search.use(goal, Fact(name, args)))
 
     def by_way_of(prop: Prop) -> Proof | None:
-        return search.finish(search.have(goal, prop), lambda left: search.apply(left, "evident"))
+        return search.finish_evidently(search.have(goal, prop))
 
     match prop := goal.prop:
         case And() | Implies() | Iff() | ForAll() | Every():

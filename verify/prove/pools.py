@@ -155,10 +155,11 @@ def further_rows(search: Search, context: Context, terms: list[Term], goal: Goal
     rows += squares_of(context, [u - v for u, v in combinations([*roots[:3], ONE], 2)])
     rows += rows_of(context, classics.monotone(context, terms, "<" if wanted == POSITIVE else "<="))
     rows += rows_of(context, classics.extremes(context, terms))
-    for member in classes.members(context, terms, search.points):
+    members = classes.members(context, terms, search.points)
+    for member in members:
         rows += rows_of(context, classes.chords(context, member))
     if any(atom.kind in ("root", "abs") for value in values for atom in value.atoms):
-        rows += rows_of(context, _lengths(search, context, terms))
+        rows += rows_of(context, _lengths(context, terms, members))
     rows += rows_of(context, _inner_products(writer, values))
     rows += rows_of(context, constant_bounds(writer, values))
     if goal is None:
@@ -167,8 +168,7 @@ def further_rows(search: Search, context: Context, terms: list[Term], goal: Goal
     return rows + next(filter(None, (_binomials(writer, value) for value in values[:6])), [])
 
 
-def _lengths(search: Search, context: Context, terms: list[Term]) -> Iterator[Source | Prop]:
-    members = classes.members(context, terms, search.points)
+def _lengths(context: Context, terms: list[Term], members: list[classes.Member]) -> Iterator[Source | Prop]:
     yield from (fact for member in members for fact in classes.length_facts(member))
     yield from classics.lengths(context, terms, [v for member in members for v in classes.vectors(member)])
 

@@ -117,6 +117,9 @@ class Search:
         proof = None if trail is None else (by or self.prove)(trail.goal)
         return None if trail is None or proof is None else trail.closed_by(proof)
 
+    def finish_evidently(self, trail: Trail | None) -> Proof | None:
+        return self.finish(trail, lambda left: self.apply(left, "evident"))
+
     def _advance(self, trail: Trail | None, rule: str, arg: Node, by: Solver | None) -> Trail | None:
         if trail is None or (left := self.leaves(trail.goal, rule, (arg,))) is None:
             return None

@@ -44,7 +44,7 @@ def by_equal_terms(search: Search, goal: Goal) -> Proof | None:
     folds = tuple(each for each in sides if isinstance(each, Fold))
     if goal.prop.op != "=" or len(folds) < 2:
         return None
-    return search.finish(search.use(goal, Fact("same terms", folds)), lambda left: search.apply(left, "evident"))
+    return search.finish_evidently(search.use(goal, Fact("same terms", folds)))
 
 
 def _statements(goal: Goal, target: Value, size: Value, op: Relation) -> Iterator[Every]:

@@ -55,6 +55,10 @@ class Step:
     doubts: list[str] = field(default_factory=list)
     is_premise: Premise = ""
 
+    @property
+    def spelled(self) -> set[str]:
+        return {token.text for chain in self.chains for token in chain.tokens}
+
 
 def steps(rows: list[Row], last: Step | None) -> list[Step]:
     """The steps of a formula. One that starts with a relation or a connective goes on from `last`."""
@@ -187,19 +191,17 @@ def _is_bound_on_one_side(step: Step) -> bool:
     if step.before is None or step.connective is None or not step.before.chains:
         return False
     start, end = step.before.chains[0].tokens[0], step.connective
-    stated = {token.text for chain in step.chains for token in chain.tokens}
     quantified = [each.tokens[0] for each in step.before.conditions if each.universal]
     return any(
-        y.text in stated and y.line == end.line and (start.line, start.column) < (y.line, y.column) for y in quantified
+        y.text in step.spelled and y.line == end.line and (start.line, start.column) < (y.line, y.column)
+        for y in quantified
     )
 
 
 def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every: bool = False) -> Iterator[Link]:
     doubts = [*doubts, *step.doubts]
-    assumed, stated = (
-        {t.text for tokens in each for t in tokens} for each in (premises, [c.tokens for c in step.chains])
-    )
-    if any(each.universal and each.tokens[0].text in assumed - stated for each in step.conditions):
+    only_assumed = {token.text for tokens in premises for token in tokens} - step.spelled
+    if any(each.universal and each.tokens[0].text in only_assumed for each in step.conditions):
         doubts.append("a `for all` may belong to the premise alone")
     if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")

@@ -22,7 +22,8 @@ CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|impl
 REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
-    r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
+    r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
+    r"|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
 )
 PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")
 TAG = re.compile(r"[(\[](?:[A-Za-z]?[\d.]+[a-z]?|\*+|\\dagger|[ivx]+)[)\]]")

@@ -104,11 +104,14 @@ class _Reader:
                 blank = self.found[place] or self.blank(piece, piece.line, piece.text)
                 self.found[place] = replace(blank, settled="open", reason=reason)
 
-    def unreadable(self, formula: Formula) -> None:
-        piece = formula.piece
+    def leave_open(self, piece: Piece, reason: str) -> None:
         found = marked(self.blank(piece, piece.line, piece.text), self.marks, piece.kind == "inline")
-        self.found.append(found if found.settled else replace(found, settled="open", reason=formula.error))
-        self.marks, self.last[piece.kind] = Marks(), None
+        self.found.append(found if found.settled else replace(found, settled="open", reason=reason))
+        self.marks = Marks()
+
+    def unreadable(self, formula: Formula) -> None:
+        self.leave_open(formula.piece, formula.error)
+        self.last[formula.piece.kind] = None
         for _, line in formula.inside:
             self.directive(line)
 
@@ -138,8 +141,6 @@ class _Reader:
             self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), piece.kind == "inline"))
         self.surroundings.meet(piece, placed, self.scope, self.found)
         if piece.kind == "display" and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
-            blank = marked(self.blank(piece, piece.line, piece.text), marks, inline=False)
-            self.found.append(blank if blank.settled else replace(blank, settled="open", reason=ONLY_CONDITIONS))
-            self.marks = Marks()
+            self.leave_open(piece, ONLY_CONDITIONS)
         for _, line in formula.inside:
             self.directive(line)

@@ -60,9 +60,9 @@ def spell(tokens: Tokens) -> str:
 def step(token: Token) -> int:
     """1 for an opening bracket or environment, -1 for a closing one, else 0."""
     text = token.text
-    if len(text) > 6 and text[-1] == "}":
-        return text.startswith(r"\begin{") - text.startswith(r"\end{")
-    return 1 if text in PAIRS else -(text in CLOSERS)
+    if text in PAIRS or text.startswith(r"\begin{"):
+        return 1
+    return -1 if text in CLOSERS or text.startswith(r"\end{") else 0
 
 
 def closing(tokens: Tokens, start: int) -> int:
