@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from verify import Theorem, grad, norm
-from verify.options import Options
-from verify.stress import stress
+from verify.claims.options import Options
+from verify.search.stress import stress
 
 TRIALS = 2000
 

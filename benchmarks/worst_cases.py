@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from verify import Theorem, grad, norm
-from verify.check import decide
-from verify.options import Options
+from verify.claims.options import Options
+from verify.search.decide import decide
 
 RUNS = count()
 DOCUMENT = r"""<!-- verify

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import settings
 
 from verify import Theorem
-from verify.check import decide
-from verify.options import Options
+from verify.claims.options import Options
+from verify.search.decide import decide
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

@@ -16,9 +16,9 @@ from markdown_it import MarkdownIt
 from typer.main import get_command
 
 import verify
-from verify.cli import app
+from verify.apps.cli import app
+from verify.claims.settings import EXPECTED
 from verify.kernel.facts import FACTS
-from verify.run.settings import EXPECTED
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -2,14 +2,27 @@
 
 import ast
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-EXACT_ARITHMETIC = {"gmpy2", "mpmath", "sympy"}
-SEARCH = ("verify.prove", "verify.stress", "verify.check", "theorems")
+EXACT_ARITHMETIC = {"flint", "gmpy2", "mpmath", "sympy"}
+SEARCH = ("verify.search", "theorems")
 NUMERIC = ("numpy", "scipy", "cvxpy", "clarabel", "highspy", "hypothesis")
+MAY_IMPORT = {
+    "terms": [],
+    "kernel": ["terms"],
+    "claims": ["terms", "kernel.evidence"],
+    "author": ["terms", "claims"],
+    "read": ["terms", "claims"],
+    "search": ["terms", "kernel", "claims"],
+    "report": ["terms", "kernel", "claims"],
+    "run": ["terms", "kernel", "claims", "author", "read", "search", "report.files"],
+    "apps": ["terms", "kernel", "claims", "author", "read", "search", "report", "run"],
+}
 
 
 def nodes(package):
@@ -18,38 +31,48 @@ def nodes(package):
     return [(path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes()))]
 
 
-def imports(package):
-    """Full names, `from a import b` as a.b, wherever they stand in a file."""
-    for _, node in nodes(package):
+def placed_imports(package):
+    """Each file with the full names that it imports, `from a import b` as a.b, wherever they stand in it."""
+    for path, node in nodes(package):
         match node:
             case ast.Import(names):
-                yield from (alias.name for alias in names)
+                yield from ((path, alias.name) for alias in names)
             case ast.ImportFrom(module, names, level):
                 assert level == 0
-                yield from (f"{module}.{alias.name}" for alias in names)
+                yield from ((path, f"{module}.{alias.name}") for alias in names)
+
+
+def imports(package):
+    return [name for _, name in placed_imports(package)]
 
 
 def within(name, packages):
     return any(name == package or name.startswith(f"{package}.") for package in packages)
 
 
-@pytest.mark.parametrize(
-    ("package", "allowed"),
-    [
-        ("terms", []),
-        ("kernel", ["terms"]),
-        ("read", ["terms"]),
-        ("prove", ["terms", "kernel", "least"]),
-        ("stress", ["terms", "kernel", "options", "results"]),
-    ],
-)
-def test_a_layer_imports_only_those_below_it(package, allowed):
-    ours = {name for name in imports(f"verify/{package}") if within(name, ["verify", "theorems"])}
-    assert {name for name in ours if not within(name, [f"verify.{each}" for each in (package, *allowed)])} == set()
+def test_every_folder_has_a_rule():
+    folders = {path.parent.name for path in (ROOT / "verify").glob("*/__init__.py")}
+    assert folders == set(MAY_IMPORT)
+    assert {path.name for path in (ROOT / "verify").glob("*.py")} == {"__init__.py", "__main__.py"}
 
 
-def test_reports_do_not_search():
-    assert [name for name in imports("verify/report") if within(name, SEARCH)] == []
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_a_layer_imports_only_those_below_it(package):
+    allowed = [f"verify.{each}" for each in (package, *MAY_IMPORT[package])]
+    ours = {name for name in imports(f"verify/{package}") if within(name, ["verify"])}
+    assert {name for name in ours if not within(name, allowed)} == set()
+
+
+def test_no_folders_import_each_other_in_a_cycle():
+    """Among the folders that share a parent, at every depth."""
+    needs = defaultdict(set)
+    for path, name in placed_imports("verify"):
+        source, target = path.relative_to(ROOT).parent.parts, tuple(name.split("."))
+        for depth in range(2, len(source) + 1):
+            siblings = source[: depth - 1] == target[: depth - 1] and source[:depth] != target[:depth]
+            if siblings and ROOT.joinpath(*target[:depth]).is_dir():
+                needs[source[:depth]].add(target[:depth])
+    assert ("verify", "terms") in TopologicalSorter(needs).static_order()
 
 
 def test_theorems_use_the_public_api_alone():
@@ -75,7 +98,7 @@ def test_what_is_trusted_uses_exact_arithmetic_only(package):
 @pytest.mark.parametrize(
     ("arguments", "needed", "unwanted"),
     [
-        (["--help"], "verify.cli", (*NUMERIC, *EXACT_ARITHMETIC, "verify.terms", "rich")),
+        (["--help"], "verify.apps.cli", (*NUMERIC, *EXACT_ARITHMETIC, "verify.terms", "rich")),
         (["recheck", str(ROOT / "tests/samples/schema-1.json")], "verify.kernel.proof", (*NUMERIC, *SEARCH)),
     ],
 )

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from verify.code.check import check_code
-    from verify.data.analysis import check_data
-    from verify.notation import (
+    from verify.apps.code.check import check_code
+    from verify.apps.data.analysis import check_data
+    from verify.author.notation import (
         Expr,
         Map,
         all_of,
@@ -38,8 +38,8 @@ if TYPE_CHECKING:
         tends_to,
         trace,
     )
+    from verify.author.theorem import Statement, Theorem
     from verify.terms import Prop, ShapeError
-    from verify.theorem import Statement, Theorem
 
 __all__ = [
     "Expr",
@@ -83,10 +83,10 @@ __all__ = [
 _HOMES = {
     "Prop": "terms",
     "ShapeError": "terms",
-    "Statement": "theorem",
-    "Theorem": "theorem",
-    "check_code": "code.check",
-    "check_data": "data.analysis",
+    "Statement": "author.theorem",
+    "Theorem": "author.theorem",
+    "check_code": "apps.code.check",
+    "check_data": "apps.data.analysis",
 }
 
 
@@ -94,4 +94,4 @@ def __getattr__(name: str) -> Any:
     # pytest loads this package in every project, so nothing is imported until it is used.
     if name not in __all__:
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
-    return getattr(import_module(f"verify.{_HOMES.get(name, 'notation')}"), name)
+    return getattr(import_module(f"verify.{_HOMES.get(name, 'author.notation')}"), name)

@@ -1,5 +1,5 @@
 """`python -m verify` is the `verify` command."""
 
-from verify.cli import main
+from verify.apps.cli import main
 
 main()

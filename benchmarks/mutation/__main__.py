@@ -7,7 +7,7 @@ from traceback import format_exc
 
 from benchmarks.mutation.mutants import kind, mutants, proved_claims
 from benchmarks.mutation.trial import Trial, tried
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 COLUMNS = ("mutants", "proved", "caught", "witness confirmed", "shown false", "of those caught", "contradicted")
 MUTANTS = {each.id: (kind(original.claim), each) for original in proved_claims() for each in mutants(original)}

@@ -10,6 +10,7 @@ from itertools import count
 import theorems
 from verify import Theorem
 from verify import terms as t
+from verify.claims.obligation import Obligation
 
 RELATIONS = {
     "=": ["<", ">=", "!="],
@@ -21,7 +22,7 @@ RELATIONS = {
 }
 
 
-def proved_claims() -> list[t.Obligation]:
+def proved_claims() -> list[Obligation]:
     modules = [import_module(f"theorems.{each.name}") for each in pkgutil.iter_modules(theorems.__path__)]
     stated = [each for module in modules for each in vars(module).values() if isinstance(each, Theorem)]
     found = {each.id: each for theorem in stated for each in theorem.obligations}
@@ -38,7 +39,7 @@ def kind(claim: t.Claim) -> str:
     return "identity" if isinstance(claim.goal, t.Rel) and claim.goal.op == "=" else "inequality"
 
 
-def mutants(original: t.Obligation) -> list[t.Obligation]:
+def mutants(original: Obligation) -> list[Obligation]:
     claim = original.claim
     changed = [claim.replace(goal=goal) for goal in _changed(claim.goal)]
     for k in range(len(claim.hypotheses)):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from benchmarks.mutation.judge import at_witness, on_instances
-from verify.check import decide
-from verify.options import Options
-from verify.results import result_of
-from verify.terms import Obligation
+from verify.claims.obligation import Obligation
+from verify.claims.options import Options
+from verify.claims.result import result_of
+from verify.search.decide import decide
 
 OPTIONS = Options(examples=50, timeout=5)
 
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 
 def tried(mutant: Obligation) -> Trial:
     lemmas = {use.lemma.id: result_of(use.lemma, "proved", "") for use in mutant.hints.lemmas}
-    with patch("verify.suggest.suggestion", return_value=None):  # takes seconds, and decides nothing
+    with patch("verify.search.suggest.suggestion", return_value=None):  # takes seconds, and decides nothing
         result = decide(mutant, lemmas, OPTIONS)
     witnessed = None if result.witness is None else at_witness(mutant.claim, result.witness)
     # A stress test that overturns a proof has still met a false proof.

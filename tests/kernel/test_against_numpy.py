@@ -13,10 +13,10 @@ from verify.kernel.derivative import along, unfolded
 from verify.kernel.evaluate import Point
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.signs import NEGATIVE, NIL, POSITIVE
-from verify.stress.exact import floats
-from verify.stress.numeric import Batch, scalar
-from verify.stress.tidy import constant
-from verify.terms.text import text
+from verify.search.stress.exact import floats
+from verify.search.stress.numeric import Batch, scalar
+from verify.search.stress.tidy import constant
+from verify.terms.printing.text import text
 
 n, m, N = (t.Sym(name, kind="count") for name in "nmN")
 steps = t.Sym("t", kind="natural")

@@ -11,8 +11,8 @@ from theorems import descent_lemma, linear_convergence, polyak_lojasiewicz, shar
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Summand
 from verify.kernel.proof import check_proof
-from verify.prove import find_proof
-from verify.prove.worst_case import examine
+from verify.search.prove import find_proof
+from verify.search.worst_case import examine
 
 CLAIMS = {
     each.id: each.claim

@@ -3,6 +3,7 @@
 import pytest
 
 from verify import terms as t
+from verify.claims.options import Options
 from verify.kernel.domain import Domain
 from verify.kernel.evidence import Fact, Proof, Rejected
 from verify.kernel.facts import FACTS
@@ -10,8 +11,7 @@ from verify.kernel.proof import check_proof
 from verify.kernel.rules import apply_rule, first_goal
 from verify.kernel.sources import premises_and_conclusion
 from verify.kernel.witness import check_witness
-from verify.options import Options
-from verify.stress import find_witness, stress
+from verify.search.stress import find_witness, stress
 from verify.terms import Det, Fold, Func, Grad, Has, Inverse, Norm, inner, rel
 
 n, N = t.Sym("n", kind="count"), t.Sym("N", kind="count")

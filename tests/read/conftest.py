@@ -1,7 +1,7 @@
 import pytest
 
 from verify.read import read_document
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 REALS = r"let a, b, c, x, y \in \mathbb{R}"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from verify.check import decide
-from verify.options import Options
+from verify.claims.options import Options
+from verify.search.decide import decide
 
 CONTEXT = r"""
 let A, B \in \mathbb{R}^{n \times n}

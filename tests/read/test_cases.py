@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from verify.check import decide
-from verify.options import Options
+from verify.claims.options import Options
+from verify.search.decide import decide
 
 FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.toml"))
 CASES = {f"{f.stem}/{case['id']}": case for f in FILES for case in tomllib.loads(f.read_text("utf-8"))["case"]}

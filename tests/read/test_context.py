@@ -3,7 +3,7 @@
 import pytest
 
 from verify.read import read_claim
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 F = r"let f : \mathbb{R}^n \to \mathbb{R}"
 STEP = r"define x_{t+1} = x_t - \nabla f(x_t)"

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from verify.read import DocumentError, read_document
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 LET = r"let a, b \in \mathbb{R}"
 CHAIN = "(a + b)^2 &= (a + b)(a + b) \\\\\n&= a^2 + ab + b^2"

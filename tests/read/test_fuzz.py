@@ -8,8 +8,8 @@ import pytest
 
 from verify.read import read_document
 from verify.read.tokens import TOKEN
-from verify.terms.latex import latex
-from verify.terms.text import text
+from verify.terms.printing.latex import latex
+from verify.terms.printing.text import text
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = [case for path in sorted(FOLDER.glob("*.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 LET = r"let x \in \mathbb{R}"
 DOUBLING = "".join(rf"\def\{'m' * (k + 1)}{{\{'m' * k}\{'m' * k}}}" for k in range(1, 40))

@@ -3,7 +3,7 @@
 import pytest
 
 from verify.read import Unreadable, read_claim, read_term
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 CONTEXT = r"""
 let a, b, c, \mu \in \mathbb{R}

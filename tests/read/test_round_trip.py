@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from verify import terms as t
 from verify.read import read_term
-from verify.terms.latex import latex
+from verify.terms.printing.latex import latex
 
 CONTEXT = r"""
 let a, \mu, b_1, \hat{c} \in \mathbb{R}

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from verify import check_data
+from verify.apps.data.page import render_data
+from verify.claims.result import Result, Shown
 from verify.read import read_claim
 from verify.report.html import render
-from verify.report.html.data import render_data
-from verify.results import Result, Shown
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 MARKUP = "<img src=x onerror=alert(1)></script><b>\"'&amp;"

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from verify import terms as t
+from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Square, Summand
 from verify.kernel.proof import check_proof
 from verify.report.html import render
@@ -11,7 +12,6 @@ from verify.report.html.chart import BOTTOM, TOP, chart
 from verify.report.html.graph import BOX_HEIGHT, drawings
 from verify.report.html.mathml import mathml
 from verify.report.html.proof import explained
-from verify.results import Result
 
 
 def result(name, verdict="proved", *lemmas):

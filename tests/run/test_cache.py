@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-import verify.check
-from verify.options import Options
+import verify.search.decide
+from verify.claims.obligation import Obligation
+from verify.claims.options import Options
 from verify.read import read_claim
 from verify.run import cache
 from verify.run.task import Task
-from verify.terms import Obligation
 
 TRUE, FALSE = (
     Obligation("id", "notes.md", 1, read_claim(formula, r"let a, b \in \mathbb{R}"), origin="document")
@@ -28,8 +28,8 @@ def entry(task, obligation):
 def test_a_moved_claim_gets_its_earlier_evidence_at_its_new_place(task, monkeypatch, obligation):
     first = task(obligation, {})
     assert cache.recall(entry(task, obligation)) == first
-    offered, decide = [], verify.check.decide
-    monkeypatch.setattr(verify.check, "decide", lambda *args: offered.append(args[3]) or decide(*args))
+    offered, decide = [], verify.search.decide.decide
+    monkeypatch.setattr(verify.search.decide, "decide", lambda *args: offered.append(args[3]) or decide(*args))
     second = task(replace(obligation, id="moved", line=9), {})
     assert offered == [first]
     assert second == replace(first, id="moved", line=9, seconds=second.seconds, search_seconds=second.search_seconds)

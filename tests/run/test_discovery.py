@@ -1,7 +1,7 @@
 import pytest
 
+from verify.claims.settings import Settings, UsageError
 from verify.run.discovery import find_files
-from verify.run.settings import Settings, UsageError
 
 
 def test_a_folder_gives_documents_and_theorem_modules_only(project):

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from verify.results import result_of
+from verify.claims.obligation import Hints, LemmaUse, Obligation
+from verify.claims.result import result_of
 from verify.run.graph import CycleError, Graph, lemmas_of
-from verify.terms import Hints, LemmaUse, Obligation
 
 
 def claim(name, *lemmas, file="/a/m.py", **fields):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.run.settings import Settings, UsageError, read_settings
+from verify.claims.settings import Settings, UsageError, read_settings
 
 
 def test_paths_count_from_the_folder_of_the_settings(project, monkeypatch):

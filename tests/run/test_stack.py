@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from verify.run.stack import deeply
+from verify.terms.stack import deeply
 
 
 def depth(n):

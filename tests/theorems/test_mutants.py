@@ -8,7 +8,7 @@ from benchmarks.mutation.judge import at_witness, on_instances
 from benchmarks.mutation.mutants import mutants, proved_claims
 from benchmarks.mutation.trial import tried
 from verify import terms as t
-from verify.stress import find_witness
+from verify.search.stress import find_witness
 
 ORIGINALS = {each.id: each for each in proved_claims()}
 SAMPLE = Random(0).sample([mutant for original in ORIGINALS.values() for mutant in mutants(original)], 60)

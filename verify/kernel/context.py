@@ -27,7 +27,7 @@ from verify.kernel.signs import (
     of_product,
     of_sum,
     within,
-)  # fmt: skip
+)
 from verify.kernel.sums import total
 from verify.terms import (
     ZERO,
@@ -70,7 +70,7 @@ from verify.terms import (
     rel,
     term,
     walk,
-)  # fmt: skip
+)
 
 IMPLIED_BY = {
     "differentiable": ("smooth", "twice differentiable"),

@@ -39,7 +39,7 @@ from verify.terms import (
     negation,
     rel,
     term,
-)  # fmt: skip
+)
 
 
 class Domain:

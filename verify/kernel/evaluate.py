@@ -17,7 +17,7 @@ from verify.kernel.evidence import Rejected, Samples, Witness
 from verify.kernel.grids import Grid, each, entries, every, negated, table
 from verify.kernel.ranges import quantified_truth
 from verify.kernel.reals import Interval, Real, Undecided, Undefined, compare, require
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 PRECISIONS = (128, 2048)  # bits
 LARGEST_DIMENSION = 500

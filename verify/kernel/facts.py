@@ -45,7 +45,7 @@ from verify.terms import (
     rel,
     substitute,
     zero,
-)  # fmt: skip
+)
 
 NESTEROV = "Nesterov, Introductory Lectures on Convex Optimization, section 2.1"
 TAYLOR = "Taylor, Hendrickx and Glineur, exact worst-case performance of first-order methods, 2017"

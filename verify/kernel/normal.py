@@ -59,7 +59,7 @@ from verify.terms import (
     rel,
     substitute,
     term,
-)  # fmt: skip
+)
 
 LONGEST_FOLD, LARGEST_INVERTED = 200, 3
 

@@ -29,7 +29,7 @@ from verify.terms import (
     all_of,
     negation,
     walk,
-)  # fmt: skip
+)
 
 
 class Goal(NamedTuple):

@@ -22,7 +22,7 @@ from verify.terms import (
     rel,
     substitute,
     value_shape,
-)  # fmt: skip
+)
 
 
 def statement_of(source: Source, lemmas: Mapping[str, Claim]) -> Prop:

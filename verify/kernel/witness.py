@@ -12,7 +12,7 @@ from verify.kernel.grids import Grid
 from verify.kernel.interpolation import check_samples
 from verify.kernel.proof import check_proof
 from verify.kernel.reals import Undecided, Undefined
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 T = TypeVar("T")
 STEPS_AHEAD = 2  # a recurrence must not break off this soon after the last member that is used

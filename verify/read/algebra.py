@@ -27,7 +27,7 @@ from verify.terms import (
     term,
     zero,
 )
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 UNKNOWN = "#"
 

@@ -39,7 +39,7 @@ from verify.terms import (
     walk,
 )
 from verify.terms import Entry as Component
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 
 @dataclass(frozen=True)

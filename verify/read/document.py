@@ -9,6 +9,7 @@ from dataclasses import replace
 from heapq import merge
 from pathlib import Path
 
+from verify.claims.obligation import Obligation
 from verify.read.chains import Link, Step, doubt_start, links, steps
 from verify.read.clauses import has_relation, is_system, rows
 from verify.read.directives import Marks, obey
@@ -21,7 +22,7 @@ from verify.read.phrases import Phrase
 from verify.read.pieces import Piece
 from verify.read.prose import Surroundings
 from verify.read.scope import Entry, Scope
-from verify.terms import Claim, Obligation, Prop, Rel, Term
+from verify.terms import Claim, Prop, Rel, Term
 
 ONLY_CONDITIONS = "it was read as conditions with no statement"
 SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"

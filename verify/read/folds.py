@@ -29,7 +29,7 @@ from verify.terms import (
     variables,
     zero,
 )
-from verify.terms.latex import latex
+from verify.terms.printing.latex import latex
 
 FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
     r"\sum": "sum",

@@ -7,7 +7,7 @@ from verify.read.errors import Undeclared, Unreadable
 from verify.read.names import Name, Script, key_of
 from verify.read.tokens import texts
 from verify.terms import SCALAR, Dim, Shape, Sym, Term, term
-from verify.terms.latex import latex
+from verify.terms.printing.latex import latex
 
 STATISTICS = (r"\mathbb{E}", r"\mathbb{P}", r"\mathcal{O}", r"\mathrm{Var}", r"\mathrm{Cov}")
 FUNCTION_LETTERS = ("f", "g", "h", r"\sigma", r"\ell", r"\phi")

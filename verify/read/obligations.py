@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.claims.obligation import Obligation
 from verify.read import vocabulary as v
 from verify.read.advice import advised
 from verify.read.assumptions import assume
@@ -18,7 +19,7 @@ from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.names import as_name
 from verify.read.scope import Scope
 from verify.read.tokens import split
-from verify.terms import Obligation, ShapeError
+from verify.terms import ShapeError
 
 INLINE = "an inline formula may be a condition; mark it `claim` to have it tested"
 

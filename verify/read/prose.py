@@ -3,13 +3,14 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from verify.claims.obligation import Obligation
 from verify.read.chains import Link, states_a_range
 from verify.read.claims import read_link
 from verify.read.clauses import Clause
 from verify.read.errors import Unreadable
 from verify.read.pieces import Piece
 from verify.read.scope import Scope
-from verify.terms import Obligation, ShapeError
+from verify.terms import ShapeError
 
 NEAR = 3  # lines: a blank one and a delimiter may stand between
 

@@ -31,7 +31,7 @@ from verify.terms import (
     zero,
 )
 from verify.terms.node import nodes_in
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 
 def moves(body: Term, by: Term) -> bool:

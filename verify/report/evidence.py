@@ -9,7 +9,7 @@ from verify.kernel.grids import Grid, size_of
 from verify.kernel.reals import Interval, Real, bounds, length
 from verify.kernel.witness import check_witness
 from verify.terms import Claim, Definition, Node
-from verify.terms.text import text
+from verify.terms.printing.text import text
 
 DIGITS = (6, 12, 24, 48)  # the fewest that tell the sides apart are shown
 EXACT_BITS = 60  # a longer rational is easier to read as a decimal

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from verify.claims.outcome import Outcome
 from verify.report.terminal import details
-from verify.run.outcome import Outcome
 
 IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 IN_PROPERTY = IN_MESSAGE | {":": "%3A", ",": "%2C"}

@@ -1,17 +1,17 @@
-"""The results file. docs/results-format.md describes it, and `verify.recheck` reads it."""
+"""The results file. docs/results-format.md describes it, and `verify.apps.recheck` reads it."""
 
 import json
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
+from verify.claims.outcome import Outcome
+from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Witness
 from verify.report.evidence import proof_steps, readable_witness
-from verify.results import Result
-from verify.run.outcome import Outcome
 from verify.terms import Claim
 from verify.terms.codec import encode
-from verify.terms.latex import definitions, latex, latex_declarations, latex_definition
+from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition
 
 SCHEMA = 1
 

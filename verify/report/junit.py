@@ -2,11 +2,11 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from verify import gate
+from verify.claims import gate
+from verify.claims.outcome import Outcome
+from verify.claims.result import Result
 from verify.report.console import printable
 from verify.report.terminal import details
-from verify.results import Result
-from verify.run.outcome import Outcome
 
 
 def render_junit(outcome: Outcome) -> str:

@@ -9,17 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from verify import gate
-from verify.options import Options
+from verify.claims import gate
+from verify.claims.obligation import Verdict
+from verify.claims.options import Options
+from verify.claims.outcome import Outcome
+from verify.claims.result import Result
+from verify.claims.settings import BUNDLED, INSTALLED, Settings
 from verify.report.console import is_terminal
 from verify.report.evidence import readable_witness
-from verify.results import Result
-from verify.run.discovery import BUNDLED, INSTALLED
-from verify.run.outcome import Outcome
-from verify.run.settings import Settings
-from verify.terms import Verdict
-from verify.terms.latex import definitions
-from verify.terms.text import text, text_definition
+from verify.terms.printing.latex import definitions
+from verify.terms.printing.text import text, text_definition
 
 Line = tuple[str, str | None]  # with its colour
 LISTED = 10  # entries in a list of the summary, unless it is verbose

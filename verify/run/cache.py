@@ -8,10 +8,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from verify.options import Options
+from verify.claims.obligation import Obligation
+from verify.claims.options import Options
+from verify.claims.result import Plot, Result, Shown
 from verify.report.files import write_atomically
-from verify.results import Plot, Result, Shown
-from verify.terms import Node, Obligation
+from verify.terms import Node
 from verify.terms.codec import decode, encode
 
 RECORDS = {kind.__name__: kind for kind in (Result, Shown, Plot)}

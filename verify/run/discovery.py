@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from verify.run.settings import Settings, UsageError
+from verify.claims.settings import BUNDLED, INSTALLED, Settings, UsageError
 
-INSTALLED = Path(__file__).resolve().parents[2]
-BUNDLED = INSTALLED / "theorems"
 NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build")
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from verify.gate import CAUGHT
-from verify.results import Result
+from verify.claims.gate import CAUGHT
+from verify.claims.obligation import Obligation
+from verify.claims.result import Result
 from verify.run.discovery import shown_path
-from verify.terms import Obligation
 
 Key = tuple[str, str]
 

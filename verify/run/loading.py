@@ -9,13 +9,13 @@ from pathlib import Path
 from types import ModuleType
 
 import verify
+from verify.claims.obligation import Obligation
+from verify.claims.outcome import Problem
+from verify.claims.settings import BUNDLED, Settings
 from verify.read import DocumentError, read_document
-from verify.run.discovery import BUNDLED, shown_path
+from verify.run.discovery import shown_path
 from verify.run.graph import CycleError, Graph
-from verify.run.outcome import Problem
-from verify.run.settings import Settings
-from verify.run.stack import deeply
-from verify.terms import Obligation
+from verify.terms.stack import deeply
 
 
 def load(files: Iterable[Path], settings: Settings, graph: Graph) -> dict[Path, list[Obligation] | Problem]:

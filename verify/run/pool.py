@@ -7,11 +7,11 @@ from graphlib import TopologicalSorter
 from multiprocessing.connection import wait
 from time import monotonic
 
-from verify.results import Result
+from verify.claims.obligation import Obligation
+from verify.claims.result import Result
 from verify.run.graph import lemmas_of
 from verify.run.task import Task
 from verify.run.worker import StartMethod, Worker
-from verify.terms import Obligation
 
 LONGEST_WAIT = 60.0  # seconds, while no claim has a deadline
 

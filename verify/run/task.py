@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from verify.options import Options
-from verify.results import Result, result_of
+from verify.claims.obligation import Obligation
+from verify.claims.options import Options
+from verify.claims.result import Result, result_of
 from verify.run import cache
 from verify.run.loading import cause
-from verify.terms import Obligation
 
 SHORT_TIMEOUT = 20  # seconds; below it, importing a solver on first use would take a real share of a claim's time
-ON_FIRST_USE = ("verify.prove", "verify.stress", "cvxpy")
+ON_FIRST_USE = ("verify.search.prove", "verify.search.stress", "cvxpy")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Task:
         """The work that no claim's timeout should pay for."""
         for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
             os.environ.setdefault(threads, "1")  # one core a worker
-        for module in ("verify.check", *(ON_FIRST_USE if self.options.timeout < SHORT_TIMEOUT else ())):
+        for module in ("verify.search.decide", *(ON_FIRST_USE if self.options.timeout < SHORT_TIMEOUT else ())):
             importlib.import_module(module)
 
     def __call__(self, obligation: Obligation, lemmas: Mapping[str, Result]) -> Result:
@@ -42,7 +42,7 @@ class Task:
             return crashed(obligation, f"{cause(error)} (at {Path(frame.filename).name}:{frame.lineno})")
 
     def _check(self, obligation: Obligation, lemmas: Mapping[str, Result]) -> Result:
-        from verify.check import decide
+        from verify.search.decide import decide
 
         if self.cache_folder is None or obligation.settled:
             return decide(obligation, lemmas, self.options)

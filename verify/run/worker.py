@@ -12,10 +12,10 @@ from multiprocessing.connection import Connection
 from time import monotonic
 from typing import Any, Literal
 
-from verify.results import Result, result_of
-from verify.run.stack import deeply, deeply_if_needed
+from verify.claims.obligation import Obligation
+from verify.claims.result import Result, result_of
 from verify.run.task import Task, crashed
-from verify.terms import Obligation
+from verify.terms.stack import deeply, deeply_if_needed
 
 StartMethod = Literal["fork", "spawn"]
 STARTED = b""

@@ -52,7 +52,6 @@ from verify.terms.expressions import (
 )
 from verify.terms.meaning import meaning, opened
 from verify.terms.node import Node, ShapeError, fresh, substitute, variables, walk
-from verify.terms.obligation import Hints, LemmaUse, Obligation, Verdict
 from verify.terms.statements import (
     FALSE,
     TRUE,
@@ -110,14 +109,12 @@ __all__ = [
     "Hadamard",
     "Has",
     "Hess",
-    "Hints",
     "Identity",
     "Iff",
     "Implies",
     "Inverse",
     "Is",
     "Kind",
-    "LemmaUse",
     "Matrix",
     "Minimizes",
     "Mul",
@@ -126,7 +123,6 @@ __all__ = [
     "Norm",
     "Not",
     "Num",
-    "Obligation",
     "Operand",
     "Or",
     "Pi",
@@ -143,7 +139,6 @@ __all__ = [
     "Term",
     "Trace",
     "Transpose",
-    "Verdict",
     "all_of",
     "conjuncts",
     "derivative",

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from statistics import fmean
 
-from verify.results import Result
-from verify.terms import Verdict
+from verify.claims.obligation import Verdict
+from verify.claims.result import Result
 
 BOX_WIDTH, BOX_HEIGHT, GAP_X, GAP_Y = 176, 40, 44, 10
 WEAKEST_FIRST: tuple[Verdict, ...] = ("refuted", "ill-posed", "open", "given", "tested", "proved")

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from verify.report.html import chart, graph
 from verify.report.html.mathml import mathml
 from verify.terms import Node
-from verify.terms.latex import latex
+from verify.terms.printing.latex import latex
 
 
 def page(template: str, **context: object) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from verify.claims.result import Result
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Rejected, Source, Square, Summand
 from verify.kernel.facts import FACTS
 from verify.kernel.rules import Goal, apply_rule, first_goal
 from verify.kernel.sources import premises_and_conclusion, statement_of
-from verify.results import Result
 from verify.terms import FALSE, ONE, ZERO, And, Claim, Iff, Implies, Node, Norm, Or, Prop, Rel, Term, inner
-from verify.terms.latex import latex
+from verify.terms.printing.latex import latex
 from verify.terms.statements import Every, ForAll
 
 SHORT = 12  # sentences and terms in a proof that is shown unfolded

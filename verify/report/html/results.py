@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import get_args
 
-from verify import gate
+from verify.claims import gate
+from verify.claims.obligation import Verdict
+from verify.claims.result import Result
 from verify.kernel.facts import FACTS
 from verify.report.html.page import page
 from verify.report.html.proof import Step, explained
-from verify.results import Result
-from verify.terms import Prop, Rel, Verdict, conjuncts, opened
-from verify.terms.latex import definitions, latex_declarations, latex_definition
-from verify.terms.text import text
+from verify.terms import Prop, Rel, conjuncts, opened
+from verify.terms.printing.latex import definitions, latex_declarations, latex_definition
+from verify.terms.printing.text import text
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,192 @@
+"""`verify recheck` accepts what `verify check` wrote, and names the claim after any alteration.
+
+To write the stored sample anew: cd tests/samples && verify check . --no-cache --json schema-1.json
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from verify.apps.recheck import read_entries, recheck, run
+from verify.claims.settings import UsageError
+from verify.kernel.evidence import Lemma, Proof, Summand
+from verify.report.json import certificate_fields, claim_fields
+from verify.terms import ONE, Claim
+from verify.terms.codec import decode
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+AM_GM, QUARTIC, DESCENT, FALSE, NO_VALUE = (
+    f"lemmas.{name}" for name in ("am_gm", "quartic", "descent", "too_strong", "no_value")
+)
+SLIP, LEAST, CONTRADICTORY = "notes.md:7", "notes.md:17", "notes.md:26"
+
+
+@pytest.fixture(scope="module")
+def written(shared_project):
+    shutil.copytree(SAMPLES, shared_project.folder, dirs_exist_ok=True)
+    done = shared_project.verify("check", ".", "--json", "out.json", "--examples", "20")
+    assert done.returncode == 0, done.stdout
+    return shared_project.read("out.json")
+
+
+@pytest.fixture
+def entries(written):
+    return {entry["id"]: entry for entry in json.loads(written)["results"]}
+
+
+def rejected(entries):
+    return dict(recheck(list(entries.values())).rejected)
+
+
+def claim_of(entry):
+    return decode(entry["claim"]["nodes"], Claim)
+
+
+def by_lemma(name):
+    """The fields of a result that is proved by a lemma with the same statement."""
+    proof = Proof("combine", (ONE, Summand(ONE, (Lemma(name),))))
+    return {"certificate": certificate_fields(proof), "lemmas": [name], "facts": []}
+
+
+def test_fresh_and_stored_results_are_accepted(entries):
+    for replay in (recheck(list(entries.values())), recheck(read_entries(SAMPLES / "schema-1.json"))):
+        assert replay.rejected == []
+        assert (replay.confirmed, replay.unsupported) == ({"proved": 4, "refuted": 2, "ill-posed": 2}, {"open": 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "why"),
+    [
+        (AM_GM, {"verdict": "refuted"}, "holds a certificate"),
+        (DESCENT, {"verdict": "ill-posed"}, "does not prove"),
+        (DESCENT, {"verdict": "tested"}, "holds a certificate"),
+        (DESCENT, {"verdict": "true"}, "not a verdict"),
+        (FALSE, {"verdict": "proved"}, "holds a witness"),
+        (FALSE, {"verdict": "open"}, "holds a witness"),
+        (FALSE, {"verdict": "ill-posed"}, "makes it refuted"),
+        (NO_VALUE, {"verdict": "refuted"}, "makes it ill-posed"),
+        ("lemmas.remark", {"verdict": "proved"}, "claim is missing"),
+        (FALSE, {"witness": None}, "witness is missing"),
+        (NO_VALUE, {"witness": None}, "witness is missing"),
+        (FALSE, {"witness": {}}, "expected the rows of a Witness"),
+        (CONTRADICTORY, {"certificate": None}, "is missing"),
+        (DESCENT, {"certificate": None}, "certificate is missing"),
+        (DESCENT, {"certificate": {"nodes": [["__import__", "os"]]}}, "not a known kind"),
+        (DESCENT, {"statement": "1 = 2"}, '"statement" does not match'),
+        (DESCENT, {"declarations": []}, '"declarations" does not match'),
+        (DESCENT, {"definitions": ["f(x) := 0"]}, '"definitions" does not match'),
+        (DESCENT, {"claim": None}, "does not match"),
+        (DESCENT, {"facts": []}, '"facts" does not match'),
+        (LEAST, {"best_constant": {"lower": "1/7", "upper": "1/7"}}, "upper end"),
+        (LEAST, {"best_constant": {"lower": "1/5", "upper": "1/6"}}, "best_constant is wrong"),
+        (LEAST, {"best_constant": {"lower": 0.1, "upper": "1/6"}}, "two rationals"),
+        (LEAST, {"least": None}, "best_constant needs"),
+    ],
+)
+def test_an_altered_field_is_rejected(entries, name, change, why):
+    entries[name] |= change
+    assert why in rejected(entries)[name]
+
+
+def test_evidence_moved_to_another_claim(entries):
+    entries[DESCENT] |= {field: entries[AM_GM][field] for field in ("certificate", "facts", "lemmas")}
+    entries[AM_GM] |= {"verdict": "refuted", "certificate": None, "witness": entries[FALSE]["witness"]}
+    found = rejected(entries)
+    assert "certificate does not prove this claim" in found[DESCENT]
+    assert "witness does not refute this claim" in found[AM_GM]
+
+
+def test_a_statement_or_hypothesis_changed_in_both_its_forms(entries):
+    entries[AM_GM] |= claim_fields(claim_of(entries[FALSE]))
+    descent = claim_of(entries[DESCENT])
+    entries[DESCENT] |= claim_fields(descent.replace(hypotheses=descent.hypotheses[:-1]))
+    found = rejected(entries)
+    assert "does not prove" in found[AM_GM]
+    assert "does not prove" in found[DESCENT]
+
+
+def test_what_people_read_of_the_evidence_is_checked_too(entries):
+    entries[FALSE]["witness"]["values"]["a"] = "12345"
+    entries[DESCENT]["certificate"]["steps"] = ["obvious"]
+    assert rejected(entries) == {
+        FALSE: '"values" does not match the witness',
+        DESCENT: '"steps" does not match the certificate',
+    }
+
+
+def test_a_lemma_must_be_there_proved_and_no_erratum(entries):
+    entries["user"] = entries[AM_GM] | {"id": "user"} | by_lemma(AM_GM)
+    assert rejected(entries) == {}
+    entries[AM_GM]["erratum"] = True
+    assert "is marked as an erratum" in rejected(entries)["user"]
+    entries[AM_GM] |= {"erratum": False, "verdict": "tested", "certificate": None}
+    assert rejected(entries)["user"] == f"its lemma {AM_GM} is not proved"
+    del entries[AM_GM]
+    assert rejected(entries)["user"] == f"its lemma {AM_GM} is missing from the file"
+    entries["user"]["lemmas"] = []
+    assert "does not prove" in rejected(entries)["user"]
+
+
+def test_a_false_claim_cannot_rest_on_itself(entries):
+    false = entries[FALSE] | {"verdict": "proved", "erratum": False, "witness": None}
+    for name, lemma in {"egg": "hen", "hen": "egg", "self": "self", "heir": "egg"}.items():
+        entries[name] = false | {"id": name} | by_lemma(lemma)
+    found = rejected(entries)
+    assert all("cycle" in found[name] for name in ("egg", "hen", "self"))
+    assert found["heir"] == "its lemma egg is not proved"
+
+
+def test_an_id_used_twice(entries):
+    assert "more than one" in rejected(entries | {"copy": entries[FALSE] | {"id": AM_GM}})[AM_GM]
+
+
+def test_a_suggestion_must_be_proved(entries):
+    entries[SLIP]["suggestion"] |= claim_fields(claim_of(entries[FALSE]))
+    assert "suggestion is not proved" in rejected(entries)[SLIP]
+
+
+def test_a_best_constant_needs_its_witness(entries):
+    assert entries[LEAST]["best_constant"] == {"lower": "1/6", "upper": "1/6"}
+    entries[LEAST]["least"]["witness"] = entries[FALSE]["witness"]
+    assert "lower end" in rejected(entries)[LEAST]
+
+
+@pytest.mark.parametrize("junk", [0, "x", [], [[]], {"nodes": 1}, {"nodes": [[]]}, True])
+def test_no_field_of_the_wrong_type_crashes_it_or_passes_for_evidence(entries, junk):
+    for name, field in [
+        (AM_GM, "certificate"),
+        (AM_GM, "claim"),
+        (AM_GM, "verdict"),
+        (FALSE, "witness"),
+        (LEAST, "least"),
+        (LEAST, "best_constant"),
+        (SLIP, "suggestion"),
+    ]:
+        assert name in rejected({name: entries[name] | {field: junk}})
+
+
+def test_the_command_names_the_claim(written, tmp_path, capsys):
+    file = tmp_path / "results.json"
+    file.write_text(written.replace('"verdict": "refuted"', '"verdict": "proved"', 1), encoding="utf-8")
+    assert run(file) == 1
+    assert capsys.readouterr().out.startswith(f"{FALSE}: rejected")
+    file.write_text('{"schema": 1, "results": []}')
+    assert run(file) == 1
+
+
+@pytest.mark.parametrize(
+    ("alter", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "is truncated"),
+        (lambda text: text.replace('"schema": 1', '"schema": 2'), "schema version 2"),
+        (lambda text: '{"schema": 1, "data": {}}', "not a results file"),
+        (lambda text: '{"schema": 1, "results": [3]}', "result number 1 has no id"),
+        (lambda text: "[" * 100_000, "not JSON"),
+    ],
+)
+def test_a_file_that_cannot_be_used(written, tmp_path, alter, message):
+    (tmp_path / "results.json").write_text(alter(written), encoding="utf-8")
+    with pytest.raises(UsageError, match=message):
+        run(tmp_path / "results.json")

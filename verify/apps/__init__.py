@@ -1,0 +1,1 @@
+"""What users run: the command line, recheck, the pytest plugin, and the checks on code and data."""

@@ -1,0 +1,202 @@
+"""`verify recheck`: replay a results file with the kernel alone. The file is data, and none of it is trusted."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from verify.claims.gate import CHECKED
+from verify.claims.least import claim_at, room_below
+from verify.claims.obligation import Verdict
+from verify.claims.settings import UsageError
+from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.kernel.proof import Basis, check_proof
+from verify.kernel.witness import check_witness
+from verify.report.console import show
+from verify.report.json import SCHEMA, certificate_fields, claim_fields, witness_fields
+from verify.terms import FALSE, Claim, Node, ShapeError, Sym
+from verify.terms.codec import RATIONAL, FormatError, decode
+from verify.terms.stack import deeply
+
+N = TypeVar("N", bound=Node)
+Entry = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Replay:
+    confirmed: Counter[str]  # by verdict
+    unsupported: Counter[str]  # results whose verdict comes with no evidence, such as `tested`
+    rejected: list[tuple[str, str]]  # the id of a claim, and why
+
+
+def run(path: Path) -> int:
+    replay = deeply(recheck, deeply(read_entries, path))
+    show((f"{name}: rejected: {why}", "red") for name, why in replay.rejected)
+    for heading, counts in (("Confirmed by the kernel", replay.confirmed), ("No evidence", replay.unsupported)):
+        if counts:
+            print(f"{heading}: {', '.join(f'{count:,} {verdict}' for verdict, count in counts.most_common())}")
+    if replay.rejected:
+        show([(f"FAILED: {len(replay.rejected):,} rejected", "red")])
+    elif set(CHECKED).isdisjoint(replay.confirmed + replay.unsupported):
+        show([("FAILED: the file holds nothing that was checked", "red")])
+    else:
+        show([("PASSED: each verdict belongs to its statement and its evidence", "green")])
+        return 0
+    return 1
+
+
+def read_entries(path: Path) -> list[Entry]:
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is truncated or is not JSON: {error}") from error
+    match content:
+        case {"schema": schema} if type(schema) is not int or schema != SCHEMA:
+            raise UsageError(f"{path} has the schema version {schema!r:.40}; this verify reads version {SCHEMA}")
+        case {"schema": _, "results": list(entries)}:
+            for number, entry in enumerate(entries, 1):
+                if not (isinstance(entry, dict) and isinstance(entry.get("id"), str)):
+                    raise UsageError(f"{path}: result number {number} has no id")
+            return entries
+    raise UsageError(f'{path} is not a results file of `verify check`: it needs "schema" and a list of "results"')
+
+
+def recheck(entries: list[Entry]) -> Replay:
+    by_id = {entry["id"]: entry for entry in entries}
+    repeated = [name for name, times in Counter(entry["id"] for entry in entries).items() if times > 1]
+    faults = dict.fromkeys(repeated, "more than one result has this id")
+    proved: dict[str, Claim] = {}
+    confirmed: Counter[str] = Counter()
+    unsupported: Counter[str] = Counter()
+    for name in _lemmas_first(by_id, faults):
+        entry = by_id[name]
+        try:
+            claim = _replay(entry, {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)})
+        except (Rejected, ValueError, ShapeError, RecursionError) as error:
+            faults[name] = str(error)
+            continue
+        (confirmed if claim else unsupported)[entry["verdict"]] += 1
+        if claim and entry["verdict"] == "proved":
+            proved[name] = claim
+    return Replay(confirmed, unsupported, [(name, faults[name]) for name in by_id if name in faults])
+
+
+def _lemmas_needed(entry: Entry) -> list[str]:
+    """A list of any other form is rejected later, when it is compared with what the certificate uses."""
+    names = entry.get("lemmas") if entry.get("certificate") else None
+    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+
+def _lemmas_first(by_id: Mapping[str, Entry], faults: dict[str, str]) -> list[str]:
+    """The ids that have no fault yet. Those on a cycle get one."""
+    while True:
+        graph = {name: _lemmas_needed(entry) for name, entry in by_id.items() if name not in faults}
+        try:
+            return [name for name in TopologicalSorter(graph).static_order() if name in graph]
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            faults |= dict.fromkeys(cycle, f"its lemmas form a cycle: {' uses '.join(cycle)}")
+
+
+def _lemma(name: str, by_id: Mapping[str, Entry], proved: Mapping[str, Claim]) -> Claim:
+    if name not in by_id:
+        raise Rejected(f"its lemma {name} is missing from the file")
+    if by_id[name].get("erratum"):
+        raise Rejected(f"its lemma {name} is marked as an erratum")
+    if name not in proved:
+        raise Rejected(f"its lemma {name} is not proved")
+    return proved[name]
+
+
+def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
+    """The claim, if evidence confirms its verdict; None if the verdict is one that has no evidence."""
+    verdict, claim = entry.get("verdict"), _claim(entry)
+    if verdict not in get_args(Verdict):
+        raise Rejected(f"{verdict!r:.40} is not a verdict")
+    if entry.get("suggestion") is not None:
+        _replay_suggestion(entry["suggestion"])
+    match claim, verdict, entry.get("certificate"), entry.get("witness"):
+        case Claim(), "proved" | "ill-posed", certificate, None if certificate is not None:
+            basis = _replay_certificate(claim if verdict == "proved" else claim.replace(goal=FALSE), entry, lemmas)
+            _same(entry, {"lemmas": sorted(basis.lemmas), "facts": sorted(basis.facts)}, "its certificate")
+        case Claim(), "refuted" | "ill-posed", None, witness if witness is not None:
+            _replay_witness(claim, verdict, witness)
+        case (_, "tested" | "open" | "given", None, None) | (None, "ill-posed", None, None):
+            claim = None  # where shapes disagree, there is no claim to have evidence about
+        case None, _, _, _:
+            raise Rejected(f"it is {verdict}, but its claim is missing")
+        case _, _, None, None:
+            raise Rejected(f"it is {verdict}, but its {'certificate' if verdict == 'proved' else 'witness'} is missing")
+        case _, _, _, witness:
+            raise Rejected(f"it is {verdict}, but it holds a {'certificate' if witness is None else 'witness'}")
+    if entry.get("best_constant") is not None:
+        _replay_best_constant(entry, claim if verdict == "proved" else None)
+    return claim
+
+
+def _claim(holder: Entry) -> Claim | None:
+    """The claim, once the formulas that people read are known to be this claim's."""
+    claim = None if holder.get("claim") is None else _node(holder["claim"], Claim)
+    _same(holder, claim_fields(claim), "the claim that the evidence is about")
+    return claim
+
+
+def _replay_certificate(claim: Claim, holder: Entry, lemmas: Mapping[str, Claim]) -> Basis:
+    proof = _node(holder.get("certificate"), Proof)
+    try:
+        basis = check_proof(claim, proof, lemmas)
+    except Rejected as error:
+        raise Rejected(f"the certificate does not prove this claim: {error}") from error
+    _same(holder["certificate"], certificate_fields(proof), "the certificate")
+    return basis
+
+
+def _replay_witness(claim: Claim, verdict: str, stored: Entry) -> None:
+    witness = _node(stored, Witness)
+    try:
+        found = check_witness(claim, witness).verdict
+    except Rejected as error:
+        raise Rejected(f"the witness does not refute this claim: {error}") from error
+    if found != verdict:
+        raise Rejected(f"it is {verdict}, but its witness makes it {found}")
+    _same(stored, witness_fields(claim, witness), "the witness")
+
+
+def _replay_suggestion(stored: object) -> None:
+    try:
+        if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
+            raise Rejected("its claim is missing")
+        _replay_certificate(claim, stored, {})
+    except (Rejected, FormatError) as error:
+        raise Rejected(f"its suggestion is not proved: {error}") from error
+
+
+def _replay_best_constant(entry: Entry, proved: Claim | None) -> None:
+    match entry["best_constant"], entry.get("least"):
+        case {"lower": str(lower), "upper": str(upper)}, dict(least) if all(map(RATIONAL.fullmatch, (lower, upper))):
+            general, constant = _claim(least), _node(least.get("constant"), Sym)
+        case _:
+            raise Rejected("best_constant needs two rationals, and the claim that they are about")
+    low, high = Fraction(lower), Fraction(upper)
+    if general is None or low > high or proved is not claim_at(general, constant, high):
+        raise Rejected(f"best_constant is wrong: the result is not a proof of the bound at its upper end, {upper}")
+    try:
+        found = check_witness(room_below(general, constant, low), _node(least.get("witness"), Witness))
+        if found.verdict != "refuted":
+            raise Rejected(found.reason)
+    except (Rejected, FormatError) as error:
+        raise Rejected(f"best_constant is wrong: no witness confirms its lower end, {lower}: {error}") from error
+
+
+def _node(holder: object, kind: type[N]) -> N:
+    return decode(holder.get("nodes") if isinstance(holder, dict) else None, kind)
+
+
+def _same(stored: Entry, derived: Entry, origin: str) -> None:
+    for field, value in derived.items():
+        if stored.get(field) != value:
+            raise Rejected(f'"{field}" does not match {origin}')

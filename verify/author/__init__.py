@@ -1,0 +1,1 @@
+"""The Python API in which theorem modules are written."""

@@ -1,0 +1,182 @@
+"""The symbols of a theorem module, and the hypotheses that come with them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Unpack, get_args, overload
+
+from verify.author.notation import (
+    Classes,
+    Expr,
+    Indexed,
+    Map,
+    Value,
+    any_of,
+    belongs,
+    every,
+    function_of,
+    statement,
+    symbol_of,
+    term_of,
+)
+from verify.terms import (
+    SCALAR,
+    At,
+    Definition,
+    Family,
+    Function,
+    Is,
+    Minimizes,
+    Node,
+    Prop,
+    Recurrence,
+    Shape,
+    ShapeError,
+    Sym,
+    conjuncts,
+    rel,
+    variables,
+)
+from verify.terms.statements import Quality
+
+GREEK = re.compile(
+    r"(?<![\\A-Za-z])(alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|[sS]igma"
+    r"|tau|[pP]hi|chi|[pP]si|[oO]mega|ell)(?![A-Za-z])"
+)
+DIMENSION = Expr(Sym("n", kind="count"))
+MATRIX_QUALITIES = [each for each in get_args(Quality) if each != "integer"]
+
+
+def latex_name(name: str) -> str:
+    """`mu` is μ, `lambda_` is λ and `x_star` is x_*. Any other name is LaTeX already."""
+    if not isinstance(name, str) or not re.fullmatch(r"[^#,\s][^#,]*", name):
+        raise ShapeError(f'{name!r} is not a name; give each symbol a string of its own, as in real("a", "b")')
+    return GREEK.sub(r"\\\1", re.sub(r"_star$", "_*", name.removesuffix("_")))
+
+
+class Declarations:
+    def __init__(self, setting: Declarations | None) -> None:
+        self._hypotheses: list[Prop] = list(setting._hypotheses) if setting else []
+        self._declared: dict[tuple[str, bool], Node] = dict(setting._declared) if setting else {}
+
+    def assume(self, *hypotheses: Prop) -> None:
+        """Hypotheses for the claims that follow."""
+        self._hypotheses += conjuncts(*map(statement, hypotheses))
+
+    def hypotheses_for(self, *roots: Node) -> list[Prop]:
+        """Those that share a variable with the roots, directly or through one another. A dimension links nothing."""
+        linked = _linking(*roots)
+        while True:
+            kept = [each for each in self._hypotheses if _bears_on(each, linked)]
+            if _linking(*kept) <= linked:
+                return list(dict.fromkeys(kept))
+            linked |= _linking(*kept)
+
+    def _declare(self, variable: Any) -> Any:
+        # x and x_i may stand side by side, as they do on paper.
+        if self._declared.setdefault((variable.name, isinstance(variable, Family)), variable) is not variable:
+            raise ShapeError(f"{variable.name} is already declared as something else; use another name")
+        return variable
+
+    def _symbols(self, names: Sequence[str], like: Sym, *conditions: Callable[[Expr], Prop]) -> Any:
+        made = tuple(Expr(self._declare(like.replace(name=latex_name(name)))) for name in names)
+        self.assume(*[condition(each) for each in made for condition in conditions])
+        return made[0] if len(made) == 1 else made
+
+    @overload
+    def real(self, name: str, /, *, among: Sequence[Value] = ()) -> Expr: ...
+    @overload
+    def real(self, name: str, other: str, /, *more: str, among: Sequence[Value] = ()) -> tuple[Expr, ...]: ...
+    def real(self, *names: str, among: Sequence[Value] = ()) -> Any:
+        """Real numbers, or members of the finite set `among`."""
+        return self._symbols(names, Sym(""), *[lambda each: _one_of(each, among)] * bool(among))
+
+    @overload
+    def positive(self, name: str, /) -> Expr: ...
+    @overload
+    def positive(self, name: str, other: str, /, *more: str) -> tuple[Expr, ...]: ...
+    def positive(self, *names: str) -> Any:
+        return self._symbols(names, Sym(""), lambda each: each > 0)
+
+    @overload
+    def vector(self, name: str, /, *, dim: Value = ...) -> Expr: ...
+    @overload
+    def vector(self, name: str, other: str, /, *more: str, dim: Value = ...) -> tuple[Expr, ...]: ...
+    def vector(self, *names: str, dim: Value = DIMENSION) -> Any:
+        """Columns. Unless `dim` says otherwise they have length n, which is any dimension."""
+        return self._symbols(names, Sym("", _column(dim)))
+
+    def natural(self, name: str) -> Expr:
+        """Any of 0, 1, 2, ..."""
+        return Expr(self._declare(Sym(latex_name(name), kind="natural")))
+
+    def count(self, name: str) -> Expr:
+        """Any of 1, 2, 3, ...: a dimension or a number of samples."""
+        return Expr(self._declare(Sym(latex_name(name), kind="count")))
+
+    def matrix(self, name: str, rows: Value = DIMENSION, columns: Value = DIMENSION, *qualities: Quality) -> Expr:
+        if unknown := [each for each in qualities if each not in MATRIX_QUALITIES]:
+            raise ShapeError(f"a matrix can't be {unknown[0]!r}; choose from {', '.join(MATRIX_QUALITIES)}")
+        made = self._declare(Sym(latex_name(name), (term_of(rows), term_of(columns))))
+        self.assume(*[Is(made, quality) for quality in qualities])
+        return Expr(made)
+
+    def family(self, name: str, count: Value, *, dim: Value = DIMENSION, among: Sequence[Value] = ()) -> Indexed:
+        """x_1, ..., x_count: vectors, scalars when `dim` is 1, or members of the finite set `among`."""
+        made = Indexed(self._declare(Family(latex_name(name), SCALAR if among else _column(dim), 1, term_of(count))))
+        if among:
+            self.assume(every(lambda i: _one_of(made[i], among), 1, count))
+        return made
+
+    def sequence(self, name: str, *, dim: Value = DIMENSION) -> Indexed:
+        """x_0, x_1, ...: free until a `recurrence` ties them."""
+        return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None)))
+
+    def recurrence(self, member: Expr, value: Value) -> None:
+        """x[t + 1] equals the value, for every natural number t."""
+        defined = term_of(member)
+        if not isinstance(defined, At) or len(indices := variables(defined.index)) != 1:
+            raise ShapeError("a recurrence defines x[t + 1] of a `sequence` x, for a `natural` number t")
+        self.assume(Recurrence(indices[0], defined, term_of(value), int(indices[0].kind == "count")))
+
+    def function(self, name: str, *, dim: Value = DIMENSION, **classes: Unpack[Classes]) -> Map:
+        """Any real-valued function of the classes named, as in `belongs`. Their constants are positive."""
+        made = Map(self._declare(Function(latex_name(name), _column(dim))))
+        member = belongs(made, **classes)
+        mu, L, G = classes.get("strongly_convex"), classes.get("smooth"), classes.get("lipschitz")
+        self.assume(*[each > 0 for each in (mu, L, G) if isinstance(each, Expr)], member)
+        if mu is not None and L is not None and (order := rel(term_of(mu), "<=", term_of(L))).free:
+            self.assume(order)
+        return made
+
+    def define(self, name: str, parameters: Expr | Sequence[Expr], formula: Value) -> Map:
+        """The function that a formula gives, of one or more of its symbols."""
+        symbols = parameters if isinstance(parameters, Sequence) else [parameters]
+        return Map(Definition(latex_name(name), tuple(map(symbol_of, symbols)), term_of(formula)))
+
+    def minimizer(self, f: Map, name: str = "x_star") -> Expr:
+        """A global minimiser of f, taken to exist by the claims that follow."""
+        point = self._declare(Sym(latex_name(name), function_of(f).domain))
+        self.assume(Minimizes(point, f.function))
+        return Expr(point)
+
+
+def _column(dim: Value) -> Shape:
+    return term_of(dim), 1
+
+
+def _one_of(value: Expr, options: Sequence[Value]) -> Prop:
+    return any_of(*[value == option for option in options])
+
+
+def _linking(*roots: Node) -> set[Node]:
+    found = set(variables(*roots))
+    return found - {size for each in found for size in each.free if size is not each}
+
+
+def _bears_on(hypothesis: Prop, linked: set[Node]) -> bool:
+    if isinstance(hypothesis, Recurrence):
+        return hypothesis.sequence in linked
+    own = _linking(hypothesis)
+    return not own.isdisjoint(linked) or all(getattr(each, "kind", "") == "count" for each in own)

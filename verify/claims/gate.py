@@ -1,0 +1,44 @@
+"""The one rule that says whether a run passes. The command, pytest and every report apply it."""
+
+from collections.abc import Sequence
+
+from verify.claims.result import Result
+
+CAUGHT = ("refuted", "ill-posed")
+CHECKED = ("proved", "tested", *CAUGHT)
+STRENGTH = ("open", "tested", "proved")
+
+
+def failure(result: Result, require: str | None = None) -> str | None:
+    """Why this result fails the gate, or None if it does not."""
+    if result.inconsistent:
+        return "verify contradicted itself: it accepted both a proof and a witness"
+    if result.crashed:
+        return "verify crashed on this claim"
+    if result.erratum:
+        return None if result.verdict in CAUGHT else f"marked as a known erratum, but it is {result.verdict}"
+    if result.verdict in CAUGHT:
+        return f"it is {result.verdict}"
+    if result.verdict == "given" or result.skipped:
+        return None
+    floor = result.expect or ("proved" if result.origin == "module" else require or "open")
+    if STRENGTH.index(result.verdict) < STRENGTH.index(floor):
+        return f"it is {result.verdict}, and must be {floor}"
+    return None
+
+
+def checked(results: Sequence[Result]) -> int:
+    """How many results say something about whether their claim is true."""
+    return sum(result.verdict in CHECKED for result in results)
+
+
+def passes(results: Sequence[Result], require: str | None = None, problems: Sequence[object] = ()) -> bool:
+    """No result fails, every file could be read, and something was checked."""
+    return checked(results) > 0 and not problems and not any(failure(result, require) for result in results)
+
+
+def excuse(result: Result) -> str | None:
+    """For a result that does not fail: why a test report should not count it as a pass either."""
+    if result.erratum:
+        return f"known erratum, {result.verdict}: {result.reason}"
+    return None if result.verdict in CHECKED else f"{result.verdict}: {result.reason}"

@@ -1,0 +1,98 @@
+"""What checking a claim gives: the one record that the terminal, the reports and the gate all read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from verify.claims.obligation import Obligation, Verdict
+from verify.kernel.evidence import Proof, Witness
+from verify.terms import Claim, Sym
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A witness for people. Every string is LaTeX that we printed."""
+
+    values: tuple[tuple[str, str], ...]  # (what, its value), functions included
+    left: str | None = None  # the sides at these values, when the goal is a relation and they have one
+    right: str | None = None
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Both sides of a claim along one variable: a real run under its bound, or the surroundings of a witness."""
+
+    variable: str
+    points: tuple[float, ...]
+    left: tuple[float, ...]
+    right: tuple[float, ...]
+    marked: float | None = None  # where the witness is
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    file: str
+    line: int
+    verdict: Verdict
+    reason: str
+    claim: Claim | None = None
+    cell: int | None = None
+    source: str = ""
+    title: str = ""
+    origin: Literal["module", "document"] = "module"
+    cites: tuple[str, ...] = ()
+    erratum: bool = False
+    expect: Literal["proved", "tested", "open"] | None = None
+    skipped: bool = False
+    warnings: tuple[str, ...] = ()
+    # Of the goal when proved; of FALSE from the hypotheses when they contradict each other (ill-posed).
+    certificate: Proof | None = None
+    witness: Witness | None = None
+    shown: Shown | None = None
+    lemmas: tuple[str, ...] = ()  # the ids that it rests on directly
+    facts: tuple[str, ...] = ()  # the trusted facts that its own certificate uses
+    suggestion: Claim | None = None  # "did you mean": a small edit that the kernel proved
+    suggestion_note: str = ""  # the edit in words
+    suggestion_certificate: Proof | None = None
+    least: tuple[Claim, Sym] | None = None  # after `find least`: the claim as written, and its constant
+    best_constant: tuple[Fraction, Fraction] | None = None  # lower, upper
+    lower_witness: Witness | None = None  # shows that no constant below the lower end will do
+    slack: Fraction | None = None  # a proved bound stays true with its larger side multiplied by this, below 1
+    trials: int = 0
+    closest: float | None = None  # the least relative margin that a trial left; 0 is touching the bound
+    plots: tuple[Plot, ...] = ()
+    seconds: float = 0.0
+    search_seconds: float = 0.0
+    inconsistent: bool = False  # a proof and a witness were both accepted: our fault, exit status 3
+    crashed: bool = False  # the check raised or its process died: also exit status 3
+
+    @property
+    def place(self) -> str:
+        """`file:line`, or `file:cell 2:line` in a notebook."""
+        return f"{self.file}:{self.line}" if self.cell is None else f"{self.file}:cell {self.cell}:{self.line}"
+
+
+def result_of(obligation: Obligation, verdict: Verdict, reason: str) -> Result:
+    """A result with no evidence yet, that says where the claim was written and what is expected of it."""
+    claim, constant = obligation.claim, obligation.least
+    return Result(
+        obligation.id,
+        obligation.file,
+        obligation.line,
+        verdict,
+        reason,
+        claim,
+        cell=obligation.cell,
+        source=obligation.source,
+        title=obligation.title,
+        origin=obligation.origin,
+        cites=obligation.cites,
+        erratum=obligation.erratum,
+        expect=obligation.expect,
+        skipped=obligation.skipped,
+        warnings=obligation.warnings,
+        least=(claim, constant) if claim and constant else None,
+    )

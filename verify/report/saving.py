@@ -1,0 +1,29 @@
+"""Write the report files that the settings ask for."""
+
+from pathlib import Path
+
+from verify.claims.outcome import Outcome
+from verify.report.files import write_atomically
+from verify.report.json import render_json
+from verify.report.junit import render_junit
+from verify.terms.stack import deeply
+
+
+def write_reports(outcome: Outcome) -> tuple[list[Path], list[str]]:
+    """The files written, and a message for each that could not be."""
+    settings = outcome.settings
+    written, errors = [], []
+    for path, render in ((settings.json, render_json), (settings.junit, render_junit), (settings.html, _render_html)):
+        if path:
+            try:
+                write_atomically(path, deeply(render, outcome))
+                written.append(path)
+            except OSError as error:
+                errors.append(f"cannot write {path}: {error.strerror or error}; any earlier file is left as it was")
+    return written, errors
+
+
+def _render_html(outcome: Outcome) -> str:
+    from verify.report.html import render
+
+    return render(outcome.results, outcome.settings.require, [problem.message for problem in outcome.problems])

@@ -1,0 +1,1 @@
+"""Everything that looks for evidence. It may be wrong harmlessly, since the kernel checks what it finds."""

@@ -1,0 +1,42 @@
+"""Certificate search. It may be wrong harmlessly: what it returns has been checked afresh by the kernel."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+
+from verify.claims.obligation import Hints
+from verify.kernel.evidence import Proof, Rejected
+from verify.kernel.proof import check_proof
+from verify.kernel.rules import first_goal
+from verify.search.prove.search import OutOfTime, Search
+from verify.search.prove.tactics.hints import with_hints
+from verify.terms import Claim, ShapeError
+
+MOST_EFFORT = 3
+
+
+def find_proof(
+    claim: Claim,
+    hints: Hints | None = None,
+    seconds: float = 10,
+    effort: int = MOST_EFFORT,
+    refute: Callable[[Claim], object] = lambda claim: None,
+) -> Proof | None:
+    """The lemmas among the hints are taken as proved. At effort 0, only what needs no guess is tried.
+
+    `refute` may look for a counterexample to a subgoal. It only saves time.
+    """
+    from verify.search.prove.strategy import attack
+
+    hints = hints or Hints()
+    lemmas = {use.lemma.id: use.lemma.claim for use in hints.lemmas if use.lemma.claim is not None}
+    search = Search(attack, lemmas, (), monotonic() + seconds, refute, effort)
+    with suppress(OutOfTime, Rejected, ShapeError, RecursionError):
+        goal = first_goal(claim)
+        search.refuted[tuple(goal.context.hypotheses), goal.prop] = False  # that is for the caller to find out
+        for level in range(min(effort, 1), effort + 1):
+            if (proof := with_hints(replace(search, effort=level), goal, hints)) is not None:
+                check_proof(claim, proof, lemmas)
+                return proof
+    return None

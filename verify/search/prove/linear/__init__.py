@@ -1,0 +1,1 @@
+"""Proofs that a linear program finds: a goal as a combination of quantities of known sign."""

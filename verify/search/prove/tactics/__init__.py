@@ -1,0 +1,1 @@
+"""Tactics: each trades a goal for simpler ones, or closes it."""
