@@ -59,7 +59,7 @@ def test_every_folder_has_a_rule():
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_a_layer_imports_only_those_below_it(package):
     allowed = [f"verify.{each}" for each in (package, *MAY_IMPORT[package])]
-    ours = {name for name in imports(f"verify/{package}") if within(name, ["verify"])}
+    ours = {name for name in imports(f"verify/{package}") if name.startswith("verify.")}
     assert {name for name in ours if not within(name, allowed)} == set()
 
 

@@ -186,3 +186,25 @@ def test_cores_and_the_cache_change_no_result(project):
         assert (project.folder / ".verify_cache").exists() == ("--no-cache" not in options)
     assert runs[0] == runs[1] == runs[2]
     assert [each["verdict"] for each in runs[0]] == ["refuted", *["proved"] * 5, "refuted", "proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "verify check --html one.md two.md",
+        "verify check --json one.TEX two.md",
+        "verify check --junit one.py two.md",
+        "verify check --html link.html two.md",
+        "verify data table.csv --label y --html one.md",
+        "pytest --verify-html one.md",
+    ],
+)
+def test_no_report_replaces_a_document_or_a_module(project, arguments):
+    kept = [project.write(name, "mine") for name in ("one.md", "one.TEX", "one.py")]
+    (project.folder / "link.html").symlink_to("one.md")
+    project.document("two.md", "a + a = 2a")
+    project.write("table.csv", "x,y\n1,0\n2,1\n")
+    done = project.python("-m", *arguments.split())
+    assert done.returncode in (2, pytest.ExitCode.USAGE_ERROR)
+    assert "a report would replace" in done.stderr
+    assert [path.read_text() for path in kept] == ["mine"] * 3

@@ -11,7 +11,7 @@ from time import monotonic
 
 from verify.claims.obligation import Obligation
 from verify.claims.outcome import Outcome, Problem
-from verify.claims.settings import BUNDLED, Settings, UsageError
+from verify.claims.settings import BUNDLED, Settings, UsageError, refuse_to_replace_sources
 from verify.report import console, terminal
 from verify.report.github import annotations
 from verify.report.saving import write_reports
@@ -64,6 +64,7 @@ def _refuse_bad_paths(files: Sequence[Path], settings: Settings) -> None:
         if report.resolve() in taken:
             raise UsageError(f"{report} is an input or another report of this run; write to a file of its own")
         taken.add(report.resolve())
+    refuse_to_replace_sources(settings.json, settings.html, settings.junit)
 
 
 def _selected(obligations: list[Obligation], only: Sequence[str]) -> list[Obligation]:

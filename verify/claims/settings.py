@@ -12,6 +12,8 @@ from verify.claims.options import Options
 
 INSTALLED = Path(__file__).resolve().parents[2]
 BUNDLED = INSTALLED / "theorems"
+SUFFIXES = (".md", ".qmd", ".tex", ".ipynb", ".txt")  # of documents
+SOURCE_SUFFIXES = (*SUFFIXES, ".py", ".context", ".sty", ".cls")
 LONGEST_TIMEOUT = 1_000_000  # seconds; the operating system's waits overflow not far above
 EXPECTED = {
     "paths": "a list of paths",
@@ -67,6 +69,16 @@ class Settings:
 
     def context_of(self, document: Path) -> Path | None:
         return self.contexts.get(document.resolve(), self.context)
+
+
+def refuse_to_replace_sources(*reports: Path | None) -> None:
+    """After `--html *.md`, the shell has put a chapter where the name of the report was forgotten."""
+    for report in filter(None, reports):
+        if report.is_file() and {report.suffix.lower(), report.resolve().suffix.lower()} & {*SOURCE_SUFFIXES}:
+            raise UsageError(
+                f"a report would replace {report}, which has the extension of a document or a module; "
+                "give the report a name of its own, such as report.html"
+            )
 
 
 def read_settings(folder: Path) -> Settings:

@@ -2,6 +2,5 @@
 
 from verify.read.document import read_claim, read_document, read_term
 from verify.read.errors import DocumentError, Unreadable
-from verify.read.files import SUFFIXES
 
-__all__ = ["SUFFIXES", "DocumentError", "Unreadable", "read_claim", "read_document", "read_term"]
+__all__ = ["DocumentError", "Unreadable", "read_claim", "read_document", "read_term"]

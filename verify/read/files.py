@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from verify.claims.settings import SUFFIXES
 from verify.read import limits
 from verify.read.errors import DocumentError
 from verify.read.markdown import markdown_pieces
 from verify.read.pieces import Piece, Source
 from verify.read.tex import tex_pieces
 
-SUFFIXES = (".md", ".qmd", ".tex", ".ipynb", ".txt")
 Place: TypeAlias = tuple[int, int]  # the cell (1 outside notebooks) and the line
 AT = re.compile(r"at(?:\s+cell\s+(\d{1,9}),?)?(?:\s+line\s+(\d{1,9}))?\s*:?\s*")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from verify.claims.settings import BUNDLED, INSTALLED, Settings, UsageError
+from verify.claims.settings import BUNDLED, INSTALLED, SUFFIXES, Settings, UsageError
 
 NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build")
 
@@ -24,8 +24,6 @@ def is_theorem_module(path: Path) -> bool:
 
 def find_files(paths: Iterable[Path], settings: Settings) -> list[Path]:
     """The files named, and the documents and theorem modules in the folders named: each once, in a fixed order."""
-    from verify.read import SUFFIXES
-
     found: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():

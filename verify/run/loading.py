@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-import verify
+from verify.author.theorem import Theorem
 from verify.claims.obligation import Obligation
 from verify.claims.outcome import Problem
 from verify.claims.settings import BUNDLED, Settings
@@ -62,7 +62,7 @@ def _load_module(path: Path) -> list[Obligation] | Problem:
     except (Exception, SystemExit) as error:
         return _import_problem(file, error)
     values = [item for value in vars(module).values() for item in _members(value)]
-    theorems = {id(value): value for value in values if isinstance(value, verify.Theorem)}.values()
+    theorems = {id(value): value for value in values if isinstance(value, Theorem)}.values()
     return [each for theorem in theorems if Path(theorem.file).resolve() == file for each in theorem.obligations]
 
 

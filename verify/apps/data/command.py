@@ -16,6 +16,7 @@ from verify.apps.data.descent import Progress
 from verify.apps.data.findings import as_json, findings, headline, outcome, standing
 from verify.apps.data.page import render_data
 from verify.apps.data.table import read_table
+from verify.claims.settings import refuse_to_replace_sources
 from verify.report.files import write_atomically
 
 QUIET_SECONDS = 5  # between lines of progress where there is no terminal
@@ -38,6 +39,7 @@ def run(
         for target in (json, html):
             if target and target.resolve() == file.resolve():
                 raise DataError(f"{target} is the data; write the report to another file")
+        refuse_to_replace_sources(json, html)
         penalty = _number(ridge)
         with _progress(errors) as progress:
             report = analyse(read_table(file, label, decimal), penalty, steps, accuracy, progress)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from verify.claims.settings import UsageError, read_settings
+from verify.claims.settings import UsageError, read_settings, refuse_to_replace_sources
 from verify.run.discovery import find_files, is_theorem_module
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ def pytest_configure(config: pytest.Config) -> None:
         documents = _documents(config)
     except UsageError as error:
         raise pytest.UsageError(f"verify_documents: {error}") from error
+    try:
+        refuse_to_replace_sources(config.getoption("verify_html"), config.getoption("verify_json"))
+    except UsageError as error:
+        raise pytest.UsageError(str(error)) from error
     config.stash[DOCUMENTS] = frozenset(document.resolve() for document in documents)
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS:  # plain `pytest` runs them too
         visited = [Path(argument).resolve() for argument in config.args]

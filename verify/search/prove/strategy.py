@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from verify.kernel.evidence import Proof, Rejected
 from verify.kernel.rules import Goal
+from verify.search.prove import constants
 from verify.search.prove.linear import candidates as pools
 from verify.search.prove.search import Search, Tactic
 from verify.search.prove.tactics import (
     calculus,
     cases,
-    constants,
     convergence,
     generalising,
     induction,

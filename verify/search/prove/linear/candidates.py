@@ -17,6 +17,7 @@ from verify.kernel.signs import NIL, NONNEGATIVE, POSITIVE, within
 from verify.kernel.sources import premises_and_conclusion, statement_of
 from verify.kernel.sums import unused_indices
 from verify.search.prove import classes, instances
+from verify.search.prove.constants import constant_bounds
 from verify.search.prove.linear import classics
 from verify.search.prove.linear.combination import LARGE, MEDIUM, SMALL, combine
 from verify.search.prove.linear.equations import matrix_rows
@@ -26,7 +27,6 @@ from verify.search.prove.matrix_products import halves, monomial_value, only_lin
 from verify.search.prove.occurrences import relations, target_of, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
-from verify.search.prove.tactics.constants import constant_bounds
 from verify.terms import ONE, At, Every, Fold, Norm, Prop, Rel, ShapeError, Term, rel
 
 MOST_HALVES = 7
