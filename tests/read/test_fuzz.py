@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from verify.read import read_document
-from verify.read.tokens import TOKEN
+from verify.read.tex.tokens import TOKEN
 from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 

@@ -9,11 +9,11 @@ from verify.read.chains import Link
 from verify.read.directives import Marks, obey
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.guesses import space
-from verify.read.macros import Macros
 from verify.read.parser import Parser
 from verify.read.phrases import Phrase
 from verify.read.scope import Scope
 from verify.read.statements import read_statement
+from verify.read.tex.macros import Macros
 from verify.terms import Shape, ShapeError
 
 MOST_TRIALS = 80

@@ -7,7 +7,7 @@ from functools import reduce
 
 from verify.read.cursor import Factor, Notes
 from verify.read.errors import Mismatch, Unreadable
-from verify.read.tokens import Token
+from verify.read.tex.tokens import Token
 from verify.terms import (
     ZERO,
     Add,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.read import limits
 from verify.read.algebra import need_sizes
 from verify.read.clauses import Clause
 from verify.read.declarations import imply_constants, named_function
@@ -16,7 +15,8 @@ from verify.read.qualities import Described, of_function, of_value
 from verify.read.scope import Entry, Hypothesis, Resolved, Scope
 from verify.read.sequences import member_of_sequence
 from verify.read.statements import read_statement
-from verify.read.tokens import Tokens, spell, split
+from verify.read.term_size import check_size
+from verify.read.tex.tokens import Tokens, spell, split
 from verify.terms import ZERO, Every, ForAll, Implies, Prop, Rel, Sym, all_of, conjuncts, substitute
 
 
@@ -31,7 +31,7 @@ def assume(scope: Scope, tokens: Tokens, conditions: Sequence[Clause], origin: s
         symbols = list(dict.fromkeys([*setting.symbols, *p.notes.free_indices.values()]))
         props = [_quantified(part, symbols, setting.premises) for part in conjuncts(statement)]
         for prop in props:
-            limits.check_size(prop)
+            check_size(prop)
             need_sizes(prop, tokens[0])
         hypotheses = tuple(Hypothesis(prop, pointwise=pointwise) for prop in props)
         return Resolved(None, hypotheses, next(iter(p.notes.doubts), ""))

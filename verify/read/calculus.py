@@ -13,7 +13,19 @@ from verify.read.names import TRANSPOSES, Key, Script, as_name, scripts_at
 from verify.read.scope import Defined, Meaning, Resolved
 from verify.read.spelling import is_letter
 from verify.read.symbols import call, differentiated, in_one_argument, lookup
-from verify.read.tokens import Token, Tokens, closing, cut, find, group_end, is_bracketed, is_sum, spell, split, texts
+from verify.read.tex.tokens import (
+    Token,
+    Tokens,
+    closing,
+    cut,
+    find,
+    group_end,
+    is_bracketed,
+    is_sum,
+    spell,
+    split,
+    texts,
+)
 from verify.read.variation import as_function, derivative_by, moves
 from verify.terms import Add, Entry, Family, Function, Grad, Hess, Recurrence, Sym, Term, Transpose, variables
 from verify.terms.printing.text import text

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from verify.read import vocabulary as v
 from verify.read.clauses import Clause, Row, has_relation
 from verify.read.names import as_name
-from verify.read.tokens import Token, Tokens, cut, find, outermost, split, texts
+from verify.read.tex.tokens import Token, Tokens, cut, find, outermost, split, texts
 
 BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
 SOLVING = "it may solve the equation above it; write ⟹ between them"

@@ -3,7 +3,7 @@
 import unicodedata
 
 from verify.read import vocabulary as v
-from verify.read.tokens import Token, Tokens
+from verify.read.tex.tokens import Token, Tokens
 
 COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 

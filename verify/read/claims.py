@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from verify.read import limits
 from verify.read.algebra import is_unknown, need_sizes
 from verify.read.chains import Link
 from verify.read.conditions import why_a_condition
@@ -16,6 +15,7 @@ from verify.read.names import Name, names_in
 from verify.read.parser import Parser
 from verify.read.scope import Defined, Entry, Hypothesis, Resolved, Scope, subjects
 from verify.read.statements import add_premises, read_statement
+from verify.read.term_size import check_size
 from verify.terms import (
     Apply,
     At,
@@ -64,7 +64,7 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     add_premises(p, link.premises, setting)
     goal, *premises = _with_delta_sizes([goal, *setting.premises])
     for prop in (goal, *premises):
-        limits.check_size(prop)
+        check_size(prop)
         need_sizes(prop, link.sign)
     implied = [state.meaning for entry, state in states if entry.role == "implicit" and isinstance(state, Resolved)]
     indices = [*p.notes.free_indices.values(), *(s for s in implied if isinstance(s, Sym) and s.kind == "natural")]

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
 from verify.read.spelling import is_letter
-from verify.read.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
+from verify.read.tex.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
 
 Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective"]
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS

@@ -12,7 +12,7 @@ from verify.read.errors import Unreadable
 from verify.read.scope import Defined
 from verify.read.spelling import is_letter
 from verify.read.symbols import lookup
-from verify.read.tokens import Tokens
+from verify.read.tex.tokens import Tokens
 from verify.terms import Add, At, Entry, Function, Grad, Hess, Node, Prop, Rel, Sym, walk
 
 

@@ -11,7 +11,7 @@ from verify.read import vocabulary as v
 from verify.read.errors import Unreadable
 from verify.read.names import Key, Name, Script, scripts_at
 from verify.read.scope import Meaning, Scope
-from verify.read.tokens import PAIRS, Token, Tokens, closing
+from verify.read.tex.tokens import PAIRS, Token, Tokens, closing
 from verify.terms import Prop, Sym, Term
 
 

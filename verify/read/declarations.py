@@ -18,7 +18,7 @@ from verify.read.scope import Defined, Entry, Hypothesis, Resolved, Scope
 from verify.read.sequences import member_of_sequence
 from verify.read.sets import Space, dimension, dimension_tokens, read_set
 from verify.read.symbols import lookup
-from verify.read.tokens import Token, Tokens, cut, find, split, texts
+from verify.read.tex.tokens import Token, Tokens, cut, find, split, texts
 from verify.terms import (
     SCALAR,
     AnyFunction,

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, product
 
-from verify.read import limits
 from verify.read import vocabulary as v
 from verify.read.algebra import fitted, need_sizes
 from verify.read.declarations import family_range, imply
@@ -19,7 +18,8 @@ from verify.read.scope import Defined, Entry, Hypothesis, Resolved, Scope
 from verify.read.sequences import Rule, early_members, member_of_sequence, resolve_sequence
 from verify.read.spelling import is_letter
 from verify.read.symbols import SEPARATORS
-from verify.read.tokens import Tokens, cut, is_bracketed, spell, texts
+from verify.read.term_size import check_size
+from verify.read.tex.tokens import Tokens, cut, is_bracketed, spell, texts
 from verify.terms import Definition, Rel, Shape, ShapeError, Sym, Term, substitute
 
 MOST_TRIALS = 64  # of shapes for the undeclared parameters of one function
@@ -112,7 +112,7 @@ def _resolve(scope: Scope, heading: Heading, body: Tokens, entry: Entry) -> Reso
 def _finished(p: Parser, definition: Definition) -> Definition:
     if loose := [index.name for index in p.notes.free_indices.values() if index in definition.free]:
         raise Unreadable(f"the index {loose[0]} is on the right side only", p.tokens[0])
-    limits.check_size(definition.body)
+    check_size(definition.body)
     need_sizes(definition, p.tokens[0])
     return definition
 

@@ -17,7 +17,7 @@ from verify.read.names import Name, as_name
 from verify.read.phrases import Phrase
 from verify.read.qualities import qualities
 from verify.read.scope import Entry, Scope
-from verify.read.tokens import Token, Tokens, cut, find, split, texts, tokenize
+from verify.read.tex.tokens import Token, Tokens, cut, find, split, texts, tokenize
 
 MARKS = ("given", "skip", "claim", "erratum")
 FOR = r"for all|for each|for every|for any|for"

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
-from heapq import merge
 from pathlib import Path
 
 from verify.claims.obligation import Obligation
@@ -14,12 +12,11 @@ from verify.read.chains import Link, Step, doubt_start, links, steps
 from verify.read.clauses import has_relation, is_system, rows
 from verify.read.directives import Marks, obey
 from verify.read.errors import Unreadable
-from verify.read.files import Place, context_pieces, document_pieces
-from verify.read.formulas import SOURCE_LENGTH, Formula, formulas
-from verify.read.macros import Macros
+from verify.read.formats.blocks import Block, ContextLine, Formula, Span
+from verify.read.formats.files import formula_blocks, read_blocks
+from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.obligations import marked, obligation
 from verify.read.phrases import Phrase
-from verify.read.pieces import Piece
 from verify.read.prose import Surroundings
 from verify.read.scope import Entry, Scope
 from verify.terms import Claim, Prop, Rel, Term
@@ -30,14 +27,12 @@ SYSTEM = "a system of equations or constraints is a condition; mark it `claim` t
 
 def read_document(path: Path, context: Path | None = None) -> list[Obligation]:
     """One obligation for each link of each formula, and one for each context line that cannot be read."""
-    placed = merge(context_pieces(context) if context else [], document_pieces(path), key=lambda each: each[0])
-    return _Reader(str(path)).read(placed)
+    return _Reader(str(path)).read(read_blocks(path, context))
 
 
 def read_claim(formula: str, context: str = "") -> Claim:
     """The claim of a formula with one relation, under context lines. Raises `Unreadable`."""
-    pieces = [Piece("directive", line, "", None, number) for number, line in enumerate(context.split("\n"), 1)]
-    found = _Reader("").read(((1, 0), piece) for piece in [*pieces, Piece("display", formula, "", None, 1)])
+    found = _Reader("").read(formula_blocks(formula, context))
     for each in found:
         if each.claim is None:
             raise Unreadable(each.reason)
@@ -56,16 +51,16 @@ def read_term(formula: str, context: str = "") -> tuple[Term, tuple[Prop, ...]]:
 
 class _Reader:
     def __init__(self, root: str) -> None:
-        self.root, self.macros, self.scope, self.marks = root, Macros(), Scope(), Marks()
-        self.last: dict[str, Step | None] = {}  # what a formula of each kind may go on from
-        self.lines: dict[Entry, tuple[Piece, int]] = {}  # each with its place in `found`
+        self.root, self.scope, self.marks = root, Scope(), Marks()
+        self.last: dict[bool, Step | None] = {}  # what a display (True) and an inline formula may go on from
+        self.lines: dict[Entry, tuple[ContextLine, int]] = {}  # each with its place in `found`
         self.surroundings = Surroundings()
         self.ids: Counter[str] = Counter()
         self.found: list[Obligation | None] = []
 
-    def read(self, placed: Iterable[tuple[Place, Piece]]) -> list[Obligation]:
-        for each in formulas(placed, self.macros):
-            if isinstance(each, Piece):
+    def read(self, blocks: Iterable[Block]) -> list[Obligation]:
+        for each in formulas(blocks):
+            if isinstance(each, ContextLine):
                 self.directive(each)
             elif each.error:
                 self.unreadable(each)
@@ -74,23 +69,20 @@ class _Reader:
         self.report_context()
         return [each for each in self.found if each is not None]
 
-    def blank(self, piece: Piece, line: int, source: str) -> Obligation:
-        where = f"{piece.file}:{f'cell {piece.cell}:' if piece.cell else ''}{line}"
-        where = where if piece.file == self.root else f"{self.root}:{where}"
+    def blank(self, span: Span, line: int, source: str) -> Obligation:
+        where = f"{span.file}:{f'cell {span.cell}:' if span.cell else ''}{line}"
+        where = where if span.file == self.root else f"{self.root}:{where}"
         self.ids[where] += 1
         name = where if self.ids[where] == 1 else f"{where}#{self.ids[where]}"
-        return Obligation(name, piece.file, line, None, piece.cell, source.strip()[:SOURCE_LENGTH], origin="document")
+        return Obligation(name, span.file, line, None, span.cell, source.strip()[:SOURCE_LENGTH], origin="document")
 
-    def directive(self, piece: Piece) -> None:
-        phrase = Phrase(piece.text.replace("$", " "), piece.line, piece.column, self.macros)
-        with suppress(Unreadable):
-            if phrase.text.lstrip()[:1] in ("", "#", "%") or (phrase.text.lstrip()[0] == "\\" and not phrase.tokens()):
-                return  # a comment, or definitions of macros
+    def directive(self, block: ContextLine) -> None:
+        phrase = Phrase(block.text.replace("$", " "), block.span.line, block.span.column, block.macros)
         self.found.append(None)
         for part in phrase.directives():
             known = len(self.scope.added)
             scope, self.marks = obey(part, self.scope, self.marks, f"the context line `{part.text.strip()[:80]}`")
-            self.lines |= dict.fromkeys(self.scope.added[known:], (piece, len(self.found) - 1))
+            self.lines |= dict.fromkeys(self.scope.added[known:], (block, len(self.found) - 1))
             if scope is not self.scope:
                 self.report_context()
                 self.scope, self.last, self.surroundings = scope, {}, Surroundings()
@@ -100,32 +92,32 @@ class _Reader:
         self.scope.states()
         for entry in self.scope.added:
             if entry in self.lines and not entry.was_read and entry.state is not None:
-                piece, place = self.lines[entry]
+                block, place = self.lines[entry]
                 reason = f"this context line is unreadable: {entry.state}"
-                blank = self.found[place] or self.blank(piece, piece.line, piece.text)
+                blank = self.found[place] or self.blank(block.span, block.span.line, block.text)
                 self.found[place] = replace(blank, settled="open", reason=reason)
 
-    def leave_open(self, piece: Piece, reason: str) -> None:
-        found = marked(self.blank(piece, piece.line, piece.text), self.marks, piece.kind == "inline")
+    def leave_open(self, block: Formula, reason: str) -> None:
+        found = marked(self.blank(block.span, block.span.line, block.source), self.marks, not block.display)
         self.found.append(found if found.settled else replace(found, settled="open", reason=reason))
         self.marks = Marks()
 
-    def unreadable(self, formula: Formula) -> None:
-        self.leave_open(formula.piece, formula.error)
-        self.last[formula.piece.kind] = None
+    def unreadable(self, formula: Joined) -> None:
+        self.leave_open(formula.block, formula.error)
+        self.last[formula.block.display] = None
         for _, line in formula.inside:
             self.directive(line)
 
-    def formula(self, formula: Formula) -> None:
-        piece = formula.piece
+    def formula(self, formula: Joined) -> None:
+        block = formula.block
         written = rows(formula.tokens)
-        found = steps(written, self.last.get(piece.kind))
+        found = steps(written, self.last.get(block.display))
         for step in found if is_system(formula.tokens) and not self.marks.insists else ():
             step.doubts.append(SYSTEM)
-        if found and piece.kind == "display":
-            doubt_start(found[0], self.last.get("inline"))
+        if found and block.display:
+            doubt_start(found[0], self.last.get(False))
         if found:
-            self.last["inline"] = self.last[piece.kind] = found[-1]
+            self.last[False] = self.last[block.display] = found[-1]
         stated, first = list(links(found)), ""
         marks, on_row, row = self.marks, Marks(), 0
         self.marks = Marks() if stated else marks
@@ -135,13 +127,13 @@ class _Reader:
                 while formula.inside and formula.inside[0][0] <= link.sign.line:
                     self.directive(formula.inside.popleft()[1])
                 on_row, self.marks, row = self.marks, Marks(), link.sign.line
-            blank = self.blank(piece, link.sign.line, formula.source(link.tokens))
+            blank = self.blank(block.span, link.sign.line, formula.source(link.tokens))
             first = first or blank.id
             both = Marks(marks.words | on_row.words, marks.least or on_row.least)
             placed[len(self.found)] = link
-            self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), piece.kind == "inline"))
-        self.surroundings.meet(piece, placed, self.scope, self.found)
-        if piece.kind == "display" and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
-            self.leave_open(piece, ONLY_CONDITIONS)
+            self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), not block.display))
+        self.surroundings.meet(block, placed, self.scope, self.found)
+        if block.display and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
+            self.leave_open(block, ONLY_CONDITIONS)
         for _, line in formula.inside:
             self.directive(line)

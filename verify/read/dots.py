@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.read.errors import Unreadable
-from verify.read.tokens import Token
+from verify.read.tex.tokens import Token
 from verify.read.variation import rewritten
 from verify.terms import ONE, At, Div, Fold, Node, Num, Pow, Sym, Term, fresh, term, variables, walk
 

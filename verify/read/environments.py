@@ -7,7 +7,7 @@ from verify.read import vocabulary as v
 from verify.read.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.names import Key
-from verify.read.tokens import Token, Tokens, closing, find, is_bracketed, split, texts
+from verify.read.tex.tokens import Token, Tokens, closing, find, is_bracketed, split, texts
 from verify.terms import ONE, TRUE, ZERO, Cases, Det, Matrix, Prop, Sym, Term
 
 MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.read.tokens import Token
+    from verify.read.tex.tokens import Token
 
 
 class DocumentError(Exception):

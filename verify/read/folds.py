@@ -11,7 +11,7 @@ from verify.read.errors import Undeclared, Unreadable
 from verify.read.indices import index_uses, natural_range
 from verify.read.names import Key, Name, Script
 from verify.read.spelling import is_letter
-from verify.read.tokens import Token, Tokens, cut, is_bracketed, split, step, texts
+from verify.read.tex.tokens import Token, Tokens, cut, is_bracketed, split, step, texts
 from verify.terms import (
     ONE,
     Apply,

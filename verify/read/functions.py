@@ -12,7 +12,7 @@ from verify.read.cursor import Cursor, Factor
 from verify.read.errors import Unreadable
 from verify.read.folds import FOLDS
 from verify.read.names import Script
-from verify.read.tokens import Token, is_sum, split
+from verify.read.tex.tokens import Token, is_sum, split
 from verify.terms import (
     ELEMENTARY,
     ONE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.read.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.names import Name, Script, key_of
-from verify.read.tokens import texts
+from verify.read.tex.tokens import texts
 from verify.terms import SCALAR, Dim, Shape, Sym, Term, term
 from verify.terms.printing.latex import latex
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verify.read import vocabulary as v
 from verify.read.errors import Unreadable
 from verify.read.spelling import is_letter
-from verify.read.tokens import Token, Tokens, group_end, is_bracketed, spell
+from verify.read.tex.tokens import Token, Tokens, group_end, is_bracketed, spell
 
 INDEX = "#"
 TRANSPOSES = ("^T", r"^\top", "'")

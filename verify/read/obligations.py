@@ -18,7 +18,7 @@ from verify.read.directives import Marks
 from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.names import as_name
 from verify.read.scope import Scope
-from verify.read.tokens import split
+from verify.read.tex.tokens import split
 from verify.terms import ShapeError
 
 INLINE = "an inline formula may be a condition; mark it `claim` to have it tested"

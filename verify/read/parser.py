@@ -6,14 +6,16 @@ import re
 from fractions import Fraction
 from functools import reduce
 
-from verify.read import algebra, calculus, environments, folds, functions, limits, relations, symbols
+from verify.read import algebra, calculus, environments, folds, functions, relations, symbols
+from verify.read import size_limits as limits
 from verify.read import vocabulary as v
 from verify.read.cursor import Cursor, Factor
 from verify.read.dots import filled_sum
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.names import Key, Script
 from verify.read.spelling import is_letter
-from verify.read.tokens import Tokens, is_bracketed, is_sum, spell, split, texts
+from verify.read.term_size import check_size
+from verify.read.tex.tokens import Tokens, is_bracketed, is_sum, spell, split, texts
 from verify.terms import (
     ONE,
     ZERO,
@@ -166,7 +168,7 @@ class Parser(Cursor):
             if spelled == ["T"] and isinstance(base, Mul) and not base.right.is_scalar:
                 raise Unreadable(r"T may be a power or a transpose here; write \top for a transpose", script.mark)
             exponent = self.read(script.inside)
-            limits.check_size(Pow(base, exponent))
+            check_size(Pow(base, exponent))
             return Pow(base, exponent)
         if base.shape[0] == base.shape[1]:
             if spelled in (["-", "1"], ["-", "T"], ["-", r"\top"]):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from verify.read.macros import Macros
 from verify.read.spelling import standardized
-from verify.read.tokens import Tokens, tokenize
+from verify.read.tex.macros import Macros
+from verify.read.tex.tokens import Tokens, tokenize
 
 NEXT_DIRECTIVE = re.compile(r"(?<!\\);(?=\s*(?:let|define|assume|find|reset|given|skip|claim|erratum)\b)")
 

@@ -8,7 +8,7 @@ from verify.read.chains import Link, states_a_range
 from verify.read.claims import read_link
 from verify.read.clauses import Clause
 from verify.read.errors import Unreadable
-from verify.read.pieces import Piece
+from verify.read.formats.blocks import Formula
 from verify.read.scope import Scope
 from verify.terms import ShapeError
 
@@ -19,20 +19,20 @@ NEAR = 3  # lines: a blank one and a delimiter may stand between
 class Surroundings:
     """The latest display, and the inline conditions since."""
 
-    display: Piece | None = None
+    display: Formula | None = None
     links: dict[int, Link] = field(default_factory=dict)  # by the place of their obligations
     own: list[Clause] = field(default_factory=list)
-    waiting: list[tuple[Piece, Clause]] = field(default_factory=list)
+    waiting: list[tuple[Formula, Clause]] = field(default_factory=list)
 
-    def meet(self, piece: Piece, links: dict[int, Link], scope: Scope, found: list[Obligation | None]) -> None:
-        if piece.kind == "display":
-            self.display, self.links = piece, links
-            self.own = [clause for inline, clause in self.waiting if _is_near(inline, piece)]
+    def meet(self, formula: Formula, links: dict[int, Link], scope: Scope, found: list[Obligation | None]) -> None:
+        if formula.display:
+            self.display, self.links = formula, links
+            self.own = [clause for inline, clause in self.waiting if _is_near(inline, formula)]
             self.waiting = []
         else:
             stated = [Clause("condition", link.tokens) for link in links.values() if states_a_range(link.tokens)]
-            self.waiting += [(piece, clause) for clause in stated]
-            if not stated or self.display is None or not _is_near(self.display, piece):
+            self.waiting += [(formula, clause) for clause in stated]
+            if not stated or self.display is None or not _is_near(self.display, formula):
                 return
             self.own += stated
         for place, link in self.links.items() if self.own else ():
@@ -42,6 +42,5 @@ class Surroundings:
                     found[place] = known if narrower is known.claim else replace(known, narrower=narrower)
 
 
-def _is_near(first: Piece, second: Piece) -> bool:
-    end = first.line + first.text.count("\n")
-    return (first.file, first.cell) == (second.file, second.cell) and second.line - end <= NEAR
+def _is_near(first: Formula, second: Formula) -> bool:
+    return first.span[:2] == second.span[:2] and second.span.line - first.span.end_line <= NEAR

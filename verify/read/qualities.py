@@ -9,7 +9,7 @@ from verify.read.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.phrases import Phrase
 from verify.read.scope import Hypothesis
-from verify.read.tokens import Tokens
+from verify.read.tex.tokens import Tokens
 from verify.terms import AnyFunction, Has, Identity, Is, Norm, Num, Prop, Rel, Relation, Term, rel, zero
 from verify.terms.statements import WITH_CONSTANT, FunctionClass, Quality
 

@@ -9,7 +9,7 @@ from verify.read.algebra import alike, mismatch
 from verify.read.cursor import Cursor, Notes
 from verify.read.errors import Unreadable
 from verify.read.sets import read_set
-from verify.read.tokens import Token, Tokens, cut, is_bracketed, split
+from verify.read.tex.tokens import Token, Tokens, cut, is_bracketed, split
 from verify.terms import ZERO, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts
 
 

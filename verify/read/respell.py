@@ -3,7 +3,7 @@
 import re
 
 from verify.read import vocabulary as v
-from verify.read.tokens import Token, Tokens, texts
+from verify.read.tex.tokens import Token, Tokens, texts
 
 DIGRAPHS = {
     ("<", "="): r"\le",

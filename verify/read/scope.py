@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from verify.read import limits
+from verify.read import size_limits as limits
 from verify.read.errors import Inherited, PastLimit, Unreadable
 from verify.read.names import Key, Name
-from verify.read.tokens import Tokens
+from verify.read.tex.tokens import Tokens
 from verify.terms import SCALAR, Definition, Family, Function, Node, Prop, Shape, ShapeError, Sym, Term
 
 

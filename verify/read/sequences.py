@@ -11,7 +11,7 @@ from verify.read.names import Key, Name, Script
 from verify.read.parser import Parser
 from verify.read.scope import Entry, Hypothesis, Resolved, Scope
 from verify.read.sets import Space, read_set
-from verify.read.tokens import Tokens, spell, tokenize
+from verify.read.tex.tokens import Tokens, spell, tokenize
 from verify.terms import (
     Apply,
     At,

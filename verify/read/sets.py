@@ -9,7 +9,7 @@ from verify.read.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.folds import dotted_ends
 from verify.read.names import Script, names_in, scripts_at
-from verify.read.tokens import Tokens, closing, split, texts
+from verify.read.tex.tokens import Tokens, closing, split, texts
 from verify.terms import (
     ONE,
     SCALAR,

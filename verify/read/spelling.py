@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import re
 
-from verify.read import limits
+from verify.read import size_limits as limits
 from verify.read import vocabulary as v
 from verify.read.characters import from_unicode
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.respell import respelled, with_primed_indices
-from verify.read.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
+from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}

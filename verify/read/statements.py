@@ -15,7 +15,7 @@ from verify.read.names import Key, Name, as_name, scripts_at
 from verify.read.sets import read_set
 from verify.read.spelling import is_letter
 from verify.read.symbols import MEMBER_LETTERS
-from verify.read.tokens import Tokens, cut, split, texts
+from verify.read.tex.tokens import Tokens, cut, split, texts
 from verify.terms import Prop, ShapeError, Sym, Tends, conjuncts, rel
 
 

@@ -13,7 +13,7 @@ from verify.read.guesses import is_counter, undeclared
 from verify.read.names import TRANSPOSES, Key, Name, Script, key_of, letters, scripts_at
 from verify.read.scope import Defined, Meaning
 from verify.read.spelling import is_letter
-from verify.read.tokens import Tokens, closing, is_sum, split, texts
+from verify.read.tex.tokens import Tokens, closing, is_sum, split, texts
 from verify.terms import (
     ONE,
     Apply,

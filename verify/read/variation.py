@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.read.errors import Unreadable
 from verify.read.indices import natural_range
-from verify.read.tokens import Token
+from verify.read.tex.tokens import Token
 from verify.terms import (
     ONE,
     Apply,

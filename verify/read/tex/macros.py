@@ -2,11 +2,12 @@ r"""Macros: \newcommand, \def, \let, \DeclareMathOperator and \DeclarePairedDeli
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 
-from verify.read import limits
+from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
-from verify.read.tokens import Token, Tokens, tokenize
+from verify.read.tex.tokens import Token, Tokens, tokenize
 
 DEFINERS = (
     *("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def", "gdef", "let"),
@@ -33,6 +34,11 @@ class Macros:
     def __init__(self) -> None:
         self.table: dict[str, Macro] = {}
         self.expand(tokenize(COMMON))
+
+    def snapshot(self) -> Macros:
+        other = copy(self)
+        other.table = dict(self.table)
+        return other
 
     def expand(self, tokens: Tokens) -> list[Token]:
         """The tokens with macros written out, and with definitions taken in and removed."""
@@ -105,7 +111,7 @@ def _filled(macro: Macro, use: Token, ahead: list[Token]) -> list[Token]:
         if filled and filled[-1].text == "#" and token.text in numbered:
             filled[-1:] = numbered[token.text]
         else:
-            filled.append(Token(token.text, use.line, use.column, token.spaced or not filled))
+            filled.append(use._replace(text=token.text, spaced=token.spaced or not filled))
         if len(filled) > limits.TOKENS:
             raise PastLimit(f"the macro {use.text} expands past the limit", use)
     return filled

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from verify.read.bare import HIDDEN, bare_pieces, has_prose, holds_paragraph
-from verify.read.pieces import DEFINER, ENVIRONMENT, INLINE_DOLLARS, Piece, PieceKind, Source, blanked
+from verify.read.formats.bare import HIDDEN, bare_pieces, has_prose, holds_paragraph
+from verify.read.formats.source import DEFINER, ENVIRONMENT, INLINE_DOLLARS, Piece, PieceKind, Source, blanked
 
 MARKUP = re.compile(
     rf"""(?P<comment><!--)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from verify.read.bare import holds_paragraph
-from verify.read.pieces import DEFINER, ENVIRONMENT, TEX_DIRECTIVE, Piece, Source, blanked
+from verify.read.formats.bare import holds_paragraph
+from verify.read.formats.source import DEFINER, ENVIRONMENT, TEX_DIRECTIVE, Piece, Source, blanked
 
 VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|pycode"
 MARKUP = re.compile(

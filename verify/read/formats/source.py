@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from verify.read import limits
-from verify.read.macros import DEFINERS
-from verify.read.vocabulary import LAYOUTS
+from verify.read import size_limits as limits
+from verify.read.tex.macros import DEFINERS
 
 PieceKind: TypeAlias = Literal["display", "inline", "directive", "macros", "include", "problem"]
-ENVIRONMENT = rf"\\begin\s*\{{(?:{'|'.join(sorted(LAYOUTS - {'subequations'}))})\*?\}}"
+LAYOUTS = (
+    "equation|align|aligned|alignat|alignedat|flalign|gather|gathered|split|eqnarray|multline|multlined|displaymath"
+    "|math|dmath|IEEEeqnarray"
+)
+ENVIRONMENT = rf"\\begin\s*\{{(?:{LAYOUTS})\*?\}}"
 DEFINER = rf"\\(?:{'|'.join(DEFINERS)})(?![A-Za-z])"
 TEX_DIRECTIVE = re.compile(r"%+[ \t]*verify[ \t]*:([^\n]*)")
 INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)

@@ -6,8 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from verify.read.pieces import Piece, Source
-from verify.read.vocabulary import words
+from verify.read.formats.source import Piece, Source
 
 HIDDEN = "\0"  # stands for text that was recognised as something else
 PART = re.compile(r"\\[A-Za-z]+|\\.|[{}]|[^\W\d_]+|[\0。，、；：！？（）「」“”\"]|[.;?!](?=\s+[^\W\d_]{2}|\s+[A-Z]\s)")
@@ -17,7 +16,7 @@ RELATION = re.compile(
 NOTATION = re.compile(r"\\[A-Za-z|]|\^|_\{|[‖∇∂∑²≤≥]")
 PARAGRAPH = re.compile(r"\n[ \t>]*\n([^\n%]+)")
 MARKER = re.compile(r"[ \t]*(?:>[ \t]+)*(?P<item>(?:[-*+•]|#+|\d+[.)])[ \t]+)?")
-SHORT_WORDS = words("an as at be by de do en es et if in is it la le of on or so to um un up us we zu")
+SHORT_WORDS = re.compile("a[nst]|b[ey]|d[eo]|e[nst]|i[fnst]|l[ae]|o[fnr]|so|to|u[mnps]|we|zu")
 FUNCTION = re.compile(r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag|softplus|sigmoid)[A-Za-z]?")
 
 
@@ -103,4 +102,4 @@ def _is_word(text: str, letters: re.Match[str]) -> bool:
     if attached or FUNCTION.fullmatch(word):
         return False
     spoken = not word.isascii() or re.search("[aeiou]|^[a-z]{4}", word)
-    return word.lower() in SHORT_WORDS or (len(word) > 2 and bool(spoken))
+    return bool(SHORT_WORDS.fullmatch(word.lower())) or (len(word) > 2 and bool(spoken))

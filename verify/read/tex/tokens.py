@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from verify.read import limits
+from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 
 TOKEN = re.compile(
@@ -23,10 +23,12 @@ class Token(NamedTuple):
     spaced: bool = False  # white space comes before it
     font: str = ""  # "bold", "arrow" or "qualified"
     words: str = ""  # what \text or \mathrm held
+    end_line: int = 0
+    end_column: int = 0  # one past its last character
 
     def saying(self, text: str) -> Token:
         """Another token at the same place."""
-        return Token(text, self.line, self.column, self.spaced)
+        return Token(text, self.line, self.column, self.spaced, "", "", self.end_line, self.end_column)
 
 
 Tokens: TypeAlias = Sequence[Token]
@@ -39,7 +41,8 @@ def tokenize(source: str, line: int = 1, column: int = 1) -> list[Token]:
         text = found[0]
         if not found["skip"]:
             spelled = r"\ " if text[1:].isspace() else "".join(text.split())
-            tokens.append(Token(spelled, line, found.start() - line_start + 1, spaced))
+            start = found.start() - line_start + 1
+            tokens.append(Token(spelled, line, start, spaced, "", "", line, start + len(text)))
             if len(tokens) > limits.TOKENS:
                 raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", tokens[0])
         spaced = bool(found["skip"])

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from heapq import merge
 from pathlib import Path
 from typing import TypeAlias
 
 from verify.claims.settings import SUFFIXES
-from verify.read import limits
-from verify.read.errors import DocumentError
-from verify.read.markdown import markdown_pieces
-from verify.read.pieces import Piece, Source
-from verify.read.tex import tex_pieces
+from verify.read import size_limits as limits
+from verify.read.errors import DocumentError, Unreadable
+from verify.read.formats.blocks import Anchor, Block, ContextLine, Formula, Problem, Span
+from verify.read.formats.latex import tex_pieces
+from verify.read.formats.markdown import markdown_pieces
+from verify.read.formats.source import Piece, Source
+from verify.read.tex.macros import Macros
+from verify.read.tex.tokens import Token, tokenize
 
 Place: TypeAlias = tuple[int, int]  # the cell (1 outside notebooks) and the line
 AT = re.compile(r"at(?:\s+cell\s+(\d{1,9}),?)?(?:\s+line\s+(\d{1,9}))?\s*:?\s*")
@@ -36,6 +40,63 @@ def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise DocumentError(f"{path}:{line}: the file is not UTF-8 text (it has a zero byte); save it as UTF-8")
     return text
+
+
+def read_blocks(path: Path, context: Path | None = None) -> list[Block]:
+    """The blocks of a document, among them the lines of its context file. Raises `DocumentError`."""
+    placed = merge(context_pieces(context) if context else [], document_pieces(path), key=lambda each: each[0])
+    return list(_blocks(placed))
+
+
+def formula_blocks(formula: str, context: str = "") -> list[Block]:
+    """Context lines and one display, which are in no file."""
+    pieces = [Piece("directive", line, "", None, number) for number, line in enumerate(context.split("\n"), 1)]
+    return list(_blocks(((1, 0), piece) for piece in [*pieces, Piece("display", formula, "", None, 1)]))
+
+
+def _blocks(placed: Iterable[tuple[Place, Piece]]) -> Iterator[Block]:
+    macros, last = Macros(), None
+    for place, piece in placed:
+        text, anchor = piece.text, Anchor(*place)
+        end_column = len(text) - text.rfind("\n") if "\n" in text else piece.column + len(text)
+        span = Span(piece.file, piece.cell, piece.line, piece.column, piece.line + text.count("\n"), end_column)
+        if piece.kind == "problem":
+            yield Problem(span=span, anchor=anchor, cause=text)
+            continue
+        tokens, error = list[Token](), ""
+        written = text.replace("$", " ") if piece.kind == "directive" else text
+        try:
+            tokens = macros.expand(tokenize(written, piece.line, piece.column))
+        except Unreadable as cause:
+            error = str(cause)
+        if piece.kind == "directive" and (tokens or error) and text.lstrip()[:1] != "#":
+            inside = _line_within(last, piece, anchor) if last else None
+            yield ContextLine(
+                span=span,
+                anchor=anchor,
+                text=text,
+                macros=macros.snapshot(),
+                from_context_file=piece.from_context_file,
+                inside=inside,
+            )
+        elif piece.kind in ("display", "inline"):
+            last = Formula(
+                span=span,
+                anchor=anchor,
+                display=piece.kind == "display",
+                tokens=tuple(tokens),
+                source=text,
+                error=error,
+            )
+            yield last
+
+
+def _line_within(formula: Formula, line: Piece, anchor: Anchor) -> int | None:
+    span = formula.span
+    if line.from_context_file:
+        return anchor.line if anchor <= (formula.anchor.cell, formula.anchor.line + span.end_line - span.line) else None
+    same_text = (line.file, line.cell) == (span.file, span.cell)
+    return line.line + 1 if same_text and span.line <= line.line < span.end_line else None
 
 
 def document_pieces(path: Path) -> Iterator[tuple[Place, Piece]]:

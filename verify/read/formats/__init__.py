@@ -1,0 +1,1 @@
+"""Files of every format to one stream of blocks, which `blocks` describes."""

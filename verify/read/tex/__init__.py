@@ -1,0 +1,1 @@
+"""LaTeX as TeX reads it: tokens, and the expansion of macros."""
