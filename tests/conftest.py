@@ -49,22 +49,26 @@ class Project:
         """About the reals a and b. The lines start at line 5."""
         return self.write(name, HEADER + "\n".join(lines) + "\n")
 
-    def start(self, *arguments, env=None, **named):
-        """Python with these arguments, free of the settings of the run that tests it."""
+    def launch(self, *command, env=None, **named):
+        """A program, free of the settings of the run that tests it."""
         clean = {name: value for name, value in os.environ.items() if not name.startswith(OUTER)}
         environment = clean | {"LC_ALL": "C.UTF-8"} | (env or {})
         named = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | named
-        return subprocess.Popen(
-            [sys.executable, *arguments], cwd=self.folder, env=environment, encoding="utf-8", **named
-        )
+        return subprocess.Popen(command, cwd=self.folder, env=environment, encoding="utf-8", **named)
 
-    def python(self, *arguments, **named):
-        with self.start(*arguments, **named) as process:
+    def start(self, *arguments, **named):
+        return self.launch(sys.executable, *arguments, **named)
+
+    def run(self, *command, **named):
+        with self.launch(*command, **named) as process:
             try:
                 output = process.communicate(timeout=900)
             finally:
                 process.kill()
-        return subprocess.CompletedProcess(arguments, process.returncode, *output)
+        return subprocess.CompletedProcess(command, process.returncode, *output)
+
+    def python(self, *arguments, **named):
+        return self.run(sys.executable, *arguments, **named)
 
     def verify(self, *arguments, **named):
         done = self.python("-m", "verify", *arguments, **named)
