@@ -18,7 +18,7 @@ from typer.main import get_command
 import verify
 from verify.apps.cli import app
 from verify.claims.settings import EXPECTED
-from verify.kernel.facts import FACTS
+from verify.kernel.theory import FACTS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

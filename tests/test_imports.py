@@ -99,7 +99,7 @@ def test_what_is_trusted_uses_exact_arithmetic_only(package):
     ("arguments", "needed", "unwanted"),
     [
         (["--help"], "verify.apps.cli", (*NUMERIC, *EXACT_ARITHMETIC, "verify.terms", "rich")),
-        (["recheck", str(ROOT / "tests/samples/schema-1.json")], "verify.kernel.proof", (*NUMERIC, *SEARCH)),
+        (["recheck", str(ROOT / "tests/samples/schema-1.json")], "verify.kernel.proof.check", (*NUMERIC, *SEARCH)),
     ],
 )
 def test_a_command_loads_only_what_it_needs(project, arguments, needed, unwanted):

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from verify import terms as t
-from verify.kernel.context import Context
-from verify.kernel.derivative import along, unfolded
-from verify.kernel.evaluate import Point
+from verify.kernel.algebra.signs import NEGATIVE, NIL, POSITIVE
 from verify.kernel.evidence import Rejected, Witness
-from verify.kernel.signs import NEGATIVE, NIL, POSITIVE
+from verify.kernel.meaning.context import Context
+from verify.kernel.meaning.derivative import along, unfolded
+from verify.kernel.meaning.evaluate import Point
 from verify.search.stress.exact import floats
 from verify.search.stress.numeric import Batch, scalar
 from verify.search.stress.tidy import constant

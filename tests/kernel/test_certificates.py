@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from theorems import descent_lemma, linear_convergence, polyak_lojasiewicz, sharp_contraction, tight_gradient_descent
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Summand
-from verify.kernel.proof import check_proof
+from verify.kernel.proof.check import check_proof
 from verify.search.prove import find_proof
 from verify.search.worst_case import examine
 

@@ -6,9 +6,9 @@ import pytest
 
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.facts import FACTS
-from verify.kernel.proof import check_proof
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_witness
+from verify.kernel.theory import FACTS
 from verify.terms import ONE, Fold, Func, rel
 
 x, y, n = t.Sym("x"), t.Sym("y"), t.Sym("n", kind="count")

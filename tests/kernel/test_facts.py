@@ -4,13 +4,13 @@ import pytest
 
 from verify import terms as t
 from verify.claims.options import Options
-from verify.kernel.domain import Domain
 from verify.kernel.evidence import Fact, Proof, Rejected
-from verify.kernel.facts import FACTS
-from verify.kernel.proof import check_proof
-from verify.kernel.rules import apply_rule, first_goal
-from verify.kernel.sources import premises_and_conclusion
-from verify.kernel.witness import check_witness
+from verify.kernel.meaning.domain import Domain
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.rules import apply_rule, first_goal
+from verify.kernel.proof.sources import premises_and_conclusion
+from verify.kernel.proof.witness import check_witness
+from verify.kernel.theory import FACTS
 from verify.search.stress import find_witness, stress
 from verify.terms import Det, Fold, Func, Grad, Has, Inverse, Norm, inner, rel
 

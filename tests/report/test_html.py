@@ -6,7 +6,7 @@ import pytest
 from verify import terms as t
 from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Square, Summand
-from verify.kernel.proof import check_proof
+from verify.kernel.proof.check import check_proof
 from verify.report.html import render
 from verify.report.html.chart import BOTTOM, TOP, chart
 from verify.report.html.graph import BOX_HEIGHT, drawings

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.witness import check_witness
 from verify.read.document import read_document
 from verify.search.stress import find_witness
 

@@ -14,8 +14,8 @@ from verify.claims.least import claim_at, room_below
 from verify.claims.obligation import Verdict
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.proof import Basis, check_proof
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.check import Basis, check_proof
+from verify.kernel.proof.witness import check_witness
 from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, witness_fields
 from verify.terms import FALSE, Claim, Node, ShapeError, Sym

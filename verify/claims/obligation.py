@@ -52,5 +52,7 @@ class Obligation:
     skipped: bool = False  # exempt from --require
     least: Sym | None = None  # the constant of `find least`
     narrower: Claim | None = None  # the claim under the conditions that the prose beside it seems to state
+    # Hypotheses that were stated and seem not to bear on the claim. A proof may do without them, but a witness may not.
+    set_aside: tuple[Prop, ...] = ()
     hints: Hints = Hints()
     warnings: tuple[str, ...] = ()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from mpmath import libmp
 
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
-from verify.kernel.grids import Grid, size_of
-from verify.kernel.reals import Interval, Real, bounds, length
-from verify.kernel.witness import check_witness
+from verify.kernel.exact.grids import Grid, size_of
+from verify.kernel.exact.reals import Interval, Real, bounds, length
+from verify.kernel.proof.witness import check_witness
 from verify.terms import Claim, Definition, Node
 from verify.terms.printing.text import text
 

@@ -11,8 +11,8 @@ from verify.claims.obligation import Hints, Obligation, Verdict
 from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.proof import check_proof
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_witness
 from verify.search.prove import find_proof
 from verify.terms import FALSE, Claim, Recurrence, Sym
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.witness import check_witness
 from verify.search.prove import find_proof
 from verify.search.stress import find_witness
 from verify.terms.node import map_nodes, nodes_in

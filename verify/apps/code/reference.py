@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from verify import terms as t
 from verify.apps.code.arguments import Meaning, Oracle
-from verify.kernel import reals
-from verify.kernel.evaluate import Point
 from verify.kernel.evidence import Witness
-from verify.kernel.grids import Grid
+from verify.kernel.exact import reals
+from verify.kernel.exact.grids import Grid
+from verify.kernel.meaning.evaluate import Point
 from verify.search.stress.duals import Array
 from verify.search.stress.inputs import Layout
 from verify.search.stress.tidy import matrix

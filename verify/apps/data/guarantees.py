@@ -15,7 +15,7 @@ from verify.apps.data.loss import Optimum
 from verify.author.theorem import Theorem
 from verify.claims.obligation import Obligation
 from verify.claims.result import Plot
-from verify.kernel.rules import first_goal
+from verify.kernel.proof.rules import first_goal
 from verify.terms.printing.text import text
 
 COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from verify.claims.result import Result
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Rejected, Source, Square, Summand
-from verify.kernel.facts import FACTS
-from verify.kernel.rules import Goal, apply_rule, first_goal
-from verify.kernel.sources import premises_and_conclusion, statement_of
+from verify.kernel.proof.rules import Goal, apply_rule, first_goal
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.kernel.theory import FACTS
 from verify.terms import FALSE, ONE, ZERO, And, Claim, Iff, Implies, Node, Norm, Or, Prop, Rel, Term, inner
 from verify.terms.printing.latex import latex
 from verify.terms.statements import Every, ForAll

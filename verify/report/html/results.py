@@ -10,7 +10,7 @@ from typing import get_args
 from verify.claims import gate
 from verify.claims.obligation import Verdict
 from verify.claims.result import Result
-from verify.kernel.facts import FACTS
+from verify.kernel.theory import FACTS
 from verify.report.html.page import page
 from verify.report.html.proof import Step, explained
 from verify.terms import Prop, Rel, conjuncts, opened

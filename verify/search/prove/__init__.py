@@ -7,8 +7,8 @@ from time import monotonic
 
 from verify.claims.obligation import Hints
 from verify.kernel.evidence import Proof, Rejected
-from verify.kernel.proof import check_proof
-from verify.kernel.rules import first_goal
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.rules import first_goal
 from verify.search.prove.search import OutOfTime, Search
 from verify.search.prove.tactics.hints import with_hints
 from verify.terms import Claim, ShapeError

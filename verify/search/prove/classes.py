@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import Atom, Value, over, reduced
 from verify.kernel.evidence import Fact, Instance, Source
-from verify.kernel.rational import Atom, Value, over, reduced
+from verify.kernel.meaning.context import Context
 from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
 from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel

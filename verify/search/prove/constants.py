@@ -5,11 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 from math import floor
 
-from verify.kernel import reals
-from verify.kernel.evaluate import Point
+from verify.kernel.algebra.rational import Value
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.rational import Value
-from verify.kernel.rules import Goal
+from verify.kernel.exact import reals
+from verify.kernel.meaning.evaluate import Point
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.matrix_products import monomial_value
 from verify.search.prove.occurrences import atoms_in
 from verify.search.prove.readable_terms import Writer

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
-from verify.kernel.context import Context
 from verify.kernel.evidence import Instance, Known, Source
+from verify.kernel.meaning.context import Context
 from verify.search.prove.occurrences import distinct
 from verify.terms import (
     ZERO,

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from gmpy2 import mpq
 
-from verify.kernel.context import Context
-from verify.kernel.rational import Atom, Monomial, Value, indices_in
-from verify.kernel.sums import Ranges, total, unused_indices
+from verify.kernel.algebra.rational import Atom, Monomial, Value, indices_in
+from verify.kernel.algebra.sums import Ranges, total, unused_indices
+from verify.kernel.meaning.context import Context
 from verify.terms import Sym, Term
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
-from verify.kernel.derivative import unfolded
+from verify.kernel.algebra.rational import Atom, Value
+from verify.kernel.algebra.signs import NONNEGATIVE, within
 from verify.kernel.evidence import Rejected
-from verify.kernel.rational import Atom, Value
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NONNEGATIVE, within
+from verify.kernel.meaning.context import Context
+from verify.kernel.meaning.derivative import unfolded
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.terms import Apply, At, Grad, Node, Rel, Sym, Term, walk
 
 MOST_TERMS = 3000

@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import reduce
 from operator import mul
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Polynomial, Rational, Value, fraction
+from verify.kernel.algebra.signs import NEGATIVE, NONPOSITIVE, POSITIVE, within
+from verify.kernel.algebra.sums import unused_indices
 from verify.kernel.evidence import Rejected
-from verify.kernel.rational import UNIT, Atom, Monomial, Polynomial, Rational, Value, fraction
-from verify.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE, within
-from verify.kernel.sums import unused_indices
+from verify.kernel.meaning.context import Context
 from verify.search.prove.matrix_products import flattened, monomial_value, only_links, opened
 from verify.search.prove.occurrences import terms_in
 from verify.terms import (

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TypeAlias
 
-from verify.kernel.context import Context
 from verify.kernel.evidence import Proof, Rejected, Source
-from verify.kernel.rules import Goal, apply_rule
-from verify.kernel.sources import statement_of
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal, apply_rule
+from verify.kernel.proof.sources import statement_of
 from verify.terms import Claim, Function, Node, Prop, ShapeError, Term
 
 Solver: TypeAlias = Callable[[Goal], Proof | None]

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from verify.kernel.evidence import Proof, Rejected
-from verify.kernel.rules import Goal
+from verify.kernel.proof.rules import Goal
 from verify.search.prove import constants
 from verify.search.prove.linear import candidates as pools
 from verify.search.prove.search import Search, Tactic

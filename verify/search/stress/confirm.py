@@ -10,8 +10,8 @@ import numpy as np
 
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.reals import Undecided
-from verify.kernel.witness import Holds, TooClose, at_witness
+from verify.kernel.exact.reals import Undecided
+from verify.kernel.proof.witness import Holds, TooClose, at_witness
 from verify.search.stress.construct import Constructor
 from verify.search.stress.duals import Array
 from verify.search.stress.exact import witnesses

@@ -8,10 +8,10 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.claims.result import Shown
-from verify.kernel import reals
 from verify.kernel.evidence import Rejected, Samples, Witness
-from verify.kernel.grids import Grid
-from verify.kernel.witness import check_witness
+from verify.kernel.exact import reals
+from verify.kernel.exact.grids import Grid
+from verify.kernel.proof.witness import check_witness
 from verify.terms.printing.latex import latex
 
 LONGEST_EXACT = 10  # digits of a denominator that is still worth reading

@@ -9,8 +9,8 @@ import numpy as np
 
 from verify import terms as t
 from verify.claims.result import Plot
-from verify.kernel.evaluate import Point
 from verify.kernel.evidence import Rejected, Witness
+from verify.kernel.meaning.evaluate import Point
 from verify.search.stress.confirm import attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.duals import Array

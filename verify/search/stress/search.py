@@ -10,7 +10,7 @@ import numpy as np
 
 from verify import terms as t
 from verify.kernel.evidence import Witness
-from verify.kernel.witness import check_instance, check_witness
+from verify.kernel.proof.witness import check_instance, check_witness
 from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout

@@ -12,7 +12,7 @@ from verify import terms as t
 from verify.claims.options import Options
 from verify.claims.result import Plot
 from verify.kernel.evidence import Witness
-from verify.kernel.witness import check_witness
+from verify.kernel.proof.witness import check_witness
 from verify.search.stress.confirm import Judge, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout

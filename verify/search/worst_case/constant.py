@@ -169,7 +169,7 @@ class _Bracket:
                 self.lower = value, found
 
     def _record(self, value: Fraction, witness: Witness) -> bool:
-        from verify.kernel.witness import check_witness
+        from verify.kernel.proof.witness import check_witness
 
         with suppress(Rejected):
             if check_witness(room_below(self.claim, self.constant, value), witness).verdict == "refuted":
@@ -179,8 +179,8 @@ class _Bracket:
 
     def _root(self, witness: Witness, value: Fraction) -> Fraction | None:
         """The constant at which the sides meet at this witness, if they are linear in it."""
-        from verify.kernel.reals import middle
-        from verify.kernel.witness import check_witness
+        from verify.kernel.exact.reals import middle
+        from verify.kernel.proof.witness import check_witness
 
         margins, step = [], (abs(value) or 1) / Fraction(1000)
         for trial in (value, value - step):

@@ -12,7 +12,7 @@ import gmpy2
 from gmpy2 import mpq
 
 from verify import terms as t
-from verify.kernel.derivative import unfolded
+from verify.kernel.meaning.derivative import unfolded
 from verify.search.worst_case.classes import Sample
 from verify.search.worst_case.exact import Number, Vector, combined
 from verify.search.worst_case.forms import Form

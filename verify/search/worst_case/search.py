@@ -11,7 +11,7 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.evidence import Fact, Proof, Rejected, Witness
-from verify.kernel.proof import check_proof
+from verify.kernel.proof.check import check_proof
 from verify.search.worst_case.certificate import certificates
 from verify.search.worst_case.evaluation import NeedsLength, NeedsSign
 from verify.search.worst_case.exact import Number
@@ -215,7 +215,7 @@ class Search:
         return None
 
     def _refutation(self, problem: Problem, examples: Iterable[Example]) -> Witness | None:
-        from verify.kernel.witness import check_witness
+        from verify.kernel.proof.witness import check_witness
 
         for example in examples:
             if all(each.form.at(example.axes, example.scalars) >= 0 for each in problem.constraints):

@@ -12,7 +12,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from verify import terms as t
-from verify.kernel.derivative import unfolded
+from verify.kernel.meaning.derivative import unfolded
 from verify.search.worst_case.exact import Vector, combined, difference, fraction
 
 

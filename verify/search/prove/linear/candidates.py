@@ -8,14 +8,14 @@ from itertools import combinations
 
 from gmpy2 import mpq
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Value, over
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, POSITIVE, within
+from verify.kernel.algebra.sums import unused_indices
 from verify.kernel.evidence import Fact, Known, Proof, Rejected, Source
-from verify.kernel.rational import UNIT, Value, over
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, NONNEGATIVE, POSITIVE, within
-from verify.kernel.sources import premises_and_conclusion, statement_of
-from verify.kernel.sums import unused_indices
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.search.prove import classes, instances
 from verify.search.prove.constants import constant_bounds
 from verify.search.prove.linear import classics

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from verify.kernel.context import Context
 from verify.kernel.evidence import Fact, Source
+from verify.kernel.meaning.context import Context
 from verify.search.prove.instances import indices
 from verify.search.prove.occurrences import distinct
 from verify.terms import (

@@ -6,12 +6,12 @@ from itertools import islice
 
 from gmpy2 import mpq
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import Atom, Monomial, Value, add, over, product
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs, within
 from verify.kernel.evidence import Proof, Rejected, Summand
-from verify.kernel.rational import Atom, Monomial, Value, add, over, product
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs, within
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.linear.known_signs import UNIT_ROW, Row, squares_of, unique
 from verify.search.prove.linear.multipliers import Multiplier, Program, Solution, degree_within
 from verify.search.prove.linear.parameters import Parameters, cleared, is_elementary, is_plain, parameters_of

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, permutations
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Atom, Value, over
+from verify.kernel.algebra.signs import NIL
+from verify.kernel.algebra.sums import Ranges, total, unused_indices
 from verify.kernel.evidence import Fact, Known, Rejected, Source
-from verify.kernel.rational import UNIT, Atom, Value, over
-from verify.kernel.signs import NIL
-from verify.kernel.sums import Ranges, total, unused_indices
+from verify.kernel.meaning.context import Context
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.matrix_products import flattened, monomial_value
 from verify.search.prove.occurrences import atoms_in, relations

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Atom, Value
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, POSITIVE, Signs, of_product
 from verify.kernel.evidence import Known, Rejected, Source, Square
-from verify.kernel.rational import UNIT, Atom, Value
-from verify.kernel.signs import NIL, NONNEGATIVE, POSITIVE, Signs, of_product
-from verify.kernel.sources import premises_and_conclusion, statement_of
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.terms import ONE, Norm, Prop, Rel, ShapeError, Term, conjuncts, negation
 
 

@@ -14,9 +14,9 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from verify.kernel.context import Context
-from verify.kernel.rational import Atom, Monomial, Rational, Value, product
-from verify.kernel.signs import NIL, POSITIVE, Signs
+from verify.kernel.algebra.rational import Atom, Monomial, Rational, Value, product
+from verify.kernel.algebra.signs import NIL, POSITIVE, Signs
+from verify.kernel.meaning.context import Context
 from verify.search.prove.linear import elimination
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.linear.parameters import Factors, Parameters, cleared

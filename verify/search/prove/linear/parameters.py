@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Rational, Value, content, product
+from verify.kernel.algebra.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from verify.kernel.evidence import Rejected
-from verify.kernel.rational import UNIT, Atom, Monomial, Rational, Value, content, product
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.combination import margin
 from verify.search.prove.matrix_products import monomial_value
 from verify.search.prove.occurrences import atoms_in, relations
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from verify.kernel.combination import margin
+from verify.kernel.algebra.rational import Atom, Value, fraction
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, POSITIVE, within
 from verify.kernel.evidence import Fact, Proof, Rejected
-from verify.kernel.rational import Atom, Value, fraction
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, NONNEGATIVE, POSITIVE, within
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.linear.candidates import from_hypotheses
 from verify.search.prove.occurrences import atoms_in, target_of
 from verify.search.prove.readable_terms import Writer

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import Value
+from verify.kernel.algebra.signs import NONNEGATIVE, NONPOSITIVE, within
 from verify.kernel.evidence import Fact, Known, Proof
-from verify.kernel.rational import Value
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NONNEGATIVE, NONPOSITIVE, within
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.linear.parameters import is_plain, parameters_of
 from verify.search.prove.occurrences import atoms_in, relations, target_of, terms_in
 from verify.search.prove.readable_terms import Writer

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify.kernel.evidence import Fact, Proof
-from verify.kernel.rules import Goal
+from verify.kernel.proof.rules import Goal
 from verify.search.prove import classes
 from verify.search.prove.occurrences import distinct, terms_in
 from verify.search.prove.search import Search

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.kernel.algebra.signs import NONNEGATIVE, POSITIVE, Signs
 from verify.kernel.evidence import Instance, Known, Proof
-from verify.kernel.facts import given
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NONNEGATIVE, POSITIVE, Signs
+from verify.kernel.proof.rules import Goal
+from verify.kernel.theory import given
 from verify.search.prove.occurrences import relations
 from verify.search.prove.search import Search
 from verify.terms import (

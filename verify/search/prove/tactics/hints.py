@@ -5,9 +5,9 @@ from itertools import permutations
 
 from verify.claims.obligation import Hints, LemmaUse
 from verify.kernel.evidence import Lemma, Proof
-from verify.kernel.facts import given
-from verify.kernel.rules import Goal
-from verify.kernel.sources import premises_and_conclusion, statement_of
+from verify.kernel.proof.rules import Goal
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.kernel.theory import given
 from verify.search.prove.search import Search, Trail
 from verify.terms import ForAll, Implies, Inverse, Node, Rel, Sym, conjuncts, for_all, substitute, variables
 

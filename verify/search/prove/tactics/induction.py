@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.kernel.combination import margin
-from verify.kernel.context import Context
+from verify.kernel.algebra.signs import NIL
 from verify.kernel.evidence import Fact, Instance, Known, Proof
-from verify.kernel.facts import given
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
+from verify.kernel.theory import given
 from verify.search.prove.occurrences import relations, terms_in
 from verify.search.prove.search import Search, Trail
 from verify.search.prove.tactics.potential import potentials

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import UNIT, Monomial, Rational, Value, fraction
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE
 from verify.kernel.evidence import Known, Rejected
-from verify.kernel.rational import UNIT, Monomial, Rational, Value, fraction
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, NONNEGATIVE
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal
 from verify.search.prove import classes
 from verify.search.prove.linear import elimination
 from verify.search.prove.linear.candidates import further_rows, plain_rows

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import Value
+from verify.kernel.algebra.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, is_integer
 from verify.kernel.evidence import Fact, Instance, Known, Rejected, Source
-from verify.kernel.rational import Value
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, is_integer
-from verify.kernel.sources import premises_and_conclusion, statement_of
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.search.prove.classes import members
 from verify.search.prove.instances import indices
 from verify.search.prove.linear.candidates import from_hypotheses

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from verify.kernel.combination import margin
+from verify.kernel.algebra.rational import Value
+from verify.kernel.algebra.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from verify.kernel.evidence import Fact, Known, Proof, Summand
-from verify.kernel.rational import Value
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.linear.candidates import from_hypotheses
 from verify.search.prove.linear.combination import conclude
 from verify.search.prove.linear.parameters import cleared

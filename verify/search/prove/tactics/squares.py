@@ -12,12 +12,12 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from verify.kernel.combination import margin
+from verify.kernel.algebra.rational import NOTHING, UNIT, Monomial, Value, add
+from verify.kernel.algebra.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from verify.kernel.algebra.sums import unused_indices
 from verify.kernel.evidence import Fact, Proof, Square, Summand
-from verify.kernel.rational import NOTHING, UNIT, Monomial, Value, add
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from verify.kernel.sums import unused_indices
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.search.prove import classes, instances
 from verify.search.prove.linear import elimination
 from verify.search.prove.linear.candidates import surveyed

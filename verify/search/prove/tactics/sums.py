@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from verify.kernel.combination import margin
+from verify.kernel.algebra.rational import UNIT, Atom, Value, add
+from verify.kernel.algebra.signs import NIL, POSITIVE
 from verify.kernel.evidence import Fact, Proof
-from verify.kernel.rational import UNIT, Atom, Value, add
-from verify.kernel.rules import Goal
-from verify.kernel.signs import NIL, POSITIVE
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
 from verify.search.prove.linear.candidates import from_hypotheses
 from verify.search.prove.matrix_products import halves, monomial_value, only_links, opened
 from verify.search.prove.occurrences import target_of

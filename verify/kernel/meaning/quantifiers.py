@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from gmpy2 import mpq
 
 from verify import terms as t
-from verify.kernel import grids, reals
-from verify.kernel.reals import Real, Undecided, Undefined, compare
+from verify.kernel.exact import grids, reals
+from verify.kernel.exact.reals import Real, Undecided, Undefined, compare
 
 if TYPE_CHECKING:
-    from verify.kernel.evaluate import Scope
+    from verify.kernel.meaning.evaluate import Scope
 
 Range = tuple[Real | None, Real | None]
 MOST_PIECES = 24

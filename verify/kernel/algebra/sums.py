@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gmpy2 import mpq
 
-from verify.kernel.rational import UNIT, Atom, Monomial, Value, add, indices_in, product
+from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Value, add, indices_in, product
 from verify.terms import ONE, Fold, Sym, Term, term
 
 if TYPE_CHECKING:
-    from verify.kernel.normal import Algebra
+    from verify.kernel.meaning.normal import Algebra
 
 Ranges: TypeAlias = dict[Sym, Value]  # each index runs from 1 to its count, which is at least 0
 LONGEST_EXPANDED, MOST_INDICES, MOST_ORDERS = 6, 12, 200

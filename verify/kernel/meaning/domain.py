@@ -1,6 +1,6 @@
 """Side conditions: what must hold for each term in a statement to have a value."""
 
-from verify.kernel.derivative import unfolded
+from verify.kernel.meaning.derivative import unfolded
 from verify.terms import (
     ONE,
     And,

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from verify import terms as t
-from verify.kernel.evaluate import PRECISIONS, Point
 from verify.kernel.evidence import Rejected, Witness
-from verify.kernel.grids import Grid
-from verify.kernel.interpolation import check_samples
-from verify.kernel.proof import check_proof
-from verify.kernel.reals import Undecided, Undefined
+from verify.kernel.exact.grids import Grid
+from verify.kernel.exact.reals import Undecided, Undefined
+from verify.kernel.meaning.evaluate import PRECISIONS, Point
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.interpolation import check_samples
 from verify.terms.printing.text import text
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 from gmpy2 import iroot, mpq
 from mpmath import libmp
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.signs import NEGATIVE, NIL, OF_RELATION, POSITIVE, Signs, within
 from verify.kernel.evidence import Rejected
-from verify.kernel.signs import NEGATIVE, NIL, OF_RELATION, POSITIVE, Signs, within
+from verify.kernel.meaning.context import Context
 from verify.terms import Add, Div, Extremum, Func, Is, Mul, Neg, Norm, Num, Pi, Pow, Prop, Relation, Sym, Term, rel
 
 Real: TypeAlias = Any  # an mpq or an Interval

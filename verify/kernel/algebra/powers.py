@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpq, remove
 
-from verify.kernel.rational import NOTHING, UNIT, Rational, Value, add, constant, product
-from verify.kernel.ring import atom_of
-from verify.kernel.signs import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, is_integer, within
+from verify.kernel.algebra.rational import NOTHING, UNIT, Rational, Value, add, constant, product
+from verify.kernel.algebra.ring import atom_of
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, is_integer, within
 from verify.terms import Extremum, Func, Norm
 
 if TYPE_CHECKING:
-    from verify.kernel.normal import Algebra
+    from verify.kernel.meaning.normal import Algebra
 
 
 def function(algebra: Algebra, name: str, u: Value) -> Value:

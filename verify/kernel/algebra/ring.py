@@ -8,8 +8,8 @@ from typing import Any
 
 from gmpy2 import mpq
 
+from verify.kernel.algebra.rational import Atom, Polynomial, Rational, Value, constant, content, indices_in, product
 from verify.kernel.evidence import Rejected
-from verify.kernel.rational import Atom, Polynomial, Rational, Value, constant, content, indices_in, product
 from verify.terms import Sym, Term
 
 # Past these sizes a polynomial is left whole, which can lose a proof and never makes one.

@@ -11,12 +11,12 @@ from typing import Any
 from gmpy2 import mpq
 
 from verify import terms as t
-from verify.kernel import grids, reals
-from verify.kernel.derivative import unfolded
 from verify.kernel.evidence import Rejected, Samples, Witness
-from verify.kernel.grids import Grid, each, entries, every, negated, table
-from verify.kernel.ranges import quantified_truth
-from verify.kernel.reals import Interval, Real, Undecided, Undefined, compare, require
+from verify.kernel.exact import grids, reals
+from verify.kernel.exact.grids import Grid, each, entries, every, negated, table
+from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined, compare, require
+from verify.kernel.meaning.derivative import unfolded
+from verify.kernel.meaning.quantifiers import quantified_truth
 from verify.terms.printing.text import text
 
 PRECISIONS = (128, 2048)  # bits

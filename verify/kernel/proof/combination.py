@@ -5,11 +5,11 @@ from math import lcm
 
 from gmpy2 import mpq, mpz
 
-from verify.kernel.context import Context
+from verify.kernel.algebra.rational import Value, add, indices_in, product
+from verify.kernel.algebra.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum, within
+from verify.kernel.algebra.sums import total, unused_indices
 from verify.kernel.evidence import Gram, Rejected, Source, Square, Summand
-from verify.kernel.rational import Value, add, indices_in, product
-from verify.kernel.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum, within
-from verify.kernel.sums import total, unused_indices
+from verify.kernel.meaning.context import Context
 from verify.terms import FALSE, Node, Norm, Prop, Rel, Term, inner, rel
 
 SIGNS = {"=": NIL, "<": POSITIVE, ">": POSITIVE, "<=": NONNEGATIVE, ">=": NONNEGATIVE}

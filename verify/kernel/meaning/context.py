@@ -6,12 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import dropwhile, islice
 
-from verify.kernel.domain import Domain
-from verify.kernel.evidence import Rejected
-from verify.kernel.normal import Algebra
-from verify.kernel.rational import Atom, Value, indices_in
-from verify.kernel.ring import Ring
-from verify.kernel.signs import (
+from verify.kernel.algebra.rational import Atom, Value, indices_in
+from verify.kernel.algebra.ring import Ring
+from verify.kernel.algebra.signs import (
     ANY,
     NEGATIVE,
     NIL,
@@ -28,7 +25,10 @@ from verify.kernel.signs import (
     of_sum,
     within,
 )
-from verify.kernel.sums import total
+from verify.kernel.algebra.sums import total
+from verify.kernel.evidence import Rejected
+from verify.kernel.meaning.domain import Domain
+from verify.kernel.meaning.normal import Algebra
 from verify.terms import (
     ZERO,
     Add,

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from verify.kernel.evaluate import Point
 from verify.kernel.evidence import Rejected
-from verify.kernel.grids import dot, entries
-from verify.kernel.reals import Real, compare, larger, length
+from verify.kernel.exact.grids import dot, entries
+from verify.kernel.exact.reals import Real, compare, larger, length
+from verify.kernel.meaning.evaluate import Point
 from verify.terms import Apply, Function, Has, Minimizes, Prop
 
 

@@ -6,11 +6,11 @@ Every goal's side conditions hold in its context, and a rule checks those of wha
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from verify.kernel.combination import check_combination
-from verify.kernel.context import Context
-from verify.kernel.evaluate import holds
 from verify.kernel.evidence import Instance, Known, Rejected, Source
-from verify.kernel.sources import premises_and_conclusion, statement_of
+from verify.kernel.meaning.context import Context
+from verify.kernel.meaning.evaluate import holds
+from verify.kernel.proof.combination import check_combination
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.terms import (
     FALSE,
     TRUE,

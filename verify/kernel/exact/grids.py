@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from gmpy2 import mpq
 
-from verify.kernel.reals import Real, Undecided, compare
+from verify.kernel.exact.reals import Real, Undecided, compare
 
 Grid: TypeAlias = tuple[tuple[Real, ...], ...]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from verify.kernel.domain import Domain, between, integers
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Rejected, Source
-from verify.kernel.facts import FACTS, given
+from verify.kernel.meaning.domain import Domain, between, integers
+from verify.kernel.theory import FACTS, given
 from verify.terms import (
     SCALAR,
     Claim,

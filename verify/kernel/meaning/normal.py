@@ -9,14 +9,14 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from verify.kernel import elementary
-from verify.kernel.derivative import unfolded
-from verify.kernel.domain import Domain
+from verify.kernel.algebra import powers as elementary
+from verify.kernel.algebra.rational import NOTHING, UNIT, Atom, Value, add, constant, indices_in, product
+from verify.kernel.algebra.ring import Ring
+from verify.kernel.algebra.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, Signs, SignTable, within
+from verify.kernel.algebra.sums import total, unused_indices
 from verify.kernel.evidence import Rejected
-from verify.kernel.rational import NOTHING, UNIT, Atom, Value, add, constant, indices_in, product
-from verify.kernel.ring import Ring
-from verify.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, Signs, SignTable, within
-from verify.kernel.sums import total, unused_indices
+from verify.kernel.meaning.derivative import unfolded
+from verify.kernel.meaning.domain import Domain
 from verify.terms import (
     ONE,
     Add,

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_type_hints
 
-from verify.kernel.domain import between, integers
 from verify.kernel.evidence import Rejected
+from verify.kernel.meaning.domain import between, integers
 from verify.terms import (
     ONE,
     ZERO,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
-from verify.kernel.rules import apply_rule, first_goal
-from verify.kernel.sources import statement_of
+from verify.kernel.proof.rules import apply_rule, first_goal
+from verify.kernel.proof.sources import statement_of
 from verify.terms import Claim, ShapeError, walk
 
 __all__ = ["Basis", "check_proof", "statement_of"]

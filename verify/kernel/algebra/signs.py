@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from typing import TypeAlias
 
-from verify.kernel.rational import UNIT, Atom, Polynomial, Rational, Value, content
-from verify.kernel.ring import Ring, atom_of
+from verify.kernel.algebra.rational import UNIT, Atom, Polynomial, Rational, Value, content
+from verify.kernel.algebra.ring import Ring, atom_of
 from verify.terms import Relation
 
 Signs: TypeAlias = int  # the set of signs that a value may have, as bits

@@ -1,0 +1,1 @@
+"""Rational functions of atoms, their signs, powers and sums."""

@@ -1,0 +1,1 @@
+"""Numbers and matrices that are certain: rationals, and enclosures of everything else."""

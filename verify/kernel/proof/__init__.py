@@ -1,0 +1,1 @@
+"""The checks that make verdicts: of a certificate, and of a witness."""
