@@ -12,7 +12,10 @@ STRENGTH = ("open", "tested", "proved")
 def failure(result: Result, require: str | None = None) -> str | None:
     """Why this result fails the gate, or None if it does not."""
     if result.inconsistent:
-        return "verify contradicted itself: it accepted both a proof and a witness"
+        other = (
+            "sympy disagrees with a proof" if result.sympy == "disagrees" else "it accepted both a proof and a witness"
+        )
+        return f"verify contradicted itself: {other}"
     if result.crashed:
         return "verify crashed on this claim"
     if result.erratum:

@@ -66,7 +66,8 @@ class Result:
     plots: tuple[Plot, ...] = ()
     seconds: float = 0.0
     search_seconds: float = 0.0
-    inconsistent: bool = False  # a proof and a witness were both accepted: our fault, exit status 3
+    sympy: Literal["agrees", "undecided", "disagrees"] | None = None  # its second opinion, if it was asked
+    inconsistent: bool = False  # a witness, or sympy, contradicts an accepted proof: our fault, exit status 3
     crashed: bool = False  # the check raised or its process died: also exit status 3
 
     @property

@@ -49,6 +49,7 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         "title": result.title,
         "source": result.source,
         "warnings": result.warnings,
+        "sympy": result.sympy,
         "trials": result.trials,
         "closest": result.closest,
         "slack": None if result.slack is None else str(result.slack),

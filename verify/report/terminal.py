@@ -23,6 +23,7 @@ from verify.terms.printing.text import text, text_definition
 Line = tuple[str, str | None]  # with its colour
 LISTED = 10  # entries in a list of the summary, unless it is verbose
 PLACES = 3  # beside each entry
+OPINIONS: dict[str | None, str] = {"agrees": " sympy agrees.", "undecided": " sympy is undecided."}
 POSITION = re.compile(r" \(line \d+, column \d+\)")
 
 
@@ -44,7 +45,10 @@ def follow(results: Iterable[Result], total: int) -> None:
 def report(outcome: Outcome, verbose: bool, written: Sequence[Path]) -> list[Line]:
     lines: list[Line] = []
     if verbose:
-        lines += [(f"{each.verdict:<10}{_name(each)}: {each.reason}", None) for each in outcome.results]
+        lines += [
+            (f"{each.verdict:<10}{_name(each)}: {each.reason}{OPINIONS.get(each.sympy, '')}", None)
+            for each in outcome.results
+        ]
         lines += [("", None)]
     for result in outcome.failures:
         head, *rest = details(result, outcome.settings)

@@ -23,7 +23,7 @@ BESIDE = "It fails in general, but seems to hold under the condition in the pros
 FOR_A_SUBGOAL = 3_000  # array operations
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant", "lower_witness"),
-    *("shown", "slack", "trials", "closest", "plots"),
+    *("shown", "sympy", "slack", "trials", "closest", "plots"),
 )
 
 
@@ -36,6 +36,10 @@ def decide(
         return result_of(obligation, obligation.settled or "open", obligation.reason)
     inquiry = Inquiry(obligation, obligation.claim, lemmas, options, started + USABLE_SHARE * options.timeout)
     result = inquiry.afresh() if earlier is None or inquiry.weak_lemma else inquiry.again(earlier)
+    if obligation.origin == "module" and result.verdict == "proved" and result.sympy is None:
+        from verify.search.second_opinion import with_second_opinion
+
+        result = with_second_opinion(result)
     return replace(result, seconds=monotonic() - started, search_seconds=inquiry.search_seconds)
 
 
