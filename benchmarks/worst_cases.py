@@ -51,7 +51,7 @@ def by_us(steps: int) -> None:
     x, best, t = theorem.sequence("x"), theorem.minimizer(f), theorem.natural("t")
     theorem.recurrence(x[t + 1], x[t] - grad(f)(x[t]) / L)
     theorem.claim("bound", f(x[steps]) - f(best) <= L * norm(x[0] - best) ** 2 / (4 * steps + 2))
-    assert decide(theorem.obligations[0], {}, Options(examples=0, timeout=600)).verdict == "proved"
+    assert decide(theorem.obligations[0], {}, Options(examples=0)).verdict == "proved"
 
 
 def seconds(run: Callable[[], object], repeats: int = 5) -> float:

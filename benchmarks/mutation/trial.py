@@ -9,7 +9,7 @@ from verify.claims.options import Options
 from verify.claims.result import result_of
 from verify.search.decide import decide
 
-OPTIONS = Options(examples=50, timeout=5)
+OPTIONS = Options(examples=50, budget=0.25)
 
 
 class Trial(NamedTuple):

@@ -30,7 +30,7 @@ NAMES = [
 
 @cache
 def certificate(name):
-    return examine(CLAIMS[name], 60).evidence if name.startswith("tight") else find_proof(CLAIMS[name], seconds=60)
+    return examine(CLAIMS[name]).evidence if name.startswith("tight") else find_proof(CLAIMS[name])
 
 
 def replaced(node, old, new):

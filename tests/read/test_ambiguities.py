@@ -65,7 +65,7 @@ CASES = {
 
 
 def verdicts(obligations):
-    return " ".join(decide(each, {}, Options(examples=20, timeout=10)).verdict for each in obligations)
+    return " ".join(decide(each, {}, Options(examples=20)).verdict for each in obligations)
 
 
 @pytest.mark.parametrize("formula", CASES)

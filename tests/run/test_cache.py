@@ -27,11 +27,11 @@ def entry(task, obligation):
 @pytest.mark.parametrize("obligation", [TRUE, FALSE])
 def test_a_moved_claim_gets_its_earlier_evidence_at_its_new_place(task, monkeypatch, obligation):
     first = task(obligation, {})
-    assert cache.recall(entry(task, obligation)) == first
+    assert cache.recall(entry(task, obligation)) == replace(first, seconds=0, search_seconds=0)
     offered, decide = [], verify.search.decide.decide
     monkeypatch.setattr(verify.search.decide, "decide", lambda *args: offered.append(args[3]) or decide(*args))
     second = task(replace(obligation, id="moved", line=9), {})
-    assert offered == [first]
+    assert offered == [cache.recall(entry(task, obligation))]
     assert second == replace(first, id="moved", line=9, seconds=second.seconds, search_seconds=second.search_seconds)
 
 

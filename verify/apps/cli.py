@@ -10,7 +10,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer import Argument, Option
 
-from verify.claims.settings import EXPECTED, LONGEST_TIMEOUT, Settings, UsageError, read_settings
+from verify.claims.settings import EXPECTED, LARGEST, Settings, UsageError, read_settings
 from verify.report.console import complain, prepare_streams
 
 INTERRUPTED = 130
@@ -25,9 +25,9 @@ class Floor(StrEnum):
     tested = "tested"
 
 
-def _seconds(value: float | None) -> float | None:
-    if value is not None and not 0 < value <= LONGEST_TIMEOUT:
-        raise typer.BadParameter(f"must be above 0 and at most {LONGEST_TIMEOUT:,}")
+def _positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value <= LARGEST:
+        raise typer.BadParameter(f"must be above 0 and at most {LARGEST:,}")
     return value
 
 
@@ -46,8 +46,12 @@ Examples = Annotated[
     int | None, Option(min=0, metavar="N", help=f"Stress trials a claim (default {Settings.examples}); 0 for none.")
 ]
 Seed = Annotated[int | None, Option(min=0, metavar="N", help=f"Seed of the trials (default {Settings.seed}).")]
+Budget = Annotated[
+    float | None, Option(callback=_positive, metavar="FACTOR", help="Multiply the steps that each search may take.")
+]
 Timeout = Annotated[
-    float | None, Option(callback=_seconds, metavar="SECONDS", help=f"Time a claim (default {Settings.timeout:g}).")
+    float | None,
+    Option(callback=_positive, metavar="SECONDS", help=f"Stop a claim that hangs (default {Settings.timeout:g})."),
 ]
 Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, metavar="N", help="Cores to use (default: all, up to 8).")]
 Cache = Annotated[bool | None, Option("--cache/--no-cache", help="Reuse earlier evidence, once it is checked again.")]
@@ -71,6 +75,7 @@ def bundled(
     junit: Junit = None,
     examples: Examples = None,
     seed: Seed = None,
+    budget: Budget = None,
     timeout: Timeout = None,
     jobs: Jobs = None,
     cache: Cache = None,
@@ -106,6 +111,7 @@ def check(
     require: Annotated[Floor | None, Option(help="The least verdict that a document's formulas must reach.")] = None,
     examples: Examples = None,
     seed: Seed = None,
+    budget: Budget = None,
     timeout: Timeout = None,
     jobs: Jobs = None,
     cache: Cache = None,

@@ -50,6 +50,7 @@ class Result:
     warnings: tuple[str, ...] = ()
     # Of the goal when proved; of FALSE from the hypotheses when they contradict each other (ill-posed).
     certificate: Proof | None = None
+    instance: Witness | None = None  # when proved: a point that meets the hypotheses
     witness: Witness | None = None
     shown: Shown | None = None
     lemmas: tuple[str, ...] = ()  # the ids that it rests on directly
@@ -64,8 +65,9 @@ class Result:
     trials: int = 0
     closest: float | None = None  # the least relative margin that a trial left; 0 is touching the bound
     plots: tuple[Plot, ...] = ()
+    steps: int = 0  # of the budget
     seconds: float = 0.0
-    search_seconds: float = 0.0
+    search_seconds: float = 0.0  # until the kernel accepted evidence, or the searches ended
     sympy: Literal["agrees", "undecided", "disagrees"] | None = None  # its second opinion, if it was asked
     inconsistent: bool = False  # a witness, or sympy, contradicts an accepted proof: our fault, exit status 3
     crashed: bool = False  # the check raised or its process died: also exit status 3

@@ -14,7 +14,7 @@ INSTALLED = Path(__file__).resolve().parents[2]
 BUNDLED = INSTALLED / "theorems"
 SUFFIXES = (".md", ".qmd", ".tex", ".ipynb", ".txt")  # of documents
 SOURCE_SUFFIXES = (*SUFFIXES, ".py", ".context", ".sty", ".cls")
-LONGEST_TIMEOUT = 1_000_000  # seconds; the operating system's waits overflow not far above
+LARGEST = 1_000_000  # of a budget or a timeout; the operating system's waits overflow not far above
 EXPECTED = {
     "paths": "a list of paths",
     "exclude": "a list of patterns",
@@ -23,7 +23,8 @@ EXPECTED = {
     "require": '"proved" or "tested"',
     "examples": "a whole number from 0",
     "seed": "a whole number from 0",
-    "timeout": f"a number of seconds above 0, at most {LONGEST_TIMEOUT:,}",
+    "timeout": f"a number of seconds above 0, at most {LARGEST:,}",
+    "budget": f"a number above 0, at most {LARGEST:,}",
     "jobs": "a whole number from 1",
     "cache": "true or false",
     "allow_empty": "true or false",
@@ -52,6 +53,7 @@ class Settings:
     examples: int = Options.examples
     seed: int = Options.seed
     timeout: float = Options.timeout
+    budget: float = Options.budget
     jobs: int = min(_cores(), 8)
     cache: bool = True
     allow_empty: bool = False
@@ -61,7 +63,7 @@ class Settings:
 
     @property
     def options(self) -> Options:
-        return Options(self.examples, self.seed, self.timeout)
+        return Options(self.examples, self.seed, self.timeout, float(self.budget))
 
     @property
     def cache_folder(self) -> Path | None:
@@ -112,8 +114,10 @@ def _setting(key: str, value: object, file: Path) -> Any:
             pass
         case "examples" | "seed" | "jobs", int(number) if number >= (key == "jobs"):
             return number
-        case "timeout", int(seconds) | float(seconds) if 0 < seconds <= LONGEST_TIMEOUT:
+        case "timeout", int(seconds) | float(seconds) if 0 < seconds <= LARGEST:
             return seconds
+        case "budget", int(scale) | float(scale) if 0 < scale <= LARGEST:
+            return scale
     if key in EXPECTED:
         raise UsageError(f"{file}: {key} in [tool.verify] must be {EXPECTED[key]}, not {value!r}")
     near = get_close_matches(key, EXPECTED, 1)

@@ -53,6 +53,7 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         "trials": result.trials,
         "closest": result.closest,
         "slack": None if result.slack is None else str(result.slack),
+        "steps": result.steps,
         "seconds": round(result.seconds, 3),
         "search_seconds": round(result.search_seconds, 3),
         "lemmas": result.lemmas,

@@ -100,6 +100,7 @@ def replay_command(result: Result, settings: Settings) -> str:
     words += ["--context", os.path.relpath(context)] if context else []
     words += ["--require", settings.require] if settings.require else []
     words += ["--examples", str(settings.examples)] if settings.examples != Options.examples else []
+    words += ["--budget", str(settings.budget)] if settings.budget != Options.budget else []
     words += ["--timeout", f"{settings.timeout:g}"] if settings.timeout != Options.timeout else []
     return shlex.join(words)
 

@@ -30,7 +30,8 @@ def entry_for(folder: Path, obligation: Obligation, options: Options, version: s
         obligation.erratum,
         obligation.origin,
     )
-    key = (version, *asked, lemmas, hints.steps, hints.points, hints.example, options.examples, options.seed)
+    chosen = options.examples, options.seed, options.budget
+    key = (version, *asked, lemmas, hints.steps, hints.points, hints.example, *chosen)
     return folder / _digest(json.dumps(_plain(key)))
 
 

@@ -13,8 +13,8 @@ from time import monotonic
 from typing import Any, Literal
 
 from verify.claims.obligation import Obligation
-from verify.claims.result import Result, result_of
-from verify.run.task import Task, crashed
+from verify.claims.result import Result
+from verify.run.task import Task, crashed, unfinished
 from verify.terms.stack import deeply, deeply_if_needed
 
 StartMethod = Literal["fork", "spawn"]
@@ -30,6 +30,7 @@ class Worker:
         theirs.close()
         self.timeout = task.options.timeout
         self.obligation: Obligation | None = None
+        self.accepted: Result | None = None  # handed over while the work on its claim goes on
         self.started = inf  # when it took up its claim; starting the process is not on the claim's clock
 
     @property
@@ -37,7 +38,7 @@ class Worker:
         return inf if self.obligation is None or self.obligation.settled else self.started + self.timeout
 
     def give(self, obligation: Obligation, lemmas: Mapping[str, Result]) -> None:
-        self.obligation, self.started = obligation, inf
+        self.obligation, self.accepted, self.started = obligation, None, inf
         try:
             self.connection.send_bytes(deeply_if_needed(pickle.dumps, (obligation, lemmas)))
         except OSError:
@@ -49,19 +50,22 @@ class Worker:
         assert obligation is not None
         try:
             while self.connection.poll():
-                if (message := self.connection.recv_bytes()) != STARTED:
+                if (message := self.connection.recv_bytes()) == STARTED:
+                    self.started = monotonic()
+                    continue
+                sent: tuple[Result, bool] = deeply_if_needed(pickle.loads, message)
+                self.accepted, is_last = sent
+                if is_last:
                     self.obligation = None
-                    result: Result = deeply_if_needed(pickle.loads, message)
-                    return result
-                self.started = monotonic()
+                    return self.accepted
         except (EOFError, OSError):
             self.stop()
-            return crashed(obligation, f"its process {_ending(self.process.exitcode)}")
+            return crashed(obligation, f"its process {_ending(self.process.exitcode)}", self.accepted)
         if monotonic() < self.deadline:
             return None
         self.stop()
-        reason = f"out of time: stopped at the timeout of {self.timeout:g} s"
-        return replace(result_of(obligation, "open", reason), seconds=self.timeout)
+        reason = f"out of time: stopped at the timeout of {self.timeout:g} s (--timeout raises it)"
+        return replace(unfinished(obligation, reason, self.accepted), seconds=self.timeout)
 
     def stop(self) -> None:
         self.process.kill()
@@ -81,11 +85,14 @@ def _serve(connection: Connection, task: Task) -> None:
 
 
 def _answer(connection: Connection, task: Task) -> None:
+    def send(result: Result, is_last: bool = False) -> None:
+        connection.send_bytes(pickle.dumps((result, is_last)))
+
     try:
         while True:
             obligation, lemmas = pickle.loads(connection.recv_bytes())
             connection.send_bytes(STARTED)
-            connection.send_bytes(pickle.dumps(task(obligation, lemmas)))
+            send(task(obligation, lemmas, send), is_last=True)
     except (EOFError, ConnectionError):
         return  # the parent is gone
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
-from time import monotonic
 
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
-from verify.kernel.proof.witness import check_witness
+from verify.search.budget import spend, within
+from verify.search.checks import checked_witness
 from verify.search.prove import find_proof
 from verify.search.stress import find_witness
 from verify.terms.node import map_nodes, nodes_in
@@ -26,25 +27,23 @@ class Suggestion:
     proof: Proof
 
 
-def suggestion(claim: t.Claim, witness: Witness, seconds: float) -> Suggestion | None:
-    deadline, notes = monotonic() + seconds, dict[t.Prop, str]()
+def suggestion(claim: t.Claim, witness: Witness, for_a_proof: float) -> Suggestion | None:
+    notes: dict[t.Prop, str] = {}
     for edit, note in _edited(claim) if isinstance(claim.goal, t.Rel) else ():
         notes.setdefault(edit, note)
     for goal, note in notes.items():
-        if monotonic() > deadline:
-            break
+        spend(0)
         edited = claim.replace(goal=goal)
         if _fails_at(edited, witness) or find_witness(edited) is not None:
             continue
-        allowed = min(deadline - monotonic(), seconds / 2)
-        if proof := find_proof(edited, seconds=allowed, effort=1, refute=find_witness):
+        if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=find_witness)):
             return Suggestion(edited, note, proof)
     return None
 
 
 def _fails_at(claim: t.Claim, witness: Witness) -> bool:
     with suppress(Rejected):
-        return check_witness(claim, witness) is not None
+        return checked_witness(claim, witness) is not None
     return False
 
 
@@ -63,6 +62,7 @@ def _edited(claim: t.Claim) -> Iterator[tuple[t.Rel, str]]:
         parts = list(_parts(whole))[:MOST_PARTS]
         for rank, old, new in [edit for part in dict.fromkeys(parts) for edit in _edits(part, part is whole, names)]:
             places = [None, *range(parts.count(old))] if parts.count(old) > 1 else [None]
+            spend(len(places) * len(parts) // 2)
             for place in places:
                 with suppress(t.ShapeError):
                     changed = goal.replace(**{side: _replaced(whole, old, new, place)})

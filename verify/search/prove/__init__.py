@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from time import monotonic
 
 from verify.claims.obligation import Hints
 from verify.kernel.evidence import Proof, Rejected
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.rules import first_goal
-from verify.search.prove.search import OutOfTime, Search
+from verify.search.prove.search import Search
 from verify.search.prove.tactics.hints import with_hints
 from verify.terms import Claim, ShapeError
 
@@ -19,23 +18,22 @@ MOST_EFFORT = 3
 def find_proof(
     claim: Claim,
     hints: Hints | None = None,
-    seconds: float = 10,
-    effort: int = MOST_EFFORT,
+    efforts: range = range(1, MOST_EFFORT + 1),
     refute: Callable[[Claim], object] = lambda claim: None,
 ) -> Proof | None:
     """The lemmas among the hints are taken as proved. At effort 0, only what needs no guess is tried.
 
-    `refute` may look for a counterexample to a subgoal. It only saves time.
+    `refute` may look for a counterexample to a subgoal. It only saves work.
     """
     from verify.search.prove.strategy import attack
 
     hints = hints or Hints()
     lemmas = {use.lemma.id: use.lemma.claim for use in hints.lemmas if use.lemma.claim is not None}
-    search = Search(attack, lemmas, (), monotonic() + seconds, refute, effort)
-    with suppress(OutOfTime, Rejected, ShapeError, RecursionError):
+    search = Search(attack, lemmas, (), refute, efforts[0])
+    with suppress(Rejected, ShapeError, RecursionError):
         goal = first_goal(claim)
         search.refuted[tuple(goal.context.hypotheses), goal.prop] = False  # that is for the caller to find out
-        for level in range(min(effort, 1), effort + 1):
+        for level in efforts:
             if (proof := with_hints(replace(search, effort=level), goal, hints)) is not None:
                 check_proof(claim, proof, lemmas)
                 return proof

@@ -10,6 +10,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
+from verify.search.budget import spend
 from verify.terms import Apply, At, Grad, Node, Rel, Sym, Term, walk
 
 MOST_TERMS = 3000
@@ -39,6 +40,7 @@ def terms_in(context: Context, *roots: Node) -> list[Term]:
                 if isinstance(node, Sym | At | Apply) or (isinstance(node, Grad) and unfolded(node) is None):
                     with suppress(Rejected):
                         pending += [plain for plain in [context.algebra.leaf(node)] if isinstance(plain, Term)]
+    spend(len(found))
     return list(found)
 
 

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from time import monotonic
 from typing import TypeAlias
 
 from verify.kernel.evidence import Proof, Rejected, Source
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal, apply_rule
 from verify.kernel.proof.sources import statement_of
+from verify.search.budget import spend
 from verify.terms import Claim, Function, Node, Prop, ShapeError, Term
 
 Solver: TypeAlias = Callable[[Goal], Proof | None]
 Tactic: TypeAlias = Callable[["Search", Goal], Proof | None]
-
-
-class OutOfTime(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,6 @@ class Search:
     strategy: Tactic
     lemmas: Mapping[str, Claim]
     points: tuple[Term, ...]
-    deadline: float
     refute: Callable[[Claim], object]  # a quick search for a counterexample, to drop false guesses early
     effort: int  # how many more guesses may be nested; at 0 only steps that lose nothing are taken
     barred: frozenset[Tactic] = frozenset()
@@ -59,12 +54,8 @@ class Search:
     def without(self, *barred: Tactic) -> Search:
         return replace(self, barred=self.barred.union(barred))
 
-    def watch_clock(self) -> None:
-        if monotonic() > self.deadline:
-            raise OutOfTime
-
     def prove(self, goal: Goal) -> Proof | None:
-        self.watch_clock()
+        spend(200)
         if goal.context.evident(goal.prop):
             return Proof("evident")
         return self.once(goal, (self.effort, self.barred, self.preparing), lambda: self.strategy(self, goal))
@@ -86,6 +77,7 @@ class Search:
         return self.refuted[key]
 
     def leaves(self, goal: Goal, rule: str, args: tuple[Node, ...]) -> list[Goal] | None:
+        spend(50)
         try:
             return apply_rule(goal, rule, args, self.lemmas)
         except (Rejected, ShapeError):

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from verify.kernel.evidence import Proof, Rejected
 from verify.kernel.proof.rules import Goal
+from verify.search.budget import spend
 from verify.search.prove import constants
 from verify.search.prove.linear import candidates as pools
 from verify.search.prove.search import Search, Tactic
@@ -83,6 +84,7 @@ def _first(search: Search, goal: Goal, tactics: list[tuple[int, Tactic]]) -> Pro
         if tactic is pools.from_classes and search.is_hopeless(goal):
             return None
         if effort <= search.effort and tactic not in search.barred:
+            spend(10)
             with suppress(Rejected, ShapeError):
                 if (proof := tactic(search, goal)) is not None:
                     return proof

@@ -2,7 +2,7 @@
 
 from verify.search.stress.display import show
 from verify.search.stress.plots import witness_plot
-from verify.search.stress.search import find_witness, has_instance
+from verify.search.stress.search import find_instance, find_witness
 from verify.search.stress.trials import Trials, stress
 
-__all__ = ["Trials", "find_witness", "has_instance", "show", "stress", "witness_plot"]
+__all__ = ["Trials", "find_instance", "find_witness", "show", "stress", "witness_plot"]

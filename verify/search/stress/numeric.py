@@ -14,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 
 from verify import terms as t
+from verify.search.budget import count
 from verify.search.stress import duals
 from verify.search.stress.duals import Array, Dual, Value, linear, plain, where
 from verify.search.stress.margins import margin
@@ -29,12 +30,13 @@ class OutOfReach(Exception):
 
 @dataclass
 class Allowance:
-    """Work that may still be done, in small array operations. Unlike a clock, it ends a search at the same place."""
+    """The steps that one batch may still take. Past them it is left out, and the search goes on to the next."""
 
     left: float = 100_000
     spent: int = 0
 
     def spend(self, work: int) -> None:
+        count(work)
         self.spent += work
         self.left -= work
         if self.left < 0:

@@ -1,12 +1,14 @@
 """Convex functions whose minimiser has no formula: log-sum-exp and the ridge logistic loss, on drawn data."""
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from math import inf
 from typing import Literal
 
 import numpy as np
 
 from verify import terms as t
+from verify.search.budget import Share
 from verify.search.stress.duals import Array
 from verify.search.stress.numeric import Batch, OutOfReach
 
@@ -38,6 +40,12 @@ def unit_loss(kind: Loss, dimension: int, centred: bool) -> t.Definition:
 
 @lru_cache(maxsize=32)
 def _minimiser(kind: Loss, dimension: int) -> Array:
+    best = Share(inf).run(partial(_solved, kind, dimension))  # no claim pays, since only the first would
+    assert best is not None
+    return best
+
+
+def _solved(kind: Loss, dimension: int) -> Array:
     """From cvxpy, polished by Newton's method. The gradient decides whether to trust it, not the solver's status."""
     import cvxpy
 

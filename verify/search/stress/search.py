@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from math import inf
 
 import numpy as np
 
 from verify import terms as t
-from verify.kernel.evidence import Witness
-from verify.kernel.proof.witness import check_instance, check_witness
+from verify.kernel.evidence import Rejected, Witness
+from verify.search.budget import Share, count, spend
+from verify.search.checks import checked_instance, checked_witness
 from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout
@@ -57,7 +59,7 @@ def find_witness(
     """
     opened = t.opened(claim)
     rng = np.random.default_rng(abs(seed))
-    judge = Judge(claim, check_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)
+    judge = Judge(claim, checked_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)
     if pinned := list(example):
         for constructor in _constructors(_pinned(opened, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
@@ -81,16 +83,32 @@ def find_witness(
     return None
 
 
-def has_instance(claim: t.Claim, seed: int = 0, prove: Prover | None = None) -> bool:
-    """Whether the kernel confirms a point at which all the hypotheses hold."""
-    return all(_satisfiable(group, abs(seed), prove) for group in _unrelated(t.conjuncts(*claim.hypotheses)))
+def find_instance(claim: t.Claim, seed: int = 0, prove: Prover | None = None, most: float = inf) -> Witness | None:
+    """A point at which the kernel confirms that all the hypotheses hold. Each unrelated group gets `most` steps."""
+    points = []
+    for group in _unrelated(t.conjuncts(*claim.hypotheses)):
+        point, steps = _meeting(group, abs(seed), prove, most)
+        count(steps)
+        if point is None:
+            return None
+        points.append(point)
+    joined = Witness(*(sum(parts, ()) for parts in zip(*(each.fields for each in (Witness(()), *points)), strict=True)))
+    try:
+        checked_instance(claim, joined)
+    except Rejected:
+        return None
+    return joined
 
 
 @lru_cache(maxsize=1024)
-def _satisfiable(hypotheses: tuple[t.Prop, ...], seed: int, prove: Prover | None) -> bool:
-    claim = t.Claim(hypotheses, t.FALSE)
-    judge = Judge(claim, check_instance, patience=0, prove=prove)
-    return _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3) is not None
+def _meeting(
+    hypotheses: tuple[t.Prop, ...], seed: int, prove: Prover | None, most: float
+) -> tuple[Witness | None, int]:
+    """With the steps that it took, which every claim pays, so that none gains from those before it."""
+    claim, share = t.Claim(hypotheses, t.FALSE), Share(most)
+    judge = Judge(claim, checked_instance, patience=0, prove=prove)
+    point = share.run(lambda: _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3))
+    return point, share.spent
 
 
 def _unrelated(hypotheses: list[t.Prop]) -> list[tuple[t.Prop, ...]]:
@@ -106,6 +124,7 @@ def _constructors(claim: t.Claim, structures: Iterable[Structure]) -> Iterator[C
     problem, seen = Problem(claim), set()
     for structure in structures:
         made = None
+        spend(50)
         with attempt():
             layout = Layout(problem, structure)
             if (key := (*layout.integers.values(), *layout.functions.values())) not in seen:
@@ -137,6 +156,7 @@ def _sampled(constructor: Constructor, judge: Judge, rng: np.random.Generator, l
 
 
 def _narrow(constructor: Constructor, judge: Judge, rng: np.random.Generator) -> Witness | None:
+    spend(0)
     layout = constructor.layout
     layout.allowance.left = FOR_A_BATCH
     with attempt():

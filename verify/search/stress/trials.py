@@ -12,7 +12,8 @@ from verify import terms as t
 from verify.claims.options import Options
 from verify.claims.result import Plot
 from verify.kernel.evidence import Witness
-from verify.kernel.proof.witness import check_witness
+from verify.search.budget import steps_left, within
+from verify.search.checks import checked_witness
 from verify.search.stress.confirm import Judge, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 FEWEST_BATCHES, LARGEST_BATCH, FOR_A_BATCH = 8, 250, 100_000
-FOR_A_TRIAL, FEWEST_TRIALS = 300, 200  # hypotheses that are hard to meet get fewer trials, not more time
+FOR_A_TRIAL, FEWEST_TRIALS = 300, 200  # hypotheses that are hard to meet get fewer trials, not more work
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     if options.examples <= 0:
         return Trials()
     problem, seed = Problem(t.opened(claim)), abs(options.seed)
-    rng, judge = np.random.default_rng(seed), Judge(claim, check_witness, patience=6, stamina=2)
+    rng, judge = np.random.default_rng(seed), Judge(claim, checked_witness, patience=6, stamina=2)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
     drawn = _drawn(seed)
     order = [0, *np.random.default_rng([seed, len(list(t.walk(claim)))]).permutation(range(1, len(drawn)))]
@@ -93,11 +94,12 @@ def stress(claim: t.Claim, options: Options) -> Trials:
                 continue
             room = constructor.layout.room(states)
             if witness := judge.confirmed(constructor, states, room):
-                return Trials(count + int((room != np.inf).sum()), None, find_witness(claim, seed) or witness)
+                plainer = within(FOR_A_BATCH, lambda: find_witness(claim, seed))
+                return Trials(count + int((room != np.inf).sum()), None, plainer or witness)
             passed = room[np.isfinite(room) & (room >= 0)]
             count, closest = count + len(passed), min(closest, passed.min(initial=np.inf))
             spent += constructor.layout.allowance.spent
-        if count >= options.examples or spent > FOR_A_TRIAL * max(options.examples, FEWEST_TRIALS):
+        if count >= options.examples or steps_left() < 0 or spent > FOR_A_TRIAL * max(options.examples, FEWEST_TRIALS):
             break
     bounded = count and isinstance(problem.goal, t.Rel) and problem.goal.op not in ("=", "!=")
     nearest = (0.0 if closest < 10 * RELATIVE else float(closest)) if bounded else None

@@ -13,8 +13,10 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.claims.least import claim_at, room_below
 from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.search.budget import OutOfBudget
+from verify.search.checks import checked_witness
 from verify.search.worst_case.exact import fraction, near, simplest
-from verify.search.worst_case.giving_up import Deadline, GaveUp, Unsupported
+from verify.search.worst_case.giving_up import GaveUp, Unsupported
 from verify.search.worst_case.parameters import Parameters
 from verify.search.worst_case.problem import Problem, smaller_and_larger
 from verify.search.worst_case.relaxation import Relaxation
@@ -40,36 +42,37 @@ class LeastConstant:
 
 
 def least_constant(
-    claim: t.Claim, constant: t.Sym, seconds: float = 20, prove: Prover | None = None, refute: Refuter | None = None
+    claim: t.Claim, constant: t.Sym, prove: Prover | None = None, refute: Refuter | None = None
 ) -> LeastConstant | None:
     """None unless some value is proved and some value is refuted. `prove` and `refute` try what the solver cannot."""
-    bracket = _Bracket(claim, constant, Deadline.after(seconds), prove, refute)
-    if (estimate := _estimate(claim, constant, bracket.deadline)) is not None:
-        bracket.close_in(estimate)
-    bracket.bisect()
+    bracket = _Bracket(claim, constant, prove, refute)
+    with suppress(OutOfBudget):  # the bracket is then only wider
+        if (estimate := _estimate(claim, constant)) is not None:
+            bracket.close_in(estimate)
+        bracket.bisect()
     if bracket.lower is None or bracket.upper is None:
         return None
     (lower, witness), (upper, proof) = bracket.lower, bracket.upper
     return LeastConstant(lower, upper, claim_at(claim, constant, upper), proof, witness)
 
 
-def slack(claim: t.Claim, seconds: float = 5) -> Fraction | None:
+def slack(claim: t.Claim) -> Fraction | None:
     """A factor clearly below 1, and near the least, by which the larger side of a loose bound is proved to shrink."""
     goal = claim.goal
     if not (isinstance(goal, t.Rel) and goal.op in ("<=", ">=") and is_fixed(claim)):
         return None
     (small, large), factor = smaller_and_larger(goal), t.fresh(t.Sym("C"), claim)
-    scaled, deadline = claim.replace(goal=t.rel(small, "<=", factor * large)), Deadline.after(seconds)
-    estimate = _estimate(scaled, factor, deadline)
+    scaled = claim.replace(goal=t.rel(small, "<=", factor * large))
+    estimate = _estimate(scaled, factor)
     if estimate is None or not 1e-6 < estimate < LOOSE:
         return None
     for value in dict.fromkeys(fraction(simplest(estimate * (1 + low), estimate * 1.001)) for low in (-1e-6, 1e-4)):
-        if isinstance(Search(claim_at(scaled, factor, value), deadline).run(), Proof):
+        if isinstance(Search(claim_at(scaled, factor, value)).run(), Proof):
             return value
     return None
 
 
-def _estimate(claim: t.Claim, constant: t.Sym, deadline: Deadline) -> float | None:
+def _estimate(claim: t.Claim, constant: t.Sym) -> float | None:
     """The solver's value, for a claim with no other parameter than scales whose goal is linear in a power of it."""
     trials = [t.opened(plain(claim_at(claim, constant, Fraction(value)))) for value in (1, 2, 4)]
     if not isinstance(trials[0].goal, t.Rel) or not is_fixed(trials[0]):
@@ -83,7 +86,7 @@ def _estimate(claim: t.Claim, constant: t.Sym, deadline: Deadline) -> float | No
         # For C^p the second change is 1 + 2^p times the first.
         growth = round(relaxation.size(second) / relaxation.size(first)) - 1
         if growth >= 2:
-            *_, solution = relaxation.solutions(deadline, first)
+            *_, solution = relaxation.solutions(first)
             power = 1 - solution.value * (growth - 1)
             return power if growth == 2 else float(max(power, 0) ** (1 / (growth.bit_length() - 1)))
     return None
@@ -92,10 +95,8 @@ def _estimate(claim: t.Claim, constant: t.Sym, deadline: Deadline) -> float | No
 class _Bracket:
     """The greatest value that a witness reaches and the least that is proved. The bound is taken to grow with it."""
 
-    def __init__(
-        self, claim: t.Claim, constant: t.Sym, deadline: Deadline, prove: Prover | None, refute: Refuter | None
-    ) -> None:
-        self.claim, self.constant, self.deadline, self.prove, self.refute = claim, constant, deadline, prove, refute
+    def __init__(self, claim: t.Claim, constant: t.Sym, prove: Prover | None, refute: Refuter | None) -> None:
+        self.claim, self.constant, self.prove, self.refute = claim, constant, prove, refute
         self.lower: tuple[Fraction, Witness] | None = None
         self.upper: tuple[Fraction, Proof] | None = None
         self.tried: set[Fraction] = set()
@@ -113,7 +114,7 @@ class _Bracket:
                     self.decide(fraction(near(estimate + side * distance, distance / 2)))
 
     def bisect(self) -> None:
-        while len(self.tried) < MOST_TRIALS and self.deadline.left > 0:
+        while len(self.tried) < MOST_TRIALS:
             value = self._next_value()
             if value is None or value in self.tried or abs(value) > LARGEST_TRIED:
                 break
@@ -138,13 +139,13 @@ class _Bracket:
         settled = (self.lower is not None and value < self.lower[0]) or (
             self.upper is not None and value >= self.upper[0]
         )
-        if settled or value in self.tried or self.deadline.left <= 0:
+        if settled or value in self.tried:
             return
         self.tried.add(value)
         claim = claim_at(self.claim, self.constant, value)
         found: Proof | Witness | None = None
         searches: list[Callable[[t.Claim], Proof | Witness | None] | None] = [self.refute, self.prove]
-        searches.insert(0 if is_fixed(claim) else 2, lambda claim: Search(claim, self.deadline).run())
+        searches.insert(0 if is_fixed(claim) else 2, lambda claim: Search(claim).run())
         for search in filter(None, searches):
             found = found or search(claim)
         if isinstance(found, Proof):
@@ -164,15 +165,13 @@ class _Bracket:
         claim = t.opened(claim_at(self.claim, self.constant, value))
         target = room_below(self.claim, self.constant, value)
         if isinstance(target.goal, t.Or):
-            found = Search(claim.replace(goal=target.goal.parts[0]), self.deadline, target).run()
+            found = Search(claim.replace(goal=target.goal.parts[0]), target).run()
             if isinstance(found, Witness):
                 self.lower = value, found
 
     def _record(self, value: Fraction, witness: Witness) -> bool:
-        from verify.kernel.proof.witness import check_witness
-
         with suppress(Rejected):
-            if check_witness(room_below(self.claim, self.constant, value), witness).verdict == "refuted":
+            if checked_witness(room_below(self.claim, self.constant, value), witness).verdict == "refuted":
                 self.lower = (value, witness) if self.lower is None or value > self.lower[0] else self.lower
                 return True
         return False
@@ -180,12 +179,11 @@ class _Bracket:
     def _root(self, witness: Witness, value: Fraction) -> Fraction | None:
         """The constant at which the sides meet at this witness, if they are linear in it."""
         from verify.kernel.exact.reals import middle
-        from verify.kernel.proof.witness import check_witness
 
         margins, step = [], (abs(value) or 1) / Fraction(1000)
         for trial in (value, value - step):
             try:
-                finding = check_witness(claim_at(self.claim, self.constant, trial), witness)
+                finding = checked_witness(claim_at(self.claim, self.constant, trial), witness)
             except Rejected:
                 return None
             if finding.left is None or finding.right is None:

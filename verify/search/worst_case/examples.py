@@ -12,7 +12,6 @@ from verify import terms as t
 from verify.search.worst_case.axes import exact_axes
 from verify.search.worst_case.exact import Number, Vector, combined, near, simplest, solve_near
 from verify.search.worst_case.forms import CONSTANT, Array, dot
-from verify.search.worst_case.giving_up import Deadline
 from verify.search.worst_case.problem import Problem
 from verify.search.worst_case.relaxation import Relaxation, Solution
 from verify.search.worst_case.solver import Infeasible
@@ -49,13 +48,13 @@ def on_a_line(relaxation: Relaxation, solution: Solution) -> Iterator[Example]:
             yield example
 
 
-def with_room(relaxation: Relaxation, solution: Solution, deadline: Deadline) -> Iterator[Example]:
+def with_room(relaxation: Relaxation, solution: Solution) -> Iterator[Example]:
     """Give up some of the violation for room in every inequality, then round a factor of the Gram matrix."""
     problem = relaxation.problem
     first_room = -solution.value / (1 + np.abs(solution.optimum.y).sum()) / 2
     for room in (first_room, first_room / 30):
         with suppress(Infeasible):
-            *_, inner = relaxation.solutions(deadline, room=room)
+            *_, inner = relaxation.solutions(room=room)
             factor, scalars = _factored(relaxation, inner)
             sizes = np.sum(factor**2, axis=0)
             for share in (1, 1e-3) if inner.value < 0 else ():

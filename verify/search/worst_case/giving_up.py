@@ -1,8 +1,5 @@
 """Where the search stops, and how it says why."""
 
-from dataclasses import dataclass
-from time import monotonic
-
 MOST_POINTS = 100
 MOST_POINTS_SEARCHED = 1200  # over all the values of the parameters that are tried
 MOST_MATRIX_ENTRIES = 12_000_000  # over all the constraints of one program; the solver holds four copies
@@ -14,20 +11,3 @@ class Unsupported(Exception):
 
 class GaveUp(Exception):
     """The claim is of the right kind, but the search cannot finish. The message is a sentence for the user."""
-
-
-@dataclass(frozen=True)
-class Deadline:
-    end: float
-
-    @staticmethod
-    def after(seconds: float) -> "Deadline":
-        return Deadline(monotonic() + seconds)
-
-    @property
-    def left(self) -> float:
-        return self.end - monotonic()
-
-    def check(self) -> None:
-        if self.left <= 0:
-            raise GaveUp("The worst-case search ran out of time.")

@@ -11,7 +11,7 @@ from gmpy2 import mpq
 
 from verify.search.worst_case.exact import Number
 from verify.search.worst_case.forms import Array, Form, dense, matrices
-from verify.search.worst_case.giving_up import MOST_MATRIX_ENTRIES, Deadline, GaveUp
+from verify.search.worst_case.giving_up import MOST_MATRIX_ENTRIES, GaveUp
 from verify.search.worst_case.problem import Constraint, Pair, Problem
 from verify.search.worst_case.solver import Infeasible, Optimum, Program, maximise
 
@@ -133,7 +133,7 @@ class Relaxation:
                 found += [(slack[i, j], Pair(f, fact, i, j)) for i, j in broken if i != j]
         return [pair for _, pair in sorted(found, key=lambda each: each[0]) if pair not in self.pairs]
 
-    def solutions(self, deadline: Deadline, direction: Form | None = None, room: float = 0) -> Iterator[Solution]:
+    def solutions(self, direction: Form | None = None, room: float = 0) -> Iterator[Solution]:
         """Optima of ever larger relaxations, for as long as there is a pair worth adding.
 
         Each finds the greatest s for which the constraints imply goal >= s * direction. By default the direction is
@@ -142,7 +142,7 @@ class Relaxation:
         while True:
             program, goal_size = self._program(direction, room)
             try:
-                optimum = maximise(program, deadline, until_positive=direction is None)
+                optimum = maximise(program, until_positive=direction is None)
             except Infeasible:
                 if self._add_pairs(self._reversed_pairs()) or self._add_all_if_few():
                     continue

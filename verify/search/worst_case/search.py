@@ -12,11 +12,13 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.evidence import Fact, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
+from verify.search.budget import spend
+from verify.search.checks import checked_witness
 from verify.search.worst_case.certificate import certificates
 from verify.search.worst_case.evaluation import NeedsLength, NeedsSign
 from verify.search.worst_case.exact import Number
 from verify.search.worst_case.examples import Example, on_a_line, with_room
-from verify.search.worst_case.giving_up import MOST_POINTS_SEARCHED, Deadline, GaveUp, Unsupported
+from verify.search.worst_case.giving_up import MOST_POINTS_SEARCHED, GaveUp, Unsupported
 from verify.search.worst_case.parameters import Parameters
 from verify.search.worst_case.problem import TWO, NeedsCase, Problem
 from verify.search.worst_case.relaxation import VIOLATION, Relaxation
@@ -34,14 +36,10 @@ class Outcome:
     reason: str = ""
 
 
-def worst_case(claim: t.Claim, seconds: float = 20) -> Evidence:
-    return examine(claim, seconds).evidence
-
-
-def examine(claim: t.Claim, seconds: float = 20) -> Outcome:
+def examine(claim: t.Claim) -> Outcome:
     if not any(isinstance(each, t.Has) and isinstance(each.function, t.Function) for each in t.walk(claim)):
         return Outcome(None)
-    search = Search(claim, Deadline.after(seconds))
+    search = Search(claim)
     evidence = search.run()
     return Outcome(evidence, "" if evidence else search.reason)
 
@@ -77,8 +75,8 @@ def _joined(rule: str, args: tuple[t.Node, ...], parts: Iterable[Evidence]) -> E
 class Search:
     """Witnesses are checked against `target`, of which the claim must be a special case."""
 
-    def __init__(self, claim: t.Claim, deadline: Deadline, target: t.Claim | None = None) -> None:
-        self.claim, self.deadline, self.target = claim, deadline, target or claim
+    def __init__(self, claim: t.Claim, target: t.Claim | None = None) -> None:
+        self.claim, self.target = claim, target or claim
         self.reason = ""
         self.points = 0
         self.checked: dict[Proof, t.Claim] = {}
@@ -165,7 +163,7 @@ class Search:
         self, claim: t.Claim, parameters: Parameters, values: Mapping[t.Term, Number], units: Units | None = None
     ) -> Evidence:
         """A witness at these values; or, given their units, a proof for all values."""
-        self.deadline.check()
+        spend(200)
         try:
             problem = Problem(claim, values, parameters.scalar_points)
         except NeedsSign as need:
@@ -180,6 +178,7 @@ class Search:
             self.points += 10
             return None
         else:
+            spend(50 * len(problem.kept))
             self.points += 4 + len(problem.kept) ** 2 // 8
             refutable = values.keys() >= set(parameters.integers) and parameters.allow(values)
             return self._solve(problem, None if problem.evaluation.inexact else units, refutable)
@@ -189,25 +188,24 @@ class Search:
         relaxation = Relaxation(problem)
         strict = problem.relation.op in ("<", ">")
         try:
-            for solution in relaxation.solutions(self.deadline):
+            for solution in relaxation.solutions():
                 noise = max(VIOLATION, 10 * solution.optimum.error)
                 if units and solution.value > -noise:
                     for proof in certificates(relaxation, solution, units):
-                        self.deadline.check()
+                        spend(len(problem.kept) ** 3 // 5 + 50 * len(solution.constraints))
                         if self._proves(proof, problem.claim):
                             return proof
                 if refutable and solution.value < noise and (solution.value < -noise or units or strict):
                     if found := self._refutation(problem, on_a_line(relaxation, solution)):
                         return found
                     if solution.value < -noise and solution.complete:
-                        found = self._refutation(problem, with_room(relaxation, solution, self.deadline))
+                        found = self._refutation(problem, with_room(relaxation, solution))
                         if not found:
                             self.reason = "The solver's worst case breaks the claim, but could not be made exact."
                         return found
                 if not units and solution.value > -noise:
                     return None
         except GaveUp as error:
-            self.deadline.check()
             self.reason = str(error)
             return None
         if solution.value > -noise:
@@ -215,12 +213,11 @@ class Search:
         return None
 
     def _refutation(self, problem: Problem, examples: Iterable[Example]) -> Witness | None:
-        from verify.kernel.proof.witness import check_witness
-
         for example in examples:
+            spend(10 * len(problem.kept) ** 2)
             if all(each.form.at(example.axes, example.scalars) >= 0 for each in problem.constraints):
                 for witness in witnesses(self.target, problem, example):
                     with suppress(Rejected):
-                        if check_witness(self.target, witness).verdict == "refuted":
+                        if checked_witness(self.target, witness).verdict == "refuted":
                             return witness
         return None

@@ -10,8 +10,9 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from verify.search.budget import spend
 from verify.search.worst_case.forms import Array
-from verify.search.worst_case.giving_up import Deadline, GaveUp
+from verify.search.worst_case.giving_up import GaveUp
 
 MOST_STEPS, WANTED_ERROR, USABLE_ERROR = 60, 1e-11, 1e-5
 
@@ -47,7 +48,7 @@ class Optimum:
     error: float
 
 
-def maximise(program: Program, deadline: Deadline, *, until_positive: bool = False) -> Optimum:
+def maximise(program: Program, *, until_positive: bool = False) -> Optimum:
     """Approaches the centre of the set of optima. With `until_positive`, any clearly positive value will do."""
     left, sizes, E = np.linalg.svd(program.E, full_matrices=False)
     rank = int(np.sum(sizes > 1e-11))
@@ -57,9 +58,11 @@ def maximise(program: Program, deadline: Deadline, *, until_positive: bool = Fal
         raise Infeasible
     path = _Path(replace(program, E=E, e=e))
     best, stalled = None, 0
+    m, n, _ = program.A.shape
+    cost = 40 + (m * n * n * (m + 4 * n) + (m + rank) ** 3) // 200_000
     with np.errstate(all="ignore"):
         for _ in range(MOST_STEPS):
-            deadline.check()
+            spend(cost)
             gap, infeasibility, residual = path.measure()
             enough = until_positive and path.y[-1] > max(gap, 1e4 * infeasibility, residual)
             error = 0 if enough else max(gap, infeasibility, residual)

@@ -42,26 +42,26 @@ def from_hypotheses(search: Search, goal: Goal) -> Proof | None:
 
 
 def from_classes(search: Search, goal: Goal) -> Proof | None:
-    budget = LARGE if search.effort > 2 else MEDIUM
+    columns = LARGE if search.effort > 2 else MEDIUM
 
     def attempt() -> Proof | None:
         if margin(goal.prop)[1] == NIL:
             return None
         rows = plain_rows(search, goal.context, surveyed(goal), goal)
-        return combine(search, goal, [row for row in rows if not _is_doubtful(row)], budget)
+        return combine(search, goal, [row for row in rows if not _is_doubtful(row)], columns)
 
-    return search.once(goal, (from_classes, budget), attempt)
+    return search.once(goal, (from_classes, columns), attempt)
 
 
 def from_classics(search: Search, goal: Goal) -> Proof | None:
-    budget = LARGE if search.effort > 2 else MEDIUM
+    columns = LARGE if search.effort > 2 else MEDIUM
 
     def attempt() -> Proof | None:
         plain, more = _pools(search, goal)
         sure = [row for row in more if not _is_doubtful(row)]
-        return combine(search, goal, [row for row in plain if not _is_doubtful(row)] + sure, budget) if sure else None
+        return combine(search, goal, [row for row in plain if not _is_doubtful(row)] + sure, columns) if sure else None
 
-    return search.once(goal, (from_classics, budget), attempt)
+    return search.once(goal, (from_classics, columns), attempt)
 
 
 def from_guesses(search: Search, goal: Goal) -> Proof | None:

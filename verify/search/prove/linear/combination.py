@@ -12,6 +12,7 @@ from verify.kernel.evidence import Proof, Rejected, Summand
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
+from verify.search.budget import spend
 from verify.search.prove.linear.known_signs import UNIT_ROW, Row, squares_of, unique
 from verify.search.prove.linear.multipliers import Multiplier, Program, Solution, degree_within
 from verify.search.prove.linear.parameters import Parameters, cleared, is_elementary, is_plain, parameters_of
@@ -25,10 +26,10 @@ SMALL, MEDIUM, LARGE = 250, 2500, 14000  # columns
 MOST_PRODUCTS, MOST_RETRIES, FEW_ATOMS = 120, 6, 8
 
 
-def combine(search: Search, goal: Goal, rows: list[Row], budget: int) -> Proof | None:
+def combine(search: Search, goal: Goal, rows: list[Row], columns: int) -> Proof | None:
     writer = Writer(goal.context, goal.prop)
     for _ in range(MOST_RETRIES):
-        solution = solution_for(search, writer, target_of(goal), margin(goal.prop)[1], rows, budget)
+        solution = solution_for(writer, target_of(goal), margin(goal.prop)[1], rows, columns)
         if solution is None:
             return None
         trail: Trail | None = Trail(goal)
@@ -43,24 +44,22 @@ def combine(search: Search, goal: Goal, rows: list[Row], budget: int) -> Proof |
     return None
 
 
-def solution_for(
-    search: Search, writer: Writer, target: Value, wanted: Signs, rows: list[Row], budget: int
-) -> Solution | None:
+def solution_for(writer: Writer, target: Value, wanted: Signs, rows: list[Row], columns: int) -> Solution | None:
     context, tried = writer.context, set()
     rows = _connected(target, unique(row for row in (UNIT_ROW, *rows) if wanted != NIL or row.signs == NIL))
     values = [target, *[row.value for row in rows]]
     kinds: list[Callable[[Atom], bool]] = [is_plain, is_elementary]
-    if budget > SMALL and len({atom for value in values for atom in value.atoms}) <= FEW_ATOMS:
+    if columns > SMALL and len({atom for value in values for atom in value.atoms}) <= FEW_ATOMS:
         kinds.append(lambda atom: True)
     for eligible in kinds if rows else ():
         if (parameters := parameters_of(context, values, eligible)) in tried:
             continue
         tried.add(parameters)
         longer = unique([*rows, *_products(writer, target, rows, parameters, wanted)])
+        spend(2 * sum(len(row.value.top) for row in longer))
         program = Program(context, target, wanted, [*longer, *_cycles(target, longer, parameters)], parameters)
-        sizes = [each for each in (SMALL, MEDIUM, LARGE) if each <= budget]
+        sizes = [each for each in (SMALL, MEDIUM, LARGE) if each <= columns]
         for degree in sorted({degree_within(size, len(program.generators), len(program.rows)) for size in sizes}):
-            search.watch_clock()
             if (solution := program.solve(degree)) is not None:
                 return solution
     return None
@@ -104,6 +103,7 @@ def _products(writer: Writer, target: Value, rows: list[Row], parameters: Parame
                     value = -value
                 if row.signs == NIL or within(sign(value), NONNEGATIVE):
                     longer = row.times(value, writer.scalar(value), sign(value))
+                    spend(len(longer.value.top))
                     yield longer
                     if row.signs == NIL and len(pending) < MOST_PRODUCTS:
                         pending += [each for each in unknowns(longer.value) if each not in pending]

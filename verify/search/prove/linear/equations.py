@@ -9,6 +9,7 @@ from verify.kernel.algebra.signs import NIL
 from verify.kernel.algebra.sums import Ranges, total, unused_indices
 from verify.kernel.evidence import Fact, Known, Rejected, Source
 from verify.kernel.meaning.context import Context
+from verify.search.budget import spend
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.matrix_products import flattened, monomial_value
 from verify.search.prove.occurrences import atoms_in, relations
@@ -37,6 +38,7 @@ def matrix_rows(writer: Writer, values: list[Value], widen: bool) -> list[Row]:
             difference = equation.left - equation.right
             with suppress(Rejected):
                 for general, i, j in _surroundings(context, atom, equation, widen and number < first):
+                    spend(350)
                     weight = writer.array(general, i, j, difference.shape)
                     value = context.algebra.value(inner(weight, difference))
                     if value.top and value not in rows:
@@ -74,6 +76,7 @@ def _surroundings(context: Context, atom: Atom, equation: Rel, widen: bool) -> I
         for chosen in islice(_assignments(list(sizes), list(ranges), len(ends) == 2), MOST_MATCHES):
             if any(sizes[own] != ranges[other] for own, other in chosen.items()):
                 continue
+            spend(3)
             image = algebra.renamed(pattern, chosen)
             rest = over(whole, next(iter(image.top), ()))
             used = {chosen[k] for k in inside}

@@ -12,6 +12,7 @@ from verify.kernel.evidence import Known, Rejected, Source, Square
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.search.budget import spend
 from verify.terms import ONE, Norm, Prop, Rel, ShapeError, Term, conjuncts, negation
 
 
@@ -38,6 +39,7 @@ def rows_of(context: Context, sources: Iterable[Source | Prop]) -> list[Row]:
     """The scalar relations that the sources conclude. A bare statement is one that is expected to be provable."""
     rows = []
     for source in sources:
+        spend(20)
         with suppress(Rejected, ShapeError):
             statement = source if isinstance(source, Prop) else statement_of(source, {})
             premises, conclusion = premises_and_conclusion(statement)
@@ -49,6 +51,7 @@ def rows_of(context: Context, sources: Iterable[Source | Prop]) -> list[Row]:
                 if isinstance(part, Rel) and (part.left.is_scalar or part.op == "!="):
                     written, signs = margin(part)
                     value, cost = context.algebra.value(written), 1 + (part.op == "!=")
+                    spend(5 * len(value.top))
                     if isinstance(source, Prop) or unproved or not defined or part is not conclusion:
                         rows.append(Row(value, signs, (Known(part),), needs=source, cost=3))
                     else:
@@ -59,6 +62,7 @@ def rows_of(context: Context, sources: Iterable[Source | Prop]) -> list[Row]:
 def squares_of(context: Context, roots: Iterable[Term]) -> list[Row]:
     rows = []
     for root in roots:
+        spend(5)
         with suppress(Rejected):
             if not context.missing(root):
                 rows.append(Row(context.algebra.value(Norm(root) ** 2), NONNEGATIVE, (Square(root),), cost=0.9))

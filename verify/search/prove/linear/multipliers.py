@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from verify.kernel.algebra.rational import Atom, Monomial, Rational, Value, product
 from verify.kernel.algebra.signs import NIL, POSITIVE, Signs
 from verify.kernel.meaning.context import Context
+from verify.search.budget import spend
 from verify.search.prove.linear import elimination
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.linear.parameters import Factors, Parameters, cleared
@@ -33,8 +34,8 @@ class Solution:
     multipliers: list[tuple[Row, Multiplier]]
 
 
-def degree_within(budget: int, generators: int, rows: int) -> int:
-    fitting = [d for d in range(1, HIGHEST_DEGREE + 1) if comb(generators + d, d) * (rows + 1) <= budget]
+def degree_within(columns: int, generators: int, rows: int) -> int:
+    fitting = [d for d in range(1, HIGHEST_DEGREE + 1) if comb(generators + d, d) * (rows + 1) <= columns]
     return max(fitting, default=0) if generators else 0
 
 
@@ -73,6 +74,7 @@ class Program:
         if self.wanted == POSITIVE:
             needs.append(np.concatenate([is_strict & (r > 0 and self.rows[r].signs == POSITIVE) for r, _ in choices]))
         coded = [{m: side * c for m, c in self._coded(self.cleared[r][0]).items()} for r, side in choices]
+        spend(sum(map(len, coded)) * sum(map(len, products.values())) // 50)
         found = cheapest(_outer(coded, list(products.values())), costs, allowed, needs)
         if found is None:
             return None

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-SECONDS = 3.0
+from verify.search.budget import spend, steps_left
+
+MOST_ITERATIONS = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,16 @@ def cheapest(
     program.a_matrix_.start_ = np.searchsorted(number[matrix.columns[kept]], np.arange(program.num_col_ + 1))
     program.a_matrix_.index_, program.a_matrix_.value_ = matrix.rows[kept], matrix.entries[kept]
     solver = highspy.Highs()
-    for option, setting in {"output_flag": False, "solver": "simplex", "time_limit": SECONDS}.items():
+    an_iteration = 1 + int(kept.sum()) // 5000  # steps
+    iterations = int(min(MOST_ITERATIONS, max(steps_left(), 0) / an_iteration + 1))
+    for option, setting in {"output_flag": False, "solver": "simplex", "simplex_iteration_limit": iterations}.items():
         solver.setOptionValue(option, setting)
     solver.passModel(program)
     for group in needs:
         members = np.flatnonzero(group[allowed])
         solver.addRow(1, np.inf, len(members), members, np.ones(len(members)))
     solver.run()
+    spend(int(kept.sum()) // 10 + an_iteration * max(solver.getInfo().simplex_iteration_count, 0))
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     found = np.zeros(len(costs))

@@ -97,7 +97,7 @@ def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> T
     step_rows += [Row(UNIT, NONNEGATIVE, (Known(TRUE),))]
     rows += [replace(row, value=row.value * marker) for row in step_rows] + end_rows
     writer = Writer(context, goal.prop)
-    solution = solution_for(search, writer, target_of(goal), NONNEGATIVE, rows, LARGE)
+    solution = solution_for(writer, target_of(goal), NONNEGATIVE, rows, LARGE)
     chosen = []
     for row, multiplier in solution.multipliers if solution else ():
         if row.independent_of is not None:

@@ -18,6 +18,7 @@ from verify.kernel.algebra.sums import unused_indices
 from verify.kernel.evidence import Fact, Proof, Square, Summand
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
+from verify.search.budget import spend
 from verify.search.prove import classes, instances
 from verify.search.prove.linear import elimination
 from verify.search.prove.linear.candidates import surveyed
@@ -106,7 +107,7 @@ def by_squares(search: Search, goal: Goal) -> Proof | None:
         forms = [space.form(value) for value in (target, *[-row.value for row in usable])]
         if not 0 < len(space.shapes) <= MOST_VECTORS or set(space.shapes) == {UNIT}:
             continue
-        for multipliers in islice(_multipliers(search, space, forms, usable, members), MOST_CANDIDATES):
+        for multipliers in islice(_multipliers(space, forms, usable, members), MOST_CANDIDATES):
             if proof := _completed(search, goal, space, forms, usable, multipliers):
                 return proof
     return None
@@ -151,7 +152,7 @@ def _tight_directions(space: Space, members: list[classes.Member]) -> Iterator[l
 
 
 def _multipliers(
-    search: Search, space: Space, forms: list[Form], rows: list[Row], members: list[classes.Member]
+    space: Space, forms: list[Form], rows: list[Row], members: list[classes.Member]
 ) -> Iterator[dict[int, Value]]:
     samples, size = sampled(space.parameters, SAMPLES)
     vectors = list(space.shapes)
@@ -176,7 +177,6 @@ def _multipliers(
         equations = [line for line in equations if any(each.top for each in line)]
         table = numbers(equations)
         for count in range(MOST_CHOSEN + 1):
-            search.watch_clock()
             for chosen in map(list, combinations(range(1, len(forms)), count)):
                 if all(_fits(table[..., s], matrices[..., s], chosen, signed) for s in range(size)):
                     solved = _solve(space, [{k: line[k] for k in (0, *chosen)} for line in equations])
@@ -187,6 +187,7 @@ def _multipliers(
 def _fits(
     table: NDArray[np.float64], matrices: NDArray[np.float64], chosen: list[int], signed: NDArray[np.bool_]
 ) -> bool:
+    spend(2)
     if len(table) < len(chosen) or not np.isfinite(table).all() or not np.isfinite(matrices).all():
         return False
     amounts, _, rank, _ = np.linalg.lstsq(table[:, chosen], -table[:, 0]) if chosen else (np.zeros(0), 0, 0, 0)
@@ -281,6 +282,7 @@ def _factored(
     squares = []
     for u in order:
         if (pivot := matrix[u, u]).top:
+            spend(3 * sum(len(c.top) for c in matrix.values()))
             inverse = space.writer.context.ring.power(pivot, -1)
             root = {v: UNIT if v == u else matrix[u, v] * inverse for v in order if matrix[u, v].top}
             squares.append((pivot, root))

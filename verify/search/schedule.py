@@ -1,0 +1,116 @@
+"""The searches on one claim, in their order, each on its own share of the budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+
+from verify.claims.obligation import Hints, Obligation
+from verify.claims.options import Options
+from verify.kernel.evidence import Proof, Witness
+from verify.search.budget import Budget, Share, within
+from verify.search.prove import MOST_EFFORT, find_proof
+from verify.terms import FALSE, Claim, Recurrence, Sym
+
+if TYPE_CHECKING:
+    from verify.search.worst_case import LeastConstant
+
+Evidence: TypeAlias = Proof | Witness | None
+GLANCE, FIRST_TRY, LAST_TRY = 0.1, 0.65, 0.25  # of the share for proofs
+FOR_A_SUBGOAL, FOR_A_HYPOTHESIS = 3_000, 100_000  # steps
+RAISE_IT = "out of budget (--budget {:g} gives it four times as many steps)"
+
+
+@dataclass
+class Schedule:
+    obligation: Obligation
+    options: Options
+    may_prove: bool  # not where a lemma is unproved
+    obstacle: str | None = None  # what the worst-case search met, once it has run
+    budget: Budget = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.budget = Budget.of(self.options.budget, self.options.examples)
+
+    @property
+    def out_of_budget(self) -> str:
+        return RAISE_IT.format(4 * self.options.budget)
+
+    def evidence(self, claim: Claim) -> Evidence:
+        return next(filter(None, (attempt(claim) for attempt in self._attempts(claim))), None)
+
+    def _attempts(self, claim: Claim) -> Iterator[Callable[[Claim], Evidence]]:
+        """The cheapest first, and for a known erratum all that might refute it."""
+        from verify.search.worst_case import is_fixed
+
+        fixed = is_fixed(claim) and not self.obligation.hints.lemmas
+        if fixed and any(isinstance(each, Recurrence) for each in claim.hypotheses):
+            yield self._worst_case
+        yield self.witness
+        thorough = partial(self.witness, thorough=True)
+        yield from (thorough, self._worst_case) if self.obligation.erratum else ()
+        yield partial(self.proof, efforts=range(1), part=GLANCE)
+        yield from [self._worst_case] * fixed
+        yield partial(self.proof, part=FIRST_TRY)
+        yield self._worst_case
+        yield from () if self.obligation.erratum else [thorough]
+        if not self.budget.proof.cut_short:  # more guessing only adds to what was already too much
+            yield partial(self.proof, efforts=range(2, MOST_EFFORT + 1), part=LAST_TRY)
+
+    def proof(self, claim: Claim, efforts: range = range(1, 2), part: float = LAST_TRY) -> Proof | None:
+        share, hints = self.budget.proof, self.obligation.hints
+        search = partial(find_proof, claim, hints, efforts, counterexample)
+        return share.run(search, part * share.limit) if self.may_prove else None
+
+    def witness(self, claim: Claim, *, thorough: bool = False) -> Witness | None:
+        from verify.search.stress import find_witness
+
+        example, prove = self.obligation.hints.example, _quick_proof if thorough else None
+        search = partial(find_witness, claim, self.options.seed, example=example, thorough=thorough, prove=prove)
+        return self.budget.witness.run(search)
+
+    def _worst_case(self, claim: Claim) -> Evidence:
+        from verify.search.worst_case import examine
+
+        if self.obstacle is not None:
+            return None
+        outcome = self.budget.worst_case.run(partial(examine, claim))
+        self.obstacle = outcome.reason if outcome else ""
+        return outcome.evidence if outcome and (self.may_prove or isinstance(outcome.evidence, Witness)) else None
+
+    def instance(self, claim: Claim) -> Witness | None:
+        from verify.search.stress import find_instance
+
+        share = self.budget.instance
+        return share.run(partial(find_instance, claim, self.options.seed, _quick_proof, share.limit / 2))
+
+    def contradiction(self, claim: Claim) -> Proof | None:
+        search = partial(find_proof, claim.replace(goal=FALSE), Hints(), refute=counterexample)
+        return self.budget.instance.run(search)
+
+    def least(self, claim: Claim, constant: Sym) -> LeastConstant | None:
+        from verify.search.worst_case import least_constant
+
+        return self.budget.worst_case.run(partial(least_constant, claim, constant, self.proof, self.witness))
+
+    def why_unsettled(self) -> str:
+        searches: dict[str, Share] = {
+            "the search for one": self.budget.proof,
+            "the worst-case search": self.budget.worst_case,
+            "the search for a counterexample": self.budget.witness,
+        }
+        stopped = " and ".join(name for name, share in searches.items() if share.cut_short)
+        causes = ["No proof was found", stopped and f"{stopped} ran {self.out_of_budget}", self.obstacle]
+        return "; ".join(filter(None, causes)).rstrip(".")
+
+
+def counterexample(claim: Claim) -> Witness | None:
+    from verify.search.stress import find_witness
+
+    return find_witness(claim, work=FOR_A_SUBGOAL)
+
+
+def _quick_proof(claim: Claim) -> Proof | None:
+    return within(FOR_A_HYPOTHESIS, partial(find_proof, claim, efforts=range(1, 2)))
