@@ -5,17 +5,20 @@ To write the stored sample anew: cd tests/samples && verify check . --no-cache -
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from verify.apps.recheck import read_entries, recheck, run
 from verify.claims.settings import UsageError
-from verify.kernel.evidence import Lemma, Proof, Summand
-from verify.report.json import certificate_fields, claim_fields
-from verify.terms import ONE, Claim
+from verify.kernel.evidence import Lemma, Proof, Summand, Witness
+from verify.report.json import certificate_fields, claim_fields, instance_fields
+from verify.terms import ONE, ZERO, Claim
 from verify.terms.codec import decode
+from verify.terms.stack import deeply
 
+RELEASED = Path(__file__).parents[1] / "released"
 SAMPLES = Path(__file__).parents[1] / "samples"
 AM_GM, QUARTIC, DESCENT, FALSE, NO_VALUE = (
     f"lemmas.{name}" for name in ("am_gm", "quartic", "descent", "too_strong", "no_value")
@@ -83,6 +86,8 @@ def test_fresh_and_stored_results_are_accepted(entries):
         (LEAST, {"best_constant": {"lower": "1/5", "upper": "1/6"}}, "best_constant is wrong"),
         (LEAST, {"best_constant": {"lower": 0.1, "upper": "1/6"}}, "two rationals"),
         (LEAST, {"least": None}, "best_constant needs"),
+        (DESCENT, {"instance": instance_fields(Witness(()))}, "instance does not meet"),
+        (FALSE, {"instance": instance_fields(Witness(()))}, "it is not proved"),
     ],
 )
 def test_an_altered_field_is_rejected(entries, name, change, why):
@@ -147,6 +152,36 @@ def test_a_suggestion_must_be_proved(entries):
     assert "suggestion is not proved" in rejected(entries)[SLIP]
 
 
+def test_an_instance_must_meet_the_hypotheses_and_print_as_it_is(entries):
+    instance = decode(entries[DESCENT]["instance"]["nodes"], Witness)
+    values = tuple((name, ZERO if getattr(name, "name", "") == "L" else value) for name, value in instance.values)
+    forged = entries[DESCENT] | {"instance": instance_fields(instance.replace(values=values))}
+    assert "instance does not meet" in rejected({DESCENT: forged})[DESCENT]
+    entries[DESCENT]["instance"]["values"]["L"] = "12345"
+    assert rejected(entries) == {DESCENT: '"values" does not match the instance'}
+
+
+def test_a_proof_without_an_instance_is_named_and_accepted(entries, tmp_path, capsys):
+    assert recheck(list(entries.values())).without_instance == []
+    entries[DESCENT]["instance"] = None
+    (tmp_path / "r.json").write_text(json.dumps({"schema": 1, "results": list(entries.values())}))
+    assert run(tmp_path / "r.json") == 0
+    assert capsys.readouterr().out.startswith(f"{DESCENT}: no instance")
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_what_a_release_wrote_is_accepted_for_ever(path):
+    stored = read_entries(path)
+    replay = deeply(recheck, stored)
+    assert replay.rejected == []
+    assert replay.confirmed == Counter(each["verdict"] for each in stored if each["certificate"] or each["witness"])
+
+
+def test_a_best_constant_needs_a_certificate_that_fits(entries):
+    entries[LEAST]["least"]["certificate"] = certificate_fields(Proof("evident"))
+    assert "every smaller constant" in rejected(entries)[LEAST]
+
+
 def test_a_best_constant_needs_its_witness(entries):
     assert entries[LEAST]["best_constant"] == {"lower": "1/6", "upper": "1/6"}
     entries[LEAST]["least"]["witness"] = entries[FALSE]["witness"]
@@ -160,6 +195,7 @@ def test_no_field_of_the_wrong_type_crashes_it_or_passes_for_evidence(entries, j
         (AM_GM, "claim"),
         (AM_GM, "verdict"),
         (FALSE, "witness"),
+        (DESCENT, "instance"),
         (LEAST, "least"),
         (LEAST, "best_constant"),
         (SLIP, "suggestion"),

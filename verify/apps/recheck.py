@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from verify.claims.gate import CHECKED
-from verify.claims.least import claim_at, room_below
 from verify.claims.obligation import Verdict
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.check import Basis, check_proof
-from verify.kernel.proof.witness import check_witness
+from verify.kernel.proof.least import check_lower_end, claim_at
+from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
-from verify.report.json import SCHEMA, certificate_fields, claim_fields, witness_fields
+from verify.report.json import SCHEMA, certificate_fields, claim_fields, instance_fields, witness_fields
 from verify.terms import FALSE, Claim, Node, ShapeError, Sym
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
@@ -31,11 +31,16 @@ class Replay:
     confirmed: Counter[str]  # by verdict
     unsupported: Counter[str]  # results whose verdict comes with no evidence, such as `tested`
     rejected: list[tuple[str, str]]  # the id of a claim, and why
+    without_instance: list[str]  # confirmed proofs whose hypotheses may contradict each other, for all the file shows
 
 
 def run(path: Path) -> int:
     replay = deeply(recheck, deeply(read_entries, path))
     show((f"{name}: rejected: {why}", "red") for name, why in replay.rejected)
+    show(
+        (f"{name}: no instance is stored to show that its hypotheses can be met", None)
+        for name in replay.without_instance
+    )
     for heading, counts in (("Confirmed by the kernel", replay.confirmed), ("No evidence", replay.unsupported)):
         if counts:
             print(f"{heading}: {', '.join(f'{count:,} {verdict}' for verdict, count in counts.most_common())}")
@@ -82,7 +87,9 @@ def recheck(entries: list[Entry]) -> Replay:
         (confirmed if claim else unsupported)[entry["verdict"]] += 1
         if claim and entry["verdict"] == "proved":
             proved[name] = claim
-    return Replay(confirmed, unsupported, [(name, faults[name]) for name in by_id if name in faults])
+    unmet = [name for name in by_id if name in proved and by_id[name].get("instance") is None]
+    rejected = [(name, faults[name]) for name in by_id if name in faults]
+    return Replay(confirmed, unsupported, rejected, unmet)
 
 
 def _lemmas_needed(entry: Entry) -> list[str]:
@@ -133,6 +140,8 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
             raise Rejected(f"it is {verdict}, but its {'certificate' if verdict == 'proved' else 'witness'} is missing")
         case _, _, _, witness:
             raise Rejected(f"it is {verdict}, but it holds a {'certificate' if witness is None else 'witness'}")
+    if entry.get("instance") is not None:
+        _replay_instance(claim if verdict == "proved" else None, entry["instance"])
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
     return claim
@@ -166,6 +175,16 @@ def _replay_witness(claim: Claim, verdict: str, stored: Entry) -> None:
     _same(stored, witness_fields(claim, witness), "the witness")
 
 
+def _replay_instance(proved: Claim | None, stored: Entry) -> None:
+    if proved is None:
+        raise Rejected("it holds an instance, but it is not proved")
+    try:
+        check_instance(proved, instance := _node(stored, Witness))
+    except (Rejected, FormatError) as error:
+        raise Rejected(f"its instance does not meet its hypotheses: {error}") from error
+    _same(stored, instance_fields(instance), "the instance")
+
+
 def _replay_suggestion(stored: object) -> None:
     try:
         if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
@@ -185,11 +204,12 @@ def _replay_best_constant(entry: Entry, proved: Claim | None) -> None:
     if general is None or low > high or proved is not claim_at(general, constant, high):
         raise Rejected(f"best_constant is wrong: the result is not a proof of the bound at its upper end, {upper}")
     try:
-        found = check_witness(room_below(general, constant, low), _node(least.get("witness"), Witness))
-        if found.verdict != "refuted":
-            raise Rejected(found.reason)
+        proof = None if least.get("certificate") is None else _node(least["certificate"], Proof)
+        check_lower_end(general, constant, low, _node(least.get("witness"), Witness), proof)
     except (Rejected, FormatError) as error:
-        raise Rejected(f"best_constant is wrong: no witness confirms its lower end, {lower}: {error}") from error
+        raise Rejected(f"best_constant is wrong: its lower end, {lower}, is not confirmed: {error}") from error
+    if proof is not None:
+        _same(least["certificate"], certificate_fields(proof), "the certificate of the lower end")
 
 
 def _node(holder: object, kind: type[N]) -> N:

@@ -60,7 +60,8 @@ class Result:
     suggestion_certificate: Proof | None = None
     least: tuple[Claim, Sym] | None = None  # after `find least`: the claim as written, and its constant
     best_constant: tuple[Fraction, Fraction] | None = None  # lower, upper
-    lower_witness: Witness | None = None  # shows that no constant below the lower end will do
+    lower_witness: Witness | None = None  # reaches the bound at the lower end
+    lower_certificate: Proof | None = None  # that the witness breaks the bound at every smaller constant
     slack: Fraction | None = None  # a proved bound stays true with its larger side multiplied by this, below 1
     trials: int = 0
     closest: float | None = None  # the least relative margin that a trial left; 0 is touching the bound

@@ -25,11 +25,14 @@ class Readable:
 def readable_witness(claim: Claim, witness: Witness) -> Readable:
     """Raises `Rejected` unless the kernel confirms the witness, since the sides are the kernel's own."""
     finding = check_witness(claim, witness)
-    values = {text(variable): text(value) for variable, value in witness.values}
-    values |= {text(function): _function(meaning) for function, meaning in witness.functions}
     sides = [[side and _grid(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]
     left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])
-    return Readable(values, left or None, right or None)
+    return Readable(readable_values(witness), left or None, right or None)
+
+
+def readable_values(point: Witness) -> dict[str, str]:
+    values = {text(variable): text(value) for variable, value in point.values}
+    return values | {text(function): _function(meaning) for function, meaning in point.functions}
 
 
 def _grid(grid: Grid, digits: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from verify.claims.outcome import Outcome
 from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Witness
-from verify.report.evidence import proof_steps, readable_witness
+from verify.report.evidence import proof_steps, readable_values, readable_witness
 from verify.terms import Claim
 from verify.terms.codec import encode
 from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition
@@ -61,6 +61,7 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         **claim_fields(claim),
         "witness": witness_fields(claim, witness) if claim and witness else None,
         "certificate": certificate_fields(proof) if proof else None,
+        "instance": instance_fields(result.instance) if result.instance else None,
         "suggestion": _suggestion(result),
         "best_constant": None if (ends := result.best_constant) is None else _ends(*map(str, ends)),
         "least": _least(result),
@@ -79,6 +80,10 @@ def claim_fields(claim: Claim | None) -> dict[str, Any]:
 
 def witness_fields(claim: Claim, witness: Witness) -> dict[str, Any]:
     return asdict(readable_witness(claim, witness)) | {"nodes": encode(witness)}
+
+
+def instance_fields(instance: Witness) -> dict[str, Any]:
+    return {"values": readable_values(instance), "nodes": encode(instance)}
 
 
 def certificate_fields(proof: Proof) -> dict[str, Any]:
@@ -103,4 +108,5 @@ def _least(result: Result) -> dict[str, Any] | None:
         return None
     claim, constant = result.least
     witness = {"nodes": encode(result.lower_witness)} if result.lower_witness else None
-    return {**claim_fields(claim), "constant": {"nodes": encode(constant)}, "witness": witness}
+    proof = certificate_fields(result.lower_certificate) if result.lower_certificate else None
+    return {**claim_fields(claim), "constant": {"nodes": encode(constant)}, "witness": witness, "certificate": proof}

@@ -74,7 +74,7 @@ class Task:
 
 
 def _evidence(result: Result) -> tuple[object, ...]:
-    return result.certificate, result.instance, result.witness
+    return result.certificate, result.instance, result.witness, result.lower_witness, result.lower_certificate
 
 
 def unfinished(obligation: Obligation, why: str, accepted: Result | None) -> Result:

@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from verify.claims.least import claim_at, room_below
 from verify.claims.obligation import Obligation, Verdict
 from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.least import check_lower_end, claim_at
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.search.schedule import Schedule
 from verify.terms import FALSE, Claim, Recurrence, Sym
+from verify.terms.printing.text import text
 
 BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
 REMEMBERED = (
-    *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant", "lower_witness"),
+    *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant"),
+    *("lower_witness", "lower_certificate"),
     *("shown", "sympy", "slack", "trials", "closest", "plots", "steps"),
 )
 
@@ -75,10 +77,9 @@ class Inquiry:
         return self._stressed(self._unsettled() if evidence is None else self._if_satisfiable(evidence))
 
     def again(self, earlier: Result) -> Result:
-        if earlier.best_constant and earlier.lower_witness and (constant := self.obligation.least):
-            lower, upper = earlier.best_constant
-            if check_witness(room_below(self.claim, constant, lower), earlier.lower_witness).verdict != "refuted":
-                raise Rejected("the lower end of the best constant is not confirmed")
+        if earlier.best_constant and (constant := self.obligation.least):
+            (lower, upper), witness = earlier.best_constant, earlier.lower_witness or Witness(())
+            check_lower_end(self.claim, constant, lower, witness, earlier.lower_certificate)
             self.claim = claim_at(self.claim, constant, upper)
         if earlier.suggestion is not None:
             check_proof(earlier.suggestion, earlier.suggestion_certificate or Proof("none"))
@@ -195,9 +196,22 @@ class Inquiry:
     def _least(self, constant: Sym) -> Result:
         found = self.schedule.least(self.claim, constant) if self.schedule.may_prove else None
         if found is None:
-            return self._result("open", "No value of the constant was proved to do, or none was shown to be too small.")
+            return self._no_constant(constant, "No value was proved to do, or none was shown to be too small")
+        if (proof := self.schedule.none_smaller(self.claim, constant, found)) is None:
+            return self._no_constant(
+                constant, f"{found.upper} will do, but the values far below were not all ruled out"
+            )
+        check_lower_end(self.claim, constant, found.lower, found.witness, proof)
         self.claim = found.claim
         result = self._if_satisfiable(found.proof)
         if result.verdict == "proved":
-            result = replace(result, best_constant=(found.lower, found.upper), lower_witness=found.witness)
+            ends = found.lower, found.upper
+            result = replace(result, best_constant=ends, lower_witness=found.witness, lower_certificate=proof)
         return self._stressed(result)
+
+    def _no_constant(self, constant: Sym, reason: str) -> Result:
+        budget = self.schedule.budget
+        if budget.proof.cut_short or budget.worst_case.cut_short:
+            return self._result("open", f"{reason}; the search ran {self.schedule.out_of_budget}.")
+        name = text(constant)
+        return self._result("open", f"{reason}; if the bound need not grow with {name}, give {name} a range.")

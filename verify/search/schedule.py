@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from verify.claims.obligation import Hints, Obligation
 from verify.claims.options import Options
-from verify.kernel.evidence import Proof, Witness
+from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.kernel.proof.least import check_lower_end, none_below
 from verify.search.budget import Budget, Share, within
 from verify.search.prove import MOST_EFFORT, find_proof
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -93,7 +95,16 @@ class Schedule:
     def least(self, claim: Claim, constant: Sym) -> LeastConstant | None:
         from verify.search.worst_case import least_constant
 
-        return self.budget.worst_case.run(partial(least_constant, claim, constant, self.proof, self.witness))
+        search = partial(least_constant, claim, constant, self.proof, self.witness)
+        # The proofs at trial values leave a part of their share for `none_smaller`.
+        return self.budget.proof.run(lambda: self.budget.worst_case.run(search), FIRST_TRY * self.budget.proof.limit)
+
+    def none_smaller(self, claim: Claim, constant: Sym, found: LeastConstant) -> Proof | None:
+        with suppress(Rejected):
+            return check_lower_end(claim, constant, found.lower, found.witness, None)
+        return self.budget.proof.run(
+            partial(find_proof, none_below(claim, constant, found.lower), refute=counterexample)
+        )
 
     def why_unsettled(self) -> str:
         searches: dict[str, Share] = {

@@ -11,6 +11,7 @@ from verify.claims import gate
 from verify.claims.obligation import Verdict
 from verify.claims.result import Result
 from verify.kernel.theory import FACTS
+from verify.report.evidence import readable_values
 from verify.report.html.page import page
 from verify.report.html.proof import Step, explained
 from verify.terms import Prop, Rel, conjuncts, opened
@@ -67,6 +68,11 @@ class Card:
         return f"{met}; the closest " + (
             "touched the bound" if closest < 1e-9 else f"left {100 * closest:.3g}% of room"
         )
+
+    @property
+    def instance(self) -> list[str]:
+        values = readable_values(self.result.instance) if self.result.instance else {}
+        return [f"{name} = {value}" for name, value in values.items()]
 
     @property
     def facts(self) -> list[str]:

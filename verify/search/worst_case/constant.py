@@ -11,8 +11,8 @@ from typing import TypeAlias
 from gmpy2 import mpq
 
 from verify import terms as t
-from verify.claims.least import claim_at, room_below
 from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.kernel.proof.least import claim_at, room_below
 from verify.search.budget import OutOfBudget
 from verify.search.checks import checked_witness
 from verify.search.worst_case.exact import fraction, near, simplest
@@ -32,7 +32,7 @@ LOOSE = 0.99  # a bound that would survive this factor is worth a remark
 
 @dataclass(frozen=True)
 class LeastConstant:
-    """`proof` proves `claim`, the bound at `upper`. `witness` refutes `room_below` at `lower`."""
+    """`proof` proves `claim`, the bound at `upper`. `witness` refutes `room_below` at `lower`, and no more."""
 
     lower: Fraction
     upper: Fraction
@@ -93,7 +93,7 @@ def _estimate(claim: t.Claim, constant: t.Sym) -> float | None:
 
 
 class _Bracket:
-    """The greatest value that a witness reaches and the least that is proved. The bound is taken to grow with it."""
+    """The greatest value that a witness reaches and the least that is proved."""
 
     def __init__(self, claim: t.Claim, constant: t.Sym, prove: Prover | None, refute: Refuter | None) -> None:
         self.claim, self.constant, self.prove, self.refute = claim, constant, prove, refute

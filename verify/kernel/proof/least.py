@@ -1,0 +1,68 @@
+"""The lower end of a best constant: one witness breaks the bound at every smaller value that the constant may take.
+
+Evaluation shows what the witness does at the lower end and just below it. A certificate carries that to all the values
+below, since a bound need not grow with its constant: x² ≤ C²x² fails just below C = 1, and holds again at C = -1.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.witness import check_witness
+from verify.terms import Claim, Or, Rel, Sym, all_of, conjuncts, negation, opened, rel, substitute, term
+
+
+def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witness, proof: Proof | None) -> Proof:
+    """The certificate of `none_below` that was accepted. Where none is given, the usual ones are tried."""
+    finding = check_witness(room_below(claim, constant, lower), witness)
+    if finding.verdict != "refuted":
+        raise Rejected(finding.reason)
+    for candidate in _usual_proofs(claim, constant, lower) if proof is None else [proof]:
+        with suppress(Rejected):
+            check_proof(none_below(claim, constant, lower), candidate)
+            return candidate
+    raise Rejected("the bound is not shown to fail at every smaller constant")
+
+
+def claim_at(claim: Claim, constant: Sym, value: Fraction) -> Claim:
+    """The claim with a number for its constant."""
+    return substitute(claim, {constant: term(value)})
+
+
+def room_below(claim: Claim, constant: Sym, value: Fraction) -> Claim:
+    """The bound holds strictly at this value, or it has no less room just below it."""
+    there, below = (claim_at(opened(claim), constant, each) for each in (value, _just_below(value)))
+    match there.goal:
+        case Rel(left, "<" | "<=" | ">" | ">=" as op, right):
+            strict = Rel(left, "<" if "<" in op else ">", right)
+            return Claim(there.hypotheses, Or((strict, Rel(margin(below.goal)[0], ">=", margin(there.goal)[0]))))
+    return there
+
+
+def none_below(claim: Claim, constant: Sym, value: Fraction) -> Claim:
+    """Whatever refutes `room_below` also refutes the claim at each smaller constant.
+
+    Hypotheses on the constant alone say which values it may take. Any other that mentions it has to be met again.
+    """
+    general, reached = opened(claim), room_below(claim, constant, value)
+    moving = [each for each in conjuncts(*general.hypotheses) if constant in each.free]
+    allowed = [each for each in moving if each.free == {constant}]
+    broken = all_of(*[each for each in moving if each not in allowed], negation(general.goal))
+    return Claim((*reached.hypotheses, negation(reached.goal), *allowed, rel(constant, "<", value)), broken)
+
+
+def _just_below(value: Fraction) -> Fraction:
+    return value - (abs(value) or Fraction(1)) / 1000
+
+
+def _usual_proofs(claim: Claim, constant: Sym, value: Fraction) -> Iterator[Proof]:
+    """For a bound that is linear in the constant or in its square. These are checked like any other certificate."""
+    match room_below(claim, constant, value).goal:
+        case Or((holds, falls)):
+            for power in (1, 2):
+                step = term(value**power - _just_below(value) ** power)
+                slope = Summand(term(value**power) - constant**power, (Known(negation(falls)),))
+                yield Proof("combine", (step, slope, Summand(step, (Known(negation(holds)),))))
