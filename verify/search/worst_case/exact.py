@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
+from verify.search.elimination import Elimination
+
 Number: TypeAlias = Any  # an int or a gmpy2.mpq
 Vector: TypeAlias = dict[int, Number]  # sparse: a coefficient for each index, none of them zero
 
@@ -55,22 +57,14 @@ def solve_near(equations: Sequence[Vector], guess: Sequence[Number], freedom: Se
 
     They are the guess, but for one in each equation, preferably one with much freedom. Those with none never move.
     """
-    pivots: dict[int, Vector] = {}
+
+    def freest(row: Vector) -> int | None:
+        return max((k for k in row if freedom[k]), key=lambda k: abs(float(row[k])) * freedom[k], default=None)
+
+    elimination, values = Elimination(), list(guess)
     for equation in sorted(equations, key=len):
-        row = dict(equation)
-        for k, pivot_row in pivots.items():
-            if (c := row.get(k)) is not None:
-                for j, entry in pivot_row.items():
-                    if rest := row.get(j, 0) - c * entry:
-                        row[j] = rest
-                    else:
-                        del row[j]
-        if movable := [k for k in row if freedom[k]]:
-            best = max(movable, key=lambda k: abs(float(row[k])) * freedom[k])
-            pivots[best] = combined([(mpq(1) / row[best], row)])
-        elif sum(c * guess[k] for k, c in row.items()):
+        if sum(c * guess[k] for k, c in elimination.add(equation, freest).items()):
             return None
-    values = list(guess)
-    for k, row in reversed(pivots.items()):
-        values[k] -= sum(c * values[j] for j, c in row.items())
+    for k, others in reversed(elimination.solved.items()):
+        values[k] = sum((c * values[j] for j, c in others.items()), mpq(0))
     return values

@@ -13,6 +13,7 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.meaning.derivative import unfolded
+from verify.search.elimination import Elimination
 from verify.search.worst_case.exact import Vector, combined, difference, fraction
 
 
@@ -21,14 +22,14 @@ class Units:
 
     def __init__(self, statements: Iterable[t.Prop], parameters: Sequence[t.Term]) -> None:
         self._names: dict[Any, int] = {parameter: k for k, parameter in enumerate(parameters)}
-        self._solved: dict[int, Vector] = {}
+        self._equal = Elimination()
         self._units: dict[t.Node, Vector | None] = {}
         for statement in statements:
             self._unit(statement)
-        self.scales = {k: parameter for k, parameter in enumerate(parameters) if k not in self._solved}
+        self.scales = {k: parameter for k, parameter in enumerate(parameters) if k not in self._equal.solved}
 
     def of(self, u: t.Term) -> Vector:
-        return {k: n for k, n in self._reduced(self._unit(u) or {}).items() if k in self.scales}
+        return {k: n for k, n in self._equal.reduced(self._unit(u) or {}).items() if k in self.scales}
 
     def monomial(self, c: t.Term, unit: Vector) -> t.Term:
         """The term times the scales to these powers."""
@@ -44,18 +45,11 @@ class Units:
     def _named(self, name: Any) -> Vector:
         return {self._names.setdefault(name, len(self._names)): mpq(1)}
 
-    def _reduced(self, unit: Vector) -> Vector:
-        while not self._solved.keys().isdisjoint(unit):
-            unit = combined((n, self._solved.get(k, {k: 1})) for k, n in unit.items())
-        return unit
-
     def _same(self, *units: Vector | None) -> Vector | None:
         """Make these units one. Zero has any unit, which is written None."""
         known = [unit for unit in units if unit is not None]
         for other in known[1:]:
-            if gap := self._reduced(difference(known[0], other)):
-                last = max(gap)
-                self._solved[last] = combined([(-mpq(1) / gap.pop(last), gap)])
+            self._equal.add(difference(known[0], other))
         return known[0] if known else None
 
     def _product(self, *factors: tuple[Any, t.Term]) -> Vector | None:

@@ -18,7 +18,7 @@ from verify.kernel.algebra.rational import Atom, Monomial, Rational, Value, prod
 from verify.kernel.algebra.signs import NIL, POSITIVE, Signs
 from verify.kernel.meaning.context import Context
 from verify.search.budget import spend
-from verify.search.prove.linear import elimination
+from verify.search.elimination import Elimination
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.linear.parameters import Factors, Parameters, cleared
 from verify.search.prove.linear.solver import Columns, cheapest
@@ -119,7 +119,7 @@ class Program:
         for k, (*_, value, _) in enumerate(columns):
             for monomial, c in value.top.items():
                 equations.setdefault(monomial, {})[k] = c
-        solved = elimination.solve(equations.values(), lambda c: 1 / c, lambda c: not c)
+        solved = Elimination().solve(equations.values())
         guesses = [mpq(Fraction(column[-1] / columns[0][-1]).limit_denominator(10**6)) for column in columns]
         amounts = [
             sum(c * guesses[j] for j, c in solved[k].items()) if k in solved else g for k, g in enumerate(guesses)

@@ -14,8 +14,8 @@ from verify.kernel.algebra.signs import NIL, NONNEGATIVE
 from verify.kernel.evidence import Known, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
+from verify.search.elimination import Elimination
 from verify.search.prove import classes
-from verify.search.prove.linear import elimination
 from verify.search.prove.linear.candidates import further_rows, plain_rows
 from verify.search.prove.linear.combination import LARGE, solution_for, value_of
 from verify.search.prove.linear.known_signs import Row
@@ -161,7 +161,7 @@ def _drifting(context: Context, sequences: list[Family], s: Sym) -> Iterator[Ter
             for monomial, c in (move * common).top.items():
                 if not any("grad" in (atom.kind, getattr(atom.args[0], "kind", "")) for atom, _ in monomial):
                     equations.setdefault(monomial, {})[k] = c
-        solved = elimination.solve(equations.values(), lambda c: 1 / c, lambda c: not c)
+        solved = Elimination().solve(equations.values())
         if 0 not in solved:
             base, slope = (term(fraction(solved.get(k, {}).get(0, 0))) for k in (1, 2))
             yield x[s] + algebra.value(base + slope * s).term * (y[s] - x[s])

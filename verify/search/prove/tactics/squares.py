@@ -19,8 +19,8 @@ from verify.kernel.evidence import Fact, Proof, Square, Summand
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
 from verify.search.budget import spend
+from verify.search.elimination import Elimination
 from verify.search.prove import classes, instances
-from verify.search.prove.linear import elimination
 from verify.search.prove.linear.candidates import surveyed
 from verify.search.prove.linear.combination import conclude
 from verify.search.prove.linear.known_signs import Row, rows_of, unique
@@ -132,7 +132,7 @@ def _matrix(form: Form, u: Value, v: Value) -> Value:
 
 
 def _solve(space: Space, equations: list[dict[int, Value]]) -> dict[int, dict[int, Value]]:
-    return elimination.solve(equations, lambda c: space.writer.context.ring.power(c, -1), lambda c: not c.top)
+    return Elimination(lambda c: space.writer.context.ring.power(c, -1), lambda c: not c.top).solve(equations)
 
 
 def _tight_directions(space: Space, members: list[classes.Member]) -> Iterator[list[dict[Value, Value]]]:
