@@ -13,6 +13,7 @@ from verify.claims.options import Options
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.least import check_lower_end, none_below
 from verify.search.budget import Budget, Share, within
+from verify.search.checks import checked_witness
 from verify.search.prove import MOST_EFFORT, find_proof
 from verify.terms import FALSE, Claim, Recurrence, Sym
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Evidence: TypeAlias = Proof | Witness | None
 GLANCE, FIRST_TRY, LAST_TRY = 0.1, 0.65, 0.25  # of the share for proofs
+NEAR = 0.7  # of what is left for witnesses; the rest is for those far away
 FOR_A_SUBGOAL, FOR_A_HYPOTHESIS = 3_000, 100_000  # steps
 RAISE_IT = "out of budget (--budget {:g} gives it four times as many steps)"
 
@@ -67,11 +69,17 @@ class Schedule:
         return share.run(search, part * share.limit) if self.may_prove else None
 
     def witness(self, claim: Claim, *, thorough: bool = False) -> Witness | None:
-        from verify.search.stress import find_witness
+        from verify.search.stress import far_point, find_witness
 
         example, prove = self.obligation.hints.example, _quick_proof if thorough else None
         search = partial(find_witness, claim, self.options.seed, example=example, thorough=thorough, prove=prove)
-        return self.budget.witness.run(search)
+        share = self.budget.witness
+        if not thorough:
+            return share.run(search)
+        near, was_cut_short = share.run(search, NEAR * (share.limit - share.spent)), share.cut_short
+        found = near or share.run(partial(far_point, claim, checked_witness))
+        share.cut_short |= was_cut_short
+        return found
 
     def _worst_case(self, claim: Claim) -> Evidence:
         from verify.search.worst_case import examine

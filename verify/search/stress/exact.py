@@ -86,7 +86,7 @@ def _closed_forms(layout: Layout, batch: Batch) -> dict[t.Family, t.Term]:
     if not any(isinstance(v, t.Family) for node in endless for v in node.free) and len(rules) == len(batch.runs):
         return {}
     for family in (v for v in layout.variables if isinstance(v, t.Family) and v.last is None):
-        if formula := _stated(family, layout.problem.hypotheses) or _geometric(family, batch):
+        if formula := _stated(family, layout.problem.hypotheses) or geometric(family, batch):
             found[family] = formula
     return found
 
@@ -102,7 +102,7 @@ def _stated(family: t.Family, hypotheses: list[t.Prop]) -> t.Term | None:
     return None
 
 
-def _geometric(family: t.Family, batch: Batch) -> t.Term | None:
+def geometric(family: t.Family, batch: Batch) -> t.Term | None:
     """Fit a + b r^k to each entry."""
     run = np.stack([batch.member(family, family.first + k)[0] for k in range(4)])
     before, after, last = (b - a for a, b in pairwise(run))

@@ -15,6 +15,7 @@ from verify.search.budget import Share, count, spend
 from verify.search.checks import checked_instance, checked_witness
 from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
+from verify.search.stress.far import far_point
 from verify.search.stress.inputs import Layout
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.refine import climbed, shrunk, ugliness
@@ -107,7 +108,8 @@ def _meeting(
     """With the steps that it took, which every claim pays, so that none gains from those before it."""
     claim, share = t.Claim(hypotheses, t.FALSE), Share(most)
     judge = Judge(claim, checked_instance, patience=0, prove=prove)
-    point = share.run(lambda: _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3))
+    point = share.run(lambda: _instance(claim, judge, np.random.default_rng(seed), SMALL + LARGER[:14], 3), most * 0.8)
+    point = point or share.run(lambda: far_point(claim, checked_instance))
     return point, share.spent
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from verify.kernel.algebra.rational import Atom, Monomial, Rational, Value, product
+from verify.kernel.algebra.rational import Atom, Monomial, Rational, Value, fraction, product
 from verify.kernel.algebra.signs import NIL, POSITIVE, Signs
 from verify.kernel.meaning.context import Context
 from verify.search.budget import spend
@@ -114,13 +114,13 @@ class Program:
                 [Value({(): 1 / max(map(abs, p.top.values()), default=mpq(1))}) ** n for p, n in parts]
             ).number
             value = product([self.cleared[r][0].scaled(side), *[power(p, n) for p, n in factors]])
-            columns.append((r, side, factors, value, amount * float(size or 1)))
+            columns.append((r, side, factors, value, mpq(amount) * (size or 1)))
         equations: dict[Monomial, dict[int, Rational]] = {}
         for k, (*_, value, _) in enumerate(columns):
             for monomial, c in value.top.items():
                 equations.setdefault(monomial, {})[k] = c
         solved = Elimination().solve(equations.values())
-        guesses = [mpq(Fraction(column[-1] / columns[0][-1]).limit_denominator(10**6)) for column in columns]
+        guesses = [mpq(fraction(column[-1] / columns[0][-1]).limit_denominator(10**6)) for column in columns]
         amounts = [
             sum(c * guesses[j] for j, c in solved[k].items()) if k in solved else g for k, g in enumerate(guesses)
         ]
