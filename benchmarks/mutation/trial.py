@@ -3,11 +3,12 @@
 from typing import NamedTuple
 from unittest.mock import patch
 
-from benchmarks.mutation.judge import at_witness, on_instances
+from benchmarks.judge.verdicts import at_witness, on_instances
 from verify.claims.obligation import Obligation
 from verify.claims.options import Options
 from verify.claims.result import result_of
 from verify.search.decide import decide
+from verify.terms import opened
 
 OPTIONS = Options(examples=50, budget=0.25)
 
@@ -31,6 +32,8 @@ def tried(mutant: Obligation) -> Trial:
     lemmas = {use.lemma.id: result_of(use.lemma, "proved", "") for use in mutant.hints.lemmas}
     with patch("verify.search.suggest.suggestion", return_value=None):  # takes seconds, and decides nothing
         result = decide(mutant, lemmas, OPTIONS)
-    witnessed = None if result.witness is None else at_witness(mutant.claim, result.witness)
+    witnessed = None if result.witness is None else at_witness(opened(mutant.claim), result.witness)
     # A stress test that overturns a proof has still met a false proof.
-    return Trial(mutant.id, "proved" if result.inconsistent else result.verdict, on_instances(mutant.claim), witnessed)
+    return Trial(
+        mutant.id, "proved" if result.inconsistent else result.verdict, on_instances(mutant.claim).opinion, witnessed
+    )

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.mutation.judge import at_witness, on_instances
+from benchmarks.judge.verdicts import at_witness, on_instances
 from benchmarks.mutation.mutants import mutants, proved_claims
 from benchmarks.mutation.trial import tried
 from verify import terms as t
@@ -23,6 +23,6 @@ def test_the_judge_does_not_contradict_a_verdict(mutant):
 def test_the_judge_tells_a_theorem_from_its_opposite(name):
     claim = ORIGINALS[name].claim
     opposite = claim.replace(goal=t.negation(claim.goal))
-    assert (on_instances(claim), on_instances(opposite)) == ("survives", "false")
+    assert (on_instances(claim).opinion, on_instances(opposite).opinion) == ("survives", "false")
     witness = find_witness(opposite)
     assert (at_witness(claim, witness), at_witness(opposite, witness)) == ("survives", "false")
