@@ -9,15 +9,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-EXACT_ARITHMETIC = {"flint", "gmpy2", "mpmath", "sympy"}
+EXACT_ARITHMETIC = {"flint", "gmpy2"}
 SEARCH = ("verify.search", "theorems")
 NUMERIC = ("numpy", "scipy", "cvxpy", "clarabel", "highspy", "hypothesis")
 MAY_IMPORT = {
     "terms": [],
     "kernel": ["terms"],
     "claims": ["terms", "kernel.evidence"],
-    "author": ["terms", "claims"],
-    "read": ["terms", "claims"],
+    "author": ["terms", "claims", "kernel.theory"],
+    "read": ["terms", "claims", "kernel.theory"],
     "search": ["terms", "kernel", "claims"],
     "report": ["terms", "kernel", "claims"],
     "run": ["terms", "kernel", "claims", "author", "read", "search", "report.files"],
@@ -32,9 +32,14 @@ def nodes(package):
 
 
 def placed_imports(package):
-    """Each file with the full names that it imports, `from a import b` as a.b, wherever they stand in it."""
+    """Each file with the full names that it imports, `from a import b` as a.b, unless only for type annotations."""
+    for_types = set()
     for path, node in nodes(package):
         match node:
+            case ast.If(ast.Name("TYPE_CHECKING"), body):
+                for_types.update(body)
+            case _ if node in for_types:
+                pass
             case ast.Import(names):
                 yield from ((path, alias.name) for alias in names)
             case ast.ImportFrom(module, names, level):

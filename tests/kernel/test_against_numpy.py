@@ -12,7 +12,7 @@ from verify.kernel.algebra.signs import NEGATIVE, NIL, POSITIVE
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.derivative import along, unfolded
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.meaning.point import Point
 from verify.search.stress.exact import floats
 from verify.search.stress.numeric import Batch, scalar
 from verify.search.stress.tidy import constant

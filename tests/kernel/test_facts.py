@@ -48,6 +48,7 @@ CASES = {
     "smooth strongly convex": ((f, mu, L, x, y), rel(rise, ">=", L / 2 * gap)),
     "strong cocoercivity": ((f, mu, L, x, y), rel(inner(change - mu * (x - y), L / 2 * (x - y) - change), ">=", 0)),
     "smooth nonconvex": ((f, L, x, y), rel(rise, ">=", 0)),
+    "quasiconvex": ((f, x, y), 0),
     "class constants": ((f, mu, L), rel(mu, "<", L)),
     "bounded gradient": ((f, L, x), rel(Norm(Grad(f, x)), "<=", L / 2)),
     "stationary": ((f, x), 0),

@@ -17,7 +17,8 @@ from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.least import check_lower_end, claim_at
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
-from verify.report.json import SCHEMA, certificate_fields, claim_fields, instance_fields, witness_fields
+from verify.report.json import SCHEMA, certificate_fields, claim_fields, instance_fields
+from verify.report.sides import says
 from verify.terms import FALSE, Claim, Node, ShapeError, Sym
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
@@ -167,12 +168,15 @@ def _replay_certificate(claim: Claim, holder: Entry, lemmas: Mapping[str, Claim]
 def _replay_witness(claim: Claim, verdict: str, stored: Entry) -> None:
     witness = _node(stored, Witness)
     try:
-        found = check_witness(claim, witness).verdict
+        found = check_witness(claim, witness)
     except Rejected as error:
         raise Rejected(f"the witness does not refute this claim: {error}") from error
-    if found != verdict:
-        raise Rejected(f"it is {verdict}, but its witness makes it {found}")
-    _same(stored, witness_fields(claim, witness), "the witness")
+    if found.verdict != verdict:
+        raise Rejected(f"it is {verdict}, but its witness makes it {found.verdict}")
+    _same(stored, instance_fields(witness), "the witness")
+    for field, side in (("left", found.left), ("right", found.right)):
+        if not says(stored.get(field), side):
+            raise Rejected(f'"{field}" does not match the witness')
 
 
 def _replay_instance(proved: Claim | None, stored: Entry) -> None:

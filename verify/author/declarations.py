@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, Unpack, get_args, overload
+from typing import Any, overload
 
 from verify.author.notation import (
-    Classes,
     Expr,
     Indexed,
     Map,
@@ -20,12 +19,14 @@ from verify.author.notation import (
     symbol_of,
     term_of,
 )
+from verify.kernel.theory import QUALITIES
 from verify.terms import (
     SCALAR,
     At,
     Definition,
     Family,
     Function,
+    Has,
     Is,
     Minimizes,
     Node,
@@ -38,14 +39,13 @@ from verify.terms import (
     rel,
     variables,
 )
-from verify.terms.statements import Quality
 
 GREEK = re.compile(
     r"(?<![\\A-Za-z])(alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|[sS]igma"
     r"|tau|[pP]hi|chi|[pP]si|[oO]mega|ell)(?![A-Za-z])"
 )
 DIMENSION = Expr(Sym("n", kind="count"))
-MATRIX_QUALITIES = [each for each in get_args(Quality) if each != "integer"]
+MATRIX_QUALITIES = [each for each in QUALITIES if each != "integer"]
 
 
 def latex_name(name: str) -> str:
@@ -65,7 +65,7 @@ class Declarations:
         self._hypotheses += conjuncts(*map(statement, hypotheses))
 
     def hypotheses_for(self, *roots: Node) -> list[Prop]:
-        """Those that share a variable with the roots, directly or through one another. A dimension links nothing."""
+        """Those that share a variable with the roots, directly or through one another, other than a dimension."""
         linked = _linking(*roots)
         while True:
             kept = [each for each in self._hypotheses if _bears_on(each, linked)]
@@ -115,7 +115,7 @@ class Declarations:
         """Any of 1, 2, 3, ...: a dimension or a number of samples."""
         return Expr(self._declare(Sym(latex_name(name), kind="count")))
 
-    def matrix(self, name: str, rows: Value = DIMENSION, columns: Value = DIMENSION, *qualities: Quality) -> Expr:
+    def matrix(self, name: str, rows: Value = DIMENSION, columns: Value = DIMENSION, *qualities: str) -> Expr:
         if unknown := [each for each in qualities if each not in MATRIX_QUALITIES]:
             raise ShapeError(f"a matrix can't be {unknown[0]!r}; choose from {', '.join(MATRIX_QUALITIES)}")
         made = self._declare(Sym(latex_name(name), (term_of(rows), term_of(columns))))
@@ -140,12 +140,14 @@ class Declarations:
             raise ShapeError("a recurrence defines x[t + 1] of a `sequence` x, for a `natural` number t")
         self.assume(Recurrence(indices[0], defined, term_of(value), int(indices[0].kind == "count")))
 
-    def function(self, name: str, *, dim: Value = DIMENSION, **classes: Unpack[Classes]) -> Map:
+    def function(self, name: str, *, dim: Value = DIMENSION, **classes: Value | bool) -> Map:
         """Any real-valued function of the classes named, as in `belongs`. Their constants are positive."""
         made = Map(self._declare(Function(latex_name(name), _column(dim))))
         member = belongs(made, **classes)
-        mu, L, G = classes.get("strongly_convex"), classes.get("smooth"), classes.get("lipschitz")
-        self.assume(*[each > 0 for each in (mu, L, G) if isinstance(each, Expr)], member)
+        mu, L = classes.get("strongly_convex"), classes.get("smooth")
+        constants = [each.constant for each in conjuncts(member) if isinstance(each, Has) and each.constant]
+        written = [term_of(each) for each in classes.values() if isinstance(each, Expr)]
+        self.assume(*[rel(each, ">", 0) for each in constants if each in written], member)
         if mu is not None and L is not None and (order := rel(term_of(mu), "<=", term_of(L))).free:
             self.assume(order)
         return made

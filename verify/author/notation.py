@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, Literal, NoReturn, TypeAlias, TypedDict, Unpack
+from typing import Any, Literal, NoReturn, TypeAlias
 
 from verify import terms
+from verify.kernel.theory import CLASSES
 from verify.terms import Prop, Relation, ShapeError, Sym, Term
 from verify.terms.printing.text import text
-from verify.terms.statements import WITH_CONSTANT
 
 Number: TypeAlias = int | float | Fraction
 Value: TypeAlias = "Expr | Number"
@@ -311,28 +311,18 @@ def minimizes(point: Value, f: Map) -> Prop:
     return terms.Minimizes(_shaped(point, function.domain), function)
 
 
-class Classes(TypedDict, total=False):
-    differentiable: bool
-    twice_differentiable: bool
-    convex: bool
-    concave: bool
-    strongly_convex: Value
-    smooth: Value
-    lipschitz: Value
-
-
-def belongs(f: Map, **classes: Unpack[Classes]) -> Prop:
+def belongs(f: Map, **classes: Value | bool) -> Prop:
     """The statement that f is in every class named."""
-    known = list(Classes.__annotations__)
+    known = [name.replace(" ", "_") for name in CLASSES]
     if unknown := sorted(set(classes) - set(known)):
         raise ShapeError(f"there is no function class {unknown[0]}; choose from {', '.join(known)}")
     return terms.all_of(*[part for key in known for part in _membership(function_of(f), key, classes.get(key, False))])
 
 
 def _membership(function: terms.AnyFunction, key: str, value: Any) -> list[Prop]:
-    name: Any = key.replace("_", " ")
+    name = key.replace("_", " ")
     if value is False:
         return []
-    if (name in WITH_CONSTANT) == (value is True):
+    if CLASSES[name].takes_constant == (value is True):
         raise ShapeError(f"write {key}=True" if value is not True else f"{key} takes its constant, as in {key}=C")
     return [terms.Has(function, name, None if value is True else term_of(value))]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from verify.terms import At, Definition, Function, Node, Prop, Sym, Term
+from verify.terms import At, Definition, Function, Node, Prop, Sym, Term, substitute
+
+T = TypeVar("T")
 
 
 class Rejected(Exception):
@@ -103,3 +105,10 @@ class Witness(Node):
     values: tuple[tuple[Sym | At, Term], ...]
     functions: tuple[tuple[Function, Definition | Samples], ...] = ()
     proofs: tuple[tuple[Prop, Proof], ...] = ()  # of hypotheses at these values, where evaluation cannot decide
+
+    def put_into(self, statement: T) -> T:
+        """With the symbols and formulas put in. This is what an entry of `proofs` has to prove."""
+        given = [pair for pair in self.values if isinstance(pair[0], Sym)]
+        formulas = [pair for pair in self.functions if isinstance(pair[1], Definition)]
+        counts = {name: value for name, value in given if isinstance(name, Sym) and name.kind == "count"}
+        return substitute(statement, {name: substitute(value, counts) for name, value in (*given, *formulas)})

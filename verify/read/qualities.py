@@ -5,27 +5,23 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from verify.kernel import theory
 from verify.read.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.phrases import Phrase
 from verify.read.scope import Hypothesis
 from verify.read.tex.tokens import Tokens
 from verify.terms import AnyFunction, Has, Identity, Is, Norm, Num, Prop, Rel, Relation, Term, rel, zero
-from verify.terms.statements import WITH_CONSTANT, FunctionClass, Quality
 
-CLASSES: dict[str, FunctionClass] = {
+CLASSES = {
     "twice continuously differentiable": "twice differentiable",
-    "twice differentiable": "twice differentiable",
     "continuously differentiable": "differentiable",
-    "differentiable": "differentiable",
-    "strongly convex": "strongly convex",
-    "convex": "convex",
-    "concave": "concave",
-    "smooth": "smooth",
+    "quasi convex": "quasiconvex",
     "lipschitz continuous": "lipschitz",
-    "lipschitz": "lipschitz",
+    **{name: name for name in theory.CLASSES},
 }
-MATRICES: dict[str, Quality] = {
+WITH_CONSTANT = [name for name, record in theory.CLASSES.items() if record.takes_constant]
+MATRICES: dict[str, str] = {
     "symmetric": "symmetric",
     "positive semi definite": "positive semidefinite",
     "psd": "positive semidefinite",

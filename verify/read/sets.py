@@ -31,12 +31,11 @@ from verify.terms import (
     fresh,
     term,
 )
-from verify.terms.statements import Quality
 
 REALS = (r"\mathbb{R}", "R", r"\mathcal{R}")
 INTEGERS: dict[str, Kind] = {r"\mathbb{N}": "natural", "N": "natural", r"\mathbb{Z}": "integer", "Z": "integer"}
 SIGNS: dict[str, Relation] = {"+": ">=", r"\ge 0": ">=", "0": ">=", "+ +": ">", "> 0": ">", r"\ge 1": ">", "*": "!="}
-CONES: dict[Relation | None, Quality] = {None: "symmetric", ">=": "positive semidefinite", ">": "positive definite"}
+CONES: dict[Relation | None, str] = {None: "symmetric", ">=": "positive semidefinite", ">": "positive definite"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Space:
     kind: Kind = "real"
     bounds: tuple[tuple[Relation, Term], ...] = ()  # on each entry
     members: tuple[Term, ...] = ()  # of a finite set
-    quality: Quality | None = None
+    quality: str | None = None
     doubt: str = ""
 
     def constraints(self, value: Term) -> list[Prop]:

@@ -2,17 +2,11 @@
 
 from dataclasses import dataclass
 
-from mpmath import libmp
-
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
-from verify.kernel.exact.grids import Grid, size_of
-from verify.kernel.exact.reals import Interval, Real, bounds, length
 from verify.kernel.proof.witness import check_witness
+from verify.report.sides import written_sides
 from verify.terms import Claim, Definition, Node
 from verify.terms.printing.text import text
-
-DIGITS = (6, 12, 24, 48)  # the fewest that tell the sides apart are shown
-EXACT_BITS = 60  # a longer rational is easier to read as a decimal
 
 
 @dataclass(frozen=True)
@@ -25,25 +19,12 @@ class Readable:
 def readable_witness(claim: Claim, witness: Witness) -> Readable:
     """Raises `Rejected` unless the kernel confirms the witness, since the sides are the kernel's own."""
     finding = check_witness(claim, witness)
-    sides = [[side and _grid(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]
-    left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])
-    return Readable(readable_values(witness), left or None, right or None)
+    return Readable(readable_values(witness), *written_sides(finding.left, finding.right))
 
 
 def readable_values(point: Witness) -> dict[str, str]:
     values = {text(variable): text(value) for variable, value in point.values}
     return values | {text(function): _function(meaning) for function, meaning in point.functions}
-
-
-def _grid(grid: Grid, digits: int) -> str:
-    inside = "; ".join(", ".join(_number(entry, digits) for entry in row) for row in grid)
-    return inside if size_of(grid) == (1, 1) else f"[{inside}]"
-
-
-def _number(x: Real, digits: int) -> str:
-    if not isinstance(x, Interval) and length(x) <= EXACT_BITS:
-        return str(x)
-    return f"≈{libmp.to_str(libmp.mpi_mid(bounds(x, 4 * digits), 4 * digits), digits)}"
 
 
 def _function(meaning: Definition | Samples) -> str:

@@ -9,9 +9,9 @@ from verify.claims.outcome import Outcome
 from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Witness
 from verify.report.evidence import proof_steps, readable_values, readable_witness
+from verify.report.statement import readable_claim
 from verify.terms import Claim
 from verify.terms.codec import encode
-from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition
 
 SCHEMA = 1
 
@@ -70,12 +70,9 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
 
 def claim_fields(claim: Claim | None) -> dict[str, Any]:
     """The claim as data, and all that a reader needs to see of it."""
-    return {
-        "statement": latex(claim) if claim else "",
-        "declarations": latex_declarations(claim) if claim else [],
-        "definitions": [latex_definition(each) for each in definitions(claim)] if claim else [],
-        "claim": {"nodes": encode(claim)} if claim else None,
-    }
+    if claim is None:
+        return {"statement": "", "declarations": [], "definitions": [], "claim": None}
+    return readable_claim(claim) | {"claim": {"nodes": encode(claim)}}
 
 
 def witness_fields(claim: Claim, witness: Witness) -> dict[str, Any]:

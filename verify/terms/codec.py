@@ -7,6 +7,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from verify.terms import expressions
 from verify.terms.node import Node
 
 N = TypeVar("N", bound=Node)
@@ -26,7 +27,7 @@ def encode(root: Node) -> list[list[Any]]:
     def write(value: object) -> object:
         if isinstance(value, Node):
             if value not in numbers:
-                rows.append([type(value).__name__, *map(write, value.fields)])
+                rows.append([type(value).__name__, *map(write, _stored_fields(value))])
                 numbers[value] = len(rows) - 1
             return {"node": numbers[value]}
         if isinstance(value, Fraction):
@@ -35,6 +36,14 @@ def encode(root: Node) -> list[list[Any]]:
 
     write(root)
     return rows
+
+
+def _stored_fields(node: Node) -> tuple[Any, ...]:
+    fields, names = node.fields, node.__match_args__
+    for _ in range(node.added_fields):
+        if fields[-1] == getattr(type(node), names[len(fields) - 1]):
+            fields = fields[:-1]
+    return fields
 
 
 def decode(rows: object, expected: type[N]) -> N:
@@ -78,16 +87,16 @@ def _concrete_kinds(base: type[Node]) -> Iterator[type[Node]]:
 
 @cache
 def _field_types(kind: type) -> list[Any]:
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind, localns=vars(expressions))
     return [hints[name] for name in vars(kind)["__match_args__"]]
 
 
-def _build(kind: type, fields: list[object]) -> Node:
+def _build(kind: type[Node], fields: list[object]) -> Node:
     types = _field_types(kind)
-    if len(fields) != len(types) or not all(map(_conforms, fields, types)):
+    if not 0 <= len(types) - len(fields) <= kind.added_fields or not all(map(_conforms, fields, types)):
         raise FormatError(f"wrong fields for {kind.__name__}")
     try:
-        node: Node = kind(*fields)
+        node = kind(*fields)
     except (TypeError, ValueError) as error:
         raise FormatError(f"ill-formed {kind.__name__}: {error}") from error
     return node

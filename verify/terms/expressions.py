@@ -1,4 +1,4 @@
-"""Typed terms. Every value is a real matrix: a scalar is 1 by 1 and a vector is a column. Indices start at 1."""
+"""The core syntax. Every value is a real matrix: a scalar is 1 by 1 and a vector is a column. Indices start at 1."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ Dim: TypeAlias = "int | Term"  # a number, a symbol of kind "count", or such a s
 Shape: TypeAlias = "tuple[Dim, Dim]"
 Operand: TypeAlias = "Term | int | Fraction"
 Kind: TypeAlias = Literal["real", "integer", "natural", "count"]  # naturals start at 0, counts at 1
+Nature: TypeAlias = Literal["fixed", "random"]
 SCALAR: Shape = (1, 1)
-ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos")
 
 
 class Prop(Node):
@@ -125,7 +125,7 @@ def need_index(*symbols: Sym) -> None:
     need(all(symbol.kind != "real" for symbol in symbols), "an index must be an integer symbol")
 
 
-def _settle_size(node: Node, field: str) -> Shape:
+def settle_size(node: Node, field: str) -> Shape:
     """Check a declared shape, and write its numbers as ints so that equal shapes compare equal."""
     rows, columns = (_dimension(dim) for dim in getattr(node, field))
     object.__setattr__(node, field, (rows, columns))
@@ -157,21 +157,18 @@ class Num(Term):
 
 
 @dataclass(frozen=True, eq=False)
-class Pi(Term):
-    """The circle constant."""
-
-
-@dataclass(frozen=True, eq=False)
 class Sym(Term):
     """A variable. Its name is LaTeX, such as `\\mu` or `x_*`. Names that start with # are the kernel's own."""
 
     name: str
     size: Shape = SCALAR
     kind: Kind = "real"
+    nature: Nature = "fixed"
     is_variable = True
+    added_fields = 1
 
     def infer(self) -> Shape:
-        shape = _settle_size(self, "size")
+        shape = settle_size(self, "size")
         need(self.kind == "real" or shape == SCALAR, "only a scalar can be an integer")
         return shape
 
@@ -184,10 +181,12 @@ class Family(Node):
     size: Shape
     first: int
     last: Term | None
+    nature: Nature = "fixed"
     is_variable = True
+    added_fields = 1
 
     def __post_init__(self) -> None:
-        _settle_size(self, "size")
+        settle_size(self, "size")
         need(self.last is None or self.last.is_scalar, "a family ends at a scalar index")
 
     def __getitem__(self, index: Operand) -> Term:
@@ -196,17 +195,32 @@ class Family(Node):
 
 @dataclass(frozen=True, eq=False)
 class Function(Node):
-    """An unknown real-valued function, with a value at every point of `domain`. Hypotheses give its class."""
+    """An unknown function, with a value at every point of `domain`. Hypotheses give its class."""
 
     name: str
     domain: Shape
+    codomain: Shape = SCALAR
     is_variable = True
+    added_fields = 1
 
     def __post_init__(self) -> None:
-        _settle_size(self, "domain")
+        settle_size(self, "domain")
+        settle_size(self, "codomain")
 
     def __call__(self, point: Operand) -> Term:
         return Apply(self, (term(point),))
+
+
+@dataclass(frozen=True, eq=False)
+class Region(Node):
+    """An unknown set of points of one shape."""
+
+    name: str
+    element: Shape
+    is_variable = True
+
+    def __post_init__(self) -> None:
+        settle_size(self, "element")
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,7 +253,7 @@ AnyFunction: TypeAlias = Function | Definition
 
 
 def value_shape(function: AnyFunction) -> Shape:
-    return function.body.shape if isinstance(function, Definition) else SCALAR
+    return function.body.shape if isinstance(function, Definition) else function.codomain
 
 
 def need_arguments(function: AnyFunction, *args: Term) -> None:
@@ -362,35 +376,6 @@ class Pow(Term):
 
 
 @dataclass(frozen=True, eq=False)
-class Func(Term):
-    """One of `ELEMENTARY`, applied to each entry."""
-
-    name: str
-    operand: Term
-
-    def infer(self) -> Shape:
-        need(self.name in ELEMENTARY, f"{self.name} is not one of {', '.join(ELEMENTARY)}")
-        return self.operand.shape
-
-
-@dataclass(frozen=True, eq=False)
-class Norm(Term):
-    """The absolute value of a scalar, the Euclidean norm of a vector, the Frobenius norm of a matrix."""
-
-    operand: Term
-
-
-@dataclass(frozen=True, eq=False)
-class Extremum(Term):
-    op: Literal["min", "max"]
-    terms: tuple[Term, ...]
-
-    def infer(self) -> Shape:
-        need(bool(self.terms), f"{self.op} needs an argument")
-        return need_scalars(f"an argument of {self.op}", *self.terms)
-
-
-@dataclass(frozen=True, eq=False)
 class Fold(Term):
     """A sum, product, minimum or maximum over first..last. An empty sum is 0 and an empty product 1."""
 
@@ -430,84 +415,13 @@ class Transpose(Term):
 
 
 @dataclass(frozen=True, eq=False)
-class Inverse(Term):
-    operand: Term
-
-    def infer(self) -> Shape:
-        return need_square("an inverse", self.operand)
-
-
-@dataclass(frozen=True, eq=False)
-class Trace(Term):
-    operand: Term
-
-    def infer(self) -> Shape:
-        need_square("a trace", self.operand)
-        return SCALAR
-
-
-@dataclass(frozen=True, eq=False)
-class Det(Term):
-    operand: Term
-
-    def infer(self) -> Shape:
-        need_square("a determinant", self.operand)
-        return SCALAR
-
-
-@dataclass(frozen=True, eq=False)
-class Hadamard(Term):
-    left: Term
-    right: Term
-
-    def infer(self) -> Shape:
-        return common_shape("multiply entry by entry", self.left, self.right)
-
-
-@dataclass(frozen=True, eq=False)
-class Diag(Term):
-    """The diagonal matrix of a vector."""
-
-    operand: Term
-
-    def infer(self) -> Shape:
-        rows, columns = self.operand.shape
-        need(columns == 1, f"diag needs a vector, not {describe(self.operand.shape)}")
-        return rows, rows
-
-
-@dataclass(frozen=True, eq=False)
 class Identity(Term):
     size: Shape
 
     def infer(self) -> Shape:
-        rows, columns = _settle_size(self, "size")
+        rows, columns = settle_size(self, "size")
         need(rows == columns, "an identity matrix is square")
         return rows, columns
-
-
-@dataclass(frozen=True, eq=False)
-class Fill(Term):
-    """Every entry is `value`: the zero vector, the vector of ones."""
-
-    value: Term
-    size: Shape
-
-    def infer(self) -> Shape:
-        need_scalars("an entry", self.value)
-        return _settle_size(self, "size")
-
-
-@dataclass(frozen=True, eq=False)
-class Matrix(Term):
-    """A matrix or vector written out, row by row."""
-
-    rows: tuple[tuple[Term, ...], ...]
-
-    def infer(self) -> Shape:
-        need(len({len(row) for row in self.rows}) == 1 and bool(self.rows[0]), "the rows must have the same length")
-        need_scalars("an entry", *[entry for row in self.rows for entry in row])
-        return len(self.rows), len(self.rows[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -524,7 +438,7 @@ class Table(Term):
         row, column = self.indices
         need(row is not column and row.kind == column.kind == "integer", "a table needs two integer indices")
         need_scalars("an entry", self.body)
-        return _settle_size(self, "size")
+        return settle_size(self, "size")
 
     def at(self, row: Term, column: Term) -> Term:
         return substitute(self.body, {self.indices[0]: row, self.indices[1]: column})
@@ -543,16 +457,6 @@ class Entry(Term):
 
 
 ZERO, ONE = term(0), term(1)
-
-
-def zero(shape: Shape) -> Term:
-    return ZERO if shape == SCALAR else Fill(ZERO, shape)
-
-
-def inner(left: Term, right: Term) -> Term:
-    """The inner product of two scalars, vectors or matrices of one shape."""
-    _, columns = common_shape("take the inner product of", left, right)
-    return left.T * right if columns == 1 else Trace(left.T * right)
 
 
 def derivative(body: Term, variable: Sym) -> Term:

@@ -25,6 +25,8 @@ class Interned(type):
         if node is None:
             made = super().__call__(*args, **named)
             node = Interned._alive.setdefault((cls, *made.fields), made)
+            if not named:
+                Interned._alive[cls, *args] = node
         return node
 
 
@@ -35,6 +37,7 @@ class Node(metaclass=Interned):
     binder: ClassVar[str | None] = None  # the field that holds the bound symbol, or a tuple of them
     scope: ClassVar[tuple[str, ...]] = ()  # the fields in which they are bound
     is_variable: ClassVar[bool] = False
+    added_fields: ClassVar[int] = 0  # last fields that a results file leaves out where they have their defaults
 
     @property
     def fields(self) -> tuple[Any, ...]:

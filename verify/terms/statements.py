@@ -14,6 +14,7 @@ from verify.terms.expressions import (
     Num,
     Operand,
     Prop,
+    Region,
     Sym,
     Term,
     common_shape,
@@ -28,11 +29,6 @@ from verify.terms.expressions import (
 from verify.terms.node import Node, substitute
 
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
-Quality: TypeAlias = Literal["integer", "symmetric", "positive semidefinite", "positive definite", "invertible"]
-FunctionClass: TypeAlias = Literal[
-    "differentiable", "twice differentiable", "convex", "concave", "strongly convex", "smooth", "lipschitz"
-]
-WITH_CONSTANT = ("strongly convex", "smooth", "lipschitz")
 OPPOSITE: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -50,10 +46,10 @@ class Rel(Prop):
 
 @dataclass(frozen=True, eq=False)
 class Is(Prop):
-    """A quality of a scalar or a square matrix. Definite matrices are symmetric."""
+    """A quality of a scalar or a square matrix, by the name of its record."""
 
     subject: Term
-    quality: Quality
+    quality: str
 
     def __post_init__(self) -> None:
         if self.quality == "integer":
@@ -63,15 +59,14 @@ class Is(Prop):
 
 @dataclass(frozen=True, eq=False)
 class Has(Prop):
-    """The function belongs to a class, on its whole domain. `meaning` spells each class out."""
+    """The function belongs to a class, on its whole domain. `property` names the record of the class."""
 
     function: AnyFunction
-    property: FunctionClass
+    property: str
     constant: Term | None = None
 
     def __post_init__(self) -> None:
         need(bool(self.function.domain) and value_shape(self.function) == SCALAR, "a class holds real-valued functions")
-        need((self.constant is not None) == (self.property in WITH_CONSTANT), f"wrong constant for {self.property}")
         need(self.constant is None or self.constant.is_scalar, "the constant of a class is a scalar")
 
 
@@ -85,6 +80,15 @@ class Minimizes(Prop):
     def __post_init__(self) -> None:
         need_arguments(self.function, self.point)
         need(bool(self.function.domain) and value_shape(self.function) == SCALAR, "only a real function has a minimum")
+
+
+@dataclass(frozen=True, eq=False)
+class Belongs(Prop):
+    point: Term
+    region: Region
+
+    def __post_init__(self) -> None:
+        need(self.point.shape == self.region.element, f"{self.region.name} holds points of another shape")
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,6 +185,10 @@ class Recurrence(Prop):
                 return int(value)
         return 0 if self.member.index is self.index else -1
 
+    @property
+    def spelled_out(self) -> ForAll:
+        return ForAll(self.index, Implies(rel(self.index, ">=", self.first), Rel(self.member, "=", self.body)))
+
 
 @dataclass(frozen=True, eq=False)
 class Tends(Prop):
@@ -214,6 +222,11 @@ def rel(left: Operand, op: Relation, right: Operand) -> Rel:
 
 def all_of(*parts: Prop) -> Prop:
     return parts[0] if len(parts) == 1 else And(parts)
+
+
+def given(*props: Prop) -> Prop:
+    """All but the last imply the last."""
+    return Implies(all_of(*props[:-1]), props[-1]) if props[1:] else props[0]
 
 
 def for_all(symbols: tuple[Sym, ...], body: Prop) -> Prop:

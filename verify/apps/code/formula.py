@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from verify import terms as t
 from verify.author.notation import Expr
 from verify.author.theorem import Statement, Theorem
+from verify.kernel.theory import opened
 from verify.read import Unreadable, read_claim, read_term
 from verify.terms.printing.text import text
 
@@ -48,7 +49,7 @@ def _read(latex: str, context: str) -> Formula:
 
 def _computed_in(claim: t.Claim) -> Formula:
     """Either side of an equation; for any other claim, the update step that it is about."""
-    claim = t.opened(claim)
+    claim = opened(claim)
     hypotheses = tuple(t.conjuncts(*claim.hypotheses))
     match claim.goal, [each for each in hypotheses if isinstance(each, t.Recurrence)]:
         case t.Rel(left, "=", right), _:

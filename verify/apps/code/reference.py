@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 from gmpy2 import mpq
-from mpmath import libmp
 from numpy.typing import ArrayLike
 
 from verify import terms as t
@@ -14,7 +13,7 @@ from verify.apps.code.arguments import Meaning, Oracle
 from verify.kernel.evidence import Witness
 from verify.kernel.exact import reals
 from verify.kernel.exact.grids import Grid
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.meaning.point import Point
 from verify.search.stress.duals import Array
 from verify.search.stress.inputs import Layout
 from verify.search.stress.tidy import matrix
@@ -74,12 +73,8 @@ class Reference:
                 grid = evaluate(self._point(bits))
             except reals.Undecided:
                 continue
-            ends = np.array([[[_float(end) for end in reals.bounds(x, bits)] for x in row] for row in grid])
+            ends = np.array([[[float(end) for end in reals.bounds(x, bits)] for x in row] for row in grid])
             low, high = ends[..., 0], ends[..., 1]
             if np.isfinite(ends).all() and np.max(high - low) <= WIDTH * np.max(np.abs(high)):
                 return high.reshape([size for size, dim in zip(high.shape, shape, strict=True) if dim != 1]) + 0.0
         raise reals.Undecided("the value cannot be pinned down to a float")
-
-
-def _float(end: object) -> float:
-    return float(libmp.to_float(end, rnd="n"))

@@ -16,6 +16,7 @@ from verify.author.theorem import Theorem
 from verify.claims.obligation import Obligation
 from verify.claims.result import Plot
 from verify.kernel.proof.rules import first_goal
+from verify.kernel.theory import opened
 from verify.terms.printing.text import text
 
 COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
@@ -84,7 +85,7 @@ def guarantees(
 
 
 def _form(claim: t.Claim) -> _Form | None:
-    claim = t.opened(claim)
+    claim = opened(claim)
     hypotheses, free = t.conjuncts(*claim.hypotheses), t.variables(claim)
     functions = [each for each in free if isinstance(each, t.Function)]
     if len(functions) != 1 or not isinstance(functions[0].domain[0], t.Sym) or functions[0].domain[1] != 1:

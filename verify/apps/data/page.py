@@ -2,8 +2,8 @@
 
 from verify.apps.data.analysis import DataReport
 from verify.apps.data.findings import findings, headline, outcome, standing
+from verify.kernel.theory import opened
 from verify.report.html.page import page
-from verify.terms import opened
 
 LOSS = r"f(w) = \sum_{i} \ln(1 + \exp(-y_i w^{\top} x_i))"
 RIDGE = r" + \frac{\mu}{2} \lVert w \rVert^{2}"

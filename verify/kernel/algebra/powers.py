@@ -1,4 +1,4 @@
-"""Normal forms of exp, log, powers, absolute values and maxima, valid wherever the term has a value."""
+"""Normal forms of exp, log, powers and absolute values, valid wherever the term has a value."""
 
 from __future__ import annotations
 
@@ -9,25 +9,10 @@ from gmpy2 import mpq, remove
 from verify.kernel.algebra.rational import NOTHING, UNIT, Rational, Value, add, constant, product
 from verify.kernel.algebra.ring import atom_of
 from verify.kernel.algebra.signs import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, is_integer, within
-from verify.terms import Extremum, Func, Norm
+from verify.terms import Func, Norm
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.normal import Algebra
-
-
-def function(algebra: Algebra, name: str, u: Value) -> Value:
-    match name:
-        case "exp":
-            return exp(algebra, u)
-        case "log":
-            return log(algebra, u)
-        case "sqrt":
-            return power(algebra, u, constant(mpq(1, 2)))
-        case "sin" | "cos":
-            return _circular(algebra, name, u)
-    up, down = exp(algebra, u), exp(algebra, -u)
-    sinh, cosh = (up - down).scaled(mpq(1, 2)), (up + down).scaled(mpq(1, 2))
-    return sinh if name == "sinh" else cosh if name == "cosh" else sinh * algebra.ring.power(cosh, -1)
 
 
 def exp(algebra: Algebra, u: Value) -> Value:
@@ -128,25 +113,3 @@ def _integer_power(algebra: Algebra, base: Value, exponent: Value) -> Value | No
 def _power_atom(algebra: Algebra, base: Value, exponent: Value) -> Value:
     cycle = (2, UNIT) if base == -UNIT else None
     return algebra.ring.atom("power", (base, exponent), lambda: base.term**exponent.term, cycle=cycle).value
-
-
-def _circular(algebra: Algebra, name: str, u: Value) -> Value:
-    if not u.top:
-        return NOTHING if name == "sin" else UNIT
-    if u.top[max(u.top)] < 0:
-        return _circular(algebra, name, -u).scaled(-1 if name == "sin" else 1)
-    cosine = algebra.ring.atom("cos", (u,), lambda: Func("cos", u.term)).value
-    sine = algebra.ring.atom("sin", (u,), lambda: Func("sin", u.term), cycle=(2, UNIT - cosine * cosine)).value
-    return sine if name == "sin" else cosine
-
-
-def maximum(algebra: Algebra, values: list[Value]) -> Value:
-    kept: list[Value] = []
-    for value in sorted(set(values), key=lambda each: each.key):
-        if len(values) > 4:
-            kept.append(value)
-        elif not any(algebra.at_least(other - value, 0) for other in kept):
-            kept = [other for other in kept if not algebra.at_least(value - other, 0)] + [value]
-    if len(kept) == 1:
-        return kept[0]
-    return algebra.ring.atom("max", tuple(kept), lambda: Extremum("max", tuple(each.term for each in kept))).value

@@ -29,6 +29,7 @@ class Atom(int):
     args: tuple[Any, ...]
     indices: frozenset[Sym]  # the bound indices that it depends on
     build: Callable[[], Term]
+    sign: Callable[[Callable[[Value], int]], int] | None = None  # its signs, given a way to ask for others'
     cycle: tuple[int, Value] | None = None  # atom ** cycle[0] == cycle[1]
 
     @cached_property

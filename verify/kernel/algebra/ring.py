@@ -1,4 +1,4 @@
-"""The atoms of one proof, and the operations that need factors: sympy finds those."""
+"""The atoms of one proof, and the operations that need factors: FLINT finds those."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from math import lcm
 from typing import Any
 
+from flint import fmpq, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
 from verify.kernel.algebra.rational import Atom, Polynomial, Rational, Value, constant, content, indices_in, product
@@ -28,12 +29,13 @@ class Ring:
         build: Callable[[], Term],
         binds: Iterable[Sym] = (),
         cycle: tuple[int, Value] | None = None,
+        sign: Callable[[Callable[[Value], int]], int] | None = None,
     ) -> Atom:
-        """The one atom of this kind and arguments. `build` must make its term from the arguments alone."""
+        """The one atom of this kind and arguments. Its term and its sign must come from the arguments alone."""
         atom = self._atoms.get((kind, args))
         if atom is None:
             atom = self._atoms[kind, args] = Atom(len(self._atoms) + 1)
-            atom.kind, atom.args, atom.build, atom.cycle = kind, args, build, cycle
+            atom.kind, atom.args, atom.build, atom.cycle, atom.sign = kind, args, build, cycle, sign
             atom.indices = indices_in(args).difference(binds)
         return atom
 
@@ -89,17 +91,13 @@ def _factorise(whole: Value) -> list[tuple[Value, int]]:
     linear = any(max(column) == 1 and sum(column) in (1, len(rows) - 1) for column in zip(*exponents, strict=True))
     if linear or max(map(sum, exponents)) > MOST_DEGREE:
         return [(whole, 1)]
-
-    from sympy import QQ
-    from sympy.polys.rings import PolyRing
-
-    ring = PolyRing([f"x{k}" for k in range(len(atoms))], QQ)
-    coefficients = [QQ(int(c.numerator), int(c.denominator)) for c in whole.top.values()]
+    coefficients = [fmpq(int(c.numerator), int(c.denominator)) for c in whole.top.values()]
+    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
     found = []
-    for factor, multiplicity in ring.from_dict(dict(zip(exponents, coefficients, strict=True))).factor_list()[1]:
+    for factor, multiplicity in ring.from_dict(dict(zip(exponents, coefficients, strict=True))).factor()[1]:
         top: Polynomial = {}
-        for powers, c in factor.items():
-            monomial = tuple((a, mpq(n, scale)) for a, n, scale in zip(atoms, powers, scales, strict=True) if n)
-            top[monomial] = mpq(int(c.numerator), int(c.denominator))
+        for powers, c in factor.terms():
+            monomial = tuple((a, mpq(int(n), scale)) for a, n, scale in zip(atoms, powers, scales, strict=True) if n)
+            top[monomial] = mpq(int(c.p), int(c.q))
         found.append((Value(top).scaled(1 / top[max(top)]), int(multiplicity)))
-    return found
+    return sorted(found, key=lambda each: (len(each[0].top), each[1], each[0].key))

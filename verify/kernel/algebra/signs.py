@@ -44,10 +44,6 @@ def of_power(a: Signs, n: Rational) -> Signs:
     return signs if n > 0 else signs & NONZERO or POSITIVE
 
 
-def of_maximum(parts: list[Signs]) -> Signs:
-    return next((low for low in (POSITIVE, NONNEGATIVE) if any(within(s, low) for s in parts)), ANY)
-
-
 def _shifted(top: Polynomial) -> tuple[Value, Rational, Rational]:
     """top = scale * (key + shift), where the key is monic and has no constant term."""
     scale = top[max(top)]
@@ -144,7 +140,7 @@ class SignTable:
 
     def _of_atom(self, atom: Atom) -> Signs:
         match atom.kind, atom.args:
-            case "exp" | "pi", _:
+            case "exp", _:
                 return POSITIVE
             case "abs" | "root", (inside,):
                 return of_power(self.of(inside), 2)
@@ -154,12 +150,10 @@ class SignTable:
                 return self.of(inside - UNIT) if self.of(inside) == POSITIVE else ANY
             case "power", (base, _):
                 return NONNEGATIVE if within(self.of(base), NONNEGATIVE) else ANY if self.of(base) & NIL else NONZERO
-            case "max", parts:
-                return of_maximum([self.of(part) for part in parts])
             case "sum", (ranges, body):
                 sizes = [of_power(self.of(count), 2) for _, count in ranges]
                 return reduce(of_product, sizes, of_sum(self.of(body), self.of(body)))
-        return ANY
+        return ANY if atom.sign is None else atom.sign(self.of)
 
 
 def _least(atom: Atom) -> int | None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gmpy2 import mpq
 
-from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Value, add, indices_in, product
+from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Rational, Value, add, indices_in, product
 from verify.terms import ONE, Fold, Sym, Term, term
 
 if TYPE_CHECKING:
@@ -28,21 +28,34 @@ def unused_indices(how_many: int, taken: Iterable[Sym]) -> list[Sym]:
     return list(islice((k for n in count() if (k := Sym(f"#{n}", (1, 1), "integer")) not in taken), how_many))
 
 
-def total(algebra: Algebra, body: Value, ranges: Ranges) -> Value:
+def total(algebra: Algebra, body: Value, ranges: Ranges, *, has_a_term: bool = False) -> Value:
+    """What does not vary leaves the sum. An empty sum has a value whatever its body, so what leaves needs one.
+
+    `has_a_term` says that the body is known to have a value at some indices, in the ranges or not.
+    """
     for k, size in ranges.items():
         if (n := size.number) is not None and n <= LONGEST_EXPANDED:
             rest = {other: size for other, size in ranges.items() if other is not k}
             return total(algebra, add(algebra.renamed(body, {k: term(j + 1)}) for j in range(int(n))), rest)
     if not ranges:
         return body
-    inside = {p: n for p, n in body.bottom.items() if not p.indices.isdisjoint(ranges)}
+    is_safe = has_a_term or _are_nonempty(algebra, ranges)
+
+    def stays(part: Atom | Value, n: Rational) -> bool:
+        return not (part.indices.isdisjoint(ranges) and (is_safe or algebra.has_value(part, n)))
+
+    inside = {p: n for p, n in body.bottom.items() if stays(p, -n)}
     groups: dict[Monomial, dict[Monomial, Any]] = {}
     for monomial, c in body.top.items():
-        moving = tuple([each for each in monomial if not each[0].indices.isdisjoint(ranges)])
+        moving = tuple([each for each in monomial if stays(*each)])
         groups.setdefault(moving, {})[tuple([each for each in monomial if each not in moving])] = c
     sums = add([Value(fixed) * _of_monomial(algebra, moving, inside, ranges) for moving, fixed in groups.items()])
     outside = {p: n for p, n in body.bottom.items() if p not in inside}
     return sums * Value(UNIT.top, outside) if outside else sums
+
+
+def _are_nonempty(algebra: Algebra, ranges: Ranges) -> bool:
+    return all(algebra.at_least(size, 1) for size in ranges.values())
 
 
 def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int], ranges: Ranges) -> Value:
@@ -67,15 +80,18 @@ def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int],
     joined = set(list(ranges)[:1])
     for _ in ranges:
         joined = joined.union(*[link for link in links if link & joined])
-    if len(joined) == len(ranges):
+    together = {k: size for k, size in ranges.items() if k in joined}
+    if not _are_nonempty(algebra, together):  # the rest of the body may have to stay inside such a sum
+        together = {k: size for k, size in ranges.items() if k not in joined}
+    if len(joined) == len(ranges) or not _are_nonempty(algebra, together):
         return _canonical(algebra, body, ranges)
-    first = total(algebra, body, {k: size for k, size in ranges.items() if k in joined})
-    return total(algebra, first, {k: size for k, size in ranges.items() if k not in joined})
+    first = total(algebra, body, together)
+    return total(algebra, first, {k: size for k, size in ranges.items() if k not in together})
 
 
 def _can_merge(inner: Atom, ranges: Ranges) -> bool:
     rectangular = all(size.indices.isdisjoint(ranges) for _, size in inner.args[0])
-    return rectangular and len(ranges) + len(inner.args[0]) <= MOST_INDICES
+    return rectangular and not inner.indices.isdisjoint(ranges) and len(ranges) + len(inner.args[0]) <= MOST_INDICES
 
 
 def _canonical(algebra: Algebra, body: Value, ranges: Ranges) -> Value:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from gmpy2 import mpq
 
-from verify.kernel.exact.reals import Real, Undecided, compare
+from verify.kernel.exact.reals import Interval, Real, Undecided, compare, length
 
 Grid: TypeAlias = tuple[tuple[Real, ...], ...]
 
@@ -45,6 +45,15 @@ def transposed(grid: Grid) -> Grid:
 
 def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
     return sum((a * b for a, b in zip(left, right, strict=True)), mpq(0))
+
+
+def trace(grid: Grid) -> Real:
+    return sum((row[k] for k, row in enumerate(grid)), mpq(0))
+
+
+def weight(grid: Grid) -> int:
+    """What one operation on its entries costs."""
+    return max(length(x) // 128 + 1 + 10 * isinstance(x, Interval) for row in grid for x in row)
 
 
 def equal(left: Grid, right: Grid) -> bool | None:

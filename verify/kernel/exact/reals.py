@@ -5,19 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import Any, TypeAlias
+from functools import cached_property, partial, reduce
+from operator import neg
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from flint import ctx
 from gmpy2 import iroot, mpq
-from mpmath import libmp
 
 from verify.kernel.algebra.signs import NEGATIVE, NIL, OF_RELATION, POSITIVE, Signs, within
 from verify.kernel.evidence import Rejected
-from verify.kernel.meaning.context import Context
-from verify.terms import Add, Div, Extremum, Func, Is, Mul, Neg, Norm, Num, Pi, Pow, Prop, Relation, Sym, Term, rel
+from verify.kernel.exact import enclosures
+from verify.kernel.exact.enclosures import Enclosure, Ends
+from verify.terms import Add, Div, Extremum, Is, Mul, Neg, Norm, Num, Pow, Prop, Relation, Sym, Term, rel
+
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
 
 Real: TypeAlias = Any  # an mpq or an Interval
-Bounds: TypeAlias = tuple[Any, Any]  # the ends, as mpmath's interval functions take them
 LONGEST = 16384  # bits of a rational; a longer one becomes an interval
 LARGEST = 1 << 24  # binary exponent of a bound
 LONGEST_FORM = 400  # the size of a number whose normal form is still worth trying
@@ -37,6 +41,7 @@ class Effort:
     """The precision of one evaluation, and the work that it may still do."""
 
     bits: int
+    knowing: Callable[[tuple[Prop, ...]], Context]  # settles the signs that bounds cannot
     left: int = BUDGET
 
     def spend(self, work: int) -> None:
@@ -49,7 +54,7 @@ class Effort:
 class Interval:
     """A number within `bounds`. It remembers how it was made, since bounds alone can never show that it is zero."""
 
-    bounds: Bounds
+    bounds: Ends
     effort: Effort
     build: Callable[..., Term]
     operands: tuple[Real, ...] = ()
@@ -62,7 +67,7 @@ class Interval:
 
     @cached_property
     def signs(self) -> Signs:
-        low, high = map(libmp.mpf_sign, self.bounds)
+        low, high = self.bounds
         possible: Signs = NEGATIVE * (low < 0) | NIL * (low <= 0 <= high) | POSITIVE * (high > 0)
         # A single number that is not zero shows its sign at a higher precision.
         relations: tuple[Relation, ...] = ("=", ">", "<", ">=", "<=") if self.where else ("=",)
@@ -75,21 +80,21 @@ class Interval:
     @cached_property
     def context(self) -> Context:
         self.effort.spend(10_000 + 300 * self.size)
-        return Context(tuple(sorted(self.where, key=repr)))
+        return self.effort.knowing(tuple(sorted(self.where, key=repr)))
 
     def evidently(self, statement: Callable[[Term], Prop]) -> bool:
         return self.size <= LONGEST_FORM and self.context.evident(statement(self.form))
 
     def __add__(self, other: Real) -> Real:
-        return self if other == 0 else _derived(libmp.mpi_add, lambda *terms: Add(terms), self, other)
+        return self if other == 0 else derived(enclosures.add, lambda *terms: Add(terms), self, other)
 
     def __mul__(self, other: Real) -> Real:
         if other is self:
             return power(self, mpq(2), self.effort)
-        return mpq(0) if other == 0 else self if other == 1 else _derived(libmp.mpi_mul, Mul, self, other)
+        return mpq(0) if other == 0 else self if other == 1 else derived(enclosures.multiply, Mul, self, other)
 
     def __neg__(self) -> Real:
-        return _derived(libmp.mpi_neg, Neg, self)
+        return derived(enclosures.negate, Neg, self)
 
     def __sub__(self, other: Real) -> Real:
         return mpq(0) if other is self else self + -other
@@ -98,10 +103,10 @@ class Interval:
         return -self + other
 
     def __truediv__(self, other: Real) -> Real:
-        return _derived(libmp.mpi_div, Div, self, other)
+        return derived(enclosures.divide, Div, self, other)
 
     def __rtruediv__(self, other: Real) -> Real:
-        return mpq(0) if other == 0 else _derived(libmp.mpi_div, Div, other, self)
+        return mpq(0) if other == 0 else derived(enclosures.divide, Div, other, self)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -115,20 +120,20 @@ def form(x: Real) -> Term:
     return x.form
 
 
-def bounds(x: Real, bits: int) -> Bounds:
+def bounds(x: Real, bits: int) -> Ends:
     if isinstance(x, Interval):
         return x.bounds
-    low, high = (libmp.from_rational(x.numerator, x.denominator, bits, side) for side in "fc")
-    return low, high
+    with ctx.workprec(bits):
+        return enclosures.of_rational(x)
 
 
 def middle(x: Real) -> Real:
     """A rational near the number, for people and for search. No verdict rests on it."""
     if not isinstance(x, Interval):
         return x
-    if _magnitude(x.bounds) > LONGEST or {libmp.finf, libmp.fninf} & set(x.bounds):
+    if enclosures.magnitude(x.bounds) > LONGEST or not all(end.is_finite() for end in x.bounds):
         raise Undecided("a number is too large or too small to write out")
-    return sum(mpq(*libmp.to_rational(end)) for end in x.bounds) / 2
+    return sum(map(enclosures.rational, x.bounds)) / 2
 
 
 def length(x: Real) -> int:
@@ -141,43 +146,35 @@ def shortened(x: Real, effort: Effort) -> Real:
     return Interval(bounds(x, effort.bits), effort, partial(form, x), size=LONGEST_FORM + 1)
 
 
-def _derived(
-    enclose: Callable[..., Bounds], build: Callable[..., Term], *operands: Real, effort: Effort | None = None
-) -> Real:
+def derived(enclose: Enclosure, build: Callable[..., Term], *operands: Real, effort: Effort | None = None) -> Real:
+    """The result of an operation, given how to enclose it and how to write it."""
     inexact = [x for x in operands if isinstance(x, Interval)]
     effort = effort or inexact[0].effort
-    low, high = enclose(*[bounds(x, effort.bits) for x in operands], effort.bits)
-    if libmp.fnan in (low, high) or _magnitude((low, high)) > LARGEST:
+    with ctx.workprec(effort.bits):
+        ends = enclose(*[x.bounds if isinstance(x, Interval) else enclosures.of_rational(x) for x in operands])
+    if (magnitude := enclosures.magnitude(ends)) > LARGEST:
         raise Undecided("a number is too large or too small to evaluate")
-    if low == high and _magnitude((low, high)) < LONGEST and low not in (libmp.finf, libmp.fninf):
-        return mpq(*libmp.to_rational(low))
+    if ends[0] == ends[1] and ends[0].is_finite() and magnitude < LONGEST:
+        return enclosures.rational(ends[0])
     size = min(_cost(build, operands) + sum(x.size for x in inexact), LONGEST_FORM + 1)
     where = frozenset().union(*[x.where for x in inexact])
-    return Interval((low, high), effort, build, operands if size <= LONGEST_FORM else (), size, where)
+    return Interval(ends, effort, build, operands if size <= LONGEST_FORM else (), size, where)
 
 
 def _cost(build: Callable[..., Term], operands: tuple[Real, ...]) -> int:
     """What an operation adds to a normal form. Fractions multiply out, and exp(p/q) is a power of high degree."""
     if build is Div and isinstance(operands[1], Interval):
         return 9
-    if any(isinstance(x, Interval) for x in operands):
+    if not operands or any(isinstance(x, Interval) for x in operands):
         return 1
     exponential = isinstance(build, partial) and build.args[0] in ("exp", "sinh", "cosh", "tanh")
     return int(abs(operands[0].numerator) + operands[0].denominator) if exponential else length(operands[0])
 
 
-def _magnitude(ends: Bounds) -> int:
-    return max((abs(exponent + width) for _, mantissa, exponent, width in ends if mantissa), default=0)
-
-
-def pi(effort: Effort) -> Real:
-    return Interval((libmp.mpf_pi(effort.bits, "f"), libmp.mpf_pi(effort.bits, "c")), effort, Pi)
-
-
 def anywhere(symbol: Sym, low: Real | None, high: Real | None, effort: Effort) -> Real:
     """Stands for each value of `symbol` from low to high at once. None is no bound."""
-    bits = effort.bits
-    ends = libmp.fninf if low is None else bounds(low, bits)[0], libmp.finf if high is None else bounds(high, bits)[1]
+    start = enclosures.BELOW_ALL if low is None else bounds(low, effort.bits)[0]
+    ends = start, enclosures.ABOVE_ALL if high is None else bounds(high, effort.bits)[1]
     pairs: list[tuple[Term, Term]] = [(form(low), symbol)] if low is not None else []
     pairs += [(symbol, form(high))] if high is not None else []
     return Interval(ends, effort, lambda: symbol, where=frozenset(rel(a, "<=", b) for a, b in pairs))
@@ -200,7 +197,7 @@ def require(condition: bool | None, otherwise: str) -> None:
 def is_whole(x: Real) -> bool | None:
     if not isinstance(x, Interval):
         return bool(x.denominator == 1)
-    if libmp.mpf_gt(libmp.mpf_ceil(x.bounds[0]), x.bounds[1]):
+    if x.bounds[0].ceil() > x.bounds[1]:
         return False
     return x.evidently(partial(Is, quality="integer")) or None
 
@@ -208,18 +205,27 @@ def is_whole(x: Real) -> bool | None:
 def absolute(x: Real) -> Real:
     if not isinstance(x, Interval):
         return abs(x)
-    return _derived(libmp.mpi_abs, Norm, x) if compare(x, ">=") is None else x if compare(x, ">=") else -x
+    return derived(enclosures.absolute, Norm, x) if compare(x, ">=") is None else x if compare(x, ">=") else -x
 
 
 def larger(x: Real, y: Real) -> Real:
-    def enclose(a: Bounds, b: Bounds, _: int) -> Bounds:
-        low, high = (q if libmp.mpf_lt(p, q) else p for p, q in zip(a, b, strict=True))
-        return low, high
-
     possible = signs(x - y)
     if possible & NEGATIVE and possible & POSITIVE:
-        return _derived(enclose, lambda *terms: Extremum("max", terms), x, y)
+        return derived(enclosures.larger, lambda *terms: Extremum("max", terms), x, y)
     return y if possible & NEGATIVE else x
+
+
+def extreme(op: str, numbers: list[Real]) -> Real:
+    require(bool(numbers), f"the {op}imum of no terms")
+    return reduce(larger, numbers) if op == "max" else -reduce(larger, map(neg, numbers))
+
+
+def exact_root(x: Real, degree: int) -> Real | None:
+    """The root of a number that is not negative, if it is plainly rational."""
+    if isinstance(x, Interval) or degree > LONGEST:
+        return None
+    (top, exact_top), (bottom, exact_bottom) = iroot(x.numerator, degree), iroot(x.denominator, degree)
+    return mpq(top, bottom) if exact_top and exact_bottom else None
 
 
 def power(base: Real, exponent: Real, effort: Effort) -> Real:
@@ -229,7 +235,7 @@ def power(base: Real, exponent: Real, effort: Effort) -> Real:
         require(n >= 0 or compare(base, "!="), "division by zero")
         if n in (0, 1) or (not isinstance(base, Interval) and length(base) * abs(n) <= LONGEST):
             return mpq(1) if n == 0 else base if n == 1 else base**n
-        return _derived(lambda a, _, precision: libmp.mpi_pow_int(a, n, precision), Pow, base, exponent, effort=effort)
+        return derived(lambda a, _: enclosures.whole_power(a, n), Pow, base, exponent, effort=effort)
     if signs(base) == NEGATIVE:
         return _power_of_negative(base, exponent, effort)
     if signs(base) == NIL:
@@ -238,11 +244,9 @@ def power(base: Real, exponent: Real, effort: Effort) -> Real:
             return mpq(not vanishes)
     if not (compare(base, ">") or (compare(base, ">=") and compare(exponent, ">"))):
         raise Undecided("the base of a power has no certain sign")
-    if exact and not isinstance(base, Interval) and 1 < exponent.denominator <= LONGEST:
-        roots = [iroot(part, int(exponent.denominator)) for part in (base.numerator, base.denominator)]
-        if all(perfect for _, perfect in roots):
-            return power(mpq(roots[0][0], roots[1][0]), mpq(exponent.numerator), effort)
-    return _derived(lambda a, b, p: _exp(libmp.mpi_mul(_log(a, p), b, p), p), Pow, base, exponent, effort=effort)
+    if exact and exponent.denominator > 1 and (root := exact_root(base, int(exponent.denominator))) is not None:
+        return power(root, mpq(exponent.numerator), effort)
+    return derived(enclosures.power, Pow, base, exponent, effort=effort)
 
 
 def _power_of_negative(base: Real, exponent: Real, effort: Effort) -> Real:
@@ -254,65 +258,5 @@ def _power_of_negative(base: Real, exponent: Real, effort: Effort) -> Real:
     for sign, half in ((1, exponent / 2), (-1, (exponent + 1) / 2)):
         if is_whole(half):
             return sign * size
-    high = bounds(size, effort.bits)[1]
-    return _derived(lambda *_: (libmp.mpf_neg(high), high), Pow, base, exponent, effort=effort)
-
-
-def elementary(name: str, x: Real, effort: Effort) -> Real:
-    if name == "sqrt":
-        require(compare(x, ">="), "the square root of a negative number")
-        if not isinstance(x, Interval) and all(iroot(part, 2)[1] for part in (x.numerator, x.denominator)):
-            return power(x, mpq(1, 2), effort)
-    if name == "log":
-        require(compare(x, ">"), "the logarithm of 0" if signs(x) == NIL else "the logarithm of a negative number")
-    return _derived(ENCLOSURES[name], partial(Func, name), x, effort=effort)
-
-
-def _moderate(ends: Bounds) -> Bounds:
-    if any(mantissa and exponent + width > LARGEST.bit_length() for _, mantissa, exponent, width in ends):
-        raise Undecided("a number is too large to evaluate")
-    return ends
-
-
-def _nonnegative(ends: Bounds) -> Bounds:
-    """Tighter bounds for a number that is known not to be negative."""
-    return (libmp.fzero, ends[1]) if libmp.mpf_sign(ends[0]) < 0 else ends
-
-
-def _widened(ends: Bounds, bits: int) -> Bounds:
-    """mpmath rounds an approximation of exp and log, so its ends can miss the true value by a last digit."""
-    slack = (libmp.from_man_exp(2**bits - 16, -bits), libmp.from_man_exp(2**bits + 16, -bits))
-    low, high = libmp.mpi_mul(ends, slack, bits)
-    return low, high
-
-
-def _exp(ends: Bounds, bits: int) -> Any:
-    low, high = _widened(libmp.mpi_exp(_moderate(ends), bits), bits)
-    return libmp.fone if ends[0] == libmp.fzero else low, libmp.fone if ends[1] == libmp.fzero else high
-
-
-def _log(ends: Bounds, bits: int) -> Any:
-    return _widened(libmp.mpi_log(_nonnegative(ends), bits), bits)
-
-
-def _hyperbolic(combine: Callable[..., Bounds], ends: Bounds, bits: int) -> Any:
-    both = combine(_exp(ends, bits), _exp(libmp.mpi_neg(ends), bits), bits)
-    return libmp.mpi_div(both, bounds(mpq(2), bits), bits)
-
-
-def _tanh(ends: Bounds, bits: int) -> Any:
-    one, two = bounds(mpq(1), bits), bounds(mpq(2), bits)
-    below = libmp.mpi_add(_exp(libmp.mpi_mul(two, ends, bits), bits), one, bits)
-    return libmp.mpi_sub(one, libmp.mpi_div(two, below, bits), bits)
-
-
-ENCLOSURES: dict[str, Callable[[Bounds, int], Bounds]] = {
-    "exp": _exp,
-    "log": _log,
-    "sqrt": lambda ends, bits: libmp.mpi_sqrt(_nonnegative(ends), bits),
-    "sinh": partial(_hyperbolic, libmp.mpi_sub),
-    "cosh": partial(_hyperbolic, libmp.mpi_add),
-    "tanh": _tanh,
-    "sin": lambda ends, bits: libmp.mpi_sin(_moderate(ends), bits),
-    "cos": lambda ends, bits: libmp.mpi_cos(_moderate(ends), bits),
-}
+    ends = bounds(size, effort.bits)
+    return derived(lambda *_: (enclosures.negate(ends)[0], ends[1]), Pow, base, exponent, effort=effort)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile, islice
+from itertools import dropwhile
+from typing import Literal, NamedTuple
 
+from verify import terms as t
 from verify.kernel.algebra.rational import Atom, Value, indices_in
 from verify.kernel.algebra.ring import Ring
 from verify.kernel.algebra.signs import (
@@ -19,7 +21,6 @@ from verify.kernel.algebra.signs import (
     Signs,
     SignTable,
     is_integer,
-    of_maximum,
     of_power,
     of_product,
     of_sum,
@@ -29,99 +30,60 @@ from verify.kernel.algebra.sums import total
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.meaning.normal import Algebra
-from verify.terms import (
-    ZERO,
-    Add,
-    And,
-    AnyFunction,
-    Apply,
-    At,
-    Definition,
-    Det,
-    Div,
-    Every,
-    Extremum,
-    Family,
-    Fold,
-    ForAll,
-    Func,
-    Grad,
-    Has,
-    Iff,
-    Implies,
-    Is,
-    Minimizes,
-    Mul,
-    Neg,
-    Node,
-    Norm,
-    Not,
-    Num,
-    Or,
-    Pow,
-    Prop,
-    Recurrence,
-    Rel,
-    Sym,
-    Term,
-    conjuncts,
-    fresh,
-    negation,
-    rel,
-    term,
-    walk,
-)
-
-IMPLIED_BY = {
-    "differentiable": ("smooth", "twice differentiable"),
-    "symmetric": ("positive semidefinite", "positive definite"),
-    "positive semidefinite": ("positive definite",),
-    "invertible": ("positive definite",),
-}
+from verify.kernel.theory.table import notion_of, operator_of
 
 
-def gap(relation: Rel) -> Term:
+class Reason(NamedTuple):
+    """Why a statement is evident."""
+
+    ground: Literal["hypothesis", "identity", "signs", "logic", "notion"]
+    because: tuple[t.Prop, ...] = ()  # other evident statements; for signs, those of the factors (see `explained`)
+
+
+def gap(relation: t.Rel) -> t.Term:
     """A scalar that stands in the relation to zero."""
     left, right = relation.left, relation.right
-    difference = left if right is ZERO else -right if left is ZERO else left - right
-    return difference if difference.is_scalar else Norm(difference) ** 2
+    difference = left if right is t.ZERO else -right if left is t.ZERO else left - right
+    return difference if difference.is_scalar else t.Norm(difference) ** 2
 
 
 class Context:
     """Statements taken to be true. Their terms, and those of every question asked, are taken to have values."""
 
-    def __init__(self, hypotheses: tuple[Prop, ...] = (), parent: Context | None = None) -> None:
+    def __init__(self, hypotheses: tuple[t.Prop, ...] = (), parent: Context | None = None) -> None:
         if indices_in(hypotheses):
             raise Rejected("names that start with # are reserved")
         self.parent = parent
-        self.added = conjuncts(*hypotheses)
-        self.hypotheses: dict[Prop, None] = (parent.hypotheses if parent else {}) | dict.fromkeys(self.added)
+        self.added = t.conjuncts(*hypotheses)
+        self.hypotheses: dict[t.Prop, None] = (parent.hypotheses if parent else {}) | dict.fromkeys(self.added)
         self.ring: Ring = parent.ring if parent else Ring()
         self.domain: Domain = parent.domain if parent else Domain()
         self._algebra: Algebra | None = None
-        self._evident: dict[Prop, bool] = {}
-        self._signs: dict[Term, Signs] = {}
-        self._general: dict[Node, list[tuple[ForAll | Every, Prop]]] = {}
+        self._evident: dict[t.Prop, Reason | None] = {}
+        self._signs: dict[t.Term, Signs] = {}
+        self._general: dict[t.Node, list[tuple[t.ForAll | t.Every, t.Prop]]] = {}
 
-    def assume(self, *props: Prop) -> Context:
-        new = tuple(prop for prop in conjuncts(*props) if prop not in self.hypotheses)
+    def assume(self, *props: t.Prop) -> Context:
+        new = tuple(prop for prop in t.conjuncts(*props) if prop not in self.hypotheses)
         return Context(new, self) if new else self
 
-    def enter(self, binder: ForAll | Every | Fold, *avoid: Node) -> tuple[Context, Sym]:
+    def enter(self, binder: t.ForAll | t.Every | t.Fold, *avoid: t.Node) -> tuple[Context, t.Sym]:
         """A new symbol for the bound one, with its range and what the hypotheses say about every index in it."""
-        bound = binder.symbol if isinstance(binder, ForAll) else binder.index
+        bound = binder.symbol if isinstance(binder, t.ForAll) else binder.index
         named = bound.replace(name="k") if bound.name.startswith("#") else bound
-        symbol = fresh(named, binder, *avoid, *self.hypotheses)
-        if isinstance(binder, ForAll):
+        symbol = t.fresh(named, binder, *avoid, *self.hypotheses)
+        if isinstance(binder, t.ForAll):
             return self, symbol
-        inside = self.assume(rel(binder.first, "<=", symbol), rel(symbol, "<=", binder.last))
-        families = [each for each in self.hypotheses if isinstance(each, Every)]
+        inside = self.assume(t.rel(binder.first, "<=", symbol), t.rel(symbol, "<=", binder.last))
+        families = [each for each in self.hypotheses if isinstance(each, t.Every)]
         covering = [
-            e for e in families if self.evident(And((rel(e.first, "<=", binder.first), rel(binder.last, "<=", e.last))))
+            e
+            for e in families
+            if self.evident(t.And((t.rel(e.first, "<=", binder.first), t.rel(binder.last, "<=", e.last))))
         ]
         return inside.assume(*[each.at(symbol) for each in covering]), symbol
 
-    def missing(self, node: Node) -> tuple[Prop, ...]:
+    def missing(self, node: t.Node) -> tuple[t.Prop, ...]:
         """The side conditions of a term or statement, from the first that is not evident."""
         conditions = self.domain.conditions(node)
         return next((conditions[k:] for k, each in enumerate(conditions) if not self.evident(each)), ())
@@ -129,18 +91,18 @@ class Context:
     @property
     def algebra(self) -> Algebra:
         if self._algebra is None:
-            self._algebra = Algebra(SignTable(self.ring, self._about), self.evident)
+            self._algebra = Algebra(SignTable(self.ring, self._about), self.evident, self.domain)
             self._learn(self._algebra)
         return self._algebra
 
     def _learn(self, algebra: Algebra) -> None:
         for prop in self.hypotheses:
-            if isinstance(prop, Recurrence):
+            if isinstance(prop, t.Recurrence):
                 algebra.recurrences.setdefault(prop.sequence, prop)
-            elif isinstance(prop, ForAll | Every):
+            elif isinstance(prop, t.ForAll | t.Every):
                 for head in _heads(prop):
-                    self._general.setdefault(head, []).extend((prop, part) for part in conjuncts(prop.body))
-        for kind in (Sym, At, Apply | Grad):
+                    self._general.setdefault(head, []).extend((prop, part) for part in t.conjuncts(prop.body))
+        for kind in (t.Sym, t.At, t.Apply | t.Grad):
             for prop in self.hypotheses:
                 with suppress(Rejected):
                     self._learn_structure(algebra, prop, kind)
@@ -159,30 +121,30 @@ class Context:
         for cache in (algebra.tentative, algebra.table.cache, self._evident, self._signs):
             cache.clear()
 
-    def _learn_structure(self, algebra: Algebra, prop: Prop, kind: type | object) -> None:
-        def atom(u: Term) -> Atom | None:
+    def _learn_structure(self, algebra: Algebra, prop: t.Prop, kind: type | object) -> None:
+        def atom(u: t.Term) -> Atom | None:
             leaf = algebra.leaf(u) if isinstance(u, kind) else None  # type: ignore[arg-type]
             return leaf if isinstance(leaf, Atom) else None
 
         match prop:
-            case Is(u, "symmetric" | "positive semidefinite" | "positive definite") if found := atom(u):
+            case t.Is(u) if (found := atom(u)) and t.Is(u, "symmetric") in _consequences(prop):
                 algebra.symmetric.add(found)
-            case Rel(u, "=", v) if (found := atom(u)) and v is u.T:
+            case t.Rel(u, "=", v) if (found := atom(u)) and v is u.T:
                 algebra.symmetric.add(found)
-            case Rel(u, "=", v) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
+            case t.Rel(u, "=", v) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
                 algebra.equals[found] = v
-            case Rel(v, "=", u) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
+            case t.Rel(v, "=", u) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
                 algebra.equals[found] = v
             case _:
                 return
         algebra.settled.clear()
         self._forget(algebra)
 
-    def _choices(self, prop: Prop) -> Choices:
-        relations = prop.parts if isinstance(prop, Or) else (prop,)
-        if not all(isinstance(each, Rel) and (each.left.is_scalar or each.op == "!=") for each in relations):
+    def _choices(self, prop: t.Prop) -> Choices:
+        relations = prop.parts if isinstance(prop, t.Or) else (prop,)
+        if not all(isinstance(each, t.Rel) and (each.left.is_scalar or each.op == "!=") for each in relations):
             return []
-        return [(self.algebra.value(gap(each)), OF_RELATION[each.op]) for each in relations if isinstance(each, Rel)]
+        return [(self.algebra.value(gap(each)), OF_RELATION[each.op]) for each in relations if isinstance(each, t.Rel)]
 
     def _about(self, atom: Atom) -> Iterator[Choices]:
         """Hypotheses on all members of a family, or all values of a function, at the one that `atom` is."""
@@ -193,77 +155,102 @@ class Context:
                 with suppress(Rejected):
                     yield self._choices(instance)
 
-    def evident(self, prop: Prop) -> bool:
+    def evident(self, prop: t.Prop) -> bool:
+        return prop in self.hypotheses or self.reason(prop) is not None
+
+    def reason(self, prop: t.Prop) -> Reason | None:
         if prop in self.hypotheses:
-            return True
+            return Reason("hypothesis")
         if prop not in self._evident:
             try:
-                found = self._is_evident(prop)
+                found = self._reason(prop)
             except Rejected:
-                found = False
+                found = None
             self._evident[prop] = found
         return self._evident[prop]
 
-    def _is_evident(self, prop: Prop) -> bool:
+    def explained(self, prop: t.Prop) -> Reason | None:
+        """The reason, with the sign of each factor where it is a matter of signs. No check needs those."""
+        found = self.reason(prop)
+        if found is None or found.ground != "signs" or not isinstance(prop, t.Rel):
+            return found
+        relations = {signs: op for op, signs in OF_RELATION.items()}
+        with suppress(Rejected):
+            factors = [(p, self.algebra.table.of(p)) for p, _ in self.ring.factors(self.algebra.value(gap(prop)))[1]]
+            return Reason("signs", tuple(t.rel(p.term, relations[signs], 0) for p, signs in factors if signs != ANY))
+        return found
+
+    def _by(self, *parts: t.Prop, ground: Literal["logic", "notion"] = "logic") -> Reason | None:
+        return Reason(ground, parts) if all(map(self.evident, parts)) else None
+
+    def _reason(self, prop: t.Prop) -> Reason | None:
         match prop:
-            case Rel(left, "=", right) if left is right:
-                return True
-            case Rel(left, "=", right) if not left.is_scalar:
+            case t.Rel(left, "=", right) if left is right:
+                return Reason("identity")
+            case t.Rel(left, "=", right) if not left.is_scalar:
                 i, j, ranges = self.algebra.probes(left - right)
                 general = self.algebra.entry(left - right, i, j)
                 concrete = all(size.number is not None for size in ranges.values())
-                return not general.top or (concrete and not total(self.algebra, general * general, ranges).top)
-            case Rel(_, op, _):
-                return within(self.sign(gap(prop)), OF_RELATION[op])
-            case And(parts):
-                return all(map(self.evident, parts))
-            case Or(()):
-                denied = (conjuncts(negation(each)) for each in self.hypotheses)
-                return any(all(part in self.hypotheses for part in parts) for parts in denied)
-            case Or(parts):
-                return any(map(self.evident, parts))
-            case Not(And(parts)):
+                same = not general.top or (concrete and not total(self.algebra, general * general, ranges).top)
+                return Reason("identity") if same else None
+            case t.Rel(_, op, _):
+                signs = self.sign(gap(prop))
+                return Reason("identity" if signs == NIL else "signs") if within(signs, OF_RELATION[op]) else None
+            case t.And(parts):
+                return self._by(*parts)
+            case t.Or(()):
+                denied = ((each, *t.conjuncts(t.negation(each))) for each in self.hypotheses)
+                return next((Reason("logic", clash) for clash in denied if self.hypotheses.keys() >= {*clash}), None)
+            case t.Or(parts):
+                return next(filter(None, map(self._by, parts)), None)
+            case t.Not(t.And(parts)):
                 # A part is sure to have a value only if those before it hold.
-                return any(self.evident(negation(part)) for part in islice(dropwhile(self.evident, parts), 1))
-            case Not(Rel() | Or() | Not() as operand):
-                return self.evident(negation(operand))
-            case Implies(premise, conclusion):
-                if not self.missing(conclusion) and self.evident(conclusion):
-                    return True
-                return self.evident(negation(premise)) or self.assume(premise).evident(conclusion)
-            case Iff(left, right):
-                return self.evident(Implies(left, right)) and self.evident(Implies(right, left))
-            case ForAll() | Every():
+                first = next(dropwhile(self.evident, parts), None)
+                return None if first is None else self._by(t.negation(first))
+            case t.Not(t.Rel() | t.Or() | t.Not() as operand):
+                return self._by(t.negation(operand))
+            case t.Implies(premise, conclusion):
+                outright = None if self.missing(conclusion) else self._by(conclusion)
+                return outright or self._by(t.negation(premise)) or _within(self.assume(premise), conclusion)
+            case t.Iff(left, right):
+                return self._by(t.Implies(left, right), t.Implies(right, left))
+            case t.ForAll() | t.Every():
                 inside, symbol = self.enter(prop)
-                return inside.evident(prop.at(symbol))
-            case Is(u, "integer") if is_integer(self.algebra.value(u)):
-                return True
-            case Is(u, "symmetric") if self.evident(Rel(u, "=", u.T)):
-                return True
-            case Is(u, "invertible") if self.evident(rel(Det(u), "!=", 0)):
-                return True
-        return any(self._follows(prop, known) for known in self.hypotheses if type(known) is type(prop))
+                return _within(inside, prop.at(symbol))
+            case t.Is(u, "integer") if is_integer(self.algebra.value(u)):
+                return Reason("identity")
+        for known in self.hypotheses:
+            if type(known) is type(prop) and self._follows(prop, known):
+                return Reason("notion", (known,))
+        criteria = notion_of(prop).criteria(prop) if isinstance(prop, t.Is | t.Has) else []
+        return next(
+            filter(None, (self._by(each, ground="notion") for each in criteria if not self.missing(each))), None
+        )
 
-    def _follows(self, prop: Prop, known: Prop) -> bool:
-        def same(u: Term, v: Term) -> bool:
-            return u.shape == v.shape and self.evident(Rel(u, "=", v))
+    def _follows(self, prop: t.Prop, known: t.Prop) -> bool:
+        def same(u: t.Term | None, v: t.Term | None) -> bool:
+            return u is v or (u is not None and v is not None and u.shape == v.shape and self.evident(t.Rel(u, "=", v)))
 
-        def same_function(f: AnyFunction, g: AnyFunction) -> bool:
-            z = fresh(Sym("z", f.domain), f, g, *self.hypotheses)
+        def same_function(f: t.AnyFunction, g: t.AnyFunction) -> bool:
+            z = t.fresh(t.Sym("z", f.domain), f, g, *self.hypotheses)
             return f is g or (f.domain == g.domain and same(f(z), g(z)))
 
         match prop, known:
-            case Is(u, wanted), Is(v, given) if given in (wanted, *IMPLIED_BY.get(wanted, ())):
+            case _, t.Implies(premise, conclusion):
+                return self._follows(prop, conclusion) and self.evident(premise)
+            case t.Is(u, wanted), t.Is(v, given) if wanted == given:  # each quality is kept by transposing
                 return same(u, v) or same(u.T, v)
-            case Has(f, "convex"), Has(g, "strongly convex", Term() as modulus):
-                return same_function(f, g) and self.evident(rel(modulus, ">=", 0))
-            case Has(f, wanted, a), Has(g, given, b) if given in (wanted, *IMPLIED_BY.get(wanted, ())):
-                return same_function(f, g) and (a is None or b is None or same(a, b))
-            case Minimizes(u, f), Minimizes(v, g):
+            case t.Has(f, wanted, a), t.Has(g, given, b) if wanted == given:
+                return same_function(f, g) and same(a, b)
+            case t.Minimizes(u, f), t.Minimizes(v, g):
                 return same_function(f, g) and same(u, v)
-        return False
+            case t.Belongs(u, region), t.Belongs(v, other):
+                return region is other and same(u, v)
+        return isinstance(known, t.Is | t.Has) and any(
+            self._follows(prop, each) for each in notion_of(known).implies(known)
+        )
 
-    def sign(self, u: Term) -> Signs:
+    def sign(self, u: t.Term) -> Signs:
         """The signs of a scalar, from its normal form and from how it is written."""
         if u not in self._signs:
             signs = self._written_sign(u)
@@ -272,55 +259,58 @@ class Context:
             self._signs[u] = signs or NIL
         return self._signs[u]
 
-    def _written_sign(self, u: Term) -> Signs:
+    def _written_sign(self, u: t.Term) -> Signs:
         match u:
-            case Neg(a):
+            case t.Neg(a):
                 return of_product(NEGATIVE, self.sign(a))
-            case Add(terms):
+            case t.Add(terms):
                 signs = NIL
                 for each in terms:
                     signs = signs if signs == ANY else of_sum(signs, self.sign(each))
                 return signs
-            case Mul(a, b) if a is b.T:
+            case t.Mul(a, b) if a is b.T:
                 return NONNEGATIVE if a.shape[0] == 1 else ANY
-            case Mul(a, b) if a.is_scalar and b.is_scalar:
+            case t.Mul(a, b) if a.is_scalar and b.is_scalar:
                 return of_product(self.sign(a), self.sign(b))
-            case Div(a, b):
+            case t.Div(a, b):
                 return of_product(self.sign(a), of_power(self.sign(b), -1))
-            case Pow(Norm(a), Num(n)) if n == 2 and not a.is_scalar:
+            case t.Pow(t.Norm(a), t.Num(n)) if n == 2 and not a.is_scalar:
                 return NONNEGATIVE
-            case Pow(a, Num(n)) if n:
+            case t.Pow(a, t.Num(n)) if n:
                 return of_power(self.sign(a), n)
-            case Pow(a, _) if within(self.sign(a), NONNEGATIVE):
+            case t.Pow(a, _) if within(self.sign(a), NONNEGATIVE):
                 return POSITIVE | self.sign(a)
-            case Norm(a):
-                return of_power(self.sign(a if a.is_scalar else u**2), 2)
-            case Func("sqrt", a):
-                return of_power(self.sign(a), 2)
-            case Func("log", a):
-                return self.sign(a - 1)
-            case Extremum(op, terms):
-                side = POSITIVE if op == "max" else NEGATIVE
-                return of_product(side, of_maximum([of_product(side, self.sign(each)) for each in terms]))
-            case Apply(Definition() as f, args):
+            case t.Operation():
+                return operator_of(u).sign(self, u)
+            case t.Apply(t.Definition() as f, args):
                 return self.sign(f.expand(*args))
-            case Fold("sum", _, first, last):
+            case t.Fold("sum", _, first, last):
                 inside, index = self.enter(u)
                 signs = inside.sign(u.at(index))
-                return of_sum(signs, signs) | (0 if self.evident(rel(first, "<=", last)) else NIL)
+                return of_sum(signs, signs) | (0 if self.evident(t.rel(first, "<=", last)) else NIL)
         return ANY
 
 
-def _heads(prop: ForAll | Every) -> list[Node]:
+def _within(inside: Context, prop: t.Prop) -> Reason | None:
+    found = inside.reason(prop)
+    return found and Reason(found.ground)  # what it cites is evident only inside
+
+
+def _consequences(quality: t.Prop) -> list[t.Prop]:
+    weaker = notion_of(quality).implies(quality) if isinstance(quality, t.Is) else []
+    return [quality, *[each for implied in weaker for each in _consequences(implied)]]
+
+
+def _heads(prop: t.ForAll | t.Every) -> list[t.Node]:
     """The families and functions of which the hypothesis speaks at every argument that they have."""
-    heads: list[Node] = []
-    for node in walk(prop.body):
+    heads: list[t.Node] = []
+    for node in t.walk(prop.body):
         match prop, node:
-            case Every(index, first, last), At(Family() as family, at) if at is index:
-                heads += [family] * ((first, last) == (term(family.first), family.last))
-            case ForAll(Sym(kind="natural") as index), At(Family(first=start) as family, at) if at is index:
-                heads += [family] * (start >= 0)
-            case ForAll(Sym(kind="real") as point), Apply(f, args) if args == (point,):
+            case t.Every(index, first, last), t.At(t.Family() as family, at) if at is index:
+                heads += [family] * ((first, last) == (t.term(family.first), family.last))
+            case t.ForAll(t.Sym(kind="natural" | "count") as index), t.At(t.Family() as family, at) if at is index:
+                heads += [family] * (family.first >= (index.kind == "count"))
+            case t.ForAll(t.Sym(kind="real") as point), t.Apply(f, args) if args == (point,):
                 heads.append(f)
     return heads
 

@@ -13,6 +13,8 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.exact import grids, reals
 from verify.kernel.exact.reals import Real, Undecided, Undefined, compare
+from verify.kernel.theory.notions import bounds_of, meaning
+from verify.kernel.theory.table import class_of
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.evaluate import Scope
@@ -40,26 +42,35 @@ def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
             with suppress(Undecided):
                 if scope.truth(t.And((t.Rel(t.Grad(f, best), "=", t.zero(best.shape)), t.Has(f, "convex")))):
                     return True
-    if isinstance(prop, t.Has) or (plainer := t.meaning(prop)) is None:
-        raise Undecided("a table does not say this about its function")
+    if isinstance(prop, t.Has) or (plainer := meaning(prop)) is None:
+        raise Undecided("no rule evaluates this statement")
     return scope.truth(plainer)
 
 
 def _member(scope: Scope, member: t.Has) -> bool | None:
-    """Membership of a class, from derivatives that exist everywhere."""
-    f, constant = member.function, member.constant or t.ZERO
-    z = t.fresh(t.Sym("z", f.domain), member)
-    slope = t.Grad(f, z)
-    if member.property in ("differentiable", "lipschitz"):
-        steep = t.And((t.rel(constant, ">=", 0), t.rel(t.Norm(slope) ** 2, "<=", constant**2)))
-        return scope.truth(t.ForAll(z, steep if member.property == "lipschitz" else t.Rel(slope, "=", slope)))
-    if f.domain[1] != 1:
-        raise Undecided("a function of a matrix has no Hessian")
-    hessian = t.Hess(f, z)
-    bound = constant * t.Identity(hessian.shape)
-    gaps = {"twice differentiable": [0 * hessian], "concave": [-hessian], "smooth": [bound - hessian, bound + hessian]}
-    wanted = gaps.get(member.property, [hessian - bound])
-    return _all_reals(scope, z, lambda inside: grids.every(grids.is_definite(inside.value(g), False) for g in wanted))
+    """Membership of a class, from derivatives that exist everywhere, or else from what is enough for it."""
+    if (bounds := bounds_of(member)) is None:
+        for criterion in class_of(member).criteria(member):
+            with suppress(Undecided):
+                if scope.truth(criterion):
+                    return True
+        return None
+    f = member.function
+    z, answers = t.fresh(t.Sym("z", f.domain), member), []
+    if bounds.least or bounds.greatest or bounds.derivatives > 1:
+        if f.domain[1] != 1:
+            raise Undecided("a function of a matrix has no Hessian")
+        hessian = t.Hess(f, z)
+        ends = [(side, end) for side, end in ((-1, bounds.greatest), (1, bounds.least)) if end]
+        gaps = [side * (hessian - end * t.Identity(hessian.shape)) for side, end in ends] or [0 * hessian]
+        answers.append(
+            _all_reals(scope, z, lambda at: grids.every(grids.is_definite(at.value(g), False) for g in gaps))
+        )
+    slope, limit = t.Grad(f, z), bounds.steepest
+    if limit is not None:
+        gentle = t.And((t.rel(limit, ">=", 0), t.rel(t.Norm(slope) ** 2, "<=", limit**2)))
+        answers.append(scope.truth(t.ForAll(z, gentle)))
+    return grids.every(answers or [scope.truth(t.ForAll(z, t.Rel(slope, "=", slope)))])
 
 
 def _unknown(scope: Scope, kind: t.Kind, low: Real | None, high: Real | None) -> Real:

@@ -4,7 +4,6 @@ The conditions are those of Taylor, Hendrickx and Glineur (2017). A class is a r
 end m and upper end M, f - m/2 |x|^2 is convex and (M - m)-smooth.
 """
 
-from functools import reduce
 from itertools import combinations, permutations
 from operator import sub
 from typing import NamedTuple
@@ -13,8 +12,9 @@ from gmpy2 import mpq
 
 from verify.kernel.evidence import Rejected
 from verify.kernel.exact.grids import dot, entries
-from verify.kernel.exact.reals import Real, compare, larger, length
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.exact.reals import Real, compare, extreme, length
+from verify.kernel.meaning.point import Point
+from verify.kernel.theory import Profile
 from verify.terms import Apply, Function, Has, Minimizes, Prop
 
 
@@ -24,36 +24,33 @@ class Sample(NamedTuple):
     value: Real
 
 
-def check_samples(point: Point, f: Function, hypotheses: list[Has | Minimizes]) -> list[Prop]:
-    """Raises `Rejected` unless one function meets all these hypotheses and the table. Returns what holds of it."""
+def check_samples(point: Point, f: Function, hypotheses: list[Prop]) -> list[Prop]:
+    """Raises `Rejected` unless one function fits the table and the hypotheses on it. Returns what holds of it."""
+    known = Profile.of(f, hypotheses)
+    _need(not known.beyond_bounds, "has no known test for its class")
     rows = [Sample(entries(at), entries(gradient), value) for at, gradient, value in point.samples[f]]
-    classes: dict[str, list[Real]] = {}
-    best = []
-    for prop in hypotheses:
-        if isinstance(prop, Has):
-            constant = mpq(0) if prop.constant is None else point.number(prop.constant)
-            classes.setdefault(prop.property, []).append(constant)
-        else:
-            at = point.value(prop.point)
-            best.append(Sample(entries(at), [mpq(0)] * len(entries(at)), point.call(Apply, f, at)[0][0]))
+    best = [
+        Sample(entries(at), [mpq(0)] * len(entries(at)), point.call(Apply, f, at)[0][0])
+        for at in map(point.value, known.minimisers)
+    ]
     numbers = [x for row in rows for x in (*row.point, *row.gradient)]
     point.spend(len(rows) * len(numbers) * (1 + max(map(length, numbers), default=0) // 512) // 2)
     for a, b in combinations(rows, 2):
         _need(any(compare(x, "!=", y) for x, y in zip(a.point, b.point, strict=True)), "lists a point twice")
-    lower = classes.get("convex", []) + classes.get("strongly convex", []) + [-c for c in classes.get("smooth", [])]
-    upper = classes.get("concave", []) + classes.get("smooth", [])
-    low, high = reduce(larger, lower) if lower else None, -reduce(larger, [-c for c in upper]) if upper else None
-    # With no class, a table always extends to a smooth function.
-    differentiable = not {"differentiable", "smooth"}.isdisjoint(classes) or (low is None and high is None)
+    lower, upper, slopes = ([*map(point.number, each)] for each in (known.least, known.greatest, known.steepest))
+    low, high = extreme("max", lower) if lower else None, extreme("min", upper) if upper else None
+    convex = low is not None and bool(compare(low, ">="))
+    differentiable = known.derivatives > 0 or not convex  # only a convex function has subgradients
     if low is None and high is None:
-        _check_free(rows, best, classes.get("lipschitz", []))
+        _check_free(rows, best, slopes)
     else:
-        _need("twice differentiable" not in classes, "cannot show a second derivative")
-        _check_curved(rows, best, low, high, differentiable or low is None or not compare(low, ">="))
-        for bound in classes.get("lipschitz", []):
+        _need(known.derivatives < 2, "cannot show a second derivative")
+        _check_curved(rows, best, low, high, differentiable)
+        for bound in slopes:
             _need(any(end is not None and compare(end, "=") for end in (low, high)), "has no known test for its class")
             _need(compare(bound, ">=") and all(compare(_square(r.gradient), "<=", bound * bound) for r in rows))
-    return [*hypotheses, *[Has(f, "differentiable")] * differentiable]
+    minimisers = [Minimizes(each, f) for each in known.minimisers]
+    return [*known.classes, *minimisers, *[Has(f, "differentiable")] * differentiable, *[Has(f, "convex")] * convex]
 
 
 def _need(condition: bool | None, fault: str = "does not fit the class of its function") -> None:

@@ -12,7 +12,8 @@ from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.witness import check_witness
-from verify.terms import Claim, Or, Rel, Sym, all_of, conjuncts, negation, opened, rel, substitute, term
+from verify.kernel.theory import opened
+from verify.terms import Claim, Or, Rel, Sym, all_of, conjuncts, negation, rel, substitute, term
 
 
 def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witness, proof: Proof | None) -> Proof:

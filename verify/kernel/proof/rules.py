@@ -6,38 +6,21 @@ Every goal's side conditions hold in its context, and a rule checks those of wha
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from verify import terms as t
+from verify.kernel.algebra.rational import indices_in
 from verify.kernel.evidence import Instance, Known, Rejected, Source
 from verify.kernel.meaning.context import Context
-from verify.kernel.meaning.evaluate import holds
+from verify.kernel.meaning.point import holds
 from verify.kernel.proof.combination import check_combination
-from verify.kernel.proof.sources import premises_and_conclusion, statement_of
-from verify.terms import (
-    FALSE,
-    TRUE,
-    And,
-    Claim,
-    Definition,
-    Every,
-    ForAll,
-    Grad,
-    Hess,
-    Iff,
-    Implies,
-    Node,
-    Or,
-    Prop,
-    all_of,
-    negation,
-    walk,
-)
+from verify.kernel.proof.sources import arguments_of, premises_and_conclusion, statement_of
 
 
 class Goal(NamedTuple):
     context: Context
-    prop: Prop
+    prop: t.Prop
 
 
-def first_goal(claim: Claim) -> Goal:
+def first_goal(claim: t.Claim) -> Goal:
     """Side conditions of the goal are to be proved; those of a hypothesis come with it."""
     Context((claim.goal,))  # refuses reserved names
     context, prop = Context(), claim.goal
@@ -48,17 +31,21 @@ def first_goal(claim: Claim) -> Goal:
     context = context.assume(*plain, *conditions)
     for hypothesis in derived:
         context, prop = (
-            (context, Implies(hypothesis, prop)) if context.missing(hypothesis) else (context.assume(hypothesis), prop)
+            (context, t.Implies(hypothesis, prop))
+            if context.missing(hypothesis)
+            else (context.assume(hypothesis), prop)
         )
-    return Goal(context, all_of(*context.missing(prop), prop))
+    return Goal(context, t.all_of(*context.missing(prop), prop))
 
 
-def _differentiates_a_formula(prop: Prop) -> bool:
-    return any(isinstance(node, Grad | Hess) and isinstance(node.function, Definition) for node in walk(prop))
+def _differentiates_a_formula(prop: t.Prop) -> bool:
+    return any(isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition) for node in t.walk(prop))
 
 
-def apply_rule(goal: Goal, rule: str, args: tuple[Node, ...], lemmas: Mapping[str, Claim]) -> list[Goal]:
+def apply_rule(goal: Goal, rule: str, args: tuple[t.Node, ...], lemmas: Mapping[str, t.Claim]) -> list[Goal]:
     context, prop = goal
+    if indices_in(args):
+        raise Rejected("names that start with # are reserved")
     match rule, args:
         case "evident", () if context.evident(prop):
             return []
@@ -70,8 +57,8 @@ def apply_rule(goal: Goal, rule: str, args: tuple[Node, ...], lemmas: Mapping[st
         case "split", ():
             return [Goal(inside.assume(*inside.missing(part)), part) for inside, part in _parts(context, prop)]
         case "contradiction", ():
-            return [Goal(context.assume(negation(prop)), FALSE)]
-        case "have", (Prop() as step,) if not context.missing(step):
+            return [Goal(context.assume(t.negation(prop)), t.FALSE)]
+        case "have", (t.Prop() as step,) if not context.missing(step):
             return [Goal(context, step), Goal(context.assume(step), prop)]
         case "use", (source,) if isinstance(source, Source):
             premises, conclusion = _consequence(context, source, lemmas)
@@ -82,41 +69,41 @@ def apply_rule(goal: Goal, rule: str, args: tuple[Node, ...], lemmas: Mapping[st
                     context = context.assume(premise)
             return [*left, Goal(context.assume(conclusion), prop)]
         case "cases", (source,) if isinstance(source, Source):
-            if isinstance(choice := _established(context, source, lemmas), Or):
+            if isinstance(choice := _established(context, source, lemmas), t.Or):
                 return [Goal(context.assume(part), prop) for part in choice.parts]
     raise Rejected(f"the rule {rule!r} does not apply")
 
 
-def _parts(context: Context, prop: Prop) -> list[Goal]:
+def _parts(context: Context, prop: t.Prop) -> list[Goal]:
     match prop:
-        case And(parts):
+        case t.And(parts):
             return [Goal(context.assume(*parts[:k]), part) for k, part in enumerate(parts)]
-        case Or((first, *rest)):
-            return [Goal(context.assume(*map(negation, rest)), first)]
-        case Implies(premise, conclusion):
+        case t.Or((first, *rest)):
+            return [Goal(context.assume(*map(t.negation, rest)), first)]
+        case t.Implies(premise, conclusion):
             return [Goal(context.assume(premise), conclusion)]
-        case Iff(left, right):
+        case t.Iff(left, right):
             return [Goal(context.assume(left), right), Goal(context.assume(right), left)]
-        case ForAll() | Every():
+        case t.ForAll() | t.Every():
             inside, symbol = context.enter(prop)
             return [Goal(inside, prop.at(symbol))]
     raise Rejected("the goal has no parts")
 
 
-def _consequence(context: Context, source: Source, lemmas: Mapping[str, Claim]) -> tuple[list[Prop], Prop]:
+def _consequence(context: Context, source: Source, lemmas: Mapping[str, t.Claim]) -> tuple[list[t.Prop], t.Prop]:
     origin = source
     while isinstance(origin, Instance):
         origin = origin.source
-    cited = origin.prop if isinstance(origin, Known) and origin.prop not in context.hypotheses else TRUE
+    cited = origin.prop if isinstance(origin, Known) and origin.prop not in context.hypotheses else t.TRUE
     if context.missing(cited) or not context.evident(cited):
         raise Rejected("a statement cited as known is not evident")
     statement = statement_of(source, lemmas)
-    if statement not in context.hypotheses and context.missing(statement):
+    if any(each not in context.hypotheses and context.missing(each) for each in (*arguments_of(source), statement)):
         raise Rejected("a cited statement has a term that may have no value")
     return premises_and_conclusion(statement)
 
 
-def _established(context: Context, source: Source, lemmas: Mapping[str, Claim]) -> Prop:
+def _established(context: Context, source: Source, lemmas: Mapping[str, t.Claim]) -> t.Prop:
     premises, conclusion = _consequence(context, source, lemmas)
     if not all(map(context.evident, premises)):
         raise Rejected("a premise of a cited statement is not evident")

@@ -2,30 +2,15 @@
 
 from collections.abc import Mapping
 
+from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Rejected, Source
-from verify.kernel.meaning.domain import Domain, between, integers
-from verify.kernel.theory import FACTS, given
-from verify.terms import (
-    SCALAR,
-    Claim,
-    Definition,
-    Every,
-    Family,
-    ForAll,
-    Function,
-    Implies,
-    Node,
-    Prop,
-    Sym,
-    Term,
-    conjuncts,
-    rel,
-    substitute,
-    value_shape,
-)
+from verify.kernel.meaning.domain import Domain
+from verify.kernel.theory import FACTS
+from verify.kernel.theory.ranges import between, integers
+from verify.terms.types import fits, type_of
 
 
-def statement_of(source: Source, lemmas: Mapping[str, Claim]) -> Prop:
+def statement_of(source: Source, lemmas: Mapping[str, t.Claim]) -> t.Prop:
     match source:
         case Known(prop):
             return prop
@@ -43,45 +28,51 @@ def statement_of(source: Source, lemmas: Mapping[str, Claim]) -> Prop:
     raise Rejected("not a known fact")
 
 
-def premises_and_conclusion(statement: Prop) -> tuple[list[Prop], Prop]:
+def arguments_of(source: Source) -> list[t.Term | t.Prop]:
+    """What a source brings in besides its statement, which need not mention all of it."""
+    match source:
+        case Known():
+            return []
+        case Fact(_, args):
+            return [each for each in args if isinstance(each, t.Term | t.Prop)]
+        case Lemma(_, bindings):
+            return [new for _, new in bindings if isinstance(new, t.Term)]
+        case Instance(general, values):
+            return [*arguments_of(general), *values]
+    raise Rejected("not a known kind of source")
+
+
+def premises_and_conclusion(statement: t.Prop) -> tuple[list[t.Prop], t.Prop]:
     premises = []
-    while isinstance(statement, Implies):
-        premises += conjuncts(statement.premise)
+    while isinstance(statement, t.Implies):
+        premises += t.conjuncts(statement.premise)
         statement = statement.conclusion
     return premises, statement
 
 
-def _of_kind(symbol: Sym, value: Term) -> list[Prop]:
-    least = {"natural": [rel(value, ">=", 0)], "count": [rel(value, ">=", 1)]} if symbol.kind != "real" else None
+def _of_kind(symbol: t.Sym, value: t.Term) -> list[t.Prop]:
+    least = {"natural": [t.rel(value, ">=", 0)], "count": [t.rel(value, ">=", 1)]} if symbol.kind != "real" else None
     return [] if least is None else [*integers(value), *least.get(symbol.kind, [])]
 
 
-def _instance(statement: Prop, value: Term) -> Prop:
+def _instance(statement: t.Prop, value: t.Term) -> t.Prop:
     match statement:
-        case Implies(premise, conclusion):
-            return Implies(premise, _instance(conclusion, value))
-        case ForAll(symbol) if symbol.shape == value.shape:
-            return given(*_of_kind(symbol, value), statement.at(value))
-        case Every(_, first, last):
-            return given(*between(value, first, last), statement.at(value))
+        case t.Implies(premise, conclusion):
+            return t.Implies(premise, _instance(conclusion, value))
+        case t.ForAll(symbol) if fits(type_of(value), type_of(symbol)):
+            return t.given(*_of_kind(symbol, value), statement.at(value))
+        case t.Every(_, first, last):
+            return t.given(*between(value, first, last), statement.at(value))
     raise Rejected("the statement is not about all values of this shape")
 
 
-def _applied(lemma: Claim, bindings: dict[Node, Node]) -> Prop:
-    kinds: list[Prop] = []
+def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
+    kinds: list[t.Prop] = []
     for old, new in bindings.items():
-        match old.map(lambda part: substitute(part, bindings)) if old in lemma.free else None, new:
-            case Sym() as symbol, Term() if symbol.shape == new.shape:
-                kinds += _of_kind(symbol, new)
-            case Function(_, size), Function() | Definition() if (new.domain, value_shape(new)) == (size, SCALAR):
-                pass
-            case Family(_, size), Family() if new.size == size:
-                pass
-            case Family(_, size), Definition(_, (Sym(kind="integer"),), body) if body.shape == size:
-                pass
-            case _:
-                raise Rejected("a variable of the lemma is replaced by something of another type")
+        if old not in lemma.free or not fits(type_of(new), type_of(old.map(lambda part: t.substitute(part, bindings)))):
+            raise Rejected("a variable of the lemma is replaced by something of another type")
+        kinds += _of_kind(old, new) if isinstance(old, t.Sym) and isinstance(new, t.Term) else []
     # The lemma's proof took its hypotheses to have values, with its own ranges and its own unknown functions.
     domain = Domain()
     premises = [each for prop in lemma.hypotheses for each in (*domain.conditions(prop), prop)]
-    return given(*kinds, substitute(given(*dict.fromkeys(premises), lemma.goal), bindings))
+    return t.given(*kinds, t.substitute(t.given(*dict.fromkeys(premises), lemma.goal), bindings))

@@ -9,13 +9,15 @@ from verify import terms as t
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.exact.grids import Grid
 from verify.kernel.exact.reals import Undecided, Undefined
-from verify.kernel.meaning.evaluate import PRECISIONS, Point
+from verify.kernel.meaning.point import PRECISIONS, Point
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.hypotheses import check_hypotheses
 from verify.kernel.proof.interpolation import check_samples
+from verify.kernel.proof.recurrences import check_recurrences
+from verify.kernel.theory import opened
 from verify.terms.printing.text import text
 
 T = TypeVar("T")
-STEPS_AHEAD = 2  # a recurrence must not break off this soon after the last member that is used
 
 
 class Holds(Rejected):
@@ -36,21 +38,13 @@ class Finding:
 
 def check_witness(claim: t.Claim, witness: Witness) -> Finding:
     """Raises `Rejected` unless the witness shows that the claim is false, or that its goal has no value."""
-    claim = t.opened(claim)
+    claim = opened(claim)
     return _with_rising_precision(claim, witness, lambda point: _finding(point, claim.goal))
 
 
 def check_instance(claim: t.Claim, witness: Witness) -> None:
     """Raises `Rejected` unless every hypothesis holds at the witness."""
     _with_rising_precision(claim, witness, lambda point: None)
-
-
-def at_witness(prop: t.Prop, witness: Witness) -> t.Prop:
-    """What an entry of `Witness.proofs` has to prove: the statement with symbols and formulas put in."""
-    given = [pair for pair in witness.values if isinstance(pair[0], t.Sym)]
-    formulas = [pair for pair in witness.functions if isinstance(pair[1], t.Definition)]
-    counts = {name: value for name, value in given if isinstance(name, t.Sym) and name.kind == "count"}
-    return t.substitute(prop, {name: t.substitute(value, counts) for name, value in (*given, *formulas)})
 
 
 def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Point], T]) -> T:
@@ -62,8 +56,8 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
             _check_functions(point, hypotheses)
             _check_proofs(point, witness)
             answer = ask(point)  # most false leads end here, before the costlier hypotheses
-            _check_hypotheses(point, hypotheses)
-            _check_runs(point)
+            met = check_hypotheses(point, hypotheses, [prop for prop, _ in witness.proofs])
+            check_recurrences(point, witness, met)
         except Undefined as error:
             raise Rejected(f"a hypothesis has no value at the witness: {error.args[0]}") from error
         except (t.ShapeError, RecursionError) as error:
@@ -83,32 +77,15 @@ def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
             if point.size(given.domain) != point.size(f.domain) or not point.truth(t.ForAll(z, t.Rel(f(z), "=", f(z)))):
                 raise Rejected(f"the formula for {text(f)} does not have a value at every point")
         else:
-            about = [prop for prop in hypotheses if isinstance(prop, t.Has | t.Minimizes) and prop.function is f]
-            point.known.update(dict.fromkeys(check_samples(point, f, about), True))
+            point.known.update(dict.fromkeys(check_samples(point, f, hypotheses), True))
 
 
 def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
         for symbol in prop.free & point.values.keys():
             point.value(symbol)  # its shape and kind
-        check_proof(t.Claim((), at_witness(prop, witness)), proof)
+        check_proof(t.Claim((), witness.put_into(prop)), proof)
         point.known[prop] = True
-
-
-def _check_hypotheses(point: Point, hypotheses: list[t.Prop]) -> None:
-    for prop in hypotheses:
-        if prop not in point.recurrences.values() and not (answer := point.truth(prop)):
-            fault, verb = (Undecided, "may fail") if answer is None else (Rejected, "fails")
-            raise fault(f"a hypothesis {verb} at the witness: {text(prop)}")
-
-
-def _check_runs(point: Point) -> None:
-    for rule, made in [(rule, len(point.runs[family])) for family, rule in point.recurrences.items()]:
-        start = rule.first + rule.offset
-        if start < rule.sequence.first or any(k >= start for k in point.listed.get(rule.sequence, ())):
-            raise Rejected(f"the witness gives a member of {text(rule.sequence)} that its recurrence fixes")
-        with suppress(Undecided):  # the run may leave a table, whose function goes on
-            point.run(rule, made + STEPS_AHEAD - 1)
 
 
 def _finding(point: Point, goal: t.Prop) -> Finding:

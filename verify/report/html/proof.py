@@ -10,13 +10,13 @@ from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Re
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.kernel.theory import FACTS
-from verify.terms import FALSE, ONE, ZERO, And, Claim, Iff, Implies, Node, Norm, Or, Prop, Rel, Term, inner
+from verify.terms import FALSE, ONE, ZERO, And, Claim, Iff, Implies, Node, Norm, Or, Prop, Rel, Term, inner, walk
 from verify.terms.printing.latex import latex
 from verify.terms.statements import Every, ForAll
 
 SHORT = 12  # sentences and terms in a proof that is shown unfolded
 MOST_TERMS = 24  # of one sum
-MOST_STEPS = 60
+MOST_STEPS, MOST_CITED = 60, 4
 DEEPEST = 12
 
 
@@ -53,21 +53,32 @@ def explained(result: Result, lemmas: Mapping[str, Claim]) -> Step | None:
     if result.certificate is None or result.claim is None:
         return None
     claim = result.claim if result.verdict != "ill-posed" else Claim(result.claim.hypotheses, FALSE)
-    if result.certificate.rule == "evident":
-        return Step((_evident(claim.goal),))
     try:
         return _Telling(lemmas).proof(first_goal(claim), result.certificate, 0)
     except Rejected:
         return Step(("The certificate is in the JSON. It cannot be spelled out without lemmas that are not here.",))
 
 
-def _evident(goal: Prop) -> str:
-    match goal:
-        case Rel(op="="):
-            return "Written out and simplified exactly, both sides are the same."
-        case Rel():
-            return "Written out and simplified exactly, the difference of the sides shows its sign."
-    return "The hypotheses contradict each other directly." if goal is FALSE else "This is immediate."
+def _evident(goal: Goal) -> tuple[str | Node, ...]:
+    reason = goal.context.explained(goal.prop)
+    if reason is None:
+        raise Rejected("the step is not evident")
+    if goal.prop is FALSE:
+        return ("The hypotheses contradict each other directly.",)
+    plain = [each for each in reason.because if not any("#" in getattr(node, "name", "") for node in walk(each))]
+    cited = [word for each in plain[:MOST_CITED] for word in (", ", each)][1:]
+    match reason.ground:
+        case "hypothesis":
+            return ("This is known from above.",)
+        case "identity" if isinstance(goal.prop, Rel):
+            return ("Written out and simplified exactly, both sides are the same.",)
+        case "signs":
+            return ("Written out and simplified exactly, the difference of the sides shows its sign", *_since(cited))
+    return ("This is immediate", *_since(cited))
+
+
+def _since(cited: list[str | Prop]) -> tuple[str | Node, ...]:
+    return (", since ", *cited, ".") if cited else (".",)
 
 
 class _Telling:
@@ -104,7 +115,7 @@ class _Telling:
         if self.left < 0 or depth > DEEPEST:
             return Step(omitted=_steps_in(proof))
         if proof.rule == "evident":
-            return Step((_evident(goal.prop),))
+            return Step(_evident(goal))
         if proof.rule == "combine":
             return self.combination(goal.prop, proof.args)
         pairs = list(zip(apply_rule(goal, proof.rule, proof.args, self.lemmas), proof.parts, strict=True))

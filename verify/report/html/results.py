@@ -10,11 +10,11 @@ from typing import get_args
 from verify.claims import gate
 from verify.claims.obligation import Verdict
 from verify.claims.result import Result
-from verify.kernel.theory import FACTS
+from verify.kernel.theory import FACTS, opened
 from verify.report.evidence import readable_values
 from verify.report.html.page import page
 from verify.report.html.proof import Step, explained
-from verify.terms import Prop, Rel, conjuncts, opened
+from verify.terms import Prop, Rel, conjuncts
 from verify.terms.printing.latex import definitions, latex_declarations, latex_definition
 from verify.terms.printing.text import text
 

@@ -7,10 +7,12 @@ from itertools import combinations
 from verify.kernel.algebra.rational import Atom, Value, over, reduced
 from verify.kernel.evidence import Fact, Instance, Source
 from verify.kernel.meaning.context import Context
+from verify.kernel.theory import FACTS, Profile, meaning
+from verify.kernel.theory.notions import bounds_of
+from verify.kernel.theory.triggers import AtPoints
 from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
-from verify.terms import ONE, AnyFunction, Apply, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel
-from verify.terms.statements import FunctionClass
+from verify.terms import ONE, AnyFunction, Apply, ForAll, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
 
@@ -20,7 +22,8 @@ class Member:
     """A function, what is known of it, and the points at which it matters."""
 
     f: AnyFunction
-    classes: dict[FunctionClass, Term | None]
+    classes: dict[str, Term | None]
+    stated: tuple[Has, ...]
     points: list[Term]
     minimisers: list[Term]
 
@@ -34,11 +37,11 @@ class Member:
 
     @property
     def is_convex(self) -> bool:
-        return "convex" in self.classes or "strongly convex" in self.classes
+        return "convex" in self.classes
 
     @property
     def has_gradient(self) -> bool:
-        return self.is_convex or not self.classes.keys().isdisjoint(("smooth", "differentiable"))
+        return self.is_convex or "differentiable" in self.classes
 
     @property
     def pairs(self) -> list[tuple[Term, Term]]:
@@ -53,10 +56,8 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
     known = [each for each in context.hypotheses if isinstance(each, Has | Minimizes)]
     found = []
     for f in dict.fromkeys(each.function for each in known):
-        classes: dict[FunctionClass, Term | None] = {
-            e.property: e.constant for e in known if isinstance(e, Has) and e.function is f
-        }
-        minimisers = [each.point for each in known if isinstance(each, Minimizes) and each.function is f]
+        profile = Profile.of(f, known)
+        minimisers = list(profile.minimisers)
         used = [
             u.args[0] if isinstance(u, Apply) else u.at
             for u in terms
@@ -66,71 +67,68 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
         if used or any(each in terms for each in minimisers):
             used += [each for each in terms if each.shape == f.domain and each.is_variable and len(used) < 2]
             points = distinct(context, [*minimisers, *used])[:MOST_POINTS]
-            found.append(Member(f, classes, sorted(points, key=lambda each: each in minimisers), minimisers))
+            found.append(
+                Member(
+                    f, profile.said, profile.classes, sorted(points, key=lambda each: each in minimisers), minimisers
+                )
+            )
     return found
 
 
 def sharpest_facts(member: Member) -> Iterator[Source]:
     """Those that together say all that can be said about the points, unless μ = L."""
-    f, mu, L = member.f, member.mu, member.L
-    for pair in member.pairs:
-        for x, y in (pair, pair[::-1]):
-            if mu and L:
-                yield Fact("smooth strongly convex", (f, mu, L, x, y))
-            elif L:
-                yield Fact("smooth convex" if member.is_convex else "smooth nonconvex", (f, L, x, y))
-            elif mu:
-                yield Fact("strongly convex", (f, mu, x, y))
-            elif member.is_convex or "concave" in member.classes:
-                yield Fact("convex" if member.is_convex else "concave", (f, x, y))
-    for x in member.points:
-        if (G := member.classes.get("lipschitz")) and member.has_gradient:
-            yield Fact("bounded gradient", (f, G, x))
-        for best in member.minimisers if not (L and member.is_convex) else ():
-            yield (
-                Fact("smooth minimum", (f, L, best, x))
-                if L
-                else Fact("strong minimum", (f, mu, best, x))
-                if mu
-                else Fact("minimum", (f, best, x))
-            )
+    return _triggered(member, "sharpest")
 
 
 def textbook_facts(member: Member) -> Iterator[Source]:
-    f, mu, L = member.f, member.mu, member.L
+    return _triggered(member, "textbook")
+
+
+def _triggered(member: Member, stage: str) -> Iterator[Source]:
+    said = member.classes
+    usable = [
+        (name, trigger)
+        for name, fact in FACTS.items()
+        for trigger in fact.triggers
+        if isinstance(trigger, AtPoints) and trigger.stage == stage
+        if said.keys() >= {*trigger.of} and said.keys().isdisjoint(trigger.unless)
+    ]
+    places: list[tuple[str, tuple[Term, ...]]] = []
     for pair in member.pairs:
-        if mu and L:
-            yield Fact("strong cocoercivity", (f, mu, L, *pair))
-        for x, y in (pair, pair[::-1]):
-            if L:
-                yield Fact("smooth upper", (f, L, x, y))
-                yield Fact("smooth convex" if member.is_convex else "smooth lower", (f, L, x, y))
-            if mu or member.is_convex:
-                yield Fact("strongly convex", (f, mu, x, y)) if mu else Fact("convex", (f, x, y))
-            if "concave" in member.classes:
-                yield Fact("concave", (f, x, y))
-    for best in member.minimisers:
-        yield from (Fact("minimum", (f, best, x)) for x in member.points)
+        places += [("pair", pair), ("ordered pair", pair), ("ordered pair", pair[::-1])]
+    for x in member.points:
+        places += [("one", (x,)), *[("minimiser and one", (best, x)) for best in member.minimisers]]
+    for kind, points in places:
+        for name, trigger in usable:
+            if trigger.points == kind:
+                yield Fact(name, (member.f, *filter(None, map(said.get, trigger.of)), *points))
 
 
 def curvatures(member: Member, terms: list[Term]) -> Iterator[Source]:
     """The class's bounds on a Hessian, along each vector that is multiplied from the left."""
     places = [u.at for u in terms if isinstance(u, Hess) and u.function is member.f]
     directions = [u.operand for u in terms if isinstance(u, Transpose) and u.operand.shape == member.f.domain]
-    for name in [each for each in member.classes if "differentiable" not in each and each != "lipschitz"]:
-        bounds = Fact("derivatives from class", (Has(member.f, name, member.classes[name]),))
-        yield from (Instance(bounds, (x, v)) for x in places for v in directions or [ONE] * x.is_scalar)
+    for each in member.stated:
+        if (bounds := bounds_of(each)) is not None and (bounds.least or bounds.greatest):
+            fact = Fact("derivatives from class", (each,))
+            yield from (Instance(fact, (x, v)) for x in places for v in directions or [ONE] * x.is_scalar)
 
 
 def chords(context: Context, member: Member) -> Iterator[Source]:
-    """The definition of convexity, wherever one point lies on the line through two others."""
-    kinds = [name for name in member.classes if name in ("convex", "concave", "strongly convex")]
+    """The definitions that speak of a segment, wherever one point lies on the line through two others."""
+    kinds = [each for each in member.stated if _speaks_of_segments(each)]
     for middle in member.points if kinds else ():
         for x, y in combinations([each for each in member.points if each is not middle], 2):
             share = _share(context, middle - y, x - y)
             if share is not None and not any(map(context.evident, (rel(share, "<", 0), rel(share, ">", 1)))):
-                for name in kinds:
-                    yield Instance(Fact("definition", (Has(member.f, name, member.classes[name]),)), (x, y, share))
+                yield from (Instance(Fact("definition", (each,)), (x, y, share)) for each in kinds)
+
+
+def _speaks_of_segments(member: Has) -> bool:
+    match meaning(member):
+        case ForAll(_, ForAll(_, ForAll(share))):
+            return share.is_scalar
+    return False
 
 
 def _share(context: Context, part: Term, whole: Term) -> Term | None:

@@ -8,7 +8,7 @@ from math import floor
 from verify.kernel.algebra.rational import Value
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.exact import reals
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.meaning.point import Point
 from verify.kernel.proof.rules import Goal
 from verify.search.prove.matrix_products import monomial_value
 from verify.search.prove.occurrences import atoms_in

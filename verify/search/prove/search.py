@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import TypeAlias
 
 from verify.kernel.evidence import Proof, Rejected, Source
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal, apply_rule
-from verify.kernel.proof.sources import statement_of
+from verify.kernel.proof.sources import arguments_of, statement_of
 from verify.search.budget import spend
 from verify.terms import Claim, Function, Node, Prop, ShapeError, Term
 
@@ -94,7 +95,8 @@ class Search:
 
     def use(self, start: Goal | Trail | None, source: Source, by: Solver | None = None) -> Trail | None:
         """Take in what a source concludes, once its premises are proved."""
-        return self._advance(self.defined(start, statement_of(source, self.lemmas)), "use", source, by)
+        trail = reduce(self.defined, arguments_of(source), start)
+        return self._advance(self.defined(trail, statement_of(source, self.lemmas)), "use", source, by)
 
     def defined(self, start: Goal | Trail | None, node: Node) -> Trail | None:
         """Prove the side conditions of a term or statement."""

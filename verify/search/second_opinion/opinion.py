@@ -11,6 +11,7 @@ from verify import terms as t
 from verify.claims.result import Result
 from verify.kernel.evidence import Witness
 from verify.kernel.proof.witness import check_instance
+from verify.kernel.theory import opened
 from verify.search.second_opinion.simplifying import vanishes
 from verify.search.second_opinion.unknowns import Point, Unknowns
 from verify.search.second_opinion.written_out import Bound, Expr, Writer
@@ -21,7 +22,7 @@ MOST_CASES, POINTS = 16, 12
 
 def with_second_opinion(result: Result) -> Result:
     """The verdict stays as it is. A confirmed disagreement marks the result as our own fault."""
-    if result.verdict != "proved" or result.claim is None or not _is_equation((claim := t.opened(result.claim)).goal):
+    if result.verdict != "proved" or result.claim is None or not _is_equation((claim := opened(result.claim)).goal):
         return result
     # Whatever sympy can't do, or raises, leaves the question undecided.
     with suppress(Exception):

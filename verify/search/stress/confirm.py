@@ -11,7 +11,8 @@ import numpy as np
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.exact.reals import Undecided
-from verify.kernel.proof.witness import Holds, TooClose, at_witness
+from verify.kernel.proof.witness import Holds, TooClose
+from verify.kernel.theory import opened
 from verify.search.stress.construct import Constructor
 from verify.search.stress.duals import Array
 from verify.search.stress.exact import witnesses
@@ -43,11 +44,11 @@ def _overflows(layout: Layout, state: Array) -> bool:
 def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     """Evaluation seldom settles a hypothesis about all points. Once the function is a formula, a proof may."""
     general = [
-        each for each in t.conjuncts(*t.opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
+        each for each in t.conjuncts(*opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
     ]
     proofs = []
     for prop in general:
-        closed = at_witness(prop, witness)
+        closed = witness.put_into(prop)
         if not closed.free and (proof := prove(t.Claim((), closed))):
             proofs.append((prop, proof))
     return witness.replace(proofs=tuple(proofs))

@@ -100,9 +100,7 @@ class Constructor:
             return met
         movable = self.movable * np.ones_like(states) * (1 if held is None else ~held)
         beyond = np.full(len(states), 0.01) if rng is None else rng.choice([1e-3, 0.1, 0.5], len(states))
-        probed = any(
-            t.meaning(each.prop) is not None or isinstance(each.prop, t.ForAll) for each in self.layout.conditions
-        )
+        probed = any(isinstance(each.prop, t.Has | t.Minimizes | t.ForAll) for each in self.layout.conditions)
         lanes = np.flatnonzero(~met)[: max(NEWTON_LANES // (self.layout.width * (10 if probed else 1)), 6)]
         for step in range(NEWTON_STEPS):
             moved = self._newton(states[lanes], movable[lanes], beyond[lanes])

@@ -11,7 +11,7 @@ import numpy as np
 from verify import terms as t
 from verify.kernel.evidence import Rejected, Samples, Witness
 from verify.kernel.exact import grids, reals
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.meaning.point import Point
 from verify.search.stress.construct import Constructor
 from verify.search.stress.duals import Array
 from verify.search.stress.inputs import Layout

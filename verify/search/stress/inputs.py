@@ -94,8 +94,8 @@ class Layout:
                 parts = [Condition(body, (*indices, (index, k))) for k in span]
             case t.Implies(premise, conclusion) if premise.free <= known:
                 parts = [Condition(conclusion, indices)] if margin(frame, premise)[0] >= 0 else []
-            case t.Recurrence() if (plainer := t.meaning(prop)) is not None:
-                parts = [Condition(plainer, indices)]
+            case t.Recurrence():
+                parts = [Condition(prop.spelled_out, indices)]
             case t.Minimizes(point, f):
                 yield Condition(t.Rel(t.Grad(f, point), "=", t.zero(point.shape)), indices)
         yield from [condition] if parts is None else (each for part in parts for each in self._instances(part))

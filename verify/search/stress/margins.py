@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from verify import terms as t
+from verify.search.stress.classes import probed
 from verify.search.stress.duals import Array, plain, regularity
 
 if TYPE_CHECKING:
@@ -56,8 +57,14 @@ def margin(frame: Frame, prop: t.Prop, relative: bool = True) -> Array:
         case t.Tends(index, value, limit):
             late, later = (_size(frame.at(index, k).value(value) - frame.value(limit)) for k in (LATE, 2 * LATE))
             return np.asarray((0.99 * late + 1e-6 - later) / (late + later + 1e-6))
-    plainer = t.meaning(prop)
-    return SURE if plainer is None else of(plainer)  # probes can't show that a derivative is missing
+        case t.Has():
+            return of(probed(prop))
+        case t.Minimizes(best, f):
+            other = t.fresh(t.Sym("z", best.shape), prop)
+            return of(t.ForAll(other, t.rel(f(best), "<=", f(other))))
+        case t.Recurrence():
+            return of(prop.spelled_out)
+    return SURE * np.nan
 
 
 def _then(first: Array, second: Array) -> Array:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, zip_longest
 
 from verify import terms as t
+from verify.kernel.theory import CLASSES, Profile
 from verify.search.stress.optima import Loss, unit_loss
 
 
@@ -36,18 +38,13 @@ class FunctionClass:
         about = [p for p in hypotheses if isinstance(p, t.Has | t.Minimizes) and p.function is f]
         classes = [p for p in about if isinstance(p, t.Has) and (p.constant is None or f not in p.constant.free)]
         least = [p for p in about if isinstance(p, t.Minimizes) and f not in p.point.free][:1]
-        self.settled = (*classes, *least)
+        known = Profile.of(f, classes)
+        self.settled = (*[each for each in classes if each not in known.beyond_bounds], *least)
         self.ranges = [p for p in hypotheses if isinstance(p, t.ForAll) and _bounds_values(p, f)]
-        self.f = f
-
-        def constants(*names: str) -> list[t.Term]:
-            return [p.constant or t.ZERO for p in classes if p.property in names]
-
-        self.lower = constants("convex", "strongly convex") + [-each for each in constants("smooth")]
-        self.upper, self.slopes = constants("concave", "smooth"), constants("lipschitz")
-        self.convex, self.concave = bool(constants("convex", "strongly convex")), bool(constants("concave"))
-        self.twice = bool(constants("twice differentiable"))
-        self.differentiable = bool(constants("differentiable", "smooth")) or self.twice
+        self.f, self.hypotheses, self.beyond_bounds = f, hypotheses, known.beyond_bounds
+        self.lower, self.upper, self.slopes = known.least, known.greatest, known.steepest
+        self.convex, self.concave = any(not isinstance(each, t.Neg) for each in self.lower), t.ZERO in self.upper
+        self.differentiable, self.twice = known.derivatives > 0, known.derivatives > 1
         self.has_minimum = bool(least)
 
         def parameter(name: str, shape: t.Shape = t.SCALAR) -> t.Sym:
@@ -61,6 +58,10 @@ class FunctionClass:
 
     def members(self, size: tuple[int, int], solved: bool) -> list[Callable[[], Member]]:
         """Plainest first. Those that need a solver for their minimiser are left out unless `solved`."""
+        for said in self.beyond_bounds:  # probes let too many through, so take those that are in the class for a reason
+            if criteria := CLASSES[said.property].criteria(said):
+                offers = [self._by_criterion(said, each, size, solved) for each in criteria]
+                return list(filter(None, chain(*zip_longest(*offers))))
         free = not (self.lower or self.upper or self.slopes)
         losses = size[1] == 1 and not self.slopes and (solved or not self.has_minimum)
         offered: list[tuple[Callable[[], Member], bool]] = [
@@ -81,6 +82,17 @@ class FunctionClass:
             (partial(self._loss, "log-sum-exp", size[0]), losses),
         ]
         return [make for make, allowed in offered if allowed]
+
+    def _by_criterion(
+        self, said: t.Has, criterion: t.Prop, size: tuple[int, int], solved: bool
+    ) -> list[Callable[[], Member]]:
+        def instead(make: Callable[[], Member]) -> Member:
+            member = make()
+            conditions = (*member.conditions, *[criterion] * (criterion not in member.settled))
+            return Member(member.formula, conditions, (*member.settled, said))
+
+        narrower = FunctionClass(self.f, [criterion if each is said else each for each in self.hypotheses])
+        return [partial(instead, make) for make in narrower.members(size, solved)]
 
     def _member(self, body: t.Term, *conditions: t.Prop, slope: t.Term | None = None) -> Member:
         steepness = [t.rel(slope, "<=", bound) for bound in self.slopes if slope is not None]

@@ -10,7 +10,8 @@ import numpy as np
 from verify import terms as t
 from verify.claims.result import Plot
 from verify.kernel.evidence import Rejected, Witness
-from verify.kernel.meaning.evaluate import Point
+from verify.kernel.meaning.point import Point
+from verify.kernel.theory import opened
 from verify.search.stress.confirm import attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.duals import Array
@@ -66,7 +67,7 @@ def _plot(variable: t.Term, points: Array, sides: Array, marked: float | None) -
 
 def witness_plot(claim: t.Claim, witness: Witness) -> Plot | None:
     """Along the steps of a run, or else along the first number that can move while the hypotheses hold."""
-    problem = Problem(t.opened(claim))
+    problem = Problem(opened(claim))
     goal = problem.goal
     functions = {f: given for f, given in witness.functions if isinstance(given, t.Definition)}
     if not isinstance(goal, t.Rel) or len(functions) < len(problem.classes):

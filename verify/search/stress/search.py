@@ -11,6 +11,7 @@ import numpy as np
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected, Witness
+from verify.kernel.theory import opened
 from verify.search.budget import Share, count, spend
 from verify.search.checks import checked_instance, checked_witness
 from verify.search.stress.confirm import Judge, Prover, attempt
@@ -58,28 +59,28 @@ def find_witness(
     have no value or the sides may meet, to differences that floats can't see, and to a local search for narrow
     failures.
     """
-    opened = t.opened(claim)
+    plain = opened(claim)
     rng = np.random.default_rng(abs(seed))
     judge = Judge(claim, checked_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)
     if pinned := list(example):
-        for constructor in _constructors(_pinned(opened, pinned), SMALL):
+        for constructor in _constructors(_pinned(plain, pinned), SMALL):
             if found := _sampled(constructor, judge, rng, 64):
                 return found
     tried: list[Constructor] = []
-    for constructor in _constructors(opened, SMALL + LARGER if thorough else SMALL):
+    for constructor in _constructors(plain, SMALL + LARGER if thorough else SMALL):
         if found := _sampled(constructor, judge, rng, 256 if thorough or not tried else 96):
             return found
         tried.append(constructor)
         if not thorough and sum(each.layout.allowance.spent for each in tried) > work:
             break
-    if not thorough or isinstance(opened.goal, t.Tends):  # a local search only finds slow convergence
+    if not thorough or isinstance(plain.goal, t.Tends):  # a local search only finds slow convergence
         return None
     judge.patience = 20
     for constructor in tried[:MOST_CLIMBS] + [each for each in tried[MOST_CLIMBS:] if each.layout.width <= 12][::4]:
         if found := _narrow(constructor, judge, rng):
             return found
-    for edge in islice(dict.fromkeys(_edges(opened.goal)), MOST_EDGES):
-        if found := _instance(t.Claim((*opened.hypotheses, edge), opened.goal), judge, rng, SMALL[:5], 2):
+    for edge in islice(dict.fromkeys(_edges(plain.goal)), MOST_EDGES):
+        if found := _instance(t.Claim((*plain.hypotheses, edge), plain.goal), judge, rng, SMALL[:5], 2):
             return found
     return None
 

@@ -12,6 +12,7 @@ from verify import terms as t
 from verify.claims.options import Options
 from verify.claims.result import Plot
 from verify.kernel.evidence import Witness
+from verify.kernel.theory import opened
 from verify.search.budget import steps_left, within
 from verify.search.checks import checked_witness
 from verify.search.stress.confirm import Judge, attempt
@@ -79,7 +80,7 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     """Runs `options.examples` trials that meet the hypotheses, or fewer if one fails or they are hard to meet."""
     if options.examples <= 0:
         return Trials()
-    problem, seed = Problem(t.opened(claim)), abs(options.seed)
+    problem, seed = Problem(opened(claim)), abs(options.seed)
     rng, judge = np.random.default_rng(seed), Judge(claim, checked_witness, patience=6, stamina=2)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
     drawn = _drawn(seed)

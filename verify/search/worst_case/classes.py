@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from verify.kernel.theory import Profile
 from verify.search.worst_case.exact import Number, Vector, combined, difference
 from verify.search.worst_case.forms import Form
-from verify.terms import ONE, Function, Has, Minimizes, Prop, Term
+from verify.terms import ONE, Function, Prop, Term
 
 
 class Sample(NamedTuple):
@@ -57,20 +58,20 @@ class FunctionClass:
 
     @staticmethod
     def of(f: Function, hypotheses: Iterable[Prop], number: Callable[[Term], Number]) -> "FunctionClass":
-        about = [each for each in hypotheses if isinstance(each, Has | Minimizes) and each.function is f]
-        said = {each.property: each.constant for each in about if isinstance(each, Has)}
+        known = Profile.of(f, hypotheses)
+        said = known.said
 
         def constant(written: Term | None) -> Constant | None:
             return Constant(written, value) if written is not None and (value := number(written)) > 0 else None
 
         return FunctionClass(
-            convex="convex" in said or "strongly convex" in said,
+            convex="convex" in said,
             concave="concave" in said,
-            differentiable=not said.keys().isdisjoint(("differentiable", "twice differentiable", "smooth")),
+            differentiable=known.derivatives > 0,
             strong=constant(said.get("strongly convex")),
             smooth=constant(said.get("smooth")),
             lipschitz=constant(said.get("lipschitz")),
-            minimizers=tuple(each.point for each in about if isinstance(each, Minimizes)),
+            minimizers=known.minimisers,
         )
 
     @property

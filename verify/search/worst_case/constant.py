@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.least import claim_at, room_below
+from verify.kernel.theory import opened
 from verify.search.budget import OutOfBudget
 from verify.search.checks import checked_witness
 from verify.search.worst_case.exact import fraction, near, simplest
@@ -74,7 +75,7 @@ def slack(claim: t.Claim) -> Fraction | None:
 
 def _estimate(claim: t.Claim, constant: t.Sym) -> float | None:
     """The solver's value, for a claim with no other parameter than scales whose goal is linear in a power of it."""
-    trials = [t.opened(plain(claim_at(claim, constant, Fraction(value)))) for value in (1, 2, 4)]
+    trials = [opened(plain(claim_at(claim, constant, Fraction(value)))) for value in (1, 2, 4)]
     if not isinstance(trials[0].goal, t.Rel) or not is_fixed(trials[0]):
         return None
     parameters = Parameters.of(trials[0])
@@ -162,7 +163,7 @@ class _Bracket:
 
     def reach(self, value: Fraction) -> None:
         """Look for a witness at which a proved bound is an equation."""
-        claim = t.opened(claim_at(self.claim, self.constant, value))
+        claim = opened(claim_at(self.claim, self.constant, value))
         target = room_below(self.claim, self.constant, value)
         if isinstance(target.goal, t.Or):
             found = Search(claim.replace(goal=target.goal.parts[0]), target).run()

@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.evidence import Fact, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
+from verify.kernel.theory import opened
 from verify.search.budget import spend
 from verify.search.checks import checked_witness
 from verify.search.worst_case.certificate import certificates
@@ -46,7 +47,7 @@ def examine(claim: t.Claim) -> Outcome:
 
 def is_fixed(claim: t.Claim) -> bool:
     """Whether the claim is about a function class, with no parameter but scales: one program then decides it."""
-    claim = t.opened(plain(claim))
+    claim = opened(plain(claim))
     if not any(isinstance(each, t.Has) and isinstance(each.function, t.Function) for each in claim.hypotheses):
         return False
     parameters = Parameters.of(claim)

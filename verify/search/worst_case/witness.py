@@ -7,6 +7,7 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.evidence import Samples, Witness
+from verify.kernel.theory import opened
 from verify.search.worst_case.exact import Number, Vector, fraction
 from verify.search.worst_case.examples import Example
 from verify.search.worst_case.forms import dot
@@ -16,7 +17,7 @@ from verify.search.worst_case.problem import Problem
 
 def witnesses(whole: t.Claim, problem: Problem, example: Example) -> Iterator[Witness]:
     """Values for the variables of `whole`, of which the problem is a part: with formulas if it can, and with tables."""
-    variables, evaluation = t.variables(t.opened(whole)), problem.evaluation
+    variables, evaluation = t.variables(opened(whole)), problem.evaluation
     sizes = _sizes(variables, evaluation.basis[0].shape, len(example.axes))
 
     def written(value: Vector | Number, shape: t.Shape) -> t.Term:

@@ -1,6 +1,6 @@
 """Terms, statements and claims as LaTeX that the reader reads back and latex2mathml can render."""
 
-from verify.terms.expressions import Definition, Family, Function, Sym
+from verify.terms.expressions import Definition, Family, Function, Region, Sym
 from verify.terms.node import Node, variables, walk
 from verify.terms.printing.layout import Notation, Printer
 
@@ -25,6 +25,7 @@ FORMS = {
     "defined": "%s := %s",
     "function": r"%s : %s \to %s",
     "in": r"%s \in %s",
+    "subset": r"%s \subseteq %s",
     "by": r"%s \times %s",
     "real": r"\mathbb{R}",
     "integer": r"\mathbb{Z}",
@@ -110,7 +111,7 @@ def latex_definition(definition: Definition) -> str:
     return Printer(LATEX, definition).definition(definition)
 
 
-def latex_declaration(variable: Sym | Family | Function) -> str:
+def latex_declaration(variable: Sym | Family | Function | Region) -> str:
     """What a free variable ranges over."""
     return Printer(LATEX, variable).declaration(variable)
 

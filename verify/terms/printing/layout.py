@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import TypeVar
 
 from verify.terms import expressions as e
+from verify.terms import operators as o
 from verify.terms import statements as s
 from verify.terms.node import Node, fresh, nodes_in, substitute, walk
 
@@ -53,7 +54,7 @@ class Printer:
                 return self.form("claim", premises, self.part(goal)) if hypotheses else self.prop(goal)
             case e.Definition("", params, body):
                 return self.form("mapsto", self.listed(params), self.term(body))
-            case e.Definition(name) | e.Function(name) | e.Family(name):
+            case e.Definition(name) | e.Function(name) | e.Family(name) | e.Region(name):
                 return self.notation.name(name)
         raise TypeError(f"cannot print {type(node).__name__}")
 
@@ -79,7 +80,10 @@ class Printer:
 
     def domain(self, symbol: e.Sym) -> str:
         space = self.space(symbol.shape) if symbol.kind == "real" else self.forms[symbol.kind]
-        return self.form("in", self.term(symbol), space)
+        return self.of_nature(self.form("in", self.term(symbol), space), symbol)
+
+    def of_nature(self, declared: str, variable: e.Sym | e.Family) -> str:
+        return self.form("is", declared, "random") if variable.nature == "random" else declared
 
     def term(self, term: e.Term, least: Level = Level.SUM, *, followed: bool = False) -> str:
         """`followed` says that something comes next which an operator at the end must not swallow."""
@@ -107,7 +111,7 @@ class Printer:
                     first = self.round(first)
                 key = "dot" if second[0].isdigit() or (first[-1].isdigit() and isinstance(right, e.Num)) else "times"
                 return self.form(key, first, second), Level.SIGNED if first[0] == "-" else Level.PRODUCT
-            case e.Hadamard(left, right):
+            case o.Hadamard(left, right):
                 return self.form("hadamard", *(self.term(side, Level.FACTOR) for side in (left, right))), Level.SUM
             case e.Div(top, bottom) if self.notation.stacked:
                 return self.form("over", self.term(top), self.term(bottom)), Level.FACTOR
@@ -119,16 +123,16 @@ class Printer:
                 return self.raised(self.term(base, Level.ATOM), self.term(exponent))
             case e.Transpose(operand):
                 return self.form("transpose", self.term(operand, Level.ATOM)), Level.FACTOR
-            case e.Inverse(operand):
+            case o.Inverse(operand):
                 return self.raised(self.term(operand, Level.ATOM), "-1")
-            case e.Func("exp", operand) if operand.is_scalar and "e" not in self.names:
+            case o.Func("exp", operand) if operand.is_scalar and "e" not in self.names:
                 return ("e", Level.ATOM) if operand is e.ONE else self.raised("e", self.term(operand))
             case e.Fold(op, index, first, last, body):
                 limits = (self.term(part) for part in (index, first, last))
                 return self.form(f"fold {op}", *limits, self.term(body, Level.PRODUCT)), Level.OPERATOR
             case e.Apply() | e.At() | e.Grad() | e.Hess():
                 return self.use(term)
-            case e.Fill(value, size):
+            case o.Fill(value, size):
                 if value is e.ZERO:
                     return self.forms["zeros"], Level.ATOM
                 ones = self.sub(self.forms["ones"], self.size(size))
@@ -138,27 +142,28 @@ class Printer:
             case e.Cases(branches):
                 rows = (self.branch(guard, value) for guard, value in branches)
                 return self.form("cases", self.forms["next row"].join(rows)), Level.OPERATOR
-        return self.closed(term), Level.FACTOR if isinstance(term, e.Func | e.Trace | e.Det | e.Diag) else Level.ATOM
+        is_call = isinstance(term, o.Func) or (isinstance(term, o.Operation) and term.word)
+        return self.closed(term), Level.FACTOR if is_call else Level.ATOM
 
     def closed(self, term: e.Term) -> str:
         """The terms that bring their own brackets."""
         match term:
-            case e.Pi():
+            case o.Pi():
                 return self.notation.name(r"\pi")
-            case e.Func("sqrt", operand):
+            case o.Func("sqrt", operand):
                 return self.form("sqrt", self.term(operand))
-            case e.Func(name, operand):
+            case o.Func(name, operand):
                 return self.form("elementary", name) + self.round(self.term(operand))
-            case e.Trace(operand) | e.Det(operand) | e.Diag(operand):
-                return self.form("operator", _OPERATORS[type(term)]) + self.round(self.term(operand))
-            case e.Extremum(op, terms):
+            case o.Operation() if term.word:
+                return self.form("operator", term.word) + self.round(", ".join(map(self.show, term.children)))
+            case o.Extremum(op, terms):
                 return self.form("elementary", op) + self.round(self.listed(terms))
-            case e.Norm(operand):
+            case o.Norm(operand):
                 shown = self.notation.fence("|" if operand.is_scalar else "||", self.term(operand))
                 return shown if 1 in operand.shape else shown + "_F"
             case e.Identity(size):
                 return self.sub(self.forms["identity"], self.size((size[0], 1)))
-            case e.Matrix(rows):
+            case o.Matrix(rows):
                 lines = (self.forms["next entry"].join(map(self.term, row)) for row in rows)
                 return self.form("matrix", self.forms["next row"].join(lines))
             case e.Table(indices, size, body):
@@ -231,7 +236,7 @@ class Printer:
 
     def part(self, prop: e.Prop) -> str:
         """A statement inside another."""
-        simple = isinstance(prop, s.Rel | s.Is | s.Has | s.Minimizes | s.Tends) or prop in (s.TRUE, s.FALSE)
+        simple = isinstance(prop, s.Rel | s.Is | s.Has | s.Minimizes | s.Belongs | s.Tends) or prop in (s.TRUE, s.FALSE)
         return self.prop(prop) if simple or _finite_set(prop) else self.round(self.prop(prop))
 
     def prop(self, prop: e.Prop) -> str:
@@ -241,7 +246,10 @@ class Printer:
             case s.Rel(left, op, right):
                 return f"{self.term(left)} {self.forms[op]} {self.term(right)}"
             case s.Is(subject, quality):
-                return self.form(f"is {quality}", self.term(subject))
+                key, shown = f"is {quality}", self.term(subject)
+                return self.form(key, shown) if key in self.forms else self.form("is", shown, quality)
+            case s.Belongs(point, region):
+                return self.form("in", self.term(point), self.show(region))
             case s.Has(function, quality, None):
                 return self.form("is", self.function(function), quality)
             case s.Has(function, quality, e.Term() as constant):
@@ -274,19 +282,20 @@ class Printer:
         definition = _unshadowed(definition)
         return self.form("defined", self.term(definition(*definition.params)), self.term(definition.body))
 
-    def declaration(self, variable: e.Sym | e.Family | e.Function) -> str:
+    def declaration(self, variable: e.Sym | e.Family | e.Function | e.Region) -> str:
+        if isinstance(variable, e.Region):
+            return self.form("subset", self.show(variable), self.space(variable.element))
         if isinstance(variable, e.Sym):
             return self.domain(variable)
         if isinstance(variable, e.Function):
-            return self.form("function", self.show(variable), self.space(variable.domain), self.forms["real"])
+            return self.form(
+                "function", self.show(variable), self.space(variable.domain), self.space(variable.codomain)
+            )
         index = fresh(e.Sym("t" if variable.last is None else "i", kind="integer"), variable)
-        member = self.form("in", self.term(variable[index]), self.space(variable.size))
+        member = self.of_nature(self.form("in", self.term(variable[index]), self.space(variable.size)), variable)
         if variable.last is None:
             return self.form("from", member, index.name, str(variable.first))
         return self.form("every", member, index.name, str(variable.first), self.term(variable.last))
-
-
-_OPERATORS: Mapping[type, str] = {e.Trace: "tr", e.Det: "det", e.Diag: "diag"}
 
 
 def _scales(left: e.Term, right: e.Term) -> bool:
@@ -318,12 +327,13 @@ def _finite_set(prop: e.Prop) -> list[e.Term]:
 
 
 def _unshadowed(node: N) -> N:
-    """The node with a bound symbol renamed if a different, free symbol inside it has the same name."""
+    """The node with a bound symbol renamed if a free symbol or an abbreviation inside it has the same name."""
     if (binder := node.binder) is None:
         return node
     for symbol in nodes_in(getattr(node, binder)):
         assert isinstance(symbol, e.Sym)
-        if any(isinstance(free, e.Sym) and free.name == symbol.name for free in node.free):
-            new = fresh(symbol, *node.children)
+        abbreviations = {each.name for each in walk(node) if isinstance(each, e.Definition) and not each.params}
+        if symbol.name in abbreviations.union(free.name for free in node.free if isinstance(free, e.Sym)):
+            new = fresh(symbol, *node.children, taken=abbreviations)
             node = node.replace(**{f: substitute(getattr(node, f), {symbol: new}) for f in (binder, *node.scope)})
     return node

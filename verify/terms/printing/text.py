@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from verify.terms.expressions import Definition, Family, Function, Sym
+from verify.terms.expressions import Definition, Family, Function, Region, Sym
 from verify.terms.node import Node
 from verify.terms.printing.layout import Notation, Printer
 
@@ -23,6 +23,7 @@ FORMS = {
     "defined": "%s := %s",
     "function": "%s : %s → %s",
     "in": "%s ∈ %s",
+    "subset": "%s ⊆ %s",
     "by": "%s×%s",
     "real": "ℝ",
     "integer": "ℤ",
@@ -126,6 +127,6 @@ def text_definition(definition: Definition) -> str:
     return Printer(TEXT, definition).definition(definition)
 
 
-def text_declaration(variable: Sym | Family | Function) -> str:
+def text_declaration(variable: Sym | Family | Function | Region) -> str:
     """What a free variable ranges over."""
     return Printer(TEXT, variable).declaration(variable)

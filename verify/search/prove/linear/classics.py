@@ -5,6 +5,8 @@ from itertools import combinations, permutations
 
 from verify.kernel.evidence import Fact, Source
 from verify.kernel.meaning.context import Context
+from verify.kernel.theory import FACTS
+from verify.kernel.theory.triggers import AtOperands, AtTerm
 from verify.search.prove.instances import indices
 from verify.search.prove.occurrences import distinct
 from verify.terms import (
@@ -15,7 +17,6 @@ from verify.terms import (
     Apply,
     Definition,
     Det,
-    Extremum,
     Fold,
     Func,
     Grad,
@@ -43,13 +44,19 @@ def _arguments(context: Context, terms: list[Term], *names: str) -> list[Term]:
 
 
 def tangents(context: Context, terms: list[Term]) -> Iterator[Source]:
-    if exponents := _arguments(context, terms, "exp", "sinh", "cosh", "tanh"):
-        yield from (Fact("exp tangent", pair) for pair in permutations(distinct(context, [*exponents, ZERO]), 2))
-        yield from (Fact("exp tangent", (-u, ZERO)) for u in exponents)
-    if inside := _arguments(context, terms, "log"):
-        yield from (Fact("log tangent", pair) for pair in permutations(distinct(context, [*inside, ONE]), 2))
-        for u, v in combinations(inside[:3], 2):
-            yield from (Fact("log tangent", pair) for pair in ((u * v, ONE), (ONE, u * v)))
+    """The facts that compare two operands of a function."""
+    for name, fact in FACTS.items():
+        for trigger in fact.triggers:
+            if isinstance(trigger, AtOperands) and (operands := _arguments(context, terms, *trigger.functions)):
+                places = distinct(context, [*operands, trigger.neutral])
+                yield from (Fact(name, pair) for pair in [*permutations(places, 2), *trigger.further(operands)])
+
+
+def of_single_terms(terms: list[Term]) -> Iterator[Source]:
+    for name, fact in FACTS.items():
+        for trigger in fact.triggers:
+            if isinstance(trigger, AtTerm):
+                yield from (Fact(name, args) for u in terms for args in trigger.arguments(u))
 
 
 def monotone(context: Context, terms: list[Term], op: Relation) -> Iterator[Source]:
@@ -104,15 +111,11 @@ def lengths(context: Context, terms: list[Term], vectors: list[Term]) -> Iterato
 
 
 def extremes(context: Context, terms: list[Term]) -> Iterator[Source]:
+    yield from of_single_terms(terms)
     for u in terms:
-        match u:
-            case Extremum(_, parts):
-                yield from (Fact("extremum bound", (u, part)) for part in parts)
-            case Fold("min" | "max", _, Num(first), Num(last)) if last - first < 50:
-                yield from (Fact("extremum bound", (u, u.at(k))) for k in range(int(first), int(last) + 1))
-            case Fold("min" | "max" | "sum", _, first, last) if u.is_scalar:
-                places = [*indices(terms), *[first, last] * (u.op != "sum")]
-                yield from (Fact("one term", (u, k)) for k in distinct(context, places)[:MOST])
+        if isinstance(u, Fold) and u.op != "prod" and u.is_scalar:
+            places = [*indices(terms), *[u.first, u.last] * (u.op != "sum")]
+            yield from (Fact("one term", (u, k)) for k in distinct(context, places)[:MOST])
 
 
 def geometric_sums(context: Context, terms: list[Term]) -> Iterator[Prop]:

@@ -11,7 +11,7 @@ from verify.kernel.algebra.signs import NIL, NONNEGATIVE, POSITIVE, Signs, of_pr
 from verify.kernel.evidence import Known, Rejected, Source, Square
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
-from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.kernel.proof.sources import arguments_of, premises_and_conclusion, statement_of
 from verify.search.budget import spend
 from verify.terms import ONE, Norm, Prop, Rel, ShapeError, Term, conjuncts, negation
 
@@ -43,7 +43,8 @@ def rows_of(context: Context, sources: Iterable[Source | Prop]) -> list[Row]:
         with suppress(Rejected, ShapeError):
             statement = source if isinstance(source, Prop) else statement_of(source, {})
             premises, conclusion = premises_and_conclusion(statement)
-            defined = statement in context.hypotheses or not context.missing(statement)
+            brought = [statement] if isinstance(source, Prop) else [*arguments_of(source), statement]
+            defined = all(each in context.hypotheses or not context.missing(each) for each in brought)
             unproved = [each for each in premises if not context.evident(each)]
             if any(context.evident(negation(each)) for each in unproved):
                 continue

@@ -7,7 +7,6 @@ from dataclasses import replace
 from verify.kernel.algebra.signs import NONNEGATIVE, POSITIVE, Signs
 from verify.kernel.evidence import Instance, Known, Proof
 from verify.kernel.proof.rules import Goal
-from verify.kernel.theory import given
 from verify.search.prove.occurrences import relations
 from verify.search.prove.search import Search
 from verify.terms import (
@@ -23,6 +22,7 @@ from verify.terms import (
     Term,
     for_all,
     fresh,
+    given,
     rel,
     walk,
 )

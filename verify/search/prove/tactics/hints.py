@@ -7,9 +7,8 @@ from verify.claims.obligation import Hints, LemmaUse
 from verify.kernel.evidence import Lemma, Proof
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
-from verify.kernel.theory import given
 from verify.search.prove.search import Search, Trail
-from verify.terms import ForAll, Implies, Inverse, Node, Rel, Sym, conjuncts, for_all, substitute, variables
+from verify.terms import ForAll, Implies, Inverse, Node, Rel, Sym, conjuncts, for_all, given, substitute, variables
 
 
 def with_hints(search: Search, goal: Goal, hints: Hints) -> Proof | None:

@@ -8,7 +8,6 @@ from verify.kernel.evidence import Fact, Instance, Known, Proof
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
-from verify.kernel.theory import given
 from verify.search.prove.occurrences import relations, terms_in
 from verify.search.prove.search import Search, Trail
 from verify.search.prove.tactics.potential import potentials
@@ -25,6 +24,7 @@ from verify.terms import (
     Sym,
     Term,
     fresh,
+    given,
     rel,
     substitute,
     variables,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verify.kernel.evidence import Fact, Proof
 from verify.kernel.proof.rules import Goal
+from verify.kernel.theory.table import class_of
 from verify.search.prove.occurrences import relations
 from verify.search.prove.search import Search
 from verify.terms import (
@@ -54,8 +55,10 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         case Not():
             yield search.apply(goal, "contradiction")
         case Has(f):
-            yield by_fact("class from derivatives", prop) if isinstance(f, Definition) else None
-            yield by_fact("by definition", prop) if "differentiable" not in prop.property else None
+            record = class_of(prop)
+            yield by_fact("class from derivatives", prop) if isinstance(f, Definition) and record.bounds else None
+            yield from map(by_way_of, record.criteria(prop))
+            yield by_fact("by definition", prop) if record.definition else None
         case Is(a, "invertible"):
             inverses = [_inverse_of(a), *[each for each in search.points if each.shape == a.shape]]
             yield from (by_fact("left inverse", a, each) for each in inverses if each is not None)

@@ -1,0 +1,119 @@
+"""Proofs and witnesses agree on where a term has a value, and so on what meets a hypothesis."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected, Witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_instance
+from verify.terms import ONE, ZERO, Fold, Func, Norm, rel
+
+x, z, c, N = t.Sym("x"), t.Sym("z"), t.Sym("c"), t.Sym("N", kind="count")
+step, (i, k) = t.Sym("t", kind="natural"), (t.Sym(name, kind="integer") for name in "ik")
+u, v, data = t.Family("u", t.SCALAR, 0, None), t.Family("v", t.SCALAR, 0, None), t.Family("a", t.SCALAR, 1, N)
+f, EVIDENT = t.Function("f", t.SCALAR), Proof("evident")
+
+
+def accepted(check, *arguments):
+    try:
+        check(*arguments)
+    except Rejected:
+        return False
+    return True
+
+
+def exp(a):
+    return Func("exp", a)
+
+
+def log(a):
+    return Func("log", a)
+
+
+def sqrt(a):
+    return Func("sqrt", a)
+
+
+@pytest.mark.parametrize(("last", "goal", "proves"), [(0, t.FALSE, False), (1, t.TRUE, True)])
+def test_an_argument_of_a_fact_has_a_value(last, goal, proves):
+    attained = Fact("extremum attained", (Fold("min", i, ONE, t.term(last), ZERO),))
+    assert accepted(check_proof, t.Claim((), goal), Proof("cases", (attained,), (EVIDENT,) * last)) == proves
+
+
+@pytest.mark.parametrize(("value", "proves"), [(log(x), False), (log(1 + x**2), True)])
+def test_so_has_a_value_at_which_a_hypothesis_is_taken(value, proves):
+    general = t.ForAll(z, rel(c, ">", 0))
+    proof = Proof("use", (Instance(Known(general), (value,)),), (EVIDENT,))
+    assert accepted(check_proof, t.Claim((general,), rel(c, ">", 0)), proof) == proves
+
+
+def total(body, op="sum"):
+    return Fold(op, k, ONE, N - 1, body)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        rel(Norm(x) * exp(total(log(x * k))), ">", 0),
+        rel(Norm(x) * total(x * k, "prod"), ">", 0),
+        rel(x * total(1 / (x * k)), "=", total(1 / k)),
+        rel(x**2 * exp(total(log(x * k) + log(x / k))), ">", 0),
+    ],
+    ids=range(4),
+)
+def test_only_what_has_a_value_leaves_a_sum_that_may_be_empty(goal):
+    in_range = [t.Every(k, ONE, N - 1, each) for each in (rel(x * k, ">", 0), rel(x / k, ">", 0), rel(x * k, "!=", 0))]
+    assert not accepted(check_proof, t.Claim(tuple(in_range), goal), EVIDENT)
+    assert accepted(check_proof, t.Claim((rel(x, ">", 0),), goal), EVIDENT)
+
+
+def test_a_sum_is_linear_even_if_its_first_term_may_have_no_value():
+    goal = rel(total(c * data[k + 1] + x), "=", c * total(data[k + 1]) + (N - 1) * x)
+    conditions = t.Every(k, ONE, N - 1, t.And((rel(1, "<=", k + 1), rel(k + 1, "<=", N))))
+    assert accepted(check_proof, t.Claim((conditions,), goal), EVIDENT)
+
+
+@pytest.mark.parametrize(("bottom", "met"), [(z - Fraction(1234567, 1000), False), (-1 - z**2, True)])
+def test_a_quantified_hypothesis_has_a_value_everywhere(bottom, met):
+    denied = t.Not(t.ForAll(z, rel(x / bottom, ">=", 0)))
+    assert accepted(check_instance, t.Claim((denied,), t.FALSE), Witness(((x, ONE),))) == met
+
+
+@pytest.mark.parametrize(("body", "met"), [(z**2, True), (z**2 - Norm(z - 5), False)])
+def test_a_gradient_in_a_hypothesis_needs_its_function_to_have_one_everywhere(body, met):
+    claim = t.Claim((rel(t.Grad(f, x), ">", 0),), t.FALSE)
+    assert accepted(check_instance, claim, Witness(((x, ONE),), ((f, t.Definition("", (z,), body)),))) == met
+
+
+def rule(sequence, body, offset=1):
+    return t.Recurrence(step, sequence[step + offset if offset else step], body)
+
+
+LATE = t.Cases(((rel(step, "<", 50), u[step]), (t.TRUE, u[step + 1] + 1)))
+RUNS = {
+    "a root that ends": ([rule(u, u[step] + sqrt(100 - step))], 1, False),
+    "a root that goes on": ([rule(u, u[step] + sqrt(100 + step))], 1, True),
+    "data that runs out": ([rule(u, u[step] + data[step + 1])], 1, False),
+    "falling below 0": ([rule(u, 2 * sqrt(u[step]) ** 2 - 1)], Fraction(99, 100), False),
+    "staying above 1": ([rule(u, 2 * sqrt(u[step]) ** 2 - 1)], 1, True),
+    "Heron from above 0": ([rule(u, (u[step] + 2 / u[step]) / 2)], 1, True),
+    "Heron from below 0": ([rule(u, (u[step] + 2 / u[step]) / 2)], -1, True),
+    "a pole ahead": ([rule(u, u[step] - 1 + 0 / u[step])], 9, False),
+    "a pole that the constant avoids": ([rule(u, u[step] / (step + c))], 1, True),
+    "a pole that the constant meets": ([rule(u, u[step] / (step - 9 * c))], 1, False),
+    "a member made of itself, late": ([rule(u, LATE)], 1, False),
+    "two that take turns": ([rule(u, u[step] + v[step]), rule(v, 1 / (1 + u[step] ** 2), 0)], 1, True),
+    "two that wait for each other": ([rule(u, v[step + 1] + 1), rule(v, u[step], 0)], 1, False),
+    "one that looks ahead in another": ([rule(u, 1 / v[step + 3]), rule(v, 1 + step**2, 0)], 1, True),
+    "a bound that another breaks": ([rule(u, sqrt(u[step]) + v[step]), rule(v, 50 - step, 0)], 1, False),
+    "the whole history": ([rule(u, Fold("sum", k, ZERO, step, u[k]))], 1, True),
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_recurrence_is_met_only_if_it_goes_on_for_ever(name):
+    rules, start, met = RUNS[name]
+    values = ((u[0], t.term(start)), (c, ONE), (N, t.term(5)), (data[k], ONE))
+    assert accepted(check_instance, t.Claim(tuple(rules), t.FALSE), Witness(values)) == met

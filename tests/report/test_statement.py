@@ -1,0 +1,88 @@
+"""What a results file shows of a claim determines it, and what it shows of a witness is true."""
+
+import pytest
+from gmpy2 import mpq
+
+from verify import terms as t
+from verify.report.sides import says, written_sides
+from verify.report.statement import readable_claim
+
+x, y, n = t.Sym("x"), t.Sym("y"), t.Sym("n", kind="count")
+xs, i = t.Family("x", t.SCALAR, 1, n), t.Sym("i", kind="integer")
+
+
+def shown(goal, *hypotheses):
+    return readable_claim(t.Claim(hypotheses, goal))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "x_*",
+        r"\tilde{w}",
+        r"\mathrm{softplus}",
+        "x_1'",
+        r"a^{[l]}",
+        r"\sigma^2",
+        r"\Delta x",
+        "lr",
+        r"\ell",
+        "α",
+        r"\text{step-size}",
+        r"\boldsymbol{\mu}_{k+1}",
+        r"\varepsilon",
+    ],
+)
+def test_a_name_is_shown_as_it_is(name):
+    assert shown(t.rel(t.Sym(name), "=", 1))["statement"] == f"{name} = 1"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "0",
+        "{0}",
+        r"\mathbf{1}",
+        "y + 1",
+        "y-1",
+        r"y \implies y",
+        r"\frac{y}{y}",
+        r"\sqrt{y}",
+        " ",
+        "y}",
+        r"\log",
+        "y^{2}",
+        "{y}",
+        "y",
+        "x_1",
+        "x_{n}",
+        r"\pi",
+    ],
+)
+def test_a_name_that_reads_as_something_else_is_quoted(name):
+    odd = t.Definition(name, (), t.ONE)
+    assert r"\text{name " in shown(t.rel(odd(), "=", y + xs[1] + t.Pi()))["statement"]
+
+
+def test_a_bound_symbol_is_told_from_an_abbreviation_of_its_name():
+    one = t.Definition("x", (), t.ONE)
+    assert shown(t.ForAll(x, t.rel(one(), "=", 1))) != shown(t.ForAll(x, t.rel(x, "=", 1))) | {
+        "definitions": ["x := 1"]
+    }
+
+
+def test_a_condition_that_printing_hides_is_listed():
+    dropped = t.Definition("", (y,), t.ONE)(t.Func("log", x))
+    assert shown(t.rel(x, ">", 0), t.rel(dropped, ">", 0))["declarations"][-1] == "x > 0"
+    delta = t.Entry(t.Identity((2, 2)), i, i)
+    assert shown(t.rel(i, "<=", 2), t.rel(delta, "=", 1))["declarations"][-1] == r"i \le 2"
+    in_range = t.Every(i, t.ONE, t.term(2), t.rel(delta, "=", 1))
+    assert shown(in_range)["declarations"] == []
+
+
+def test_a_stored_side_is_the_value_or_a_rounding_of_it():
+    third, long = ((mpq(1, 3),),), ((mpq(2**70 + 1, 3 * 2**70),),)
+    assert written_sides(third, long) == ["1/3", "≈0.333333"]
+    assert all([says("1/3", third), says("≈0.333333", long), says("≈0.333333333333", long), says(None, None)])
+    for wrong in ("1/2", "1/3", "≈0.333399", "≈0.3", "≈0.333333333399", "[≈0.333333, 1]", "≈0.333333 or so", None, 1):
+        assert not says(wrong, long)

@@ -1,0 +1,49 @@
+"""A point meets a hypothesis if it holds there together with its side conditions, which a proof takes for granted."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from types import UnionType
+
+from verify import terms as t
+from verify.kernel.evidence import Rejected
+from verify.kernel.exact.reals import Undecided
+from verify.kernel.meaning.context import Context
+from verify.kernel.meaning.domain import Domain
+from verify.kernel.meaning.point import Point
+from verify.terms.printing.text import text
+
+
+def check_hypotheses(point: Point, hypotheses: list[t.Prop], proved: Collection[t.Prop]) -> tuple[t.Prop, ...]:
+    """All but the recurrences that the point runs by. Returns them, since they now hold."""
+    met: tuple[t.Prop, ...] = ()
+    for prop in sorted(hypotheses, key=lambda each: len(conditions_of(each))):
+        if prop in point.recurrences.values():
+            continue
+        _need(point.truth(prop), "a hypothesis", prop)
+        for condition in conditions_of(prop):
+            # A proof at the witness shows its own conditions, but it sees formulas in place of unknown functions.
+            shown = prop in proved and not mentions(t.Has, condition)
+            if not (shown or (mentions(t.ForAll | t.Has, condition) and _follows(met, condition))):
+                _need(point.truth(condition), "a side condition of a hypothesis", condition)
+        met += (prop,)
+    return met
+
+
+def _need(answer: bool | None, role: str, prop: t.Prop) -> None:
+    if not answer:
+        fault, verb = (Undecided, "may fail") if answer is None else (Rejected, "fails")
+        raise fault(f"{role} {verb} at the witness: {text(prop)}")
+
+
+def mentions(kind: type | UnionType, prop: t.Prop) -> bool:
+    return any(isinstance(node, kind) for node in t.walk(prop))
+
+
+@lru_cache(maxsize=1024)
+def conditions_of(node: t.Node) -> tuple[t.Prop, ...]:
+    return Domain().conditions(node)
+
+
+@lru_cache(maxsize=1024)
+def _follows(met: tuple[t.Prop, ...], condition: t.Prop) -> bool:
+    return Context(met).evident(condition)

@@ -1,0 +1,49 @@
+"""The records of all theories, by name. What is not here, the kernel rejects."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import TypeVar
+
+from verify import terms as t
+from verify.kernel.evidence import Rejected
+from verify.kernel.theory import analysis, arrays, elementary, functions, logic, matrices, order
+from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, TrustedFact
+
+R = TypeVar("R", bound=Operator | Notion | TrustedFact)
+THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
+
+
+def by_name(records: Iterable[R]) -> Mapping[str, R]:
+    table: dict[str, R] = {}
+    for record in records:
+        if table.setdefault(record.name, record) is not record:
+            raise ValueError(f"two records are named {record.name}")
+    return MappingProxyType(table)
+
+
+OPERATORS: Mapping[str, Operator] = by_name(each for theory in THEORIES for each in theory.operators)
+QUALITIES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, Quality))
+CLASSES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, FunctionClass))
+
+
+def operator_of(use: t.Operation) -> Operator:
+    if use.operator not in OPERATORS:
+        raise Rejected(f"the operator {use.operator} is not known")
+    return OPERATORS[use.operator]
+
+
+def quality_of(statement: t.Is) -> Quality:
+    if statement.quality not in QUALITIES:
+        raise Rejected(f"the quality {statement.quality!r} is not known")
+    return QUALITIES[statement.quality]
+
+
+def class_of(member: t.Has) -> FunctionClass:
+    known = CLASSES.get(member.property)
+    if known is None or known.takes_constant != (member.constant is not None):
+        raise Rejected(f"the function class {member.property!r} is not known, or not with this constant")
+    return known
+
+
+def notion_of(statement: t.Is | t.Has) -> Notion:
+    return quality_of(statement) if isinstance(statement, t.Is) else class_of(statement)

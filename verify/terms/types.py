@@ -1,0 +1,63 @@
+"""Types: arrays, maps and sets. What may stand for a variable is decided here."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from verify.terms.expressions import SCALAR, Definition, Family, Function, Region, Shape, Sym, Term, value_shape
+from verify.terms.node import Node, ShapeError
+
+
+@dataclass(frozen=True)
+class Array:
+    shape: Shape
+    random: bool = False
+
+
+@dataclass(frozen=True)
+class Map:
+    """A function, or with `indexed` a family, whose one argument is a whole number."""
+
+    domain: tuple[Shape, ...]
+    codomain: Array
+    indexed: bool = False
+
+
+@dataclass(frozen=True)
+class Set:
+    element: Shape
+
+
+Type: TypeAlias = Array | Map | Set
+
+
+def is_random(node: Node) -> bool:
+    return any(isinstance(each, Sym | Family) and each.nature == "random" for each in node.free)
+
+
+def type_of(node: Node) -> Type:
+    match node:
+        case Term():
+            return Array(node.shape, is_random(node))
+        case Family(_, size):
+            return Map((SCALAR,), Array(size, is_random(node)), indexed=True)
+        case Function(_, domain, codomain):
+            return Map((domain,), Array(codomain))
+        case Definition(_, params):
+            indexed = any(each.kind != "real" for each in params)
+            return Map(tuple(each.shape for each in params), Array(value_shape(node), is_random(node)), indexed)
+        case Region(_, element):
+            return Set(element)
+    raise ShapeError(f"{type(node).__name__} has no type")
+
+
+def fits(given: Type, wanted: Type) -> bool:
+    """A fixed value may stand for a random one, but not the other way round."""
+    match given, wanted:
+        case Array(), Array():
+            return given.shape == wanted.shape and given.random <= wanted.random
+        case Map(), Map():
+            same_arguments = (given.domain, given.indexed) == (wanted.domain, wanted.indexed)
+            return same_arguments and fits(given.codomain, wanted.codomain)
+        case Set(), Set():
+            return given == wanted
+    return False
