@@ -9,7 +9,7 @@ from verify import terms as t
 from verify.kernel.algebra.signs import OF_RELATION
 from verify.kernel.evidence import Proof, Rejected, Source
 from verify.kernel.meaning.domain import Domain
-from verify.kernel.meaning.evaluate import holds
+from verify.kernel.meaning.point import holds
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 

@@ -4,13 +4,14 @@ from benchmarks.derivations.formulas import Formulas, k
 from benchmarks.derivations.proposals import constant, hypothesis
 from verify import terms as t
 from verify.kernel.evidence import Samples, Witness
+from verify.kernel.theory import opened
 
 
 def claim_and_point(g: Formulas) -> tuple[t.Claim, Witness]:
     goal = g.statement(g.pick(1, 2, 2, 3))
     others = [g.recurrence(), g.statement(2), g.of_kind(g.pick(t.Has, t.Minimizes, t.ForAll), t.SCALAR, 2)]
     hypotheses = tuple(g.pick(hypothesis(g, goal), *others) for _ in range(g.pick(0, 1, 1, 2)))
-    claim = t.opened(t.Claim(hypotheses, goal))
+    claim = opened(t.Claim(hypotheses, goal))
     variables = t.variables(claim)
     sizes = {each: t.term(g.pick(1, 1, 2)) for each in variables if isinstance(each, t.Sym) and each.kind == "count"}
     g.size = t.substitute(t.Sym("", (g.size, 1)), sizes).shape[0]

@@ -7,8 +7,8 @@ from benchmarks.judge.verdicts import at_witness, on_instances
 from verify.claims.obligation import Obligation
 from verify.claims.options import Options
 from verify.claims.result import result_of
+from verify.kernel.theory import opened
 from verify.search.decide import decide
-from verify.terms import opened
 
 OPTIONS = Options(examples=50, budget=0.25)
 

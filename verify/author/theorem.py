@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
 
 from verify.author.declarations import Declarations, latex_name
+from verify.author.dependence import HiddenDependence, with_dependence_shown
 from verify.author.notation import Expr, Indexed, Map, Value, related, statement, symbol_of, term_of
 from verify.claims.obligation import Hints, LemmaUse, Obligation
 from verify.terms import Claim, Family, Node, Prop, Relation, ShapeError, Term, conjuncts, variables
@@ -118,7 +119,13 @@ class Theorem(Declarations):
         if goal is not None:
             own, hints = conjuncts(*map(statement, _listed(guidance, "assuming"))), _hints(guidance)
             hypotheses = dict.fromkeys([*self.hypotheses_for(statement(goal), *own), *own])
-            made = replace(made, claim=Claim(tuple(hypotheses), goal), hints=hints)
+            set_aside = tuple(each for each in dict.fromkeys(self._hypotheses) if each not in hypotheses)
+            claim = Claim(tuple(hypotheses), goal)
+            try:
+                claim = with_dependence_shown(claim, [*hypotheses, *set_aside])
+            except HiddenDependence as error:
+                made = made if made.settled else replace(made, settled="open", reason=str(error))
+            made = replace(made, claim=claim, set_aside=set_aside, hints=hints)
         self.obligations.append(made)
         return Statement(made)
 

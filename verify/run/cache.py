@@ -24,6 +24,7 @@ def entry_for(folder: Path, obligation: Obligation, options: Options, version: s
     lemmas = tuple((use.lemma.id, use.lemma.claim, use.bindings) for use in hints.lemmas)
     asked = (
         obligation.claim,
+        obligation.set_aside,
         obligation.narrower,
         obligation.least,
         obligation.unless_proved,

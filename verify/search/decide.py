@@ -11,9 +11,10 @@ from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
-from verify.kernel.proof.least import check_lower_end, claim_at
+from verify.kernel.proof.least import check_lower_end, claim_at, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.search.schedule import Schedule
+from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
 from verify.terms.printing.text import text
 
@@ -38,17 +39,43 @@ def decide(
     """
     if obligation.settled or obligation.claim is None:
         return result_of(obligation, obligation.settled or "open", obligation.reason)
+    obligation = _with_lemmas_as_proved(obligation, lemmas)
+    if earlier is not None and _needed_all(earlier, obligation):
+        obligation = _widened(obligation)
     schedule = Schedule(obligation, options, may_prove=_weak_lemma(obligation, lemmas) is None)
+    assert obligation.claim is not None
     inquiry = Inquiry(obligation, obligation.claim, lemmas, options, schedule, hand_over)
-    if earlier is not None and schedule.may_prove:
-        result = inquiry.again(earlier)
-    else:
-        result = replace(inquiry.afresh(), steps=schedule.budget.spent)
+    try:
+        stored = earlier if schedule.may_prove else None
+        result = inquiry.again(stored) if stored else replace(inquiry.afresh(), steps=schedule.budget.spent)
+    except _SetAsideMatters:
+        return decide(_widened(obligation), lemmas, options, None, hand_over)
     if obligation.origin == "module" and result.verdict == "proved" and result.sympy is None:
         from verify.search.second_opinion import with_second_opinion
 
         result = with_second_opinion(result)
     return result
+
+
+class _SetAsideMatters(Exception):
+    """A witness was found that may not meet the hypotheses that were set aside."""
+
+
+def _widened(obligation: Obligation) -> Obligation:
+    assert obligation.claim is not None
+    hypotheses = (*obligation.claim.hypotheses, *obligation.set_aside)
+    return replace(obligation, claim=obligation.claim.replace(hypotheses=hypotheses), set_aside=())
+
+
+def _needed_all(earlier: Result, obligation: Obligation) -> bool:
+    stated = earlier.least[0] if earlier.least else earlier.claim
+    return bool(obligation.set_aside) and stated is _widened(obligation).claim
+
+
+def _with_lemmas_as_proved(obligation: Obligation, lemmas: Mapping[str, Result]) -> Obligation:
+    """A lemma may have needed hypotheses that it had set aside."""
+    uses = [replace(use, lemma=replace(use.lemma, claim=lemmas[use.lemma.id].claim)) for use in obligation.hints.lemmas]
+    return replace(obligation, hints=replace(obligation.hints, lemmas=tuple(uses)))
 
 
 def _weak_lemma(obligation: Obligation, lemmas: Mapping[str, Result]) -> Result | None:
@@ -169,6 +196,8 @@ class Inquiry:
 
         if self._holds_as_the_prose_has_it():
             return self._result("open", BESIDE, inconsistent=inconsistent)
+        if not inconsistent:
+            self._meet_the_rest(self.claim, witness)
         self.hand_over(result := replace(self._caught(witness), inconsistent=inconsistent))
         plot = witness_plot(self.claim, witness)
         self.hand_over(result := replace(result, shown=show(self.claim, witness), plots=(plot,) if plot else ()))
@@ -180,6 +209,10 @@ class Inquiry:
                     result, suggestion=found.claim, suggestion_note=found.note, suggestion_certificate=found.proof
                 )
         return result
+
+    def _meet_the_rest(self, claim: Claim, witness: Witness) -> None:
+        if not extends(witness, claim, self.obligation.set_aside, self.schedule):
+            raise _SetAsideMatters
 
     def _holds_as_the_prose_has_it(self) -> bool:
         narrower = self.obligation.narrower
@@ -202,6 +235,7 @@ class Inquiry:
                 constant, f"{found.upper} will do, but the values far below were not all ruled out"
             )
         check_lower_end(self.claim, constant, found.lower, found.witness, proof)
+        self._meet_the_rest(room_below(self.claim, constant, found.lower), found.witness)
         self.claim = found.claim
         result = self._if_satisfiable(found.proof)
         if result.verdict == "proved":

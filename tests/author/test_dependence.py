@@ -1,0 +1,52 @@
+"""What the hypotheses tie together: an iterate and its step size, or a dimension and the vectors in it."""
+
+from verify import Theorem, belongs, derivative, dot, norm
+
+
+def descent():
+    setting = Theorem("An iterate depends on its step size")
+    t, eta, x = setting.natural("t"), setting.real("eta"), setting.sequence("x", dim=1)
+    setting.recurrence(x[t + 1], x[t] - eta * x[t])
+    return setting, t, eta, x
+
+
+def test_an_iterate_is_differentiated_through_its_recurrence(judge):
+    setting, _, eta, x = descent()
+    assert judge(setting, derivative(x[2], eta) == -2 * (1 - eta) * x[0]).verdict == "proved"
+    assert judge(setting, derivative(x[2], eta) == 0).verdict == "refuted"
+    assert judge(setting, belongs(setting.define("g", eta, x[3]), convex=True)).verdict == "refuted"
+
+
+def test_a_dependence_that_cannot_be_written_out_is_open(judge):
+    setting, t, eta, x = descent()
+    a, b, c = setting.real("a", "b", "c")
+    best = setting.minimizer(setting.define("h", c, (c - eta) ** 2), "m")
+    setting.assume(a == eta**2, b**2 + eta**2 == 1)
+    for moving in (x[t], a * eta, b, best):
+        result = judge(setting, derivative(moving, eta) == 0)
+        assert (result.verdict, "depends on η" in result.reason) == ("open", True)
+
+
+def test_a_constraint_leaves_a_partial_derivative_as_it_is(judge):
+    setting = Theorem("On a plane")
+    u, v = setting.vector("u", "v")
+    setting.assume(dot(u, v) == 0)
+    assert judge(setting, derivative(dot(u, v), u) == v).verdict == "proved"
+
+
+def test_a_witness_meets_the_hypotheses_that_were_set_aside(judge):
+    setting = Theorem("Two orthonormal vectors")
+    n, w = setting.count("n"), setting.vector("w")
+    u, v = setting.vector("u", "v")
+    setting.assume(dot(u, v) == 0, norm(u) == 1, norm(v) == 1)
+    assert judge(setting, n >= 2).verdict in ("proved", "tested", "open")
+    refuted = judge(setting, norm(w) <= 1)
+    assert refuted.verdict == "refuted"
+    assert dict(refuted.witness.values)[n.term].value >= 2
+
+
+def test_nothing_is_refuted_under_hypotheses_that_nothing_meets(judge):
+    setting = Theorem("Impossible")
+    a, b = setting.real("a", "b")
+    setting.assume(a**2 < 0)
+    assert judge(setting, b > 0).verdict == "ill-posed"
