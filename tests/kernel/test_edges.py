@@ -80,3 +80,9 @@ def test_a_term_with_no_value_stays_in_a_sum_that_may_be_empty(goal, hypotheses)
 
 def test_a_term_with_a_value_leaves_such_a_sum():
     assert proves("evident", rel(Fold("sum", i, ONE, steps, u[steps]), "=", steps * u[steps]))
+
+
+def test_a_hypothesis_may_hold_the_absolute_value_of_a_sum():
+    bounded = rel(t.Norm(Fold("sum", i, ONE, steps, u[i])), "<=", x)
+    assert proves("evident", rel(y**2 + x, ">=", 0), bounded, rel(x, ">", 0))
+    assert not proves("evident", rel(y + x, ">=", 0), bounded, rel(x, ">", 0))

@@ -59,6 +59,7 @@ class Context:
         self.ring: Ring = parent.ring if parent else Ring()
         self.domain: Domain = parent.domain if parent else Domain()
         self._algebra: Algebra | None = None
+        self._is_learning = False
         self._evident: dict[t.Prop, Reason | None] = {}
         self._signs: dict[t.Term, Signs] = {}
         self._general: dict[t.Node, list[tuple[t.ForAll | t.Every, t.Prop]]] = {}
@@ -92,7 +93,9 @@ class Context:
     def algebra(self) -> Algebra:
         if self._algebra is None:
             self._algebra = Algebra(SignTable(self.ring, self._about), self.evident, self.domain)
+            self._is_learning = True
             self._learn(self._algebra)
+            self._is_learning = False
         return self._algebra
 
     def _learn(self, algebra: Algebra) -> None:
@@ -284,7 +287,7 @@ class Context:
                 return operator_of(u).sign(self, u)
             case t.Apply(t.Definition() as f, args):
                 return self.sign(f.expand(*args))
-            case t.Fold("sum", _, first, last):
+            case t.Fold("sum", _, first, last) if not self._is_learning:  # inside, it would all be learnt again
                 inside, index = self.enter(u)
                 signs = inside.sign(u.at(index))
                 return of_sum(signs, signs) | (0 if self.evident(t.rel(first, "<=", last)) else NIL)
