@@ -28,11 +28,16 @@ def display(document):
 
 @pytest.fixture
 def stated(display):
-    """Each link in plain text. A ? marks one that cannot be refuted, and an unread one gives its verdict."""
+    """Each link in plain text. A ? marks one that cannot be refuted, and ?? one that cannot be proved either.
+
+    An unread one gives its verdict.
+    """
 
     def shown(each):
         if each.claim is None:
             return each.settled
+        if each.settled == "open":
+            return f"?? {text(each.claim)}"
         return {None: "", "open": "? ", "given": "given? "}[each.unless_proved] + text(each.claim)
 
     return lambda *arguments: [shown(each) for each in display(*arguments)]

@@ -63,12 +63,12 @@ def test_premises_and_conditions(stated, formula, links):
         (r"a := b^2", ["given? a = b^2"]),
         (r"z \triangleq b^2", ["given"]),
         (r"x = x - a y", ["given? x = x - a y"]),
-        (r"a = b$$ and $c + x$ is $$= y", ["a = b", "? b = y"]),
-        (r"a + b \\ c = x", ["? c = x"]),
+        (r"a = b$$ and $c + x$ is $$= y", ["a = b", "?? b = y"]),
+        (r"a + b \\ c = x", ["?? c = x"]),
         (r"x = x + 1", ["x = x + 1"]),
         (r"|x| = x \quad \text{for positive } x", ["? |x| = x"]),
         (r"\begin{cases} a = b \\ c = x \end{cases}", ["? a = b", "? c = x"]),
-        (r"a &= b \\ & (c + x) \\ &= y", ["? a = b", "? c + x = y"]),
+        (r"a &= b \\ & (c + x) \\ &= y", ["?? a = b", "?? c + x = y"]),
     ],
 )
 def test_what_may_be_a_condition_is_never_refuted(stated, formula, links):
@@ -84,7 +84,7 @@ def test_an_unreadable_side_opens_only_the_links_that_touch_it(display, side):
 
 def test_a_symbol_that_the_document_defines_is_not_taken_to_be_free(stated):
     assert stated("y := 2x$$ $$y - x = x") == ["given? y = 2 x", "? y - x = x"]
-    assert stated(r"\frac{d}{dx}[xy] = 4x", r"let x, y \in \mathbb{R}; assume y = 2x")[0].startswith("? ")
+    assert stated(r"\frac{d}{dx}[xy] = 4x", r"let x, y \in \mathbb{R}; assume y = 2x")[0].startswith("?? ")
 
 
 def test_a_mark_covers_the_next_formula_that_states_something(document):

@@ -66,7 +66,7 @@ def test_only_connected_hypotheses_are_kept():
     lines = r"let a, b, c, d \in \mathbb{R}", "assume a < b", "assume b < c", "assume d > 0"
     assert claim("a = 1", *lines) == "a < b, b < c ⟹ a = 1"
     lines = r"let x \in \mathbb{R}^n", r"let A \in \mathbb{R}^{n \times n} be symmetric", r"assume n \ge 2"
-    assert claim("x = x", *lines) == "n ≥ 2 ⟹ x = x"
+    assert claim("x = x", *lines) == "A is symmetric, n ≥ 2 ⟹ x = x"
 
 
 def test_a_later_line_replaces_a_name_and_what_was_assumed_of_it():

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from verify.read import read_document
-from verify.read.tex.tokens import TOKEN
+from verify.read.syntax.parser import parse
+from verify.read.syntax.tree import subtrees
+from verify.read.tex.tokens import TOKEN, texts, tokenize
 from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 
@@ -18,7 +20,7 @@ SIGNS = r"""
 \left \right \left. \right| \langle \rangle \text \text{if} \text{for all} \text{or} \mathbf \hat \quad \implies \iff
 \in \forall \dots \cdot \odot \log \to \infty \begin{cases} \end{cases} \begin{bmatrix} \end{bmatrix} \begin{array}
 \over \def \newcommand \overset \underbrace # % $ ² ∇ 是 \mathbb{R} := _{} ^{} {} () \succeq \{ \} \pm \delta
-\operatorname
+\operatorname \int \binom \lfloor \rfloor \det \sim \cup \unknown \mid \max \land
 """
 NOISE = SIGNS.split()
 WORDS = [" let ", " be ", " for ", " define ", " assume ", " minimize ", " is ", " and ", "\n", "..", " given "]
@@ -47,9 +49,22 @@ def fuzz(folder, seed, rounds):
         path.write_text(content, encoding="utf-8")
         for each in read_document(path):
             assert 1 <= each.line <= content.count("\n") + 1, content
+            assert each.span[:2] <= each.span[2:], content
             assert (each.settled and each.reason) or (latex(each.claim) and text(each.claim)), content
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_damaged_documents_are_read_or_refused(tmp_path, seed):
     fuzz(tmp_path, seed, 300)
+
+
+def test_any_tokens_get_a_tree_that_loses_none():
+    rng = random.Random(0)
+    for _ in range(3000):
+        tokens = tokenize(" ".join(rng.choices(NOISE, k=rng.randint(1, 12))).replace("%", "").replace(r"\quad", ""))
+        tree = parse(tokens)
+        assert "".join(texts(tree.tokens)).replace(r"\|", "||") == "".join(texts(tokens)).replace(r"\|", "||")
+        for part in subtrees(tree):
+            assert all(set(child.tokens) <= set(part.tokens) for child in part.children if child.children), texts(
+                tokens
+            )

@@ -94,18 +94,28 @@ def test_a_guess_is_refused(formula, cause):
     "formula",
     [
         r"\frac{d}{da} a^2 + a = b",
-        r"\frac{db}{da} = c",
         r"\frac{dg}{da}(1 - b) = c",
         r"\sum_{i<j} p_i p_j = a",
-        r"\exists a : a = b",
         r"2\frac12 = a",
-        r"|A| = a",
-        r"\pi = a",
-        "e = a",
+        r"\log(1 - a) a = b",
+        r"A_{ij}^2 = A^2_{ij}",
+        r"\nabla_A \det A B = B",
     ],
 )
-def test_a_likely_reading_cannot_be_refuted(display, formula):
+def test_a_guess_is_shown_and_is_neither_proved_nor_refuted(display, formula):
+    (found,) = display(formula, CONTEXT)
+    assert (found.settled, found.claim is not None) == ("open", True)
+
+
+@pytest.mark.parametrize("formula", [r"\frac{db}{da} = c", r"\exists a : a = b"])
+def test_what_may_be_meant_more_weakly_cannot_be_refuted(display, formula):
     assert display(formula, CONTEXT)[0].unless_proved == "open"
+
+
+@pytest.mark.parametrize("formula", ["|A| = a", r"\pi = a", "e = a", "A^{-1}_{ij} = a"])
+def test_a_convention_is_named_and_cannot_be_refuted(display, formula):
+    (found,) = display(formula, CONTEXT)
+    assert (found.unless_proved, "was read as" in found.warnings[0]) == ("open", True)
 
 
 @pytest.mark.parametrize("formula", ["x + a = y", "x = y^T", "AX = X", "Xx = x", r"\nabla f(x) = x + A"])

@@ -8,6 +8,10 @@ from hypothesis import strategies as st
 
 from verify import terms as t
 from verify.read import read_term
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import standardized
+from verify.read.syntax.tree import Unparsed, subtrees
+from verify.read.tex.tokens import tokenize
 from verify.terms.printing.latex import latex
 
 CONTEXT = r"""
@@ -101,3 +105,11 @@ def matrices(depth):
 @given(scalars(4) | vectors(4) | matrices(4))
 def test_a_printed_term_reads_back_as_itself(term):
     assert read_term(latex(term), CONTEXT)[0] is term, latex(term)
+    assert not any(isinstance(part, Unparsed) for part in subtrees(parse(standardized(tokenize(latex(term))))))
+
+
+@settings(max_examples=60)
+@given(vectors(2) | matrices(2))
+def test_the_solver_finds_the_shape_of_a_printed_term(term):
+    member, _ = read_term("s_1", CONTEXT + f"define s_{{t+1}} = s_t + ({latex(term)})")
+    assert member.shape == term.shape, latex(term)

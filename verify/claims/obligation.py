@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from verify.terms.expressions import Prop, Sym, Term
 from verify.terms.node import Node
 from verify.terms.statements import Claim
 
 Verdict: TypeAlias = Literal["proved", "tested", "refuted", "ill-posed", "open", "given"]
+
+
+class Span(NamedTuple):
+    """Where something starts and ends in a file or cell. Both count from 1, and the end is past the last character."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
 
 
 @dataclass(frozen=True)
@@ -56,3 +65,4 @@ class Obligation:
     set_aside: tuple[Prop, ...] = ()
     hints: Hints = Hints()
     warnings: tuple[str, ...] = ()
+    span: Span | None = None  # of a document's link

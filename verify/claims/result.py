@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from verify.claims.obligation import Obligation, Verdict
+from verify.claims.obligation import Obligation, Span, Verdict
 from verify.kernel.evidence import Proof, Witness
 from verify.terms import Claim, Sym
 
@@ -72,6 +72,7 @@ class Result:
     sympy: Literal["agrees", "undecided", "disagrees"] | None = None  # its second opinion, if it was asked
     inconsistent: bool = False  # a witness, or sympy, contradicts an accepted proof: our fault, exit status 3
     crashed: bool = False  # the check raised or its process died: also exit status 3
+    span: Span | None = None  # of a document's link
 
     @property
     def place(self) -> str:
@@ -98,5 +99,6 @@ def result_of(obligation: Obligation, verdict: Verdict, reason: str) -> Result:
         expect=obligation.expect,
         skipped=obligation.skipped,
         warnings=obligation.warnings,
+        span=obligation.span,
         least=(claim, constant) if claim and constant else None,
     )

@@ -1,60 +1,57 @@
-"""The `let` lines that a formula lacks. Each is tried out, so that the shapes fit and the lines can be pasted."""
+"""The `let` lines that a formula lacks, with shapes that fit together, so that they can be pasted."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-
-from verify.read.chains import Link
-from verify.read.directives import Marks, obey
+from verify.read.context.scope import Scope
 from verify.read.errors import Undeclared, Unreadable
-from verify.read.guesses import space
-from verify.read.parser import Parser
-from verify.read.phrases import Phrase
-from verify.read.scope import Scope
-from verify.read.statements import read_statement
-from verify.read.tex.macros import Macros
-from verify.terms import Shape, ShapeError
+from verify.read.shapes.constraints import Constraints, Unknown
+from verify.read.shapes.solver import MATRIX_FIRST, SCALAR_FIRST, VECTOR_FIRST, Choice
+from verify.read.syntax.chains import Link
+from verify.read.syntax.names import Name
+from verify.read.tex.tokens import spell
+from verify.terms import Shape, term
+from verify.terms.printing.latex import latex
 
-MOST_TRIALS = 80
-LONGEST = 400  # tokens; a longer link gets the first guess only
+LONGEST = 400  # tokens; a longer link gets a line for its first undeclared name only
 
 
 def advised(error: Undeclared, link: Link, scope: Scope) -> Undeclared:
-    """The error, with lines that make the link readable if some are found."""
-    trials = iter(range(MOST_TRIALS if len(link.tokens) <= LONGEST else 0))
-    shapes, macros = scope.shapes(), Macros()
-
-    def completed(missing: Undeclared, changes: int) -> list[str] | None:
-        """At most `changes` of the lines differ from the first guess."""
-        for line, _ in zip(_options(missing, shapes if changes else []), trials, strict=False):
-            left = changes - (line != missing.declaration)
-            with scope.on_trial():
-                obey(Phrase(line, 1, 1, macros), scope, Marks(), line)
-                scope.states()
-                parser = Parser(link.tokens, scope)
-                try:
-                    read_statement(parser, link.tokens, link.conditions)
-                except Undeclared as other:
-                    if other.name != missing.name and (more := completed(other, left)):
-                        return [line, *more]
-                except (Unreadable, ShapeError, RecursionError):
-                    continue
-                else:
-                    if not parser.notes.warnings:
-                        return [line]
-        return None
-
-    assert error.at is not None
-    found = (completed(error, changes) for changes in range(3 if shapes[1:] else 1))
-    lines = next(filter(None, found), [error.declaration])
-    return Undeclared(error.name, "; ".join(lines), error.at)
+    """The error, with a line for each name of the link that is not declared."""
+    if len(link.tokens) > LONGEST or error.at is None:
+        return error
+    constraints = Constraints(scope)
+    try:
+        constraints.of(link.tree, {})
+        unknown = list(constraints.unknown.values())
+        shapes = constraints.solve([_choice(each, scope) for each in unknown])
+    except (Unreadable, RecursionError):
+        return error
+    lines = [_line(each, shape, constraints) for each, shape in zip(unknown, shapes, strict=True)]
+    is_covered = any(each.name.head[0] == error.at for each in unknown) and r"\mathbb{N}" not in error.declaration
+    own = [] if is_covered or any(str(each.name) == error.name for each in unknown) else [error.declaration]
+    return Undeclared(error.name, "; ".join([*own, *lines]), error.at)
 
 
-def _options(missing: Undeclared, shapes: list[Shape]) -> Iterator[str]:
-    """The first guess, and then the same line with each shape that is in use."""
-    yield missing.declaration
-    head, reals, rest = missing.declaration.partition(r"\mathbb{R}")
-    tail = found[0] if (found := re.search(r" (?:for|\\to) .*", rest)) else ""
-    lines = (head + space(shape) + tail for shape in shapes if reals)
-    yield from (line for line in lines if line != missing.declaration)
+def _choice(unknown: Unknown, scope: Scope) -> Choice:
+    if unknown.domain is not None:
+        return unknown.domain, VECTOR_FIRST if scope.usual_size() else SCALAR_FIRST
+    is_capital = unknown.name.head[0].text.lstrip("\\")[0].isupper()
+    return unknown.shape, (MATRIX_FIRST if is_capital else VECTOR_FIRST) if unknown.is_array else SCALAR_FIRST
+
+
+def _line(unknown: Unknown, shape: Shape, constraints: Constraints) -> str:
+    if unknown.domain is not None:
+        return rf"let {unknown.name} : {_space(shape)} \to \mathbb{{R}}"
+    if unknown.index is None:
+        return rf"let {unknown.name} \in {_space(shape)}"
+    letter = unknown.index.index.start
+    span = constraints.ranges.get(Name([letter]).key)
+    values = r"\in \mathbb{N}" if letter.text in "kt" else "= 1..N"
+    if span and span.first and span.last and len(span.first.value.tokens) == len(span.last.value.tokens) == 1:
+        values = f"= {spell(span.first.value.tokens)}..{spell(span.last.value.tokens)}"
+    return rf"let {unknown.name.at(unknown.index, [letter])} \in {_space(shape)} for {letter.text} {values}"
+
+
+def _space(shape: Shape) -> str:
+    size = r" \times ".join(latex(term(dim)) for dim in (shape[:1] if shape[1] == 1 else shape))
+    return r"\mathbb{R}" + ("" if size == "1" else f"^{size}" if len(size) == 1 else f"^{{{size}}}")

@@ -8,17 +8,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.claims.obligation import Obligation
-from verify.read.chains import Link, Step, doubt_start, links, steps
-from verify.read.clauses import has_relation, is_system, rows
-from verify.read.directives import Marks, obey
+from verify.claims.obligation import Span as Extent
+from verify.read.context.entries import Entry, Origin
+from verify.read.context.line_text import LineText
+from verify.read.context.lines import Marks, Reset
+from verify.read.context.scope import Scope
+from verify.read.elaborate.directives import obey
+from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Block, ContextLine, Formula, Span
 from verify.read.formats.files import formula_blocks, read_blocks
 from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.obligations import marked, obligation
-from verify.read.phrases import Phrase
 from verify.read.prose import Surroundings
-from verify.read.scope import Entry, Scope
+from verify.read.syntax.chains import Link, Step, doubt_start, links, steps
+from verify.read.syntax.clauses import has_relation, is_system, rows
+from verify.read.syntax.commands import unknown_macro
+from verify.read.syntax.parser import parse
+from verify.read.syntax.tree import span_of
 from verify.terms import Claim, Prop, Rel, Term
 
 ONLY_CONDITIONS = "it was read as conditions with no statement"
@@ -54,6 +61,7 @@ class _Reader:
         self.root, self.scope, self.marks = root, Scope(), Marks()
         self.last: dict[bool, Step | None] = {}  # what a display (True) and an inline formula may go on from
         self.lines: dict[Entry, tuple[ContextLine, int]] = {}  # each with its place in `found`
+        self.marks_are_fresh = False  # no formula has come since the last context line
         self.surroundings = Surroundings()
         self.ids: Counter[str] = Counter()
         self.found: list[Obligation | None] = []
@@ -62,10 +70,13 @@ class _Reader:
         for each in formulas(blocks):
             if isinstance(each, ContextLine):
                 self.directive(each)
-            elif each.error:
-                self.unreadable(each)
-            else:
-                self.formula(each)
+                self.marks_are_fresh = True
+                continue
+            # A mark is for the next display, unless an inline formula follows it at once.
+            is_marked = each.block.display or (self.marks_are_fresh and not each.after_prose)
+            kept, self.marks = (Marks(), self.marks) if is_marked else (self.marks, Marks())
+            (self.unreadable if each.error else self.formula)(each)
+            self.marks, self.marks_are_fresh = kept | self.marks, False
         self.report_context()
         return [each for each in self.found if each is not None]
 
@@ -74,22 +85,25 @@ class _Reader:
         where = where if span.file == self.root else f"{self.root}:{where}"
         self.ids[where] += 1
         name = where if self.ids[where] == 1 else f"{where}#{self.ids[where]}"
-        return Obligation(name, span.file, line, None, span.cell, source.strip()[:SOURCE_LENGTH], origin="document")
+        shown = source.strip()[:SOURCE_LENGTH]
+        return Obligation(name, span.file, line, None, span.cell, shown, origin="document", span=Extent(*span[2:]))
 
     def directive(self, block: ContextLine) -> None:
-        phrase = Phrase(block.text.replace("$", " "), block.span.line, block.span.column, block.macros)
+        text = LineText(block.text.replace("$", " "), block.span.line, block.span.column, block.macros)
         self.found.append(None)
-        for part in phrase.directives():
+        for part in text.statements():
             known = len(self.scope.added)
-            scope, self.marks = obey(part, self.scope, self.marks, f"the context line `{part.text.strip()[:80]}`")
+            said = obey(part, self.scope, Origin(part.text.strip(), block.span))
             self.lines |= dict.fromkeys(self.scope.added[known:], (block, len(self.found) - 1))
-            if scope is not self.scope:
+            if isinstance(said, Marks):
+                self.marks |= said
+            elif isinstance(said, Reset):
                 self.report_context()
-                self.scope, self.last, self.surroundings = scope, {}, Surroundings()
+                self.scope, self.marks, self.last, self.surroundings = Scope(), Marks(), {}, Surroundings()
 
     def report_context(self) -> None:
         """Lines may come in any order, so only now is it known which never had a meaning."""
-        self.scope.states()
+        self.scope.settle()
         for entry in self.scope.added:
             if entry in self.lines and not entry.was_read and entry.state is not None:
                 block, place = self.lines[entry]
@@ -129,11 +143,17 @@ class _Reader:
                 on_row, self.marks, row = self.marks, Marks(), link.sign.line
             blank = self.blank(block.span, link.sign.line, formula.source(link.tokens))
             first = first or blank.id
-            both = Marks(marks.words | on_row.words, marks.least or on_row.least)
+            both = on_row | marks
             placed[len(self.found)] = link
-            self.found.append(obligation(link, self.scope, both, replace(blank, formula=first), not block.display))
+            self.found.append(
+                obligation(
+                    link, self.scope, both, replace(blank, formula=first, span=span_of(link.tokens)), not block.display
+                )
+            )
         self.surroundings.meet(block, placed, self.scope, self.found)
         if block.display and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
             self.leave_open(block, ONLY_CONDITIONS)
+        elif block.display and not stated and unknown_macro(formula.tokens):  # which may stand for a relation
+            self.leave_open(block, str(root_cause(Unreadable(""), parse(formula.tokens))))
         for _, line in formula.inside:
             self.directive(line)

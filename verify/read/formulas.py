@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 from verify.read import vocabulary as v
-from verify.read.clauses import has_relation
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Block, ContextLine, Formula, Problem, Prose
-from verify.read.spelling import standardized
+from verify.read.syntax.clauses import has_relation
+from verify.read.syntax.spelling import standardized
 from verify.read.tex.tokens import Token, Tokens
 
 SOURCE_LENGTH = 2_000
@@ -25,6 +26,7 @@ class Joined:
     error: str = ""  # why it has no tokens
     written: dict[int, str] = field(default_factory=dict)  # by line
     inside: deque[tuple[int, ContextLine]] = field(default_factory=deque)  # each from a line of it on
+    after_prose: bool = False  # words stand between it and the block before
 
     def source(self, tokens: Tokens) -> str:
         lines = sorted({token.line for token in tokens} & self.written.keys())
@@ -34,8 +36,8 @@ class Joined:
 def formulas(blocks: Iterable[Block]) -> Iterator[Joined | ContextLine]:
     """The formulas and the context lines, in order."""
     waiting: Joined | None = None  # the next block may be part of it
-    for block in blocks:
-        if isinstance(block, Prose):
+    for before, block in pairwise(chain([None], blocks)):
+        if block is None or isinstance(block, Prose):
             continue
         if waiting and isinstance(block, ContextLine) and block.inside:
             waiting.inside.append((block.inside, block))
@@ -47,6 +49,7 @@ def formulas(blocks: Iterable[Block]) -> Iterator[Joined | ContextLine]:
             yield block
             continue
         formula = _formula(block)
+        formula.after_prose = isinstance(before, Prose)
         if waiting and _goes_on(waiting, formula):
             waiting.tokens += [formula.tokens[0].saying(v.ROW), *formula.tokens]
             waiting.written |= formula.written

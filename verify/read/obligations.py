@@ -8,16 +8,22 @@ from dataclasses import replace
 from verify.claims.obligation import Obligation
 from verify.read import vocabulary as v
 from verify.read.advice import advised
-from verify.read.assumptions import assume
-from verify.read.chains import Link
-from verify.read.claims import Reading, read_link
-from verify.read.clauses import Clause
-from verify.read.conditions import is_update
-from verify.read.definitions import define
-from verify.read.directives import Marks
+from verify.read.context.entries import Origin
+from verify.read.context.lines import Assume, Marks, definition
+from verify.read.context.scope import Scope
+from verify.read.elaborate.assumptions import assume
+from verify.read.elaborate.claims import Reading, read_link
+from verify.read.elaborate.conditions import is_update
+from verify.read.elaborate.definitions import define
+from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
-from verify.read.names import as_name
-from verify.read.scope import Scope
+from verify.read.formats.blocks import Span
+from verify.read.syntax.chains import Link
+from verify.read.syntax.clauses import Clause
+from verify.read.syntax.names import (
+    as_name,
+)
+from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import split
 from verify.terms import ShapeError
 
@@ -39,17 +45,25 @@ def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline
         return blank
     reading = _reading(link, scope, marks)
     if blank.settled:
-        _take_as_given(link, reading, scope, f"the given formula on line {blank.line}")
+        place = Span(blank.file, blank.cell, *blank.span) if blank.span else None
+        _take_as_given(link, reading, scope, Origin(blank.source, place, "given"))
         return replace(blank, claim=reading.claim) if isinstance(reading, Reading) else blank
     if isinstance(reading, Unreadable):
         if link.sign.text == v.DEFINED and not isinstance(reading, PastLimit):
             return replace(blank, settled="given", reason="it is a definition")
-        certain = isinstance(reading, Mismatch) and not casual and not link.doubts
+        certain = isinstance(reading, Mismatch) and not casual and not link.doubts and not link.guesses
         cause = advised(reading, link, scope) if isinstance(reading, Undeclared) else reading
         return replace(blank, settled="ill-posed" if certain else "open", reason=str(cause))
     if link.sign.text == v.DEFINED and not is_update(reading.claim.goal):
         _note_definition(link, scope)
     found = replace(blank, claim=reading.claim, warnings=reading.warnings, least=reading.least)
+    if reading.guesses:
+        is_given = reading.condition_because and not marks.insists and not casual
+        return replace(
+            found,
+            settled="given" if is_given else "open",
+            reason=reading.condition_because if is_given else reading.guesses[0],
+        )
     if casual:
         return replace(found, unless_proved="open", reason=INLINE)
     if reading.condition_because and not marks.insists:
@@ -63,25 +77,25 @@ def _reading(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
     try:
         return read_link(link, scope, marks.least)
     except Unreadable as error:
-        return error
+        return root_cause(error, link.tree)
     except ShapeError as error:
         return Unreadable(str(error), link.sign)
     except RecursionError:
         return PastLimit("the formula is nested too deeply", link.sign)
 
 
-def _take_as_given(link: Link, reading: Reading | Unreadable, scope: Scope, origin: str) -> None:
+def _take_as_given(link: Link, reading: Reading | Unreadable, scope: Scope, origin: Origin) -> None:
     """A given equation for a new name defines it. Any other given formula is assumed from here on."""
     if isinstance(reading, Undeclared) and reading.at == link.tokens[0] and not link.conditions:
         with suppress(Unreadable):
-            define(scope, link.tokens, (), origin)
+            define(scope, definition(link.tokens), origin)
     elif isinstance(reading, Reading) and not is_update(reading.claim.goal):
         premises = [Clause("condition", tokens) for tokens in link.premises]
-        assume(scope, link.tokens, [*link.conditions, *premises], origin, pointwise=False)
+        assume(scope, Assume(link.tree, [*link.conditions, *premises], pointwise=False), origin)
 
 
 def _note_definition(link: Link, scope: Scope) -> None:
     """After y := u, the author no longer lets y range freely, though the context lines do."""
-    name = as_name(split(link.tokens, v.DEFINED)[0])
+    name = as_name(parse(split(link.tokens, v.DEFINED)[0]))
     if name and (entry := scope.entry(name.key, name.font)) and entry.role == "let":
         entry.doubt = f"line {link.sign.line} defines {name}, which the context lines leave free; mark it `given`"

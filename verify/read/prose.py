@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from verify.claims.obligation import Obligation
-from verify.read.chains import Link, states_a_range
-from verify.read.claims import read_link
-from verify.read.clauses import Clause
+from verify.read.context.scope import Scope
+from verify.read.elaborate.claims import read_link
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Formula
-from verify.read.scope import Scope
+from verify.read.syntax.chains import Link, states_a_range
+from verify.read.syntax.clauses import Clause
 from verify.terms import ShapeError
 
 NEAR = 3  # lines: a blank one and a delimiter may stand between
@@ -36,7 +36,7 @@ class Surroundings:
                 return
             self.own += stated
         for place, link in self.links.items() if self.own else ():
-            if (known := found[place]) is not None and known.claim is not None and not known.erratum:
+            if (known := found[place]) is not None and known.claim is not None and not (known.erratum or known.settled):
                 with suppress(Unreadable, ShapeError, RecursionError):
                     narrower = read_link(replace(link, conditions=(*link.conditions, *self.own)), scope).claim
                     found[place] = known if narrower is known.claim else replace(known, narrower=narrower)

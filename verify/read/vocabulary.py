@@ -51,6 +51,16 @@ SAME = _aliases(
         r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
         r"\to": r"\rightarrow \longrightarrow → ⟶",
         r"\gets": r"\leftarrow \longleftarrow ←",
+        r"\leftrightarrow": r"\longleftrightarrow ↔",
+        r"\leadsto": r"\rightsquigarrow",
+        r"\mapsto": r"\longmapsto ↦",
+        r"\sim": "∼",
+        r"\pm": "±",
+        r"\int": "∫",
+        r"\binom": r"\dbinom \tbinom",
+        r"\setminus": r"\backslash \smallsetminus",
+        r"\neg": r"\lnot ¬",
+        r"\exists": "∃",
         r"\forall": "∀",
         r"\because": "∵",
         r"\land": r"\wedge ∧",
@@ -126,11 +136,23 @@ FUNCTIONS = commands(
 OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
 COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}
 ORDERS = commands("succeq preceq succ prec")
-INFORMAL = commands("approx propto sim ll gg lesssim gtrsim to gets mapsto subset subseteq notin asymp")
+INFORMAL = commands(
+    "approx propto sim ll gg lesssim gtrsim to gets mapsto subset subseteq notin asymp supset supseteq subsetneq ni "
+    "leftrightarrow leadsto perp nleq ngeq nless ngtr nsim lessapprox gtrapprox lessgtr gtrless models vdash"
+)
 RELATIONS = frozenset({*COMPARISONS, DEFINED, REQUIRED, r"\in"}) | ORDERS | INFORMAL
 CONNECTIVES = commands("implies impliedby iff")
 PRODUCTS = frozenset({r"\cdot", r"\times", "*", "/", r"\odot"})
 SIGNS = frozenset({"+", "-"})
+# These have a place in the tree, and no meaning yet.
+OTHER_SUMS = commands("pm mp cup setminus oplus ominus uplus sqcup")
+OTHER_PRODUCTS = commands("cap otimes oslash bmod circledast boxtimes")
+POSTFIXES = ("!", "%", r"\%")
+OF_TWO_ARGUMENTS = commands("binom")
+PREFIXES = OPERATORS | commands(
+    "sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes bigodot bigvee bigwedge coprod limsup liminf nabla "
+    "partial forall exists neg at Pr arcsin arccos arctan cot sec csc lg ker dim deg gcd hom"
+)
 # Words that are never names.
 KEYWORDS = words(
     "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "

@@ -41,6 +41,7 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         "file": result.file,
         "line": result.line,
         "cell": result.cell,
+        "span": result.span._asdict() if result.span else None,
         "verdict": result.verdict,
         "reason": result.reason,
         "failure": failure,

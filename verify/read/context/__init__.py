@@ -1,0 +1,1 @@
+"""Context lines as records, and the scope that they build."""

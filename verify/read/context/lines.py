@@ -1,0 +1,233 @@
+"""Context lines as records: what each says, before any of its names has a meaning."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from verify.read import vocabulary as v
+from verify.read.context.line_text import LineText
+from verify.read.context.qualities import Described, qualities
+from verify.read.errors import Unreadable
+from verify.read.syntax.clauses import Clause, rows
+from verify.read.syntax.names import Name, names_of
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.tree import Tree
+from verify.read.tex.tokens import Token, Tokens, cut, find, split, texts
+
+MARKS = ("given", "skip", "claim", "erratum")
+FOR = r"for all|for each|for every|for any|for"
+OPTIMUM = r"(?:m(?:in|ax)imi[sz]es?|be (?:a|the) (?:global )?m(?:in|ax)imi[sz]er of)"
+KEYWORD = re.compile(r"\s*(find\s+least\b|[A-Za-z]+\b)?:?")
+
+
+@dataclass(frozen=True)
+class Let:
+    names: list[Name]
+    space: Tree
+    codomain: Tree | None  # of a function
+    ranges: list[Tokens]  # of the indices of a family
+    described: list[Described]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    names: list[Name]
+    function: Tree
+    is_greatest: bool
+
+
+@dataclass(frozen=True)
+class Define:
+    left: Tree
+    body: Tree
+    range: Tokens = ()  # what follows `for`
+
+
+@dataclass(frozen=True)
+class Assume:
+    statement: Tree
+    conditions: Sequence[Clause] = ()
+    pointwise: bool = True  # False when its author may mean it for every argument of its functions
+
+
+@dataclass(frozen=True)
+class Describe:
+    """`assume A is symmetric`."""
+
+    subjects: Tree
+    described: list[Described]
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A line that stays in the scope, so that nothing which it might have prevented is refuted."""
+
+    error: Unreadable
+    names: list[Name]  # those that it seems to declare
+    tokens: Tokens
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What the context lines say of the next formula."""
+
+    words: frozenset[str] = frozenset()
+    least: Name | None = None
+
+    @property
+    def insists(self) -> bool:
+        """Whether the formula is a claim, however much it looks like a condition."""
+        return bool(self.words & {"claim", "erratum"}) or self.least is not None
+
+    def __or__(self, later: Marks) -> Marks:
+        return Marks(self.words | later.words, later.least or self.least)
+
+
+@dataclass(frozen=True)
+class Reset:
+    pass
+
+
+Line: TypeAlias = Let | Optimum | Define | Assume | Describe | Unread
+
+
+def read_line(text: LineText) -> list[Line] | Marks | Reset:
+    word, rest = _keyword(text)
+    try:
+        if word == "reset":
+            return Reset()
+        if word in MARKS:
+            return Marks(frozenset({word}))
+        if word == "find least":
+            return Marks(least=names_of(parse(rest.tokens()))[0])
+        if word not in READERS:
+            raise Unreadable(f"a context line starts with let, define, assume, reset, find least, {', '.join(MARKS)}")
+        return list(READERS[word](rest))
+    except Unreadable as error:
+        return [unread(text, error)]
+    except RecursionError:
+        return [unread(text, Unreadable("it is nested too deeply"))]
+
+
+def unread(text: LineText, error: Unreadable) -> Unread:
+    word, rest = _keyword(text)
+    tokens: Tokens = ()
+    names: list[Name] = []
+    with suppress(Unreadable, RecursionError):
+        tokens = rest.cut(rf"be|is|{OPTIMUM}")[0][1].tokens()
+        head = tokens[: next((n for n, token in enumerate(tokens) if token.text in v.RELATIONS | {":"}), 0)]
+        names = names_of(parse(head)) if word in ("let", "define") else []
+    return Unread(error, names, tokens)
+
+
+def _keyword(text: LineText) -> tuple[str, LineText]:
+    found = KEYWORD.match(text.text)
+    assert found is not None
+    return " ".join((found[1] or "").lower().split()), text.part(found.end())
+
+
+def definition(tokens: Tokens, span: Tokens = ()) -> Define:
+    left, *sides = split(tokens, "=", v.DEFINED)
+    if len(sides) != 1 or not sides[0]:
+        raise Unreadable("a definition has the form `define name = formula`", tokens[0] if tokens else None)
+    return Define(parse(left), parse(sides[0]), span)
+
+
+def _let(text: LineText) -> Iterator[Line]:
+    (_, head), *parts = text.cut(rf"{OPTIMUM}|be|{FOR}|with|such that|where")
+    if parts and re.fullmatch(OPTIMUM, parts[0][0]):
+        if len(parts) > 1:
+            raise Unreadable("a minimiser is global, and takes no further conditions")
+        names = names_of(parse(split(head.tokens(), r"\in")[0]))
+        yield Optimum(names, parse(parts[0][1].tokens()), "max" in parts[0][0])
+        return
+    described = [each for word, part in parts if word == "be" for each in qualities(part)]
+    ranges = [span for word, part in parts if word.startswith("for") for span in _ranges(part.tokens())]
+    for tokens in (each for _, part in head.cut("and") for each in _declarations_in(part.tokens())):
+        written, signs = cut(tokens, v.RELATIONS | {":"})
+        sides = [parse(side, next(iter(signs), None)) for side in written]
+        match texts(signs):
+            case [r"\in"]:
+                yield Let(names_of(sides[0]), sides[1], None, ranges, described)
+            case [":", r"\to" | r"\mapsto"]:
+                yield Let(names_of(sides[0]), sides[1], sides[2], ranges, described)
+            case ["=" | v.DEFINED]:
+                yield definition(tokens, ranges[0] if ranges else ())
+            case [] if described:
+                yield Describe(sides[0], described)
+            case [*bounds] if bounds and all(sign in v.COMPARISONS for sign in bounds):
+                reals = parse([signs[0].saying(r"\mathbb{R}")])
+                yield Let(names_of(sides[len(sides) == 3]), reals, None, ranges, described)
+                yield Assume(parse(tokens))
+            case _:
+                raise Unreadable(r"a declaration has the form `let x \in \mathbb{R}^n`", next(iter(tokens), None))
+    for word, part in parts:
+        if word in ("with", "such that", "where"):
+            yield from _assume(part)
+
+
+def _declarations_in(tokens: Tokens) -> list[list[Token]]:
+    """`x, y ∈ A, z ∈ B` holds two."""
+    found: list[list[Token]] = [[]]
+    parts, commas = cut(tokens, {","})
+    for part, comma in zip(parts, [None, *commas], strict=True):
+        if comma and find(found[-1], v.RELATIONS) is not None:
+            found.append(list(part))
+        else:
+            found[-1] += [comma, *part] if comma else part
+    return found
+
+
+def _ranges(tokens: Tokens) -> list[Tokens]:
+    """`i = 1..n, j = 1..m` holds two, and so does `i, j = 1..n`."""
+    found: list[list[Token]] = []
+    waiting: list[Tokens] = []
+    parts, commas = cut(tokens, {","})
+    for number, part in enumerate(parts):
+        if (sign := find(part, v.RELATIONS)) is not None:
+            shared = [[*name, *part[sign:]] for name in waiting]
+            found, waiting = [*found, *shared, list(part)], []
+            growing = found[-1 - len(shared) :]
+        elif found:
+            for span in growing:
+                span += [commas[number - 1], *part]
+        else:
+            waiting.append(part)
+    return [*found, *waiting]
+
+
+def _define(text: LineText) -> Iterator[Line]:
+    (_, head), *parts = text.cut(FOR)
+    tokens = head.tokens()
+    several = split(tokens, ",", ";")
+    for each in several if all(find(part, {"=", v.DEFINED}) for part in several) else [tokens]:
+        yield definition(each, parts[0][1].tokens() if parts else ())
+
+
+def _assume(text: LineText) -> Iterator[Line]:
+    (_, subject), *described = text.cut("is|are")
+    if len(described) == 1:
+        yield Describe(parse(subject.tokens()), qualities(described[0][1]))
+        return
+    tokens: list[Token] = []
+    for word, part in text.cut(rf"{FOR}|and|or|if|when|whenever"):
+        tokens += [Token(v.PROSE, part.line, part.column, words=word)] * bool(word) + list(part.tokens())
+    clauses = [clause for row in rows(tokens) for clause in row.clauses]
+    statements = [clause.tokens for clause in clauses if clause.role == "statement"]
+    conditions = [clause for clause in clauses if clause.role == "condition"]
+    arrow = clauses[1].tokens[0] if statements and clauses[1:] and clauses[1].role == "connective" else None
+    if arrow and arrow.text == r"\implies" and arrow.font != v.QUALIFIED:
+        conditions, clauses = [*conditions, Clause("condition", statements.pop(0))], clauses[2:]
+    if not statements or any(clause.role not in ("statement", "condition") for clause in clauses):
+        raise Unreadable("an assumption is a relation, such as x > 0, perhaps followed by `for all x`")
+    ranged = [each for each in statements[1:] if v.DOTS in texts(each) and is_letter(each[0])]
+    conditions += [Clause("condition", each, True) for each in ranged]
+    yield from (Assume(parse(statement), conditions) for statement in statements if statement not in ranged)
+
+
+READERS = {"let": _let, "define": _define, "assume": _assume}

@@ -1,0 +1,1 @@
+"""Trees and context to terms and claims, by one path for declared and inferred lines."""

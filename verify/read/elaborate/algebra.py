@@ -1,0 +1,149 @@
+"""Putting terms together by their types: what a product of vectors means, and how large an unsized I or 0 is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from verify.read.elaborate.cursor import Factor, Notes
+from verify.read.errors import Mismatch, Unreadable
+from verify.read.shapes.solver import UNKNOWN, Solver, is_unknown
+from verify.read.tex.tokens import Token
+from verify.terms import (
+    ZERO,
+    Add,
+    Dim,
+    Div,
+    Hadamard,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Shape,
+    ShapeError,
+    Term,
+    inner,
+    zero,
+)
+from verify.terms.printing.text import text
+
+
+def need_sizes(node: Node, at: Token | None) -> None:
+    if any(map(is_unknown, node.free)):
+        raise Unreadable(r"the size of I or of a vector of ones is not clear; write I_n or \mathbf{1}_n", at)
+
+
+def _sized(part: Term, pairs: Iterable[tuple[Dim, Dim]]) -> Term:
+    solver = Solver()
+    for have, want in pairs:
+        if is_unknown(have) and want != 1:
+            solver.unify(have, want)
+    return solver.solved(part)
+
+
+def fitted(part: Term, shape: Shape) -> Term:
+    """`part` with the given shape, if it is 0 or its size was left open."""
+    return zero(shape) if part is ZERO else _sized(part, zip(part.shape, shape, strict=True))
+
+
+def alike(parts: Sequence[Term]) -> list[Term]:
+    """Terms that should share one shape, with open sizes filled in."""
+    model = min(parts, key=lambda part: (part is ZERO, any(map(is_unknown, part.shape))))
+    return [fitted(part, model.shape) for part in parts]
+
+
+def mismatch(error: ShapeError, notes: Notes, at: Token) -> Unreadable:
+    message = " ".join("any" if word.startswith(UNKNOWN) else word for word in str(error).replace(";", " ;").split())
+    return (Mismatch if notes.shapes_are_sure else Unreadable)(message.replace(" ;", ";"), at)
+
+
+def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
+    if len(parts) == 1:
+        return parts[0]
+    parts = alike(parts)
+    try:
+        return Add(tuple(parts))
+    except ShapeError as error:
+        if all(not part.free for part in parts if part.is_scalar) and any(part.is_scalar for part in parts):
+            raise Unreadable(r"a number is added to a vector or matrix; write \mathbf{1} or I", at) from None
+        raise mismatch(error, notes, at) from None
+
+
+def negative(part: Term) -> Term:
+    return Num(-part.value) if isinstance(part, Num) else Neg(part)
+
+
+def quotient(top: Term, bottom: Term, at: Token) -> Term:
+    if not bottom.is_scalar:
+        raise Unreadable("cannot divide by a vector or matrix", at)
+    if isinstance(top, Num) and isinstance(bottom, Num) and bottom.value > 1:
+        value = top.value / bottom.value
+        if top.value == value.numerator and bottom.value == value.denominator:
+            return Num(value)
+    return Div(top, bottom)
+
+
+def times(left: Term, right: Term) -> Term:
+    if not left.is_scalar and not right.is_scalar:
+        right = _sized(right, [(right.shape[0], left.shape[1])])
+        left = _sized(left, [(left.shape[1], right.shape[0])])
+    return Mul(left, right)
+
+
+def product(factors: Sequence[Factor], notes: Notes) -> Term:
+    """The matrix product where there is one; else an inner product, if only one reading gives that."""
+    arrays = [place for place, factor in enumerate(factors) if not factor.term.is_scalar]
+    between = [factor.sign for factor in factors[arrays[0] + 1 : arrays[-1] + 1]] if arrays else []
+    at = factors[arrays[-1] if arrays else 0].start
+    if "*" in between:
+        raise Unreadable(r"* between vectors or matrices is ambiguous; write \odot or a matrix product", at)
+    if any(factor.sign == r"\odot" for factor in factors[1:]):
+        return _entrywise(factors, notes)
+    try:
+        return _matrix_product(factors)
+    except ShapeError as error:
+        vectors = [factors[place].term for place in arrays if factors[place].term.shape[1] == 1]
+        dots = [place for place in range(arrays[0] + 1, arrays[-1] + 1) if factors[place].sign == r"\cdot"]
+        if len(vectors) == 2 and r"\times" not in between and (dots or len(arrays) == 2):
+            middle = dots[-1] if dots else arrays[1]
+            try:
+                left, right = alike([_matrix_product(factors[:middle]), _matrix_product(factors[middle:])])
+                read = inner(left, right)
+            except ShapeError:
+                raise mismatch(error, notes, at) from None
+            if not dots:
+                notes.shapes_are_sure = False
+                notes.warnings.append(f"a transpose is missing: read as the inner product {text(read)}")
+            return read
+        if len({factors[place].term.shape for place in arrays}) == 1 or len(vectors) > 2:
+            raise Unreadable(f"this product is ambiguous: {error}", at) from None
+        raise mismatch(error, notes, at) from None
+
+
+def _matrix_product(factors: Sequence[Factor]) -> Term:
+    done, place = factors[0].term, 1
+    while place < len(factors):
+        sign, right, start = factors[place]
+        place += 1
+        # In A x^T y, the row and what follows it make a scalar first.
+        if not done.is_scalar and done.shape[1] != 1 and right.shape[0] == 1:
+            while not right.is_scalar and place < len(factors) and factors[place].sign != "/":
+                right, place = times(right, factors[place].term), place + 1
+        done = quotient(done, right, start) if sign == "/" else times(done, right)
+    return done
+
+
+def _entrywise(factors: Sequence[Factor], notes: Notes) -> Term:
+    groups: list[list[Factor]] = []
+    for factor in factors:
+        if factor.sign == r"\odot" or not groups:
+            groups.append([])
+        groups[-1].append(factor)
+    if any(sum(not factor.term.is_scalar for factor in group) != 1 for group in groups):
+        raise Unreadable(
+            r"\odot needs a vector or matrix on each side, with brackets around products", groups[1][0].start
+        )
+    try:
+        return reduce(Hadamard, alike([_matrix_product(group) for group in groups]))
+    except ShapeError as error:
+        raise mismatch(error, notes, groups[1][0].start) from None

@@ -1,0 +1,263 @@
+"""Derivatives: ∇, d/dx and ∂/∂w, by a symbol, a component, a member of a family or a defined quantity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from verify.read import vocabulary as v
+from verify.read.context.entries import Defined, Meaning
+from verify.read.elaborate.algebra import product
+from verify.read.elaborate.calls import call, differentiated, in_one_argument
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
+from verify.read.errors import Undeclared, Unreadable
+from verify.read.syntax import tree as t
+from verify.read.syntax.layouts import DIFFERENTIALS
+from verify.read.syntax.names import TRANSPOSES, Key, as_name
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spine import Spine, spine
+from verify.read.tex.tokens import Token, is_sum, spell, texts
+from verify.terms import Add, Entry, Family, Function, Grad, Hess, Sym, Term, Transpose, substitute, variables
+from verify.terms.printing.text import text
+
+FACTOR_OR_POINT = r"the bracket after a derivative may be a factor or its argument; write \cdot or an evaluation bar"
+LONGEST_OPERAND = 40  # items between the d and the slash of du/dx
+
+
+def starts_derivative(p: Cursor) -> bool:
+    return p.peek() in (r"\nabla", r"\partial") or isinstance(p.item(), t.Derivative)
+
+
+def leibniz(p: Cursor) -> Term | None:
+    """The derivative here, if it is written as a fraction."""
+    if isinstance(tree := p.item(), t.Derivative):
+        p.take()
+    elif (tree := _slashed(p)) is None:
+        return None
+    if tree.order is not None or len(tree.by) > 2:
+        raise Unreadable("derivatives beyond the second are not checked", tree.start)
+    p.notes.has_layout = True
+    p.notes.has_total_derivative |= not tree.is_partial
+    value = _at_point(p, tree) or _plain(p, tree)
+    if isinstance(bracket := p.item(), t.Group) and p.peek() == "(" and _may_be_point(bracket.inside):
+        p.notes.guesses.append(FACTOR_OR_POINT)
+        p.notes.shapes_are_sure = False
+    return value
+
+
+def _slashed(p: Cursor) -> t.Derivative | None:
+    """∂u/∂x or du/dx. Only the context says that the d is no symbol."""
+    differential = p.peek()
+    if differential not in DIFFERENTIALS or p.peek(1) in ("_", "/") or p.find(Key(differential)) is not None:
+        return None
+    slash = next((ahead for ahead in range(1, LONGEST_OPERAND) if p.peek(ahead) in ("/", "+", "-", "")), 0)
+    if p.peek(slash) != "/" or p.peek(slash + 1) != differential or not p.peek(slash + 2):
+        return None
+    start, p.place = p.place, p.place + slash + 3
+    p.scripts()
+    operand, by = parse(p.written(start + 1, start + slash)), parse(p.written(start + slash + 2, p.place))
+    return t.Derivative(operand, (by,), differential != "d", tokens=p.written(start, p.place))
+
+
+def _may_be_point(inside: t.Tree) -> bool:
+    name = as_name(inside)
+    return isinstance(inside, t.Number | t.Listed) or (name is not None and len(name.head) == 1)
+
+
+def _plain(p: Cursor, tree: t.Derivative) -> Term:
+    if tree.operand is None:
+        return _operator(p, tree.by, tree.start)
+    inside = p.over(spine(tree.operand))
+    if (direct := _of_call(inside, tree.by, tree.start)) is not None and not inside.peek():
+        return direct
+    return _derivatives(p, p.read(tree.operand), [p.read(by) for by in tree.by], tree.start)
+
+
+def _at_point(p: Cursor, tree: t.Derivative) -> Term | None:
+    """∂f/∂x (a) is the derivative at a, unless the bracket may as well be a factor."""
+    bracket = p.item()
+    if tree.operand is None or p.peek() != "(" or not isinstance(bracket, t.Group) or not as_name(tree.operand):
+        return None
+    called = [*spine(tree.operand), bracket]
+    if (found := lookup(p.over(called))) is None or not _takes_arguments(found.meaning):
+        return None
+    value, sure = None, p.notes.shapes_are_sure
+    with suppress(Unreadable):
+        value = _of_call(p.over(called), tree.by, tree.start, anywhere=True) or _by_parts(p.over(called), tree)
+    if value is not None and not (value.is_scalar and is_sum(bracket.inside.tokens)):
+        p.take()
+        p.notes.shapes_are_sure |= sure and as_name(bracket.inside) is not None  # here x_1 can only be a component
+        return value
+    p.notes.guesses += [FACTOR_OR_POINT] * (value is not None)
+    return None
+
+
+def _by_parts(p: Cursor, tree: t.Derivative) -> Term | None:
+    """By components of its parameters, or by two of them: taken at the parameters, then moved to the point."""
+    if (found := lookup(p)) is None or found.rest:
+        return None
+    p.place = found.end
+    function, args = call(p, found)
+    wrt = [p.read(by) for by in tree.by]
+    own = list(dict.fromkeys(map(underlying, wrt)))
+    params = own if isinstance(function, Function) else list(function.params)
+    if p.peek() or not all(isinstance(each, Sym) and each in params for each in own):
+        return None
+    if [each.shape for each in params] != [each.shape for each in args]:
+        return None
+    return substitute(_derivatives(p, function(*params), wrt, tree.start), dict(zip(params, args, strict=True)))
+
+
+def _takes_arguments(meaning: Meaning) -> bool:
+    return isinstance(meaning, Function) or (isinstance(meaning, Defined) and bool(meaning.slots))
+
+
+def nabla(p: Cursor) -> Term:
+    at, scripts = p.take().start, p.scripts()
+    below = [script.body for script in scripts if script.mark.text == "_"]
+    above = [script for script in scripts if script.mark.text != "_"]
+    order = 1 + sum(script.label == "^2" for script in above)
+    after = tuple(script for script in above if script.label != "^2")
+    is_plain = all(script.label in TRANSPOSES for script in after) and len(below) <= 1
+    if not is_plain or (at.text != r"\nabla" and not below):
+        raise Unreadable(f"cannot read this use of {at.text}", at)
+    if below:
+        by, written = below[0], below[0].tokens
+        if written and texts(half := written[: len(written) // 2]) == texts(written[len(half) :]):
+            by, order = parse(half), 2
+        return p.scripted(_operator(p, [by] * order, at), after)
+    if (found := lookup(p)) and _takes_arguments(found.meaning):
+        if any(script.label not in TRANSPOSES[:2] for script in found.rest):
+            raise Unreadable(f"cannot read the gradient of {found.name}", at)
+        p.place = found.end
+        return p.scripted(differentiated(p, found, order), (*after, *found.rest))
+    body = p.factor()
+    arrays = [each for each in variables(body) if isinstance(each, Sym) and not each.is_scalar]
+    if len(arrays) != 1 or p.starts_factor() or isinstance(body, Sym):
+        raise Unreadable(r"say with respect to what the gradient is taken, as in \nabla_w", at)
+    return p.scripted(_derivatives(p, body, [arrays[0]] * order, at), after)
+
+
+def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = False) -> Term | None:
+    """∇_w L(v), where w only names the argument: the derivative of L, at v."""
+    start, name = p.place, as_name(by[0])
+    found = lookup(p) if isinstance(p.item(), t.Letter) else None
+    if name is None or found is None or found.rest or not isinstance(found.meaning, Function | Defined):
+        return None
+    p.place = found.end
+    function, args = call(p, found)
+    try:
+        variable = p.read(by[0])
+    except Undeclared:
+        variable = None
+    if isinstance(function, Function):
+        places = [0] if variable is None or variable.shape == function.domain else []
+    else:
+        places = [n for n, param in enumerate(function.params) if param is variable or param.name == str(name)]
+    same_variable = spell(by[-1].tokens).removeprefix(spell(by[0].tokens)) in ("", "^{T}", r"^{\top}")
+    if places and same_variable and function(*args).is_scalar:
+        point, others = args[places[0]], args[: places[0]] + args[places[0] + 1 :]
+        if variable is None or (
+            isinstance(variable, Sym)
+            and not any(variable in part.free for part in (function, *others))
+            and (
+                anywhere
+                or point is variable
+                or (variable not in point.free and (at.text == r"\nabla" or not point.is_scalar))
+            )
+        ):
+            return (Grad if len(by) == 1 else Hess)(in_one_argument(function, args, places[0]), point)
+    p.place = start
+    return None
+
+
+def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
+    """A derivative of what follows. How far it reaches must follow from the brackets or the types."""
+    start = p.place
+    if (direct := _of_call(p, by, at)) is not None:
+        raised = p.peek() == "^" and (direct.is_scalar or p.next_script not in TRANSPOSES)
+        if not raised and not (direct.is_scalar and p.starts_factor()):
+            return direct
+    p.place = start
+    wrt = [p.read(each) for each in by]
+    if p.peek() in ("[", r"\{"):
+        body = p.read(p.bracketed())
+        if p.peek() != "^" or (body.is_scalar and p.next_script in TRANSPOSES):
+            return _derivatives(p, body, wrt, at)
+        p.place = start
+    if p.items[0].start is at and (summed := _whole_sum(p, wrt[0])) is not None:
+        return _derivatives(p, summed, wrt, at)
+    factors = p.factors(until_derivative=True)
+    varying = [n for n, (factor, _) in enumerate(factors) if any(moves(factor.term, each) for each in wrt)] or [0]
+    readings: list[tuple[Term, int]] = []
+    for count in range(varying[0] + 1, len(factors) + 1):
+        body = product([factor for factor, _ in factors[:count]], p.notes)
+        if body.is_scalar or wrt[0].is_scalar or (count == len(factors) and not readings):
+            readings.append((body, count))
+    whole = [reading for reading in readings if reading[1] > varying[-1]]
+    body, count = whole[0] if whole else readings[-1]
+    if readings[0][1] < count:
+        first_end, following = p.items[factors[readings[0][1] - 1][1] - 1], factors[readings[0][1]][0]
+        if first_end.tokens[-1].text in (")", "]") or following.sign:
+            raise Unreadable("it is not clear how far this derivative reaches; put its operand in brackets", at)
+    p.place = factors[count - 1][1]
+    is_enclosed = p.place == start + 1 and isinstance(p.items[start], t.Group)
+    if p.peek() in v.SIGNS and not is_enclosed and _goes_on(p, wrt[0]):
+        p.notes.guesses.append("it is not clear whether the derivative covers the terms after it; add brackets")
+    value = _derivatives(p, body, wrt, at)
+    return value.T if body.is_scalar and _ends_in_its_transpose(p, start, at) else value
+
+
+def _ends_in_its_transpose(p: Cursor, start: int, at: Token) -> bool:
+    """In ∇_w f(w)^T v the transpose belongs to the gradient. In ∇_A tr AB^T it belongs to B."""
+    ending = Spine(p.items, p.place - 1).next_script
+    if ending != r"^\top" and (ending != "^T" or p.scope.entry(Key("T")) is not None):
+        return False
+    operand = texts(p.written(start, p.place))
+    of_matrix = not {r"\tr", r"\det"}.isdisjoint(operand)
+    if p.peek(-2) == "(" and (of_matrix or (operand[0] == "(" and not p.starts_factor())):
+        raise Unreadable("it is not clear whether the derivative or its operand is transposed; add brackets", at)
+    return not of_matrix
+
+
+def _whole_sum(p: Cursor, by: Term) -> Term | None:
+    """In ∇_w a - b with a scalar b, the gradient can only be that of the whole sum."""
+    if by.is_scalar or not is_sum(p.written(p.place)):
+        return None
+    terms = [term for term, _ in p.over(p.items[p.place :]).terms()]
+    if len(terms) < 2 or not all(term.is_scalar for term in terms) or not moves(Add(tuple(terms[1:])), by):
+        return None
+    return p.expression()
+
+
+def _goes_on(p: Cursor, by: Term) -> bool:
+    """Whether the next term has the scalar variable in it, and no derivative of its own."""
+    length = next((ahead for ahead in range(1, LONGEST_OPERAND) if p.peek(ahead) in v.SIGNS), LONGEST_OPERAND)
+    spelled = set(texts(p.written(p.place + 1, p.place + length)))
+    return by.is_scalar and not spelled & {*DIFFERENTIALS, "'"} and any(each.name in spelled for each in by.free)
+
+
+def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
+    if not moves(body, wrt[0]) and body.free:
+        p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
+    p.notes.derivatives += [(body, each) for each in wrt]
+    plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
+    if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
+        return Hess(*as_function(body, plain[0], at))
+    for by in reversed(wrt):
+        body = derivative_by(body, by, at)
+    return body
+
+
+def primed(base: Term, script: t.Script) -> Term:
+    """(u)' for a scalar u: its derivative, when it has only one variable."""
+    reals = [
+        each for each in variables(base) if not isinstance(each, Function) and getattr(each, "kind", "real") == "real"
+    ]
+    if reals and all(isinstance(each, Sym | Family) and each.size != (1, 1) for each in reals):
+        return base
+    if len(reals) != 1 or not isinstance(reals[0], Sym):
+        raise Unreadable("it is not clear with respect to what this prime differentiates", script.mark)
+    return derivative_by(base, reals[0], script.mark)

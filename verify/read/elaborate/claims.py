@@ -1,0 +1,255 @@
+"""From a link to a claim: its goal, and the hypotheses that bear on it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from verify.read.context.entries import (
+    Defined,
+    Entry,
+    Hypothesis,
+    Origin,
+    Resolved,
+    Used,
+    with_their_uses,
+)
+from verify.read.context.scope import Scope
+from verify.read.elaborate.algebra import need_sizes
+from verify.read.elaborate.conditions import why_a_condition
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.dependence import note_dependence
+from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.indices import index_uses, range_conditions
+from verify.read.elaborate.statements import Setting, read_statement
+from verify.read.elaborate.variation import rewritten
+from verify.read.errors import Unreadable
+from verify.read.shapes.solver import is_unknown
+from verify.read.syntax.chains import Link
+from verify.read.syntax.names import (
+    Name,
+    key_of,
+    names_in,
+)
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
+from verify.read.term_size import check_size
+from verify.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Apply,
+    At,
+    Cases,
+    Claim,
+    Definition,
+    Fold,
+    Function,
+    Grad,
+    Has,
+    Hess,
+    Identity,
+    Node,
+    Num,
+    Prop,
+    Rel,
+    ShapeError,
+    Sym,
+    Term,
+    rel,
+    variables,
+    walk,
+)
+from verify.terms import Entry as Component
+from verify.terms.printing.text import text
+
+SLOTS = ("_#", "^(#)")
+
+
+@dataclass(frozen=True)
+class Reading:
+    claim: Claim
+    doubts: tuple[str, ...]  # reasons why the author may mean something weaker
+    guesses: tuple[str, ...]  # reasons why the author may mean something else
+    warnings: tuple[str, ...]
+    least: Sym | None
+    condition_because: str
+    lines: tuple[Origin, ...]  # those that gave its names their meaning, or gave it a hypothesis
+
+
+def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
+    p = elaborator(scope)
+    notes, constant = p.notes, None
+    notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
+    with scope.recording() as named:
+        if least is not None:
+            constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
+            p.bound = p.binding(least, constant)
+        goal, setting = read_statement(p, link.tree, link.conditions, [parse(each) for each in link.premises])
+    goal, *premises = _with_delta_sizes([goal, *setting.premises])
+    for prop in (goal, *premises):
+        check_size(prop)
+        need_sizes(prop, link.sign)
+    premises = [*_implied_ranges(p, goal, premises), *premises]
+    used = _hypotheses(p, setting, [goal, *premises])
+    props = [*(each.prop for _, each in used if not each.guess), *premises]
+    claim = Claim(tuple(dict.fromkeys([*props, *_differentiability(goal, props)])), goal)
+    entries = with_their_uses([*named, *(entry for entry, _ in used)])
+    notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
+    notes.doubts += [
+        *_generality_doubts(goal, [each for _, each in used]),
+        *_context_doubts(scope, entries, claim, used),
+    ]
+    notes.guesses += [*setting.wide_statement, *_index_guesses(goal, [*notes.free_indices.values()])]
+    notes.guesses += [
+        f"{name} stands both with and without its argument" for name in sorted(notes.bare & notes.applied)
+    ]
+    notes.guesses += [
+        f"in {e.origin}, {e.state.guess}" for e in entries if isinstance(e.state, Resolved) and e.state.guess
+    ]
+    notes.has_total_derivative |= any(entry.body.has_total_derivative for entry in entries if entry.body)
+    redefined = [each for each in goal.free if (entry := scope.declaring(each)) and entry.doubt]
+    note_dependence(notes, goal, [*(each.prop for _, each in used), *premises], redefined)
+    return Reading(
+        claim,
+        (*link.doubts, *notes.doubts),
+        (*link.guesses, *notes.guesses),
+        tuple(dict.fromkeys(notes.warnings)),
+        constant if constant in goal.free else None,
+        why_a_condition(p, link, goal),
+        tuple(dict.fromkeys(entry.origin for entry in entries)),
+    )
+
+
+def _implied_ranges(p: Cursor, goal: Prop, premises: list[Prop]) -> list[Prop]:
+    """An undeclared index ranges over what it indexes, and whoever writes x_{t-1} means t ≥ 1."""
+    naturals = [each for each in variables(goal, *premises) if isinstance(each, Sym) and each.kind == "natural"]
+    implied = [each for each in naturals if (entry := p.scope.declaring(each)) and entry.role == "implicit"]
+    starts = range_conditions([each for each in naturals if each in goal.free], goal)
+    started = [each for each in starts if isinstance(each, Rel) and isinstance(each.left, Num)]
+    return [*range_conditions([*p.notes.free_indices.values(), *implied], goal, *premises), *started]
+
+
+def _hypotheses(p: Cursor, setting: Setting, props: list[Prop]) -> list[Used]:
+    """All that are connected to the statements, except those on a symbol that `for all` gives a range of its own."""
+
+    def is_replaced(entry: Entry, hypothesis: Hypothesis) -> bool:
+        rebound = [symbol for symbol in setting.rebound if symbol in hypothesis.prop.free and symbol.kind != "count"]
+        if hypothesis.is_structural or entry.role == "define" or not rebound:
+            return False
+        others = {each for each in hypothesis.prop.free - {*rebound} if getattr(each, "kind", "") != "count"}
+        if others or not setting.rebound[rebound[0]]:
+            p.notes.doubts.append(f"`for all {rebound[0].name}` may be meant only where {text(hypothesis.prop)}")
+        return True
+
+    used = p.scope.hypotheses(frozenset().union(*(prop.free for prop in props)), is_replaced)
+    for old in setting.retyped:
+        if any(old in each.prop.free for _, each in used):
+            p.notes.guesses.append(f"`for all {old.name}` changes its type, though other context lines rest on it")
+    return used
+
+
+def _with_delta_sizes(props: list[Prop]) -> list[Prop]:
+    """Kronecker's δ is an entry of I where its indices run over 1..n, and otherwise 1 or 0 by cases."""
+    deltas = [node for node in walk(*props) if _is_unsized_delta(node)]
+    if not deltas:
+        return props
+    ranges: defaultdict[Term, set[tuple[Term, Term | None]]] = defaultdict(set)
+    for use in index_uses(*props):
+        ranges[use.index] |= set() if any(map(is_unknown, (use.last or ONE).free)) else {(use.first, use.last)}
+    for node in walk(*props):
+        if isinstance(node, Fold):
+            ranges[node.index].add((node.first, node.last))
+
+    def settled(node: Node) -> Term | None:
+        if not isinstance(node, Component) or node not in deltas:
+            return None
+        (first, last), *others = ranges[node.row] | ranges[node.column] or [(ZERO, None)]
+        with suppress(ShapeError):
+            if first is ONE and last is not None and not others and ZERO not in (node.row, node.column):
+                return Component(Identity((last, last)), node.row, node.column)
+        return Cases(((rel(node.row, "=", node.column), ONE), (TRUE, ZERO)))
+
+    return [rewritten(prop, settled) for prop in props]
+
+
+def _is_unsized_delta(node: Node) -> bool:
+    return isinstance(node, Component) and isinstance(node.operand, Identity) and is_unknown(node.operand.shape[0])
+
+
+def _differentiability(goal: Prop, hypotheses: list[Prop]) -> list[Prop]:
+    """Whoever writes ∇f takes it to exist, except that a convex Lipschitz function has subgradients."""
+    orders: dict[Function, int] = {}
+    through_formula: set[Function] = set()
+    for node in walk(goal, *hypotheses):
+        if isinstance(node, Grad | Hess):
+            order = 1 + isinstance(node, Hess)
+            uses = [(node.function, 0)] if isinstance(node.function, Function) else _varying_uses(node.function)
+            for function, own in uses:
+                orders[function] = max(orders.get(function, 0), order + own)
+                through_formula |= {function} - {node.function}
+    found: list[Prop] = []
+    for function, order in orders.items():
+        classes = {each.property for each in hypotheses if isinstance(each, Has) and each.function is function}
+        subgradient = {"convex", "lipschitz"} <= classes and function not in through_formula
+        if order > 1:
+            found.append(Has(function, "twice differentiable"))
+        elif not subgradient and not classes & {"smooth", "twice differentiable"}:
+            found.append(Has(function, "differentiable"))
+    return found
+
+
+def _varying_uses(definition: Definition) -> list[tuple[Function, int]]:
+    """The unknown functions in a formula, each with how often it is already differentiated there."""
+    uses = (node for node in walk(definition.body) if isinstance(node, Apply | Grad | Hess))
+    return [(use.function, int(not isinstance(use, Apply))) for use in uses if isinstance(use.function, Function)]
+
+
+def _index_guesses(goal: Prop, indices: list[Sym]) -> Iterator[str]:
+    for index in indices:
+        if len({use.last for use in index_uses(goal) if use.index is index}) > 1:
+            yield f"{index.name} is not declared, and indexes things of different lengths"
+
+
+def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str]:
+    """An assumption on x_t holds for that one t, though its author may mean every t."""
+    for each in hypotheses:
+        own = [node for node in walk(each.prop) if _is_general(node, each)] if not each.is_structural else []
+        heads = {node.children[0] for node in own}
+        uses = (node for node in walk(goal) if isinstance(node, At | Apply | Grad) and node.children[0] in heads)
+        if any(use not in walk(each.prop) for use in uses):
+            yield f"{text(each.prop)} is assumed at one point only; add `for all` if it holds at each"
+
+
+def _is_general(node: Node, hypothesis: Hypothesis) -> bool:
+    match node:
+        case At(_, index):
+            return any(getattr(s, "kind", "") == "natural" and s in hypothesis.prop.free for s in index.free)
+        case Apply(Function(), (Sym() as point,)) | Grad(Function(), Sym() as point):
+            return not hypothesis.pointwise and point in hypothesis.prop.free
+    return False
+
+
+def _context_doubts(scope: Scope, entries: list[Entry], claim: Claim, used: list[Used]) -> Iterator[str]:
+    yield from (f"in {entry.origin}, {each.guess}" for entry, each in used if each.guess)
+    for entry in entries:
+        if isinstance(entry.state, Resolved) and (doubt := entry.state.doubt or entry.doubt):
+            yield doubt
+    for entry in list(scope.unreadable):
+        if not (about := _mentioned(scope, entry)) or about & claim.free:
+            yield f"{entry.origin} is unreadable: {entry.state}"
+            return
+
+
+def _mentioned(scope: Scope, entry: Entry) -> set[Node]:
+    """The variables of a line that could not be read, and so may follow no grammar."""
+    found: set[Node] = set()
+    names = [*names_in(parse(entry.tokens)), *(Name([token]) for token in entry.tokens if is_letter(token))]
+    for name in names:
+        for key in (name.key, *map(name.family_key, name.scripts), *(key_of(name.head, [slot]) for slot in SLOTS)):
+            with suppress(Unreadable):
+                if (meaning := scope.find(key, name.font)) is not None:
+                    found |= (meaning.definition if isinstance(meaning, Defined) else meaning).free
+    return found

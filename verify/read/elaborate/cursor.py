@@ -1,0 +1,118 @@
+"""The state of an elaboration, which its parts share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from verify.read.context.entries import Meaning
+from verify.read.context.scope import Scope
+from verify.read.elaborate.unsupported import refusal
+from verify.read.errors import Unreadable
+from verify.read.shapes.solver import Solver
+from verify.read.syntax.names import Key, Name
+from verify.read.syntax.spine import Spine, spine
+from verify.read.syntax.tree import Script, Tree
+from verify.read.tex.tokens import Token
+from verify.terms import Prop, Sym, Term
+
+
+@dataclass
+class Notes:
+    """What reading found out besides the term."""
+
+    warnings: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # the author may mean less than this: never refute it
+    guesses: list[str] = field(default_factory=list)  # the author may mean something else: never prove it either
+    widened: list[str] = field(default_factory=list)  # sets that were read as the larger of two
+    shapes_are_sure: bool = True
+    free_indices: dict[Key, Sym] = field(default_factory=dict)
+    sizes: Solver = field(default_factory=Solver)  # of an I or a vector of ones that is written without one
+    brackets: int = 0  # how many the reading is inside
+    has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
+    has_total_derivative: bool = False  # d/dx, which unlike ∂/∂x lets all that depends on x move
+    derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what
+    has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
+    if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles
+    bare: set[str] = field(default_factory=set)  # the functions written without their arguments
+    applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
+
+    def by_convention(self, reading: str) -> None:
+        """A documented reading. The result says that it was used, and is never a refutation."""
+        self.warnings.append(reading)
+        self.doubts.append(reading)
+
+
+class Factor(NamedTuple):
+    sign: str  # what joins it to the factor before: \cdot, /, ... or "" for juxtaposition
+    term: Term
+    start: Token
+
+
+@dataclass(kw_only=True)
+class Cursor(Spine, ABC):
+    scope: Scope
+    bound: Mapping[Key, Term] = field(default_factory=dict)
+    notes: Notes = field(default_factory=Notes)
+    index_letters: str = ""  # undeclared letters that are free indices here
+    must_be_array: bool = False  # it is a whole side, and the other is a vector or a matrix
+
+    @abstractmethod
+    def terms(self, end: int | None = None) -> list[tuple[Term, int]]:
+        """Signed terms, each with the place after it. No new term starts at or after `end`."""
+
+    @abstractmethod
+    def expression(self) -> Term: ...
+
+    @abstractmethod
+    def factors(self, until_derivative: bool = False) -> list[tuple[Factor, int]]:
+        """The factors of a product, each with the place after it."""
+
+    @abstractmethod
+    def factor(self) -> Term: ...
+
+    @abstractmethod
+    def starts_factor(self) -> bool: ...
+
+    @abstractmethod
+    def scripted(self, base: Term, scripts: tuple[Script, ...]) -> Term: ...
+
+    @abstractmethod
+    def condition(self, tree: Tree) -> Prop: ...
+
+    def over(self, items: Sequence[Tree], index_letters: str = "") -> Self:
+        """The same surroundings, at the start of other items."""
+        return type(self)(items, scope=self.scope, bound=self.bound, notes=self.notes, index_letters=index_letters)
+
+    def read(self, tree: Tree, index_letters: str = "") -> Term:
+        """All of a tree as one term."""
+        return self.read_all(spine(tree), index_letters)
+
+    def read_all(self, items: Sequence[Tree], index_letters: str = "", *, must_be_array: bool = False) -> Term:
+        inside = self.over(items, index_letters)
+        inside.must_be_array = must_be_array
+        term = inside.expression()
+        if inside.peek():
+            raise inside.unexpected()
+        return term
+
+    def unexpected(self) -> Unreadable:
+        return refusal(self.take())
+
+    def find(self, key: Key, font: str = "") -> Meaning | None:
+        entry = self.scope.entry(key, font)
+        declared_font = entry.name.font if entry and entry.name else ""
+        if (local := self.bound.get(in_font(key, declared_font))) is not None:
+            return local
+        return self.scope.find(key, font) or self.notes.free_indices.get(key)
+
+    def binding(self, name: Name, value: Term) -> Mapping[Key, Term]:
+        """The local names, with one more."""
+        entry = self.scope.entry(name.key, name.font)
+        return {**self.bound, in_font(name.key, entry.name.font if entry and entry.name else ""): value}
+
+
+def in_font(key: Key, font: str) -> Key:
+    return key._replace(head=f"{font} {key.head}") if font else key

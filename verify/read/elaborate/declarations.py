@@ -1,0 +1,222 @@
+"""`let`: symbols, families, unknown functions and minimisers."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+
+from verify.read import vocabulary as v
+from verify.read.context.entries import (
+    Defined,
+    Entry,
+    Hypothesis,
+    Origin,
+    Resolved,
+)
+from verify.read.context.lines import Let, Optimum
+from verify.read.context.qualities import Described
+from verify.read.context.scope import Scope
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.folds import Range, index_range
+from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.indices import whole_number
+from verify.read.elaborate.qualities import of_function, of_value
+from verify.read.elaborate.sequences import member_of_sequence
+from verify.read.elaborate.sets import Space, dimension, listed_ends, read_set, written_sizes
+from verify.read.errors import Unreadable
+from verify.read.syntax.names import (
+    Key,
+    Name,
+    as_name,
+    names_in,
+)
+from verify.read.syntax.parser import parse
+from verify.read.syntax.ranges import written_range
+from verify.read.syntax.spine import spine
+from verify.read.syntax.tree import (
+    Script,
+    Tree,
+)
+from verify.read.tex.tokens import Tokens, spell, texts
+from verify.terms import (
+    SCALAR,
+    AnyFunction,
+    Definition,
+    Every,
+    Family,
+    ForAll,
+    Function,
+    Implies,
+    Kind,
+    Minimizes,
+    Prop,
+    Sym,
+    Term,
+    fresh,
+    rel,
+    term,
+)
+
+
+def imply(scope: Scope, name: Name, kind: Kind, origin: Origin) -> None:
+    """Declare a dimension, a class constant or a step counter that no `let` has declared."""
+    if scope.entry(name.key) is None:
+        scope.add(Entry("implicit", lambda _: Resolved(Sym(str(name), kind=kind)), origin, name, name.key))
+
+
+def imply_constants(scope: Scope, described: list[Described], origin: Origin) -> None:
+    for _, constant in described:
+        for name in _whole_names(constant) if constant else ():
+            imply(scope, name, "real", origin)
+
+
+def _whole_names(tree: Tree) -> list[Name]:
+    whole = as_name(tree)
+    return [whole] if whole and len(whole.head) == 1 else names_in(tree)
+
+
+def declare(scope: Scope, let: Let, origin: Origin) -> None:
+    sizes: list[Name] = []
+    with suppress(Unreadable):  # reported when the line is worked out
+        sizes += [name for size in written_sizes(let.space) for name in _whole_names(size)]
+    indices = [next((t.text for t in span if t.text.isalpha() or t.text in v.GREEK), "") for span in let.ranges]
+    lasts: list[Name] = []
+    for span, letter in zip(let.ranges, indices, strict=True):
+        own = [name for name in names_in(parse(span)) if name.key.head not in (letter, r"\mathbb{N}")]
+        (lasts if _may_end_at_zero(span) else sizes).extend(own)
+    for name in let.names:
+        script = next((s for s in name.scripts if set(indices) & set(texts(s.index.tokens))), None)
+        if indices and script is None:
+            raise Unreadable(f"{name} has no index {indices[0]}", name.head[0])
+        key = name.family_key(script) if script else name.key
+        entry = Entry("let", partial(_resolve, scope, let, script), origin, name, key, space=let.space)
+        entry.letter, entry.counts = "".join(indices), frozenset(size.key for size in sizes)
+        scope.add(entry)
+    for name in (*sizes, *lasts):
+        imply(scope, name, "count", origin)
+    _imply_ends(scope, *listed_ends(let.space), origin)
+    imply_constants(scope, let.described, origin)
+
+
+def _may_end_at_zero(span: Tokens) -> bool:
+    """With i = 0..N, a natural N that is declared may still be 0."""
+    written = written_range(span)
+    return bool(written and written.first and written.first.value.start.text in ("0", "-"))
+
+
+def _imply_ends(scope: Scope, first: Tree | None, last: Tree | None, origin: Origin) -> None:
+    """The K of {1, ..., K} is a count. Other ends are no larger than the set needs to have a member."""
+    start = spell(first.tokens) if first else "1"
+    kind: Kind = "natural" if start == "0" else "count" if start.isdigit() else "integer"
+    for name in (name for end in (first, last) if end for name in names_in(end)):
+        imply(scope, name, kind, origin)
+
+
+def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Resolved:
+    assert entry.name is not None
+    p = elaborator(scope)
+    space = read_set(p, let.space)
+    label = scope.label(entry, entry.name.without(script) if script else entry.name)
+    if let.codomain is not None:
+        return _function(p, let, space, label)
+    if script is not None:
+        return _family(p, let, space, label)
+    value: Term | None = member_of_sequence(scope, entry.name)
+    if value is None or value.shape != space.shape:
+        counted = space.kind != "real" and entry.key is not None and scope.counts[entry.key] > 0
+        value = Sym(label, space.shape, "count" if counted else space.kind)
+    props = space.constraints(value) if isinstance(value, Sym) else space.membership(value)
+    return Resolved(value, tuple(map(Hypothesis, props + of_value(value, let.described))), space.doubt)
+
+
+def _function(p: Cursor, let: Let, domain: Space, label: str) -> Resolved:
+    assert let.codomain is not None
+    values = read_set(p, let.codomain)
+    if values.shape != SCALAR or let.ranges:
+        raise Unreadable("an unknown function must be a single one with real values; give others by `define`")
+    if let.described and domain != Space(domain.shape):
+        raise Unreadable(r"a function of a class must be defined on all of \mathbb{R}^n")
+    function = Function(label, domain.shape)
+    point = fresh(Sym("z", domain.shape), function, *(bound for _, bound in values.bounds), *values.members)
+    within = [Hypothesis(ForAll(point, each), is_structural=True) for each in values.membership(function(point))]
+    return Resolved(function, (*within, *of_function(p, function, let.described)), values.doubt)
+
+
+def family_range(p: Cursor, tokens: Tokens) -> tuple[Sym, int, Term | None]:
+    """i = 1..N, or for a sequence t ∈ ℕ, t ≥ 1 or t = 0, 1, ..."""
+    span: Range | None
+    tokens = [token.saying(v.DOTS) if token.text == ":" else token for token in tokens]
+    if texts(tokens[1:]) == [r"\in", r"\mathbb{N}"] or len(tokens) == 1:
+        span = Range([tokens[0]], term(0))
+    elif texts(tokens[1:2]) in ([r"\ge"], [">"]):
+        span = Range([tokens[0]], p.read(parse(tokens[2:], tokens[1])) + int(tokens[1].text == ">"))
+    else:
+        inside = p.over(())
+        for name in names_in(parse(tokens)):
+            if name.key.head != r"\mathbb{N}" and not _is_counter(p, name.key):
+                inside.bound = inside.binding(name, dimension(p, parse(name.head)))
+        span = index_range(inside, tokens)
+        span = span if span and (span.last is not None or v.DOTS in texts(tokens)) else None
+    if span is None or len(span.letters) != 1 or span.first is None or (first := whole_number(span.first)) is None:
+        raise Unreadable("cannot read this range; write it as i = 1..N", tokens[0] if tokens else None)
+    return Sym(span.letters[0].text, kind="integer"), first, span.last
+
+
+def _is_counter(p: Cursor, key: Key) -> bool:
+    entry = p.scope.entry(key)
+    return (
+        entry is None or entry.role != "let" or entry.state == "working" or getattr(p.find(key), "kind", "") != "real"
+    )
+
+
+def _family(p: Cursor, let: Let, space: Space, label: str) -> Resolved:
+    (index, first, last), *others = (family_range(p, span) for span in let.ranges)
+    if others:
+        if len(others) > 1 or space.shape != SCALAR or (first, others[0][1]) != (1, 1) or not last or not others[0][2]:
+            raise Unreadable("a family with two indices must hold numbers, and both must run from 1")
+        table = Sym(label, (last, others[0][2]))
+        return Resolved(table, tuple(map(Hypothesis, space.constraints(table))), space.doubt)
+    family = Family(label, space.shape, first, last)
+    index = fresh(index, family)
+    member = family[index]
+    each = space.membership(member) + of_value(member, let.described)
+    return Resolved(family, tuple(Hypothesis(for_each(index, first, last, prop)) for prop in each), space.doubt)
+
+
+def for_each(index: Sym, first: int, last: Term | None, body: Prop) -> Prop:
+    if last is not None:
+        return Every(index, term(first), last, body)
+    counter = index.replace(kind="natural" if first >= 0 else "integer")
+    body = ForAll(index, body).at(counter)
+    return ForAll(counter, Implies(rel(counter, ">=", first), body) if first else body)
+
+
+def named_function(p: Cursor, tree: Tree) -> AnyFunction | None:
+    """The function that is named, as `f` or `f(x)`."""
+    found = lookup(row := p.over(spine(tree)))
+    if (
+        found is None
+        or found.rest
+        or found.index
+        or [each.start.text for each in row.items[found.end :]] not in ([], ["("])
+    ):
+        return None
+    if isinstance(found.meaning, Defined) and found.meaning.slots:
+        return found.meaning.definition
+    return found.meaning if isinstance(found.meaning, Function) else None
+
+
+def declare_optimum(scope: Scope, line: Optimum, origin: Origin) -> None:
+    def resolve(entry: Entry) -> Resolved:
+        assert entry.name is not None
+        if (function := named_function(elaborator(scope), line.function)) is None:
+            raise Unreadable("only a declared function can be minimised", line.function.start)
+        point = Sym(scope.label(entry, entry.name), function.domain)
+        if line.is_greatest:
+            other = fresh(Sym("z", function.domain), function)
+            function = Definition("", (other,), -function(other))
+        return Resolved(point, (Hypothesis(Minimizes(point, function)),))
+
+    for name in line.names:
+        scope.add(Entry("let", resolve, origin, name, name.key))

@@ -1,0 +1,100 @@
+"""A derivative holds all other variables fixed. That is a guess where a hypothesis ties one of them to its own."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from verify.read.elaborate.cursor import Notes
+from verify.terms import (
+    And,
+    At,
+    Definition,
+    Entry,
+    Every,
+    Family,
+    ForAll,
+    Grad,
+    Hess,
+    Implies,
+    Minimizes,
+    Node,
+    Or,
+    Prop,
+    Recurrence,
+    Rel,
+    Sym,
+    walk,
+)
+
+Variable: TypeAlias = Sym | Family
+
+
+def note_dependence(notes: Notes, goal: Prop, hypotheses: Iterable[Prop], redefined: Iterable[Node]) -> None:
+    """`redefined` are free by the context lines, though the document defines them."""
+    taken = [(_reals(body), _reals(by)) for body, by in notes.derivatives]
+    for node in walk(goal):
+        if isinstance(node, Grad | Hess) and isinstance(f := node.function, Definition):
+            taken.append((_reals(f.body), set(f.params)))
+    if not taken:
+        return
+    rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
+    tied: defaultdict[Variable, set[Variable]] = defaultdict(set)
+    for subject, others in (each for hypothesis in hypotheses for each in _equations(hypothesis)):
+        if subject is not None:
+            rests_on[subject] |= others
+        else:
+            for each in others:
+                tied[each] |= others
+    for inside, moving in taken:
+        names = " and ".join(sorted(each.name for each in moving))
+        for held in sorted(inside - moving, key=lambda each: each.name):
+            reason = f"the derivative holds {held.name} fixed, though it depends on {names}"
+            if held in redefined or moving & _reached(held, rests_on):
+                advice = "derivatives through a recurrence are not checked" if isinstance(held, Family) else ""
+                notes.guesses.append(f"{reason}; {advice or 'give it by `define`'}")
+            elif moving & _reached(held, tied) and (notes.has_total_derivative or not inside & moving):
+                notes.guesses.append(f"{reason} through an assumed equation; give it by `define`")
+            elif moving & _reached(held, tied) and notes.has_layout:
+                notes.doubts.append(f"{reason} through an assumed equation; give it by `define`")
+
+
+def _reals(node: Node) -> set[Variable]:
+    return {each for each in node.free if isinstance(each, Family) or getattr(each, "kind", "") == "real"}
+
+
+def _equations(hypothesis: Prop) -> Iterator[tuple[Variable | None, set[Variable]]]:
+    """Each equation as the variable that it gives a value to, if one stands alone on a side, and the others in it.
+
+    It comes once more with None, and all its variables.
+    """
+    match hypothesis:
+        case Recurrence():
+            yield hypothesis.sequence, _reals(hypothesis.body)
+        case Minimizes(point, function):
+            yield from ((each, _reals(function)) for each in _reals(point))
+        case Rel(left, "=", right):
+            alone = [(_variable(side), other) for side, other in ((left, right), (right, left)) if _variable(side)]
+            yield from ((subject, _reals(other)) for subject, other in alone)
+            yield None, _reals(hypothesis)
+        case ForAll(_, body) | Every(_, _, _, body) | Implies(_, body):
+            yield from _equations(body)
+        case And(parts) | Or(parts):
+            yield from (each for part in parts for each in _equations(part))
+
+
+def _variable(side: Node) -> Variable | None:
+    match side:
+        case At(whole) | Entry(whole):
+            return _variable(whole)
+    return side if isinstance(side, Sym | Family) else None
+
+
+def _reached(start: Variable, edges: defaultdict[Variable, set[Variable]]) -> set[Variable]:
+    found, waiting = set[Variable](), [start]
+    while waiting:
+        new = edges[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return found

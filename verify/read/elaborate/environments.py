@@ -1,0 +1,51 @@
+"""Matrices written out, `cases`, and indicators."""
+
+from __future__ import annotations
+
+from verify.read import vocabulary as v
+from verify.read.elaborate import algebra, indexing
+from verify.read.elaborate.cursor import Cursor
+from verify.read.errors import Unreadable
+from verify.read.syntax.names import Key
+from verify.read.syntax.tree import Branches, Grid, Group, Script, Tree
+from verify.read.tex.tokens import find, texts
+from verify.terms import ONE, TRUE, ZERO, Cases, Det, Matrix, Prop, Sym, Term
+
+MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))
+DETERMINANT = r"\begin{vmatrix}"
+INDICATORS = ([r"\mathbb{I}"], ["I"], ["1"])
+
+
+def indicator(p: Cursor) -> Term | None:
+    """1[y = 1], with a bold or double-struck 1 or an I."""
+    match p.item(), p.item(1):
+        case Tree(tokens=sign), (Group(inside) | Script(inside)) if texts(sign[:2]) in INDICATORS and p.peek(1) != "^":
+            inside = inside.inside if isinstance(inside, Group) else inside
+            if find(inside.tokens, v.RELATIONS) is not None:
+                p.place += 2
+                return Cases(((_guard(p, inside), ONE), (TRUE, ZERO)))
+    return None
+
+
+def _guard(p: Cursor, tree: Tree) -> Prop:
+    """In i = j, letters that are not declared are indices."""
+    for token in tree.tokens if len(tree.tokens) == 3 else ():
+        if token.text in tuple(indexing.COMPONENT_LETTERS) and p.find(Key(token.text)) is None:
+            p.notes.free_indices[Key(token.text)] = Sym(token.text, kind="integer")
+    known = len(p.notes.widened)
+    guard = p.condition(tree)
+    p.notes.guesses += p.notes.widened[known:]
+    return guard
+
+
+def environment(p: Cursor, tree: Grid | Branches) -> Term:
+    opener = tree.start
+    if isinstance(tree, Branches) and tree.rows:
+        guards = [TRUE if guard is None else _guard(p, guard) for _, guard in tree.rows]
+        return Cases(tuple(zip(guards, algebra.alike([p.read(value) for value, _ in tree.rows]), strict=True)))
+    if isinstance(tree, Branches) or opener.text not in (*MATRICES, DETERMINANT) or not tree.rows:
+        raise Unreadable(f"cannot read {opener.text}", opener)
+    entries = tuple(tuple(map(p.read, row)) for row in tree.rows)
+    if not all(entry.is_scalar for row in entries for entry in row):
+        raise Unreadable("block matrices are not checked", opener)
+    return Det(Matrix(entries)) if opener.text == DETERMINANT else Matrix(entries)

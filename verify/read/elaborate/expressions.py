@@ -1,0 +1,267 @@
+"""A tree as a term. The declarations settle what it leaves open: calls, scripts, bars and the reach of operators."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from functools import reduce
+
+from verify.read import size_limits as limits
+from verify.read import vocabulary as v
+from verify.read.context.scope import Scope
+from verify.read.elaborate import algebra, calculus, environments, folds, functions, indexing, relations, symbols
+from verify.read.elaborate.cursor import Cursor, Factor
+from verify.read.elaborate.dots import filled_sum
+from verify.read.errors import PastLimit, Unreadable
+from verify.read.syntax import tree as t
+from verify.read.syntax.names import Key
+from verify.read.syntax.parser import parse
+from verify.read.term_size import check_size
+from verify.read.tex.tokens import is_sum, spell, split, texts
+from verify.terms import (
+    ONE,
+    ZERO,
+    Extremum,
+    Fill,
+    Func,
+    Grad,
+    Hess,
+    Inverse,
+    Matrix,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Prop,
+    Sym,
+    Term,
+    Transpose,
+    inner,
+    substitute,
+    walk,
+)
+
+ENDS = frozenset({"", "+", "-", v.EVALUATED})
+SCIENTIFIC = re.compile(r"[eE][+-]?\d")
+
+
+def elaborator(scope: Scope) -> Elaborator:
+    return Elaborator((), scope=scope)
+
+
+class Elaborator(Cursor):
+    def condition(self, tree: t.Tree) -> Prop:
+        return relations.condition(self, tree)
+
+    def expression(self) -> Term:
+        start = self.here
+        return algebra.total([term for term, _ in self.terms()], self.notes, start)
+
+    def terms(self, end: int | None = None) -> list[tuple[Term, int]]:
+        terms = [(self.product(), self.place)]
+        while self.peek() in v.SIGNS and (end is None or self.place < end):
+            minus = self.take().start.text == "-"
+            if not minus and (self.peek(), self.peek(1)) == (v.DOTS, "+"):
+                dots, _ = self.take(), self.take()
+                whole, count = filled_sum([term for term, _ in terms], self.product(), dots.start)
+                terms[-count:] = [(whole, self.place)]
+                continue
+            term = self.product()
+            terms.append((Neg(term) if minus else term, self.place))
+        return terms
+
+    def product(self) -> Term:
+        factors = [factor for factor, _ in self.factors()]
+        if self.peek() not in ENDS:  # before any shapes are judged
+            raise self.unexpected()
+        value = algebra.product(factors, self.notes)
+        if self.peek() != v.EVALUATED:
+            return value
+        value = self.evaluated(value, len(factors) == 1)
+        if not self.starts_factor():
+            return value
+        rest = [factor for factor, _ in self.factors()]
+        return algebra.product([Factor("", value, rest[0].start), *rest], self.notes)
+
+    def evaluated(self, value: Term, alone: bool) -> Term:
+        """u|_{x = a}."""
+        enclosed, bar, scripts = self.peek(-1) in ("(", "["), self.take().start, self.scripts()
+        point = scripts[0].body if len(scripts) == 1 else None
+        sides = point.sides if isinstance(point, t.Related) and texts(point.signs) == ["="] else ()
+        if not sides or not isinstance(variable := self.read(sides[0]), Sym):
+            raise Unreadable("cannot read this evaluation bar", bar)
+        if not alone or not (enclosed or isinstance(value, Grad | Hess)):
+            raise Unreadable("it is not clear how far back this bar reaches; add brackets", bar)
+        return substitute(value, {variable: algebra.fitted(self.read(sides[1]), variable.shape)})
+
+    def factors(self, until_derivative: bool = False) -> list[tuple[Factor, int]]:
+        start = self.here
+        factors = [(Factor("", self.signed(), start), self.place)]
+        while self.peek() in v.PRODUCTS or self.starts_factor():
+            before = self.place
+            sign = self.take().start.text if self.peek() in v.PRODUCTS else ""
+            if until_derivative and calculus.starts_derivative(self) and any(f.term.free for f, _ in factors):
+                self.place = before
+                break
+            start = self.here
+            self.check_joint(factors[-1][0], sign)
+            factors.append((Factor(sign, self.signed(), start), self.place))
+            if len(factors) > limits.TERM_DEPTH:
+                raise PastLimit(f"a product has more than {limits.TERM_DEPTH} factors", start)
+        return factors
+
+    def check_joint(self, before: Factor, sign: str) -> None:
+        """Refuse the products that people read in more than one way."""
+        start = self.here
+        if not sign and before.sign == "/":
+            raise Unreadable(r"it is not clear how far the denominator reaches; use brackets or \frac", start)
+        in_sum = any(isinstance(each, Sym) and each.kind == "integer" for each in self.bound.values())
+        if sign == "/" and start.text in folds.FOLDS and in_sum:
+            raise Unreadable(r"it is not clear what is divided; use brackets or \frac", start)
+        match self.item(-1), self.item():
+            case t.Script(t.Number(digits)), t.Number() if len(digits) == 1 and not start.spaced:
+                raise Unreadable("a script of several digits needs braces", start)
+            case t.Number(), t.Quotient(t.Number(), t.Number()):
+                self.notes.guesses.append(r"a number before a fraction may be a mixed number; write \cdot or +")
+
+    def starts_factor(self) -> bool:
+        return self.peek() not in ENDS and not isinstance(self.item(), t.Sign | t.Script)
+
+    def signed(self) -> Term:
+        """As in Python, a leading minus belongs to the first factor."""
+        minuses = 0
+        while self.peek() in v.SIGNS:
+            minuses += self.take().start.text == "-"
+        return reduce(lambda value, _: algebra.negative(value), range(minuses), self.factor())
+
+    def factor(self) -> Term:
+        self.scope.spend()
+        return self.scripted(self.atom(), self.scripts())
+
+    def scripted(self, base: Term, scripts: tuple[t.Script, ...]) -> Term:
+        for script in scripts:
+            if script.label == "_+" and base.is_scalar:
+                base = Extremum("max", (ZERO, base))
+            elif script.mark.text == "_":
+                base = indexing.subscripted(self, base, script)
+            elif script.mark.text == "'":
+                self.notes.has_total_derivative |= base.is_scalar
+                base = calculus.primed(base, script) if base.is_scalar else Transpose(base)
+            else:
+                base = self.raised(base, script)
+        return base
+
+    def raised(self, base: Term, script: t.Script) -> Term:
+        spelled = texts(script.body.tokens)
+        of_arrays = spelled == ["T"] and any(isinstance(part, Term) and not part.is_scalar for part in walk(base))
+        if spelled == [r"\top"] or (of_arrays and not (base.is_scalar and self.find(Key("T")))):
+            return base.T
+        if base.is_scalar:
+            if spelled == ["T"] and isinstance(base, Mul) and not base.right.is_scalar:
+                raise Unreadable(r"T may be a power or a transpose here; write \top for a transpose", script.mark)
+            check_size(power := Pow(base, self.read(script.body)))
+            return power
+        if base.shape[0] == base.shape[1]:
+            if spelled in (["-", "1"], ["-", "T"], ["-", r"\top"]):
+                return Inverse(base) if spelled[1] == "1" else Inverse(base).T
+            if spelled and spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
+                return reduce(Mul, [Inverse(base) if spelled[:-1] else base] * int(spelled[-1]))
+        raise Unreadable("cannot read this power of a vector or matrix", script.mark)
+
+    def atom(self) -> Term:
+        if (indicator := environments.indicator(self)) is not None:
+            return indicator
+        if (derivative := calculus.leibniz(self)) is not None:
+            return derivative
+        match item := self.item():
+            case t.Number():
+                return self.number(item)
+            case t.Letter():
+                return symbols.symbol(self)
+            case t.Operator():
+                return self.operator()
+            case t.Group():
+                return self.inner_product() if self.peek() == r"\langle" else self.group()
+            case t.Bars() if self.peek() not in (r"\lfloor", r"\lceil"):
+                return functions.norm(self, item)
+            case t.Grid() | t.Branches():
+                self.take()
+                return environments.environment(self, item)
+            case t.Quotient(top, bottom):
+                self.take()
+                return algebra.quotient(self.read(top), self.read(bottom), item.start)
+            case t.Root():
+                self.take()
+                return self.root(item)
+        raise self.unexpected()
+
+    def operator(self) -> Term:
+        match self.peek():
+            case r"\nabla" | r"\partial":
+                return calculus.nabla(self)
+            case r"\min" | r"\max" if self.peek(1) != "_":
+                return functions.extremum(self, self.take().start)
+            case text if text in folds.FOLDS:
+                return folds.fold(self, self.take().start, self.scripts())
+            case text if text in v.FUNCTIONS:
+                return symbols.symbol(self) if indexing.lookup(self) else functions.builtin(self)
+        raise self.unexpected()
+
+    def root(self, tree: t.Root) -> Term:
+        radicand = self.read(tree.radicand)
+        if tree.degree is not None:
+            self.notes.doubts.append("a root of a negative number was taken to have no value")
+            return Pow(radicand, algebra.quotient(ONE, self.read(tree.degree), tree.start))
+        if 1 not in radicand.shape:
+            raise Unreadable("square roots of matrices are not checked", tree.start)
+        return Func("sqrt", radicand)
+
+    def inner_product(self) -> Term:
+        start, sides = self.here, t.items(self.bracketed())
+        if len(sides) != 2:
+            raise Unreadable("an inner product needs two arguments", start)
+        self.place += self.next_script == "_F"
+        return inner(*algebra.alike([self.read(side) for side in sides]))
+
+    def number(self, tree: t.Number) -> Term:
+        digits, first = tree.digits, self.take().start
+        if "," in digits or (digits.startswith("00") and "." not in digits):
+            raise Unreadable("write a number without separators", first)
+        if len(digits) > limits.DIGITS:
+            raise PastLimit(f"a number has more than {limits.DIGITS:,} digits", first)
+        if SCIENTIFIC.match(spell(self.written(self.place, self.place + 3)[:3])) and not self.here.spaced:
+            raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
+        if digits in ("0", "1") and (self.peek() == "_" or (first.font and digits == "1")):
+            return self.filled(ONE if digits == "1" else ZERO)
+        return Num(Fraction(digits))
+
+    def filled(self, value: Term) -> Term:
+        if self.peek() != "_" or not isinstance(size := self.take(), t.Script):
+            return Fill(value, (self.notes.sizes.size(), 1))
+        rows, *columns = (self.read(parse(part, size.mark)) for part in split(size.body.tokens, r"\times"))
+        return Fill(value, (rows, columns[0] if columns else 1))
+
+    def group(self) -> Term:
+        opener, before = self.here, self.peek(-1)
+        inside = self.bracketed()
+        if opener.text == "{":
+            # Braces do not show, so they group only where it makes no difference.
+            summed, scripted = is_sum(inside.tokens), bool(self.next_script)
+            value = self.read(inside)
+            tight = before not in ("", "+") or self.peek() in v.PRODUCTS or self.starts_factor()
+            is_product = isinstance(value, Mul) and not isinstance(inside, t.Group)
+            if (summed and tight) or (scripted and (summed or is_product)):
+                raise Unreadable("braces do not show as brackets, so the grouping here is ambiguous", opener)
+            return value
+        entries = t.items(inside)
+        if opener.text == r"\{" and isinstance(inside, t.Listed):
+            raise Unreadable(r"a set is checked only after \in", opener)
+        if len(entries) == 1:
+            self.notes.brackets += 1
+            try:
+                return self.read(inside)
+            finally:
+                self.notes.brackets -= 1
+        self.notes.shapes_are_sure = False
+        row = tuple(self.read(entry) for entry in entries)
+        return Matrix((row,)) if self.peek() in ("^", "'") else Matrix(tuple((entry,) for entry in row))

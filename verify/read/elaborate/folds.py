@@ -1,0 +1,199 @@
+"""Sums, products, minima and maxima over an index."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from verify.read.context.entries import Meaning
+from verify.read.elaborate.algebra import product, total
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.indices import index_uses, natural_range
+from verify.read.errors import Undeclared, Unreadable
+from verify.read.syntax.names import (
+    Key,
+    Name,
+)
+from verify.read.syntax.ranges import End, written_range
+from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.tree import (
+    Script,
+    Tree,
+    subtrees,
+)
+from verify.read.tex.tokens import Token, Tokens, step, texts
+from verify.terms import (
+    ONE,
+    Apply,
+    At,
+    Cases,
+    Definition,
+    Family,
+    Fold,
+    Function,
+    Num,
+    Sym,
+    Term,
+    rel,
+    substitute,
+    variables,
+    zero,
+)
+
+FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
+    r"\sum": "sum",
+    r"\prod": "prod",
+    r"\min": "min",
+    r"\max": "max",
+}
+
+
+class Range(NamedTuple):
+    letters: list[Token]
+    first: Term | None = None  # None: as far as the family goes
+    last: Term | None = None
+    excluded: Term | None = None
+    is_whole: bool = False
+
+
+def _limit(p: Cursor, end: End | None) -> Term | None:
+    if end is None:
+        return None
+    if r"\infty" in texts(end.value.tokens):
+        raise Unreadable("infinite sums and products are not checked", end.value.start)
+    try:
+        value = p.read(end.value, "ijk")
+    except Undeclared as error:
+        assert error.at is not None
+        raise Undeclared(error.at.text, rf"let {error.at.text} \in \mathbb{{N}}", error.at) from None
+    return value + 1 if end.shift > 0 else value - 1 if end.shift else value
+
+
+def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None) -> Range | None:
+    if (written := written_range(tokens, above)) is None:
+        return None
+    first, last, excluded = (_limit(p, end) for end in (written.first, written.last, written.excluded))
+    return Range(written.letters, first, last, excluded, written.is_whole)
+
+
+def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
+    op = FOLDS[operator.text]
+    below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
+    span = index_range(p, below.tokens, above) if below and below.tokens else Range(_implied_index(p, operator))
+    declared = [p.find(Key(letter.text)) for letter in span.letters] if span else []
+    if span is None or (op in ("min", "max") and not span.is_whole and not _are_whole(p, span, declared)):
+        raise Unreadable(f"{operator.text} is checked only over a range of integers, such as i = 1..N", operator)
+    indices = [Sym(letter.text, kind="integer") for letter in span.letters]
+    outer = p.bound
+    for letter, index in zip(span.letters, indices, strict=True):
+        p.bound = p.binding(Name([letter]), index)
+    # An abbreviation that mentions the declared t follows the bound t.
+    renamed = {
+        old: new for old, new in zip(declared, indices, strict=True) if isinstance(old, Sym) and old.kind == "natural"
+    }
+    try:
+        body = _body(p, operator, {*indices, *renamed})
+    finally:
+        p.bound = outer
+    body = substitute(body, renamed)
+    edges = [edge for edge in (span.excluded, span.last) if edge and not above and len(indices) == 1]
+    if any(other in edge.free and other in body.free for edge in edges for other in p.notes.free_indices.values()):
+        p.notes.guesses.append(f"{operator.text} may run over both of its indices; give each its limits")
+    for index in reversed(indices):
+        first, last = _limits(span, index, body, operator)
+        if span.excluded is not None:
+            if op not in ("sum", "prod"):
+                raise Unreadable(f"cannot read the range of {operator.text}", operator)
+            neutral = zero(body.shape) if op == "sum" else ONE
+            body = Cases(((rel(index, "!=", span.excluded), body), (rel(index, "=", span.excluded), neutral)))
+        body = Fold(op, index, first, last, body)
+    return body
+
+
+def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:
+    """A maximum over 0 ≤ x ≤ 1 is over the reals, unless x is declared whole or indexes something."""
+    parts = (part for item in p.items[p.place :] for part in subtrees(item))
+    scripts = [part for part in parts if isinstance(part, Script) and part.slot != "^#"]
+    indexing = {token.text for script in scripts for token in script.body.tokens}
+    return all(
+        old.kind != "real" if isinstance(old, Sym) else letter.text in indexing
+        for letter, old in zip(span.letters, declared, strict=True)
+    )
+
+
+def _implied_index(p: Cursor, operator: Token) -> list[Token]:
+    """The one free index of the term after a bare Σ."""
+    ahead = p.over(p.items)
+    ahead.place = p.place
+    taken = set(p.bound.values())
+    free = variables(*(factor.term for factor, _ in ahead.factors()))
+    indices = [each for each in free if isinstance(each, Sym) and each.kind == "integer" and each not in taken]
+    if len(indices) != 1:
+        raise Unreadable(f"say over which index {operator.text} runs", operator)
+    return [operator.saying(indices[0].name)]
+
+
+def _limits(span: Range, index: Sym, body: Term, operator: Token) -> tuple[Term, Term]:
+    first, last = span.first, span.last
+    if first is None or last is None:
+        own_first, own_last = natural_range(index, body) or (None, None)
+        first, last = first or own_first, last or own_last
+    if first is None or last is None:
+        raise Unreadable(f"the range of {index.name} is not clear; give {operator.text} its limits", operator)
+    for use in index_uses(body):
+        if use.is_component and use.index is index and use.last is not None:
+            foreign = any(
+                each.kind != "integer" and each not in use.last.free for each in last.free if isinstance(each, Sym)
+            )
+            unsized = any(each.name.startswith("#") for each in use.last.free)
+            if (foreign or (isinstance(first, Num) and first.value < 1)) and not unsized:
+                raise Unreadable(f"{index.name} does not run over components 1, 2, ...; declare a family", operator)
+    return first, last
+
+
+def _body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
+    """A sum reaches to the last term in which its index is free."""
+    reach = _last_mention(p, {index.name for index in indices})
+    if operator.text == r"\sum":
+        terms = p.terms(reach)
+        count = max((n for n, (term, _) in enumerate(terms, 1) if not indices.isdisjoint(term.free)), default=1)
+        p.place = terms[count - 1][1]
+        if (
+            count == 1
+            and p.peek() == "-"
+            and not p.notes.brackets
+            and _is_offset(terms[0][0], p.written(p.place + 1, p.place + 4))
+        ):
+            p.notes.guesses.append("it is not clear whether the term that is subtracted is in the sum; add brackets")
+        return total([term for term, _ in terms[:count]], p.notes, operator)
+    factors = p.factors()
+    count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
+    p.place = factors[count - 1][1]
+    if (count < len(factors) and factors[count][0].start.text not in FOLDS) or reach >= p.place:
+        raise Unreadable(f"it is not clear how far {operator.text} reaches; put its operand in brackets", operator)
+    return product([factor for factor, _ in factors[:count]], p.notes)
+
+
+def _is_offset(summand: Term, following: Tokens) -> bool:
+    """Σ f(x_t) − f(x*) and Σ x_i − x̄ are commonly written for sums of differences."""
+    match summand:
+        case Apply(Function(name) | Definition(name)) | At(Family(name)):
+            return name[:1] in texts(following[:3]) or name in texts(following[:3])
+    return False
+
+
+def _last_mention(p: Cursor, names: set[str]) -> int:
+    """The last place, before the enclosing bracket closes, where one of the names is not another sum's index."""
+    placed = [(place, token) for place in range(p.place, len(p.items)) for token in p.items[place].tokens]
+    tokens = [token for _, token in placed]
+    p.scope.spend(len(tokens) // 2)
+    last, depth = p.place, 0
+    shadowed: set[tuple[str, int]] = set()
+    for number, (place, token) in enumerate(placed):
+        depth += step(token)
+        shadowed = {(letter, level) for letter, level in shadowed if level <= depth}
+        if token.text in FOLDS and texts(tokens[number + 1 : number + 3]) == ["_", "{"]:
+            own = next((t.text for t in tokens[number + 3 : number + 8] if is_letter(t)), "")
+            shadowed |= {(own, depth)} if own in names else set()
+        elif token.text in names and all(letter != token.text for letter, _ in shadowed):
+            last = place
+    return last

@@ -1,0 +1,190 @@
+"""The functions that need no declaration, and norms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+from verify.read import vocabulary as v
+from verify.read.elaborate.algebra import product
+from verify.read.elaborate.calculus import starts_derivative
+from verify.read.elaborate.cursor import Cursor, Factor
+from verify.read.elaborate.folds import FOLDS
+from verify.read.errors import Unreadable
+from verify.read.syntax.names import (
+    TRANSPOSES,
+)
+from verify.read.syntax.tree import (
+    Bars,
+    Script,
+    items,
+)
+from verify.read.tex.tokens import Token, is_sum
+from verify.terms import (
+    ELEMENTARY,
+    ONE,
+    ZERO,
+    Cases,
+    Definition,
+    Det,
+    Diag,
+    Entry,
+    Extremum,
+    Fold,
+    Func,
+    Grad,
+    Norm,
+    Num,
+    Sym,
+    Term,
+    Trace,
+    fresh,
+    inner,
+    rel,
+    term,
+)
+
+Z = Sym("z")
+SIGN = Cases(((rel(Z, ">", 0), ONE), (rel(Z, "<", 0), term(-1)), (rel(Z, "=", 0), ZERO)))
+DEFINED = {
+    "tan": Func("sin", Z) / Func("cos", Z),
+    "coth": Func("cosh", Z) / Func("sinh", Z),
+    "sech": 1 / Func("cosh", Z),
+    "softplus": Func("log", 1 + Func("exp", Z)),
+    "sigmoid": 1 / (1 + Func("exp", -Z)),
+    "logit": Func("log", Z / (1 - Z)),
+    "relu": Extremum("max", (ZERO, Z)),
+    "sign": SIGN,
+    "sgn": SIGN,
+}
+OF_MATRICES: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "diag": Diag}
+
+
+def _applied(name: str, operand: Term) -> Term:
+    if name in ELEMENTARY:
+        return Func(name, operand)
+    if name in OF_MATRICES:
+        return OF_MATRICES[name](operand)
+    return Definition(rf"\mathrm{{{name}}}", (Z,), DEFINED[name])(operand)
+
+
+def builtin(p: Cursor) -> Term:
+    token, scripts = p.take().start, p.scripts()
+    name = token.text[1:]
+    if p.peek() in ("(", "[", r"\{"):
+        start, inside = p.place, p.bracketed()
+        operand = p.read(inside)
+        if name in OF_MATRICES and p.next_script in TRANSPOSES[:2]:
+            p.place = start
+            operand = _bare_operand(p, token)
+        elif name in ("log", "det", "tr") and p.peek() == "^":
+            raise Unreadable(f"it is not clear whether the power is inside {token.text}; add brackets", p.here)
+        goes_on = name in ("log", "tr") and _continues(p) and is_sum(inside.tokens)
+        goes_on = goes_on and (name == "log" or not _next_is_scalar(p))  # which a trace lets out
+    else:
+        operand = _bare_operand(p, token)
+        goes_on = name == "log" and p.peek() == r"\exp"
+    if goes_on:
+        p.notes.guesses.append(f"it is not clear whether the next factor is inside {token.text}; add brackets")
+        p.notes.shapes_are_sure = False
+    if name == "exp" and 1 not in operand.shape:
+        raise Unreadable("exp of a matrix may be entrywise or the matrix exponential", token)
+    value = _applied(name, operand)
+    for script in scripts:
+        if script.mark.text == "_" and name == "log":
+            value = value if script.label == "_e" else value / Func("log", p.read(script.body))
+        elif script.mark.text == "'" and len(scripts) == 1:
+            value = Grad(Definition("", (Z,), _applied(name, Z)), operand)
+        elif script.label not in ("^2", "^3", "^4"):
+            raise Unreadable(f"cannot read this script on {token.text}", script.mark)
+    return p.scripted(value, tuple(script for script in scripts if script.mark.text == "^"))
+
+
+def _bare_operand(p: Cursor, function: Token) -> Term:
+    """In log x, log 2π, sin 2x and log w^T x the operand is clear. In log x y it is not."""
+    factors = [Factor("", p.factor(), function)]
+    first_end = p.place
+    while _continues(p):
+        so_far, start, place = product(factors, p.notes), p.here, p.place
+        following = p.factor()
+        row = so_far.shape[1] != 1 and not following.is_scalar
+        multiple = isinstance(factors[0].term, Num) and (
+            function.text != r"\log" or start.text == r"\pi" or factors[1:]
+        )
+        if row or (multiple and start.text not in "(["):
+            factors.append(Factor("", following, start))
+        elif following.is_scalar or following.shape[0] == 1:
+            raise Unreadable(f"it is not clear how far {function.text} reaches; put its argument in brackets", start)
+        else:
+            p.place = place
+            break
+    if p.peek() == "/":
+        raise Unreadable(f"it is not clear how far {function.text} reaches; put its argument in brackets", p.here)
+    if function.text in (r"\det", r"\tr") and len(factors) > 1 and factors[0].term.shape[0] == factors[0].term.shape[1]:
+        if p.must_be_array and len(factors) == 2 and p.items[0].start is function and not p.peek():
+            p.place = first_end  # det A B is a matrix only if B is outside
+            return factors[0].term
+        _note_reach(p, function, factors)
+    return product(factors, p.notes)
+
+
+def _note_reach(p: Cursor, function: Token, factors: list[Factor]) -> None:
+    """det A B may be the scalar det A times B. So may tr A B, though tr AB is the trace of the product."""
+    p.notes.shapes_are_sure = False
+    if function.text == r"\det" or any(factor.start.spaced for factor in factors[1:]):
+        guess = f"it is not clear whether the next factor is inside {function.text}; add brackets"
+        (p.notes.guesses if p.notes.brackets else p.notes.if_not_scalar).append(guess)
+
+
+def _next_is_scalar(p: Cursor) -> bool:
+    return p.over(p.items[p.place :]).factor().is_scalar
+
+
+def _continues(p: Cursor) -> bool:
+    return p.starts_factor() and p.peek() not in v.FUNCTIONS and p.peek() not in FOLDS and not starts_derivative(p)
+
+
+def extremum(p: Cursor, token: Token) -> Term:
+    terms = tuple(p.read(part) for part in items(p.bracketed()))
+    if len(terms) < 2:
+        raise Unreadable(f"{token.text} needs two or more arguments, or an index", token)
+    return Extremum("min" if token.text == r"\min" else "max", terms)
+
+
+def norm(p: Cursor, tree: Bars) -> Term:
+    """|x|, ‖x‖ or ||x||, with the subscript that says which norm it is."""
+    before = p.peek(-1)
+    p.take()
+    operand = p.read(tree.inside)
+    scripts = p.scripts()
+    below = [script for script in scripts if script.mark.text == "_"]
+    if below:
+        value = _named_norm(p, operand, below[0])
+    elif 1 in operand.shape:
+        value = Norm(operand)
+    elif tree.doubled or operand.shape[0] != operand.shape[1]:
+        raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
+    else:
+        value = Det(operand)
+        if before != r"\log":
+            p.notes.by_convention(r"|A| was read as a determinant; write \det A or \|A\|_F")
+    return p.scripted(value, tuple(script for script in scripts if script not in below[:1]))
+
+
+def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:
+    is_matrix = 1 not in operand.shape
+    if script.label in ("_F", "_F r o") or (script.label in ("_2", r"_\ell _ { 2 }") and not is_matrix):
+        return Norm(operand)
+    if is_matrix:
+        raise Unreadable("of the norms of a matrix, only the Frobenius norm is checked", script.mark)
+    column = operand if operand.shape[1] == 1 else operand.T
+    if script.label in ("_1", r"_\infty"):
+        j = fresh(Sym("j", kind="integer"), operand)
+        op: Literal["sum", "max"] = "sum" if script.label == "_1" else "max"
+        return (
+            Norm(operand) if operand.is_scalar else Fold(op, j, ONE, term(column.shape[0]), Norm(Entry(column, j, ONE)))
+        )
+    weight = p.read(script.body)
+    if weight.is_scalar:
+        raise Unreadable("only the 1-, 2- and ∞-norms and norms weighted by a matrix are checked", script.mark)
+    return Func("sqrt", inner(column, weight * column))

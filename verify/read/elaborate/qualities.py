@@ -1,0 +1,48 @@
+"""What a class says of a function, and a quality of a matrix or a number."""
+
+from __future__ import annotations
+
+from verify.read.context.entries import Hypothesis
+from verify.read.context.qualities import CLASSES, MATRICES, SIGNS, Described
+from verify.read.elaborate.cursor import Cursor
+from verify.read.errors import Unreadable
+from verify.terms import AnyFunction, Has, Identity, Is, Norm, Num, Prop, Rel, Term, rel, zero
+
+
+def of_function(p: Cursor, function: AnyFunction, described: list[Described]) -> list[Hypothesis]:
+    """The classes, with their constants positive and μ ≤ L."""
+    found: list[Hypothesis] = []
+    constants: dict[str, Term] = {}
+    for word, written in described:
+        if word not in CLASSES:
+            raise Unreadable(f"a function cannot be {word}")
+        constant = p.read(written) if written else None
+        found.append(Hypothesis(Has(function, CLASSES[word], constant), is_structural=True))
+        if constant is not None:
+            constants[CLASSES[word]] = constant
+    orders = [rel(constant, ">", 0) for constant in constants.values()]
+    if {"strongly convex", "smooth"} <= constants.keys():
+        orders.append(rel(constants["strongly convex"], "<=", constants["smooth"]))
+    return found + [Hypothesis(order) for order in orders if not _is_plain(order)]
+
+
+def _is_plain(order: Rel) -> bool:
+    if not isinstance(order.left, Num) or not isinstance(order.right, Num):
+        return False
+    return (order.left.value > order.right.value) == (order.op == ">")
+
+
+def of_value(value: Term, described: list[Described]) -> list[Prop]:
+    found: list[Prop] = []
+    for word, _ in described:
+        if word in MATRICES:
+            found.append(Is(value, MATRICES[word]))
+        elif word in SIGNS:
+            found.append(Rel(value, SIGNS[word], zero(value.shape)))
+        elif word == "orthogonal":
+            found += [Rel(product, "=", Identity(value.shape)) for product in (value.T * value, value * value.T)]
+        elif word == "unit":
+            found.append(rel(Norm(value), "=", 1))
+        else:
+            raise Unreadable(f"only a function can be {word}")
+    return found

@@ -1,0 +1,94 @@
+"""Relations between terms, membership of sets, and conditions made of them."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from verify.read import vocabulary as v
+from verify.read.elaborate.algebra import alike, mismatch
+from verify.read.elaborate.cursor import Cursor, Notes
+from verify.read.elaborate.sets import read_set
+from verify.read.elaborate.unsupported import refusal
+from verify.read.errors import Unreadable
+from verify.read.syntax.spine import spine
+from verify.read.syntax.tree import (
+    Group,
+    Listed,
+    Related,
+    Tree,
+    Unparsed,
+    items,
+)
+from verify.read.tex.tokens import Token, find
+from verify.terms import ZERO, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts
+
+
+def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
+    zero_on = [side is ZERO for side in (left, right)]
+    left, right = alike([left, right])
+    if notes.has_layout and 1 in left.shape and left.shape != right.shape == left.shape[::-1]:
+        raise Unreadable(
+            "one side is shaped like the other's transpose; a derivative is read in its variable's shape", sign
+        )
+    try:
+        if sign.text in v.ORDERS:
+            Rel(left, "=", right)
+            larger, smaller, plain = (left, right, zero_on[1]) if "succ" in sign.text else (right, left, zero_on[0])
+            if larger.shape[0] != larger.shape[1]:
+                raise Unreadable(f"{sign.text} is checked only between square matrices", sign)
+            gap = larger if plain else larger - smaller
+            return Is(gap, "positive semidefinite" if sign.text.endswith("eq") else "positive definite")
+        op = v.COMPARISONS.get(sign.text, "=")
+        if op not in ("=", "!=") and left.shape == right.shape and not left.is_scalar:
+            raise Unreadable(
+                rf"{sign.text} between vectors or matrices is ambiguous; compare entries or use \preceq", sign
+            )
+        return Rel(left, op, right)
+    except ShapeError as error:
+        raise mismatch(error, notes, sign) from None
+
+
+def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
+    if not left.tokens or not right.tokens:
+        raise Unreadable(f"a side of {sign.text} is missing", sign)
+    if sign.text in v.INFORMAL:
+        raise Unreadable(f"{sign.text} is informal, and is not checked", sign)
+    if sign.text != r"\in":
+        # The side that starts with a bare det or tr comes second, since its reach may depend on the other's shape.
+        turn = -1 if left.start.text in (r"\det", r"\tr") and left.tokens[1:2] and left.tokens[1].text != "(" else 1
+        first, second = (left, right)[::turn]
+        known = p.read(first)
+        sides = (known, p.read_all(spine(second), must_be_array=not known.is_scalar))[::turn]
+        return related(sides[0], sign, sides[1], p.notes)
+    value, space = p.read(left), read_set(p, right)
+    if value.shape != space.shape:
+        raise Unreadable("the set holds values of another shape", sign)
+    p.notes.widened += [space.doubt] * bool(space.doubt)
+    return all_of(*space.membership(value))
+
+
+def condition(p: Cursor, tree: Tree) -> Prop:
+    """Chains of relations, joined by commas, "and" and "or". In `a, b > 0` the relation holds for both."""
+    if len(options := items(tree, [r"\lor"])) > 1:
+        return Or(tuple(condition(p, option) for option in options))
+    parts: list[Prop] = []
+    waiting: list[Tree] = []
+    for clause in items(tree, (",", r"\land")):
+        match clause:
+            case Group(inside) if find(inside.tokens, v.RELATIONS | {r"\lor"}) is not None:
+                parts.append(condition(p, inside))
+            case Related(sides, signs):
+                if waiting and parts and len(signs) == 1 and signs[0].text != r"\in":
+                    raise Unreadable("it is not clear which relation this belongs to", waiting[0].start)
+                parts += [link(p, other, signs[0], sides[1]) for other in waiting]
+                parts += [
+                    link(p, left, sign, right) for (left, right), sign in zip(pairwise(sides), signs, strict=True)
+                ]
+                waiting = []
+            case Listed() | Unparsed():
+                raise refusal(clause)
+            case _:
+                waiting += [clause] if clause.tokens else []
+    if waiting or not parts:
+        raise Unreadable("a relation is expected", (waiting[0] if waiting else tree).start)
+    return all_of(*conjuncts(*parts))

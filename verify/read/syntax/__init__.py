@@ -1,0 +1,1 @@
+"""Tokens to untyped trees, and displays to links. Nothing here knows what a name means."""

@@ -1,0 +1,264 @@
+"""From the clauses of a formula to its links: each relation between two neighbouring sides, with its premises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise, takewhile
+from typing import Literal, TypeAlias
+
+from verify.read import vocabulary as v
+from verify.read.syntax.clauses import Clause, Row, has_relation
+from verify.read.syntax.names import as_name
+from verify.read.syntax.parser import parse
+from verify.read.syntax.tree import Derivative, Tree, subtrees
+from verify.read.tex.tokens import Token, Tokens, cut, find, outermost, split, texts
+
+BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
+SOLVING = "it may solve the equation above it; write ⟹ between them"
+REMEMBERED = 20  # links of a chain that goes on over several displays
+Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
+
+
+@dataclass(frozen=True)
+class Link:
+    tokens: Tokens  # both sides and the sign
+    sign: Token
+    conditions: tuple[Clause, ...] = ()
+    premises: tuple[Tokens, ...] = ()
+    doubts: tuple[str, ...] = ()  # the author may mean less than this, so it is never refuted
+    guesses: tuple[str, ...] = ()  # the author may mean something else, so it is not proved either
+    is_premise: Premise = ""
+    zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
+    sets_zero: bool = False  # it is that = 0
+    refusal: str = ""  # why it can be neither proved nor refuted
+
+    @cached_property
+    def tree(self) -> Tree:
+        return parse(self.tokens)
+
+
+@dataclass
+class Chain:
+    tokens: list[Token]
+    checked: int = 0  # how many of its links belong to earlier formulas
+    continues: bool = False  # from an earlier formula
+    guesses: dict[int, str] = field(default_factory=dict)  # by side
+    column: int = 0
+
+    @property
+    def length(self) -> int:
+        return len(cut(self.tokens, v.RELATIONS)[1])
+
+
+@dataclass(eq=False)
+class Step:
+    """The chains that stand together, between two connectives or on one row."""
+
+    connective: Token | None = None
+    before: Step | None = None
+    chains: list[Chain] = field(default_factory=list)
+    conditions: list[Clause] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    is_premise: Premise = ""
+
+    @property
+    def spelled(self) -> set[str]:
+        return {token.text for chain in self.chains for token in chain.tokens}
+
+
+def steps(rows: list[Row], last: Step | None) -> list[Step]:
+    """The steps of a formula. One that starts with a relation or a connective goes on from `last`."""
+    found: list[Step] = []
+    standing: list[Clause] = []  # conditions that come before every statement
+    for row in rows:
+        on_row: dict[Step, None] = {}
+        leading = _leading(row) if found else []
+        was_condition = False
+        for clause in row.clauses[len(leading) :]:
+            # "A and x > 0" claims both. In "A, x > 0 and y > 0" the second bound is a condition like the first.
+            may_be_one = bool(on_row) and (was_condition or clause.lead != "and")
+            was_condition = clause.role == "condition" or (may_be_one and _is_side_condition(clause, found[-1]))
+            if clause.role == "connective":
+                found.append(_connected(clause.tokens[0], found[-1] if found else last, bool(on_row), standing))
+                on_row[found[-1]] = None
+            elif was_condition:
+                for conditions in [step.conditions for step in on_row or found] or [standing]:
+                    conditions.append(clause)
+            elif clause.role == "qualification":
+                for step in on_row or found[-1:]:
+                    step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
+            elif clause.role == "statement":
+                count = len(found)
+                _place(clause, found, last, bool(on_row), standing)
+                found[-1].conditions += [] if on_row else leading
+                if row.loose and not on_row and len(found) > count > 0 and found[-2].chains:
+                    above, below = found[-2].chains[-1], found[-1].chains[0]
+                    doubt = f"it is not clear whether line {clause.tokens[0].line} goes on from the row above"
+                    above.guesses[above.length] = below.guesses[0] = doubt
+                on_row[found[-1]] = None
+    for before, step in pairwise(found):
+        if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
+            step.doubts.append(SOLVING)
+    return found
+
+
+def _leading(row: Row) -> list[Clause]:
+    """The conditions that a row puts before its own statement."""
+    conditions = list(takewhile(lambda clause: clause.role == "condition", row.clauses))
+    return conditions if [clause.role for clause in row.clauses[len(conditions) :][:1]] == ["statement"] else []
+
+
+def _is_stationary(step: Step) -> bool:
+    sides = split(step.chains[-1].tokens, "=") if step.chains else []
+    return len(sides) > 1 and any(_is_zero(sides[end]) and _differentiates(sides[~end]) for end in (-1, 0))
+
+
+def _differentiates(side: Tokens) -> bool:
+    spelled = texts(side)
+    if r"\nabla" in spelled or r"\partial" in spelled or ("'", "(") in pairwise(spelled):
+        return True
+    return any(isinstance(part, Derivative) for part in subtrees(parse(side)))
+
+
+def _connected(connective: Token, before: Step | None, shares_row: bool, standing: list[Clause]) -> Step:
+    if before is None:
+        return Step(connective, conditions=list(standing))
+    if connective.text == r"\implies" and before.connective is None and before.chains:
+        before.is_premise = "beside" if shares_row else "above" if before.chains[-1].length == 1 else ""
+    return Step(connective, before, [], list(before.conditions))
+
+
+def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: bool, standing: list[Clause]) -> None:
+    tokens = clause.tokens
+    continues = tokens[0].text in v.RELATIONS
+    if continues and not found and last is not None and last.chains:
+        old = last.chains[-1].tokens
+        signs = [place for place, token in outermost(old) if token.text in v.RELATIONS]
+        start = signs[-REMEMBERED] + 1 if len(signs) > REMEMBERED else 0
+        chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
+        chain.checked, chain.continues = chain.length, True
+        found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=""))
+    if continues and found and found[-1].chains:
+        above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
+        above[-1].tokens += tokens
+    elif found and (shares_row or not found[-1].chains):
+        found[-1].chains.append(Chain(list(tokens), column=clause.column))
+    else:
+        found.append(Step(chains=[Chain(list(tokens), column=clause.column)], conditions=list(standing)))
+
+
+def doubt_start(first: Step, latest: Step | None) -> None:
+    """A display that starts with a relation may go on from an inline expression, and not from the display above."""
+    chain, other = first.chains[:1], latest.chains[-1:] if latest else []
+    if not (chain and other and chain[0].continues) or chain[0].tokens[0] is other[0].tokens[0]:
+        return
+    if other[0].length == 0 and not _is_symbol(other[0].tokens):
+        chain[0].guesses[chain[0].checked] = "it is not clear which formula this one goes on from"
+
+
+def _is_bound(tokens: Tokens) -> bool:
+    """x > 0, a, b ∈ S, 0 < η ≤ 2/L, |x| < 1 or i = 1..N: how a range of values is written."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or "=" in texts(signs):
+        return v.DOTS in texts(tokens)
+    named = [[token for token in side if token.text not in ("|", r"\|")] for side in sides]
+    return len(tokens) < 30 and any(all(map(_is_symbol, split(side, ","))) for side in named)
+
+
+def states_a_range(tokens: Tokens) -> bool:
+    """A bound, or one value as in η = 1/L."""
+    sides = split(tokens, "=")
+    return _is_bound(tokens) or (len(sides) == 2 and _is_symbol(sides[0]) and len(tokens) < 30)
+
+
+def _is_symbol(tokens: Tokens) -> bool:
+    name = as_name(parse(tokens))
+    return name is not None and len(name.head) == 1 and all(s.slot != "^#" or s.label == "^*" for s in name.scripts)
+
+
+def _is_side_condition(clause: Clause, step: Step) -> bool:
+    if clause.role != "statement" or not step.chains or not _is_bound(clause.tokens):
+        return False
+    first = step.chains[0].tokens
+    return not _is_bound(first) or bool(set(texts(first)) & (v.OPERATORS | {"^", r"\frac", "("}))
+
+
+def links(found: list[Step]) -> Iterator[Link]:
+    # The left of ⟺ or ⟸ is checked only from the right.
+    covered = {step.before for step in found if step.connective and step.connective.text != r"\implies"}
+    for step in found:
+        if step.connective is None and step in covered:
+            continue
+        before = step.before
+        premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
+        sign = step.connective.text if step.connective else ""
+        doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
+        if step.connective and step.connective.font == v.QUALIFIED:
+            doubts.append("the arrow was read as an implication; write ⟹ if it is one")
+        refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
+        if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
+            refusal = f"the statement before {sign} was read as a condition"
+        if sign != r"\impliedby":
+            yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
+        if before is not None and step.connective and sign != r"\implies" and step.chains:
+            own = tuple(chain.tokens for chain in step.chains)
+            for link in _links(
+                replace(before, conditions=step.conditions, is_premise=""), own, doubts * bool(premises), every=True
+            ):
+                yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
+
+
+def _is_bound_on_one_side(step: Step) -> bool:
+    """In `A(y) ∀y ⟺ B(y)` the two y are different variables, which a link has no way to say."""
+    if step.before is None or step.connective is None or not step.before.chains:
+        return False
+    start, end = step.before.chains[0].tokens[0], step.connective
+    quantified = [each.tokens[0] for each in step.before.conditions if each.universal]
+    return any(
+        y.text in step.spelled and y.line == end.line and (start.line, start.column) < (y.line, y.column)
+        for y in quantified
+    )
+
+
+def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every: bool = False) -> Iterator[Link]:
+    doubts = [*doubts, *step.doubts]
+    only_assumed = {token.text for tokens in premises for token in tokens} - step.spelled
+    if any(each.universal and each.tokens[0].text in only_assumed for each in step.conditions):
+        doubts.append("a `for all` may belong to the premise alone")
+    if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
+        doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+    if not all(has_relation(chain.tokens) for chain in step.chains):
+        doubts.append("what stands before the statement may qualify it")
+    for chain in step.chains:
+        sides, signs = cut(chain.tokens, v.RELATIONS)
+        if not signs:
+            continue
+        whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), (), step.is_premise)
+        if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
+            yield whole
+            continue
+        ends = [(0, sides[0]), (len(signs) - 1, sides[-1])]
+        zeros = [place for place, side in ends if signs[place].text == "=" and _is_zero(side) and not premises]
+        for place in range(0 if every else chain.checked, len(signs)):
+            noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
+            yield replace(
+                whole,
+                tokens=[*sides[place], signs[place], *sides[place + 1]],
+                sign=signs[place],
+                doubts=(*doubts, *noted),
+                guesses=tuple(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses),
+                zeroed=tuple(sides) if zeros else (),
+                sets_zero=place in zeros,
+            )
+
+
+def _sets_symbol(tokens: Tokens, main: Tokens) -> bool:
+    """Whether this is `x = ...` for an x that the main statement mentions."""
+    sides = split(tokens, "=")
+    return len(sides) == 2 and as_name(parse(sides[0])) is not None and sides[0][0].text in texts(main)
+
+
+def _is_zero(side: Tokens) -> bool:
+    return texts(side[:2]) in (["0"], ["0", "_"], ["0", "^"]) and find(side, v.SIGNS) is None

@@ -1,0 +1,304 @@
+"""One spelling for each thing. Layout and decoration go, and every argument and script gets braces.
+
+Braces that LaTeX does not show are removed too, so that what is read is what a person sees.
+"""
+
+from __future__ import annotations
+
+import re
+
+from verify.read import size_limits as limits
+from verify.read import vocabulary as v
+from verify.read.errors import PastLimit, Unreadable
+from verify.read.syntax.characters import from_unicode
+from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
+from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
+
+DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
+DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
+SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
+INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
+LABELLED = {r"\xlongequal": "=", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff", r"\xrightarrow": r"\to"}
+LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve)\{.+\}")
+LENGTH = re.compile(r"-?[0-9.]+(?:pt|e[mx]|[mc]m|in|mu)")
+EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
+BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
+
+
+def is_letter(token: Token) -> bool:
+    """Whether a name can start with this token."""
+    return token.text in v.GREEK or LETTER.fullmatch(token.text) is not None
+
+
+def standardized(tokens: Tokens) -> list[Token]:
+    depth = 0
+    for token in tokens:
+        depth = max(depth + step(token), 0)
+        if depth > limits.NESTING:
+            raise PastLimit(f"brackets are nested more than {limits.NESTING} deep", token)
+    return with_primed_indices(_Speller(from_unicode(tokens), 0).rest())
+
+
+class _Speller:
+    def __init__(self, tokens: Tokens, depth: int) -> None:
+        self.tokens, self.depth, self.place = tokens, depth, 0
+        self.done: list[Token] = []
+        self.lefts: list[tuple[int, str]] = []  # where each open \left stands in `done`, and its sign
+        self.qualified = False  # prose between the rows has stated a condition
+
+    def peek(self) -> str:
+        return self.tokens[self.place].text if self.place < len(self.tokens) else ""
+
+    def take(self, owner: Token) -> Token:
+        if not self.peek():
+            raise Unreadable(f"{owner.text} lacks an argument", owner)
+        self.place += 1
+        return self.tokens[self.place - 1]
+
+    def rest(self) -> list[Token]:
+        while self.peek():
+            start = self.place
+            read = _covering(self.item(), self.tokens[start], self.tokens[self.place - 1])
+            self.done += map(_qualified, read) if self.qualified else read
+        if (over := find(self.done, INFIXES)) is not None:
+            bar = self.done[over]
+            top, bottom = with_compound_signs(self.done[:over]), with_compound_signs(self.done[over + 1 :])
+            return [bar.saying(INFIXES[bar.text]), *_braced(bar, top), *_braced(bar, bottom)]
+        return with_compound_signs(self.done)
+
+    def inner(self, tokens: Tokens) -> list[Token]:
+        return _Speller(tokens, self.depth + 1).rest()
+
+    def raw_argument(self, owner: Token) -> Tokens:
+        if self.peek() != "{":
+            return [self.take(owner)]
+        start, self.place = self.place, group_end(self.tokens, self.place) + 1
+        return self.tokens[start + 1 : self.place - 1]
+
+    def argument(self, owner: Token) -> list[Token]:
+        if self.peek() in ("{", ""):
+            return self.inner(self.raw_argument(owner))
+        self.depth += 1
+        read = self.item() or self.argument(owner)
+        self.depth -= 1
+        return read
+
+    def option(self) -> Tokens:
+        if self.peek() != "[" or "]" not in (ahead := texts(self.tokens[self.place : self.place + 40])):
+            return []
+        start, self.place = self.place, self.place + ahead.index("]") + 1
+        return self.tokens[start + 1 : self.place - 1]
+
+    def item(self) -> list[Token]:
+        token = self.tokens[self.place]
+        text = token.text
+        if self.depth > 2 * limits.NESTING:
+            raise PastLimit(f"commands are nested more than {limits.NESTING} deep", token)
+        if text == "{":
+            return self.group(token)
+        self.place += 1
+        if text in v.SILENT:
+            ahead = "".join(texts(self.tokens[self.place : self.place + 9])) if text in v.WIDE_SPACES else ""
+            return [token.saying(v.GAP)] if EQUATION_NUMBER.match(ahead) else []
+        if text in v.KERNS:
+            length = LENGTH.match("".join(texts(self.tokens[self.place : self.place + 12])))
+            self.place += length.end() if length else 0
+            return []
+        if text in v.SILENT_WITH_ARGUMENT:
+            self.place += self.peek() == "*"
+            start = self.place
+            if _is_condition(self.raw_argument(token)) and text == r"\tag":
+                self.place = start
+                return [token.saying(v.GAP), *self.prose(token)]
+            return [token.saying(v.GAP)] if text == r"\hspace" else []
+        if text in v.SIZES or text in (r"\left", r"\right", r"\mleft", r"\mright"):
+            return self.delimiter(token)
+        if text.startswith((r"\begin{", r"\end{")):
+            return self.environment(token)
+        if text in ("^", "_"):
+            return self.script(token)
+        if text in v.DECORATIONS or text in (r"\textcolor", r"\colorbox", r"\cancelto", r"\bbox"):
+            return self.decorated(token)
+        return self.lettering(token) if text[0] == "\\" else [token]
+
+    def group(self, brace: Token) -> list[Token]:
+        inside = self.inner(self.raw_argument(brace))
+        if texts(inside) == [","]:
+            return [brace.saying("{,}")]
+        scripted = self.peek() in ("^", "_", "'") and len(inside) > 1 and inside[0].text not in (r"\sum", r"\prod")
+        return _braced(brace, inside) if scripted else inside
+
+    def delimiter(self, size: Token) -> list[Token]:
+        side = "l" if size.text.endswith(("left", "l")) else "r" if size.text.endswith(("right", "r")) else ""
+        if self.peek() == "{":
+            return []
+        sign = self.take(size)
+        if size.text.endswith("left"):
+            self.lefts.append((len(self.done), sign.text))
+        elif size.text.endswith("right") and self.lefts:
+            start, opener = self.lefts.pop()
+            inside = self.done[start + 1 :]
+            if (opener, sign.text) == (".", "|"):
+                self.done.insert(start, size.saying("("))
+                return [sign.saying(")"), sign]
+            if (opener, sign.text) == (r"\{", ".") and v.ROW in texts(inside):
+                rows = inside[1:-1] if is_bracketed(inside) and inside[0].text.startswith(r"\begin") else inside
+                self.done[start:] = [self.done[start].saying(r"\begin{cases}"), *rows]
+                return [sign.saying(r"\end{cases}")]
+        return [] if sign.text == "." else [sign.saying(DIRECTED.get((side, sign.text), sign.text))]
+
+    def environment(self, token: Token) -> list[Token]:
+        edge, name = token.text.rstrip("*}").split("{")
+        if edge == r"\begin":
+            if texts(self.tokens[self.place : self.place + 3]) in (["[", place, "]"] for place in "tbc"):
+                self.option()
+            if name in ("array", "alignat", "alignedat", "IEEEeqnarray"):
+                self.raw_argument(token)
+        return [] if name in v.LAYOUTS else [token.saying(f"{edge}{{{'cases' if name == 'dcases' else name}}}")]
+
+    def script(self, mark: Token) -> list[Token]:
+        inside = self.argument(mark)
+        if mark.text == "_":
+            return [mark, *_braced(mark, inside)]
+        # x^{\prime 2}, x^{*T} and x^{(i)T} hold two superscripts in one.
+        done: list[Token] = []
+        while inside and inside[0].text == "'":
+            done.append(inside.pop(0))
+        spelled = texts(inside)
+        label = 1 if spelled[:1] == ["*"] and spelled[1:2] != ["*"] else 0
+        if spelled[:1] == ["("] and spelled[-2:] in ([")", "T"], [")", r"\top"]):
+            label = len(inside) - 1
+        for part in (inside[:label], inside[label:]):
+            done += [mark, *_braced(mark, part)] if part else []
+        return done
+
+    def decorated(self, token: Token) -> list[Token]:
+        if token.text not in v.DECORATIONS:
+            _ = self.option() if token.text == r"\bbox" else self.raw_argument(token)
+        inside = self.argument(token)
+        if self.peek() == {r"\underbrace": "_", r"\overbrace": "^"}.get(token.text):
+            self.argument(self.take(token))
+        if self.peek() in ("^", "_", "'"):
+            return _braced(token, inside)
+        if not is_sum(inside) or find(inside, v.RELATIONS) is not None:
+            return inside
+        # A brace under a sum may or may not stand for brackets. The parser refuses braces where that matters.
+        before = not self.done or self.done[-1].text in BOUNDARIES or step(self.done[-1]) > 0
+        return inside if inside[0].text in v.SIGNS and not before else _braced(token, inside)
+
+    def lettering(self, token: Token) -> list[Token]:
+        text = token.text
+        if text in SWITCHES:
+            rest, self.place = self.tokens[self.place :], len(self.tokens)
+            return self.inner([token.saying(SWITCHES[text]), *_braced(token, rest)])
+        if text in v.BOLD or text in (r"\vec", r"\overrightarrow"):
+            font = "bold" if text in v.BOLD else "arrow"
+            return [each._replace(font=font) for each in self.argument(token)]
+        if text in v.TEXT or text in (r"\intertext", r"\shortintertext"):
+            return self.prose(token)
+        if text in v.UPRIGHT:
+            self.place += self.peek() == "*"
+            start, inside = self.place, self.argument(token)
+            raw = self.tokens[start + 1 : self.place - 1]
+            letters = "".join(texts(inside)).replace("\\", "") if set(texts(inside)) & v.OPERATORS else spell(inside)
+            if len(inside) < 2 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]+", letters):
+                return inside
+            spaced = {r"\ ", "~", r"\;"} & set(texts(raw))
+            return [_word(token, _words(raw) if spaced else letters)]
+        if text in v.ALPHABETS or text in v.ACCENTS:
+            first, *rest = self.argument(token) or [token]
+            if text == r"\mathbb" and first.text == "1":
+                return [first._replace(font="bold"), *rest]
+            if is_letter(first) and (not rest or rest[0].text in ("_", "^")):
+                return [first._replace(text=f"{text}{{{first.text}}}", words=""), *rest]
+            return [token, *_braced(token, [first, *rest])]
+        return self.command(token)
+
+    def command(self, token: Token) -> list[Token]:
+        match token.text:
+            case text if text == r"\frac" or text in v.OF_TWO_ARGUMENTS:
+                return [token, *_braced(token, self.argument(token)), *_braced(token, self.argument(token))]
+            case r"\sqrt" if self.peek() != "(":
+                degree = self.inner(self.option())
+                index = [token.saying("["), *degree, token.saying("]")] if degree else []
+                return [token, *index, *_braced(token, self.argument(token))]
+            case r"\overset" | r"\stackrel" | r"\underset":
+                note, base = self.raw_argument(token), self.argument(token)
+                if base and base[-1].text in v.OPERATORS | {r"\sum", r"\prod"}:
+                    return [
+                        *base,
+                        token.saying("_" if "under" in token.text else "^"),
+                        *_braced(token, self.inner(note)),
+                    ]
+                if texts(base) == ["="] and re.search(r"def|[Dd]elta|triangle|^!$|\bset\b", said := spell(note)):
+                    return [base[0].saying(v.REQUIRED if re.search("!|set", said) else v.DEFINED)]
+                related = len(base) == 1 and base[0].text in v.RELATIONS | v.CONNECTIVES
+                if related and _is_condition(note):
+                    return [_qualified(base[0])]
+                return base if related or "under" in token.text else [token, *_braced(token, base)]
+            case text if text in LABELLED:
+                self.option()
+                sign = token.saying(LABELLED[text])
+                return [_qualified(sign) if _is_condition(self.raw_argument(token)) else sign]
+            case v.ROW:
+                self.place += self.peek() == "*"
+                if re.match(rf"\[{LENGTH.pattern}\]", spell(self.tokens[self.place : self.place + 12])):
+                    self.option()
+        return [token]
+
+    def prose(self, token: Token) -> list[Token]:
+        """Text, in which dollar signs bring back mathematics."""
+        pieces: list[list[Token]] = [[]]
+        for each in self.raw_argument(token):
+            if each.text in ("$", r"\(", r"\)"):
+                pieces.append([])
+            else:
+                pieces[-1].append(each)
+        if "intertext" in token.text:
+            self.qualified |= any(map(_is_condition, pieces[1::2]))
+            return [token.saying(v.ROW)]
+        if len(pieces) > 1 and texts(pieces[0][:1]) == ["("] and texts(pieces[-1][-1:]) == [")"]:
+            pieces[0], pieces[-1] = pieces[0][1:], pieces[-1][:-1]
+        done: list[Token] = []
+        for number, piece in enumerate(pieces):
+            if number % 2:
+                done += self.inner(piece)
+            elif words := _words(piece):
+                done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else ""))
+        return done
+
+
+def _covering(read: list[Token], first: Token, last: Token) -> list[Token]:
+    """The braces and commands that went are still part of the span."""
+    if read and read[0].line == first.line and read[0].column > first.column:
+        read[0] = read[0]._replace(column=first.column)
+    if read and (read[-1].end_line, read[-1].end_column) < (last.end_line, last.end_column):
+        read[-1] = read[-1]._replace(end_line=last.end_line, end_column=last.end_column)
+    return read
+
+
+def _is_condition(note: Tokens) -> bool:
+    return any(v.SAME.get(token.text, token.text) in v.RELATIONS for token in note)
+
+
+def _qualified(token: Token) -> Token:
+    return token._replace(font=v.QUALIFIED) if token.text in v.RELATIONS else token
+
+
+def _braced(at: Token, inside: Tokens) -> list[Token]:
+    return [at.saying("{"), *inside, at.saying("}")]
+
+
+def _words(tokens: Tokens) -> str:
+    return " ".join("".join(" " if t.text in v.SILENT else " " * t.spaced + t.text for t in tokens).split())
+
+
+def _word(at: Token, words: str) -> Token:
+    """A letter, an operator, a name in upright letters, or prose."""
+    operator = "\\" + words.lower().replace(" ", "")
+    if v.SAME.get(operator, operator) in v.OPERATORS:
+        return at.saying(v.SAME.get(operator, operator))
+    if len(words) == 1 and words.isascii():
+        return at.saying(words)
+    named = re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", words) and words.lower() not in v.KEYWORDS
+    return at.saying(rf"\mathrm{{{words}}}" if named else v.PROSE)._replace(words=words)
