@@ -85,6 +85,26 @@ def test_a_worker_that_dies_costs_one_claim(project, fault, cause):
     assert cause in done.stdout
 
 
+AFTER_THE_VERDICT = """
+import ctypes, os
+import verify.search.stress, verify.search.suggest
+from verify.apps.cli import main
+
+verify.search.stress.stress = verify.search.suggest.suggestion = lambda *arguments: {fault}
+main()
+"""
+
+
+@pytest.mark.parametrize(("fault", "status"), [(HANG, 1), ("os._exit(0)", 3), ("1 / 0", 3)])
+def test_accepted_evidence_outlives_a_fault_in_the_trials_or_the_repair(project, fault, status):
+    project.document("a.md", TRUE, FALSE)
+    script = project.write("faulty.py", AFTER_THE_VERDICT.format(fault=fault)).name
+    done = project.python(script, "check", "a.md", "-j", "2", "--timeout", "5", "--json", "out.json")
+    assert (done.returncode, list(project.verdicts().values())) == (status, ["proved", "refuted"])
+    assert all("after its verdict was reached" in result["warnings"][-1] for result in project.results())
+    assert project.verify("recheck", "out.json").returncode == 0
+
+
 def test_ctrl_c_leaves_the_earlier_reports_and_no_worker(project, earlier):
     def as_from_a_shell():
         os.setsid()

@@ -37,7 +37,8 @@ def test_a_moved_claim_gets_its_earlier_evidence_at_its_new_place(task, monkeypa
 
 def test_what_changes_a_result_changes_its_entry(task):
     others = [replace(task, options=Options(20, seed=1)), replace(task, options=Options(0)), replace(task, version="9")]
-    assert len({entry(task, TRUE), entry(task, FALSE), *(entry(other, TRUE) for other in others)}) == 5
+    others += [replace(task, options=Options(20, budget=2))]
+    assert len({entry(task, TRUE), entry(task, FALSE), *(entry(other, TRUE) for other in others)}) == 6
 
 
 def test_swapped_entries_cost_no_verdict(task):
