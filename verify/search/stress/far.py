@@ -114,7 +114,7 @@ def _lines(problem: Problem, values: Values) -> Iterator[tuple[t.Sym, Values]]:
 
 def _members(claim: t.Claim, values: Values) -> list[t.At]:
     """The members that the claim names, however large their indices are."""
-    found = {}
+    found: dict[t.At, None] = {}
     for node in t.walk(claim.goal, claim):
         if isinstance(node, t.At) and isinstance(node.family, t.Family):
             index = _number(node.index, values)

@@ -30,7 +30,8 @@ def around_roots(differences: Iterable[t.Term], x: t.Sym) -> list[t.Term]:
     if not 0 < together.degree() <= MOST_DEGREE or together.height_bits() > MOST_BITS:
         return []
     spend(together.degree() ** 2 * (1 + together.height_bits() // 100))
-    roots = sorted(_ends(root.real) for root, _ in together.complex_roots() if root.imag.is_zero())
+    isolated: list[Any] = together.complex_roots()
+    roots = sorted(_ends(root.real) for root, _ in isolated if root.imag.is_zero())
     if x.kind != "real":
         return [t.term(k) for low, _ in roots for k in range(floor(low) - 1, floor(low) + 3)]
     gaps = [(low, high) for (_, low), (high, _) in pairwise(roots) if low < high]
