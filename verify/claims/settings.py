@@ -12,7 +12,8 @@ from verify.claims.options import Options
 
 INSTALLED = Path(__file__).resolve().parents[2]
 BUNDLED = INSTALLED / "theorems"
-SUFFIXES = (".md", ".qmd", ".tex", ".ipynb", ".txt")  # of documents
+SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rst", ".tex", ".ipynb", ".txt")  # of documents
+STANDARD_STREAM = Path("-")
 SOURCE_SUFFIXES = (*SUFFIXES, ".py", ".context", ".sty", ".cls")
 LARGEST = 1_000_000  # of a budget or a timeout; the operating system's waits overflow not far above
 EXPECTED = {

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-
-from verify.read.formats.source import Piece, Source
+from itertools import accumulate
 
 HIDDEN = "\0"  # stands for text that was recognised as something else
 PART = re.compile(r"\\[A-Za-z]+|\\.|[{}]|[^\W\d_]+|[\0。，、；：！？（）「」“”\"]|[.;?!](?=\s+[^\W\d_]{2}|\s+[A-Z]\s)")
@@ -20,12 +19,15 @@ SHORT_WORDS = re.compile("a[nst]|b[ey]|d[eo]|e[nst]|i[fnst]|l[ae]|o[fnr]|so|to|u
 FUNCTION = re.compile(r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag|softplus|sigmoid)[A-Za-z]?")
 
 
-def bare_pieces(source: Source, text: str, *, plain: bool) -> Iterator[Piece]:
-    """`text` is the source with code and delimited formulas hidden. Only `plain` text has formulas without LaTeX."""
+def bare_formulas(text: str, *, plain: bool) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each, and whether it is a display.
+
+    `text` is the source with code and delimited formulas hidden. Only `plain` text has formulas without LaTeX.
+    """
     lines = text.split("\n")
-    number = 0
+    starts, number = [0, *accumulate(len(line) + 1 for line in lines)], 0
     while number < len(lines):
-        line, start = lines[number], source.offset(number)
+        line, start = lines[number], starts[number]
         number += 1
         if not line.strip(HIDDEN + " "):
             continue
@@ -34,13 +36,13 @@ def bare_pieces(source: Source, text: str, *, plain: bool) -> Iterator[Piece]:
         runs = _runs(line, marker.end())
         if runs == [(marker.end(), len(line))] and not marker["item"] and line.strip():
             while number < len(lines) and _continues(lines[number - 1], lines[number]):
-                line, number = f"{line}\n{lines[number]}", number + 1
+                number += 1
+            line = text[start : starts[number] - 1]
             leads = number < len(lines) and RELATION.match(lines[number].lstrip(" \t&")) and NOTATION.search(line)
             if _is_statement(line[marker.end() :], plain) or leads:
-                yield source.piece("display", start + marker.end(), line[marker.end() :])
+                yield start + marker.end(), start + len(line), True
         else:
-            found = (source.piece("inline", start + a, line[a:b]) for a, b in runs if _is_statement(line[a:b], plain))
-            yield from found
+            yield from ((start + a, start + b, False) for a, b in runs if _is_statement(line[a:b], plain))
 
 
 def has_prose(text: str) -> bool:

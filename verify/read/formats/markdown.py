@@ -1,153 +1,236 @@
-"""Finding the mathematics of Markdown, of its dialects MyST and Quarto, and of plain text."""
+"""Markdown and its dialects (Pandoc, Quarto, R Markdown, MyST, kramdown, MDX), and plain text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from heapq import merge
-from typing import NamedTuple
+from functools import partial
 
-from markdown_it import MarkdownIt
-
-from verify.read.formats.bare import HIDDEN, bare_pieces, has_prose, holds_paragraph
-from verify.read.formats.source import DEFINER, ENVIRONMENT, INLINE_DOLLARS, Piece, PieceKind, Source, blanked
+from verify.read.errors import Unreadable
+from verify.read.formats.bare import has_prose, holds_paragraph
+from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
+from verify.read.formats.outline import Closing, Naming
+from verify.read.formats.page import Directive, Page
+from verify.read.formats.part_names import kind_of
+from verify.read.formats.reading import Reading
+from verify.read.formats.source import Source, blanked
+from verify.read.tex.environments import MATHEMATICS
+from verify.read.tex.expander import Expander
+from verify.read.tex.macros import DEFINER, PRIMITIVES
+from verify.read.tex.meanings import Meanings
+from verify.read.tex.stream import Stream
+from verify.read.tex.tokens import Lexer
 
 MARKUP = re.compile(
-    rf"""(?P<comment><!--)
-    | ^[ \t]*%+[ \t]*verify[ \t]*:(?P<directive>[^\n]*)
-    | (?:\{{math\}}|\$)`(?P<role>[^`\n]+)`\$?
-    | ^[ \t]*:::+[ ]*\{{math\}}[^\n]*\n(?P<colons>(?:(?![ \t]*:::)[^\n]*\n){{1,200}}+)
+    rf"""(?P<comment><!--|\{{/\*|\{{%-?[ ]*comment[ ]*-?%\}})
+    | ^[ \t]*%+[ \t]*verify[ \t]*:(?P<context>[^\n]*)
+    | (?P<percent>^[ \t]*%[^\n]*)
+    | (?:\{{math\}}|:math:|\$)`(?P<role>[^`]{{1,2000}})`(?:\$(?![\d`]))?
+    | (?:[{{:](?P<to>eq|eqref|ref|numref|prf:ref|prf:numref)[}}:]`(?:[^`<\n]*<)?|\\@?(?=(?:eq)?ref[({{])\w+.)
+        (?P<reference>[^`>(){{}}\n]+)>?[`)}}]
+    | (?<![\w@])@(?P<citation>(?:eq|thm|lem|cor|prp|def|exm|exr|sec)[-:][\w:-]*\w)
+    | ^\((?P<target>[\w:.-]+)\)=[ \t]*$
+    | (?:\{{\#|\\label\{{|:label:`)(?P<label>[\w:.-]+)[^}}`\n]{{0,200}}[}}`]
+    | ^[ \t]*(?P<colons>:::+)
     | (?P<ticks>`+)
-    | <(?P<tag>pre|code|script|style)\b
-    | \]\([^\s()]*\) | https?://[^\s$<>]+
-    | (?:\\input\{{|\{{\{{<[ ]*include[ ]+)(?P<include>[^\s{{}}<>]+)(?:\}}|[ ]*>\}}\}})
+    | <(?P<tag>pre|code|script|style)\b | \{{%-?[ ]*(?P<liquid>highlight|math|m)\b[^%\n]{{0,99}}%\}}
+    | \]\(\#(?P<link>[^\s()]+)\) | (?P<address>\]\([^\s()]*\)) | https?://[^\s$<>]+
+    | \\(?:input|include)\{{(?P<input>[^\s{{}}]+)\}}
+    | (?:\{{\{{<[ ]*include[ ]+|\{{\{{\#include[ ]+|^[ \t]*--8<--[ ]+|^import[ ]\w+[ ]from[ ](?=\S+\.mdx?["']))
+        ["']?(?P<include>[^\s{{}}<>"']+)["']?;?(?:[ ]*>?\}}\}})?
+    | \{{%-?[ ]*include(?:_relative)?[ ]+(?P<snippet>[^\s{{}}%]+\.(?:md|markdown|tex))\b[^%\n]{{0,200}}%\}}
     | (?P<macro>{DEFINER})
-    | (?P<opener>{ENVIRONMENT}|\$\$|\\\\?[\[(])
+    | \\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
+    | (?P<opener>\$\$|\\\\?[\[(])
     | (?P<dollar>\$) | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
 CONTEXT = re.compile(
     r"\s*[Vv]erify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
 )
-FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:[^\n]*\n){1,200}?(?:---|\.\.\.)[ \t]*\n")
-MATH_FENCE = re.compile(r"math\b|\{\.?math\}")
-# Directives and raw blocks whose body is more of the document.
-PROSE_FENCE = re.compile(
-    r"\{(?:=(?:la)?tex|prf:\w+|admonition|attention|caution|danger|dropdown|error|exercise|hint|important|margin|note"
-    r"|proof|seealso|sidebar|solution|theorem|tip|topic|warning)\}"
+COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
+INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)
+LABEL_AFTER = re.compile(
+    r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
-ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|===) ")  # MkDocs indents its body
-OPTIONS = re.compile(r"\A(?:[ \t>]*:[\w-]+:[^\n]*\n)+|\A[ \t]*---\n(?:[^\n]*\n)*?[ \t]*---\n")
-ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    "}
-NESTED_FENCES = 5
+LONGEST_DEFINITION = 5_000
+BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]+)\)")
+DECORATION = re.compile(
+    r"\A\n(?:[ \t]*(?:>|[-*+:](?=\s)|\#+(?=\s)|\d+[.)](?=\s)|[-=*_|: ]{3,}$))++|\*+|(?<![^\W_])_+|_+(?![^\W_])|!?\[(?!\^)"
+    r"|</?[A-Za-z][^<>]{0,200}>|\{%[^%]{0,200}%\}|\{\{<[^<>]{0,200}>\}\}|\{[.:][^{}]{0,200}\}|\[\^[^\]]{0,99}\]:?|\]|&nbsp;"
+)
 
 
-class Block(NamedTuple):
-    start: int
-    end: int
-    is_math: bool = False
+def read_markdown(reading: Reading, source: Source) -> None:
+    page, dialect = Page(reading, source, "markdown", _cleaned), dialect_of(source)
+    page.scan(block_marks(page, dialect), MARKUP, _Scanner(page, dialect).marked)
+    page.play(bare=True, plain=dialect.is_plain)
 
 
-def markdown_pieces(source: Source, *, plain: bool = False) -> Iterator[Piece]:
-    """In `plain` text, indentation does not make code."""
-    scanner = _Scanner(source)
-    front = FRONT_MATTER.match(source.text)
-    blocks = [Block(0, front.end())] if front else []
-    blocks += _blocks(source, source.text, 0, plain, NESTED_FENCES)
-    delimited = list(scanner.pieces(blocks))
-    bare = bare_pieces(source, "".join(scanner.remainder), plain=plain)
-    return merge(delimited, bare, key=lambda piece: (piece.line, piece.column))
-
-
-def _blocks(source: Source, text: str, lines_before: int, plain: bool, levels: int) -> Iterator[Block]:
-    """Code, and fences of mathematics."""
-    above = ""  # the last paragraph
-    for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
-        above = token.content if token.type == "inline" else above
-        if token.map is None or token.type not in (("fence",) if plain else ("fence", "code_block")):
-            continue
-        first, last = (lines_before + line for line in token.map)
-        body_start, body_end = source.offset(first + 1), source.offset(first + 1 + token.content.count("\n"))
-        if token.type == "code_block" and ADMONITION.match(above) and levels:
-            yield from _blocks(source, token.content, first, plain, levels - 1)
-            continue
-        if MATH_FENCE.match(token.info.strip()):
-            start = source.text.index("math", source.offset(first)) + len("math") + ("}" in token.info)
-            yield from (Block(source.offset(first), start), Block(start, max(start, body_end), True))
-        elif PROSE_FENCE.match(token.info.strip()) and levels:
-            yield Block(source.offset(first), body_start)
-            yield from _blocks(source, token.content, first + 1, plain, levels - 1)
-        else:
-            body_end = source.offset(first)
-        yield Block(body_end, source.offset(last))
+def _cleaned(prose: str) -> str:
+    """Without emphasis, tags and the marks of lists. The labels of references stay as they are."""
+    parts = re.split(r"(\\(?:eq)?ref\{[^{}]*\})", prose)
+    return "".join(part if number % 2 else DECORATION.sub("", part) for number, part in enumerate(parts))
 
 
 class _Scanner:
-    def __init__(self, source: Source) -> None:
-        self.source, self.text = source, source.text
-        self.remainder: list[str] = []  # the text, with all that was recognised hidden
-        self.place = 0
+    def __init__(self, page: Page, dialect: Dialect) -> None:
+        self.page, self.source, self.text, self.dialect = page, page.source, page.text, dialect
+        self.meanings = Meanings(page.reading.meanings.get)  # to see where definitions end, before they are played
+        self.divisions: list[str] = []
 
-    def hide(self, start: int, end: int) -> None:
-        self.remainder += [self.text[self.place : start], blanked(self.text[start:end], HIDDEN)]
-        self.place = end
-
-    def pieces(self, blocks: list[Block]) -> Iterator[Piece]:
-        for block in [*blocks, Block(len(self.text), len(self.text))]:
-            ahead = self.place
-            while (found := MARKUP.search(self.text, ahead, block.start)) is not None:
-                yield from self.marked(found)
-                ahead = max(self.place, found.end())
-            # What looked like a block inside a display or a comment was part of it.
-            if block.start >= self.place:
-                if block.is_math:
-                    yield from self.directive_body(block.start, block.end)
-                self.hide(block.start, block.end)
-
-    def marked(self, found: re.Match[str]) -> Iterator[Piece]:
-        source, (start, end) = self.source, found.span()
-        match found.lastgroup:
-            case "comment" if closer := source.search("-->", end):
-                if context := CONTEXT.match(self.text, end, closer.start()):
-                    yield from source.directives(context.end(), closer.start())
-                end = closer.end()
-            case "comment" if CONTEXT.match(self.text, end):
-                yield source.piece("problem", start, "this comment of context lines is never closed by -->")
-            case "directive":
-                yield source.piece("directive", found.start("directive"), found["directive"])
-            case "include":
-                yield source.piece("include", start, found["include"])
+    def marked(self, found: re.Match[str]) -> None:
+        page, source, (start, end), kind = self.page, self.source, found.span(), found.lastgroup
+        match kind:
+            case "comment":
+                self.comment(found)
+            case "context":
+                page.mark(start, end, partial(page.context_lines, *found.span(kind)))
+            case "percent" if self.dialect.has_directives:
+                page.mark(start, end)
+            case "percent":
+                self.rescan(self.text.index("%", start) + 1, end)
             case "role":
-                yield source.piece("inline", found.start("role"), found["role"])
+                page.mark(start, end, partial(page.formula, *found.span(kind), False))
+            case "reference" | "citation" | "link":
+                is_equation = (found["to"] or found[0].lstrip("\\")).startswith("eq") or found[kind].startswith("eq")
+                page.mark(start, end, says=rf"{' ' * (kind == 'link')}\{'eq' * is_equation}ref{{{found[kind]}}}")
+            case "target" | "label":
+                page.mark(start, end, partial(page.reading.events.append, Naming(found[kind], kind == "target")))
             case "colons":
-                yield from self.directive_body(found.start("colons") - 1, end)
-            case "ticks" if closer := source.search(rf"(?<!`){found[0]}(?!`)|\n[ \t]*\n", end):
-                end = closer.end() if closer[0] == found[0] else end
+                self.colons(found)
+            case "ticks":
+                closer = source.search(rf"(?<!`){found[0]}(?!`)|\n[ \t]*\n", end)
+                last = closer.end() if closer and closer[0] == found[0] else end
+                page.mark(start, last, says=self.text[start:last].replace("\n", " "))
             case "tag" if closer := source.search(f"</{found['tag']}>", end):
-                end = closer.end()
+                page.mark(
+                    start, closer.end(), partial(self.script, end, closer.start()) if found[kind] == "script" else None
+                )
+            case "liquid" if closer := source.search(rf"\{{%-?\s*(?:end{found[kind]}|e{found[kind]})\s*-?%\}}", end):
+                act = partial(page.formula, end, closer.start(), found[kind] == "math")
+                page.mark(start, closer.end(), None if found[kind] == "highlight" else act)
+            case "input":
+                page.mark(start, end, partial(page.include, start, found[kind], as_format="latex"))
+            case "include" | "snippet":
+                name = found[kind].partition(":")[0]
+                page.mark(start, end, partial(page.include, start, name, {"site": ""}, "markdown"))
             case "macro":
-                end = source.macro_end(found)
-                yield source.piece("macros", start, self.text[start:end])
+                self.definition(start)
+            case "environment":
+                self.environment(found)
             case "opener":
-                yield from self.delimited(found)
-                return
+                self.delimited(found, r"(?<!\\)" + re.escape(found[0].replace("(", ")").replace("[", "]")))
             case "dollar" if (inline := INLINE_DOLLARS.match(self.text, start)) and not self.is_money(inline):
-                yield from self.formula("inline", *inline.span(1))
-                end = inline.end()
+                text = _unescaped(inline[1]) if self.dialect.is_jekyll else None
+                page.mark(start, inline.end(), partial(page.formula, *inline.span(1), False, text=text))
+            case "address":
+                page.mark(start, end)
             case None if found[0][0] == "\\" and found[0] != r"\$":
                 return
-        self.hide(start, end)
+            case _:
+                page.mark(start, end, says=found[0].lstrip("\\"))
 
-    def delimited(self, opener: re.Match[str]) -> Iterator[Piece]:
-        closer = self.source.closer(opener[0], opener.end())
-        if closer is None or holds_paragraph(self.text, opener.end(), closer.start()):
-            if not opener[0].startswith("\\\\"):
-                yield self.source.piece("problem", opener.start(), f"{opener[0]} is never closed")
-                self.hide(*opener.span())
+    def rescan(self, start: int, end: int) -> None:
+        while start < end and (found := MARKUP.search(self.text, start, end)):
+            self.marked(found)
+            start = max(self.page.place, found.end())
+
+    def comment(self, opener: re.Match[str]) -> None:
+        page, (start, end) = self.page, opener.span()
+        if closer := self.source.search(COMMENT_ENDS.get(opener[0][:2], "-->"), end):
+            context = CONTEXT.match(self.text, end, closer.start())
+            page.mark(
+                start, closer.end(), partial(page.context_lines, context.end(), closer.start()) if context else None
+            )
+        elif CONTEXT.match(self.text, end):
+            page.mark(
+                start, end, partial(page.problem, start, end, "this comment of context lines is never closed by -->")
+            )
+
+    def script(self, start: int, end: int) -> None:
+        """The form in which kramdown hands mathematics to MathJax."""
+        if found := re.compile(r"""\s+type=["']math/tex(; *mode=display)?["']>""").match(self.text, start, end):
+            self.page.formula(found.end(), end, bool(found[1]))
+
+    def colons(self, fence: re.Match[str]) -> None:
+        """A directive of MyST, or a division of Pandoc."""
+        page, start = self.page, fence.start()
+        end = self.source.offset(self.source.position(start)[0] + 1)
+        rest = self.text[fence.end() : end].strip().rstrip(":")
+        if not rest:
+            page.mark(start, end, partial(page.event, Closing(self.divisions.pop())) if self.divisions else None)
+        elif name := re.compile(r"[ \t]*\{([A-Za-z][\w:-]*)\}").match(self.text, fence.end()):
+            closer = self.source.search(rf"(?m)^[ \t]*{fence['colons']}+[ \t]*$", end - 1)
+            body_end, last = closer.span() if closer else (len(self.text), len(self.text))
+            marks, body = page.directive(Directive(name[1], start, name.end(), body_end, last))
+            page.mark(*marks[0])
+            if body is not None:
+                self.rescan(page.place, marks[1].start)
+                page.mark(max(marks[1].start, page.place), max(body, page.place), marks[1].act)
+                self.divisions.append(name[1].rpartition(":")[2].partition("-")[0] * (not name[1].endswith("-start")))
+                if name[1].endswith("-end"):
+                    page.mark(page.place, page.place, marks[2].act)
+        else:
+            self.divisions.append(":::")
+            page.mark(start, end if rest[0] == "{" else fence.end(), partial(division, page, start, rest, ":::"))
+
+    def definition(self, start: int) -> None:
+        """It ends where its last argument does."""
+        page, lexer = self.page, Lexer(self.text[start : start + LONGEST_DEFINITION])
+        expander = Expander(Stream(lexer, page.reading.budget), self.meanings, PRIMITIVES)
+        try:
+            if (token := expander.stream.take()) and token.text == r"\DeclareMathOperator":
+                expander.expanded(token)
+            elif token:
+                PRIMITIVES.executed[token.text](expander, token)
+        except Unreadable as error:
+            if "never closed" in error.cause:
+                cause = "this definition of a macro is never closed"
+                end = self.source.search(r"\n[ \t]*\n|\Z", start)
+                page.mark(start, end.start() if end else start, partial(page.problem, start, start, cause))
             return
-        start = opener.start() if opener[0].startswith(r"\begin") else opener.end()
-        yield from self.formula("inline" if opener[0].endswith(("(", "{math}")) else "display", start, closer.start())
-        self.hide(opener.start(), closer.end())
+        page.mark(start, start + lexer.place, partial(page.reading.alone, lexer.text[: lexer.place]))
+
+    def environment(self, found: re.Match[str]) -> None:
+        page, name, (start, end) = self.page, found["environment"], found.span()
+        closer = r"\\end\s*" + re.escape(found[0][found[0].index("{") :])
+        if kind := kind_of(name):
+            opening = partial(page.part, start, kind, name, name)
+            page.mark(start, end, opening if found["edge"] == "begin" else partial(page.event, Closing(name)))
+        elif found["edge"] == "begin" and name in MATHEMATICS:
+            self.delimited(found, closer)
+        elif found["edge"] == "begin" and (name in ("empheq", "tikzpicture") or self.meanings.get(rf"\end{name}")):
+            if ending := self.source.search(closer, end):
+                page.mark(start, ending.end(), partial(page.embedded, start, ending.end(), "latex"))
+
+    def delimited(self, opener: re.Match[str], closing: str) -> None:
+        page, closer = self.page, self.source.search(closing, opener.end())
+        is_escaped = opener[0].startswith("\\\\")
+        if closer is None or holds_paragraph(self.text, opener.end(), closer.start()):
+            if not is_escaped:
+                page.mark(*opener.span(), partial(page.problem, *opener.span(), f"{opener[0]} is never closed"))
+            return
+        start, end = opener.start() if opener[0].startswith(r"\begin") else opener.end(), closer.start()
+        text = _unescaped(self.text[start:end]) if is_escaped else self.text[start:end]
+        display = not opener[0].endswith(("(", "{math}")) and not self.is_in_sentence(opener, closer)
+        after = LABEL_AFTER.match(self.text, closer.end()) if display else None
+        labels = [*BOOKDOWN_LABEL.findall(text), *filter(None, after.groups() if after else ())]
+        text = BOOKDOWN_LABEL.sub(lambda found: blanked(found[0]), text)
+        page.mark(opener.start(), (after or closer).end(), partial(page.formula, start, end, display, labels, text))
+
+    def is_in_sentence(self, opener: re.Match[str], closer: re.Match[str]) -> bool:
+        """kramdown has no other way to write an inline formula."""
+        if (
+            opener[0] != "$$"
+            or not self.dialect.is_jekyll
+            or re.match(r"[ \t]*\n", self.text[opener.end() : opener.end() + 9])
+        ):
+            return False
+        before = self.text[max(opener.start() - 80, 0) : opener.start()].rpartition("\n")[2]
+        after = self.text[closer.end() : closer.end() + 80].partition("\n")[0]
+        beside = re.sub(r"<[^<>]*>|^[\s>]*\d+[.)]|\(\d+\)\s*$", "", before + after)
+        is_aligned = re.search(r"\\begin\{(?:align|eq|gather|split)", self.text[opener.end() : closer.start()])
+        return bool(re.search(r"[\w$|]", beside)) and not is_aligned
 
     def is_money(self, inline: re.Match[str]) -> bool:
         inside = inline[1]
@@ -157,20 +240,9 @@ class _Scanner:
         amount = inside[0].isdigit()
         return (amount and loose and not re.search(r"[\\=^_]", inside)) or ((amount or loose) and has_prose(inside))
 
-    def directive_body(self, start: int, end: int) -> Iterator[Piece]:
-        """The formulas of a math fence, which blank lines separate."""
-        first, newline, rest = self.text[start:end].partition("\n")
-        body = self.unquoted(start, first + newline + OPTIONS.sub(lambda found: blanked(found[0]), rest))
-        yield from self.source.formula("display", start, re.sub(r"(?<=[^\s\\])\n[ \t]*\n(?=.)", r"\\\\\n\n", body))
 
-    def formula(self, kind: PieceKind, start: int, end: int) -> Iterator[Piece]:
-        text = re.sub("|".join(ENTITIES), lambda found: ENTITIES[found[0]], self.unquoted(start, self.text[start:end]))
-        return self.source.formula(kind, start, text)
-
-    def unquoted(self, start: int, text: str) -> str:
-        """Without the marks of the block quote in which it starts. Any further > is a relation."""
-        if "\n" not in text:
-            return text
-        before = re.match(r"(?:[ \t>*+-]|\d+[.)])*", self.text[self.text.rfind("\n", 0, start) + 1 : start])
-        depth = before[0].count(">") if before else 0
-        return re.sub(rf"(?<=\n)(?:[ \t]*>){{0,{depth}}}", lambda found: blanked(found[0]), text) if depth else text
+def _unescaped(text: str) -> str:
+    """Where Markdown sees the formula before MathJax does, it takes a backslash off a sign of its own."""
+    return re.sub(
+        r"\\\\\\\\|\\(?=\\[{}|,;!]|[_*])|\\\\", lambda found: {"\\": " ", "\\\\": "\\\\"}.get(found[0], "  \\\\"), text
+    )

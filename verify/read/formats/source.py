@@ -1,55 +1,93 @@
-"""The parts of a document that matter to us, and the delimiters of mathematics that all formats share."""
+"""The text of a file, and places in it."""
 
 from __future__ import annotations
 
 import re
+import sys
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
+from verify.claims.settings import STANDARD_STREAM
 from verify.read import size_limits as limits
-from verify.read.tex.macros import DEFINERS
-
-PieceKind: TypeAlias = Literal["display", "inline", "directive", "macros", "include", "problem"]
-LAYOUTS = (
-    "equation|align|aligned|alignat|alignedat|flalign|gather|gathered|split|eqnarray|multline|multlined|displaymath"
-    "|math|dmath|IEEEeqnarray"
-)
-ENVIRONMENT = rf"\\begin\s*\{{(?:{LAYOUTS})\*?\}}"
-DEFINER = rf"\\(?:{'|'.join(DEFINERS)})(?![A-Za-z])"
-TEX_DIRECTIVE = re.compile(r"%+[ \t]*verify[ \t]*:([^\n]*)")
-INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)
-MACRO_HEAD = re.compile(r"\*?\s*(?:\{\s*\\[^{}]{1,80}\}|\\[A-Za-z@]+|\\.)(?:\s*\[[^\]]{0,80}\]|\s*=|[^{\n\\]){0,80}+")
-MACRO_PART = re.compile(r"\s*(\{|\\[A-Za-z@]+|\\?.)")
-BRACE = re.compile(r"\\.|%[^\n]*|[{}]")
+from verify.read.errors import DocumentError
+from verify.read.formats.blocks import Anchor, Span
 
 
-@dataclass(frozen=True)
-class Piece:
-    kind: PieceKind
-    text: str  # of a problem, its cause
-    file: str
-    cell: int | None
-    line: int
-    column: int = 1
-    from_context_file: bool = False
+def _read_bytes(path: Path, most: int) -> bytes:
+    too_large = DocumentError(f"{path}: the file is larger than the limit of {most // 10**6} MB")
+    if path == STANDARD_STREAM:
+        data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+        if len(data) > most:
+            raise too_large
+        return data
+    try:
+        if path.stat().st_size > most:
+            raise too_large
+        if not path.is_file():
+            raise DocumentError(f"{path}: this is not a file")
+        return path.read_bytes()
+    except OSError as error:
+        raise DocumentError(f"{path}: cannot open the file: {error.strerror}") from None
 
 
+def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
+    data = _read_bytes(path, most)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup if data else ""
+    text = with_plain_line_ends(text or "")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DocumentError(f"{path}:{line}: the file is not text (it has a zero byte); save it as UTF-8")
+    return text
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@dataclass(eq=False)
 class Source:
-    """The text of a file or of a notebook's cell."""
+    """A file, or a cell of a notebook."""
 
-    def __init__(self, text: str, file: str, cell: int | None = None) -> None:
-        self.text, self.file, self.cell = text, file, cell
-        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self._next: dict[str, re.Match[str] | None] = {}
+    text: str
+    path: Path
+    cell: int | None = None
+    parent: Source | None = None  # the one that includes it
+    included_at: Anchor | None = None
+    folder: Path | None = None  # where \import has said that its own includes are
+    is_package: bool = False  # only its definitions count
+    first_line: int = 1  # in the file, for a stretch of one
+    origin: int = 0  # that of its tokens
+    _next: dict[str, re.Match[str] | None] = field(default_factory=dict)
 
-    def piece(self, kind: PieceKind, start: int, text: str) -> Piece:
-        line = bisect_right(self.line_starts, start)
-        return Piece(kind, text, self.file, self.cell, line, start - self.line_starts[line - 1] + 1)
+    @cached_property
+    def file(self) -> str:
+        return str(self.path) if self.path.name else ""
 
-    def offset(self, lines_before: int) -> int:
-        return self.line_starts[lines_before] if lines_before < len(self.line_starts) else len(self.text)
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+    @property
+    def lineage(self) -> list[Source]:
+        return [self, *self.parent.lineage] if self.parent else [self]
+
+    def anchor(self, line: int) -> Anchor:
+        return self.included_at or Anchor(self.cell or 1, line)
+
+    def offset(self, line: int, column: int = 1) -> int:
+        index = line - self.first_line
+        return self.line_starts[index] + column - 1 if index < len(self.line_starts) else len(self.text)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self.line_starts, offset)
+        return line + self.first_line - 1, offset - self.line_starts[line - 1] + 1
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.file, self.cell, *self.position(start), *self.position(end))
 
     def search(self, pattern: str, start: int) -> re.Match[str] | None:
         """The next match. Scanning only moves forward, so no stretch is searched twice for the same thing."""
@@ -57,40 +95,7 @@ class Source:
             self._next[pattern] = re.compile(pattern).search(self.text, start)
         return self._next[pattern]
 
-    def closer(self, opener: str, start: int) -> re.Match[str] | None:
-        if opener.startswith(r"\begin"):
-            return self.search(r"\\end\s*" + re.escape(opener[opener.index("{") :]), start)
-        return self.search(r"(?<!\\)" + re.escape(opener.replace("(", ")").replace("[", "]")), start)
-
-    def formula(self, kind: PieceKind, start: int, text: str) -> Iterator[Piece]:
-        """A formula, and after it the context lines that stand inside it."""
-        yield self.piece(kind, start, text)
-        for found in TEX_DIRECTIVE.finditer(text):
-            yield self.piece("directive", start + found.start(1), found[1])
-
-    def directives(self, start: int, end: int) -> Iterator[Piece]:
-        for found in re.compile(r"[^\s>][^\n]*").finditer(self.text, start, end):
-            yield self.piece("directive", found.start(), found[0])
-
-    def macro_end(self, definer: re.Match[str]) -> int:
-        """Where the definition of a macro ends."""
-        if (head := MACRO_HEAD.match(self.text, definer.end())) is None:
-            return definer.end()
-        place = head.end()
-        for _ in range(2 if "Paired" in definer[0] else 1):
-            if (part := MACRO_PART.match(self.text, place)) is not None:
-                place = self._group_end(part.start(1)) if part[1] == "{" else part.end()
-        return place
-
-    def _group_end(self, start: int) -> int:
-        depth, end = 0, min(start + limits.TOKENS, len(self.text))
-        for brace in BRACE.finditer(self.text, start, end):
-            depth += (brace[0] == "{") - (brace[0] == "}")
-            if depth == 0:
-                return brace.end()
-        return end
-
 
 def blanked(text: str, filler: str = " ") -> str:
     """As much filler as there is text, so that lines and columns stay true."""
-    return re.sub(r"[^\n]", filler, text)
+    return "\n".join(filler * len(line) for line in text.split("\n"))

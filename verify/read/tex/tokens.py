@@ -9,9 +9,22 @@ from typing import NamedTuple, TypeAlias
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 
-TOKEN = re.compile(
-    r"(?P<skip>\s+|(?<![0-9])%[^\n]*|%[ \t]*(?=\n))|\\(?:begin|end)\s*\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|.", re.DOTALL
-)
+
+def _pattern(letters: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
+        | (?P<code>\\(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]{{0,99}}\])?(?:\{{\w+\}}(?=[|!+{{]))?)
+            (?:(?P<quote>[^A-Za-z@\s{{}}\[\\])[^\n]{{0,500}}?(?P=quote) | \{{[^{{}}\n]{{0,500}}\}})
+          | \\(?:url|href|path)\{{[^{{}}\n\\]{{0,500}}\}})
+        | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",
+        re.DOTALL | re.VERBOSE,
+    )
+
+
+PATTERNS = {letters: _pattern(letters) for letters in ("", "@", "@_:")}  # by what else counts as a letter
+TOKEN = PATTERNS[""]
+PLAIN = re.compile(r"(?:[ \t]*+[^\\{}$%&~^_#\[\]\s]++)++")
+PARAGRAPH, CONTEXT_LINE, CODE = r"\par", "%verify", r"\verb"
 PAIRS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
 CLOSERS = frozenset(PAIRS.values())
 
@@ -25,29 +38,75 @@ class Token(NamedTuple):
     words: str = ""  # what \text or \mathrm held
     end_line: int = 0
     end_column: int = 0  # one past its last character
+    origin: int = 0  # tells apart the files of one document
 
     def saying(self, text: str) -> Token:
         """Another token at the same place."""
-        return Token(text, self.line, self.column, self.spaced, "", "", self.end_line, self.end_column)
+        return Token(text, self.line, self.column, self.spaced, "", "", self.end_line, self.end_column, self.origin)
 
 
 Tokens: TypeAlias = Sequence[Token]
 
 
+class Lexer:
+    """Tokens one at a time, since a command can change how the text after it is read.
+
+    In a `document`, as opposed to a lone formula, a blank line is a token and a % after a digit is a comment.
+    """
+
+    def __init__(self, text: str, line: int = 1, column: int = 1, origin: int = 0, *, document: bool = False) -> None:
+        self.text, self.origin, self.document = text, origin, document
+        self.place, self.line, self.line_start = 0, line, 1 - column
+        self.letters = ""  # a key of PATTERNS
+
+    def next(self) -> Token | None:
+        spaced = False
+        while found := PATTERNS[self.letters].match(self.text, self.place):
+            kind, text, words = found.lastgroup, found[0], ""
+            start = found.start("context") if kind == "context" else self.place
+            line, column = self.line, start - self.line_start + 1
+            if kind == "comment" and not self.document and self._is_percentage(text):
+                kind, text = None, "%"
+            self.move_to(self.place + len(text))
+            if kind == "blank" and self.document and text.count("\n") > 1:
+                text = PARAGRAPH
+            elif kind in ("blank", "comment"):
+                spaced = True
+                continue
+            elif kind == "context":
+                text, words = CONTEXT_LINE, found[kind]
+            elif kind == "code":
+                text = CODE
+            elif len(text) > 1:
+                text = r"\ " if text[1:].isspace() else "".join(text.split())
+            return Token(
+                text, line, column, spaced, "", words, self.line, self.place - self.line_start + 1, self.origin
+            )
+        return None
+
+    def words(self) -> Token | None:
+        """A run of plain text as one token, which is many times quicker than a token for each letter."""
+        if not (found := PLAIN.match(self.text, self.place)):
+            return None
+        column, self.place = self.place - self.line_start + 1, found.end()
+        return Token(found[0], self.line, column, False, "", "", self.line, column + len(found[0]), self.origin)
+
+    def move_to(self, place: int) -> None:
+        if breaks := self.text.count("\n", self.place, place):
+            self.line, self.line_start = self.line + breaks, self.text.rindex("\n", self.place, place) + 1
+        self.place = place
+
+    def _is_percentage(self, comment: str) -> bool:
+        ends_line = not comment[1:].strip() and self.place + len(comment) < len(self.text)
+        return self.text[self.place - 1 : self.place].isdigit() and not ends_line
+
+
 def tokenize(source: str, line: int = 1, column: int = 1) -> list[Token]:
     tokens: list[Token] = []
-    line_start, spaced = 1 - column, False
-    for found in TOKEN.finditer(source):
-        text = found[0]
-        if not found["skip"]:
-            spelled = r"\ " if text[1:].isspace() else "".join(text.split())
-            start = found.start() - line_start + 1
-            tokens.append(Token(spelled, line, start, spaced, "", "", line, start + len(text)))
-            if len(tokens) > limits.TOKENS:
-                raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", tokens[0])
-        spaced = bool(found["skip"])
-        if "\n" in text:
-            line, line_start = line + text.count("\n"), found.start() + text.rindex("\n") + 1
+    for token in iter(Lexer(source, line, column).next, None):
+        tokens += [token] if token.text != CONTEXT_LINE else []
+        if len(tokens) > limits.TOKENS:
+            raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", tokens[0])
     return tokens
 
 
@@ -58,6 +117,11 @@ def texts(tokens: Tokens) -> list[str]:
 def spell(tokens: Tokens) -> str:
     """The tokens as LaTeX."""
     return re.sub(r"(\\[A-Za-z]+) (?=[A-Za-z])| ", lambda found: found[0] if found[1] else "", " ".join(texts(tokens)))
+
+
+def written(tokens: Tokens) -> str:
+    """The tokens as text, with their spaces."""
+    return "".join(" " * token.spaced + token.text for token in tokens).strip()
 
 
 def step(token: Token) -> int:

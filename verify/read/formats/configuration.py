@@ -1,0 +1,127 @@
+"""Macros that stand outside the text: in front matter, and in the configuration of a book or a site."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from verify.read.errors import DocumentError
+from verify.read.formats.page import Page
+from verify.read.formats.reading import Reading, first_file
+from verify.read.formats.source import Source, read_text
+from verify.read.tex.macros import DEFINER
+
+YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_output.yml")
+LEVELS = 6  # of folders, from the page's own upwards
+TABLES = ("macros", "Macros", "math")
+HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
+
+
+def folders_above(path: Path) -> list[Path]:
+    """The page's own is first. The search stops at the top of a repository."""
+    folders = [path.parent]
+    while len(folders) < LEVELS and not os.path.exists(folders[-1] / ".git"):  # noqa: PTH110 - this one never raises
+        folders.append(folders[-1].parent if folders[-1].name not in ("", "..") else folders[-1] / "..")
+    return folders
+
+
+def is_jekyll_site(path: Path, front_matter: str) -> bool:
+    if re.search(r"(?m)^(?:layout|permalink):", front_matter) or "_posts" in path.parts:
+        return True
+    found = first_file(folder / "_config.yml" for folder in folders_above(path))
+    with suppress(DocumentError):
+        return found is not None and bool(
+            re.search("jekyll|kramdown|baseurl|(?m:^(?:remote_)?theme:)", read_text(found))
+        )
+    return False
+
+
+def take_configuration(reading: Reading) -> None:
+    """Those nearer to the page win."""
+    for folder in reversed(folders_above(reading.path)):
+        for name in (*YAML_FILES, "conf.py"):
+            if path := first_file([folder / name]):
+                with suppress(DocumentError, yaml.YAMLError, SyntaxError, ValueError, RecursionError, MemoryError):
+                    text = read_text(path)
+                    _take(reading, _python_values(text) if name == "conf.py" else _yaml(text), folder)
+
+
+def take_front_matter(page: Page, start: int, end: int) -> None:
+    text = page.text[start:end]
+    try:
+        _take(page.reading, _yaml(text), page.source.path.parent)
+    except (yaml.YAMLError, RecursionError):
+        if re.search(DEFINER, text):
+            page.problem(start, start, "the front matter is not valid YAML, so its macros are missing")
+
+
+def _yaml(text: str) -> object:
+    """Strings, lists and tables alone: no tag is obeyed."""
+    return (
+        yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        if re.search(r"\\|header|body|[Mm]acros", text)
+        else None
+    )
+
+
+def _python_values(text: str) -> object:
+    """The literals that Sphinx's conf.py assigns. It is never run."""
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text)
+
+    def value(node: ast.expr | None) -> object:
+        match node:
+            case ast.Dict(keys, values):
+                return {str(value(key)): value(each) for key, each in zip(keys, values, strict=True)}
+            case ast.List(items) | ast.Tuple(items):
+                return [value(each) for each in items]
+            case ast.Constant(constant):
+                return str(constant)
+        return None
+
+    return [value(node.value) for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
+
+
+def _take(reading: Reading, settings: object, folder: Path) -> None:
+    for key, value in _entries("", settings, set()):
+        if key in TABLES and isinstance(value, dict):
+            for name, meaning in value.items():
+                reading.alone(_definition(name, meaning))
+        elif isinstance(value, str) and re.search(DEFINER + r"|\\(?:usepackage|input)", value):
+            _take_latex(reading, value, folder / "header")
+        elif key in (*HEADERS, "file") and isinstance(value, str) and value.endswith((".tex", ".sty", ".html", "md")):
+            with suppress(DocumentError):
+                if path := first_file([folder / value]):
+                    _take_latex(reading, read_text(path), path)
+
+
+def _take_latex(reading: Reading, text: str, path: Path) -> None:
+    reading.readers["latex"](reading, reading.add(Source(text, path, is_package=True), is_file=False))
+
+
+def _entries(key: str, value: object, seen: set[int]) -> Iterator[tuple[str, object]]:
+    """An alias is followed once."""
+    if id(value) not in seen:
+        seen.add(id(value))
+        yield key, value
+        if isinstance(value, dict | list):
+            for name, inner in value.items() if isinstance(value, dict) else ((key, each) for each in value):
+                yield from _entries(name, inner, seen)
+
+
+def _definition(name: str, meaning: object) -> str:
+    """From MathJax's `[body, count, default]`, or from a body alone, whose arguments are those that it uses."""
+    meaning = meaning.get("macro") if isinstance(meaning, dict) else meaning
+    parts = meaning if isinstance(meaning, list) else [meaning]
+    if not parts or not all(isinstance(part, str) for part in parts) or not re.fullmatch(r"\\?[A-Za-z]+", name):
+        return ""
+    count = parts[1] if parts[1:] else max(re.findall(r"#(\d)", parts[0]), default="0")
+    default = "".join(f"[{each}]" for each in parts[2:3])
+    return "\\newcommand\\" + f"{name.lstrip(chr(92))}[{count}]{default}{{{parts[0]}}}"

@@ -1,0 +1,178 @@
+"""The commands of LaTeX that bring in files, and the start and the end of its document."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from verify.read import size_limits as limits
+from verify.read.errors import Unreadable
+from verify.read.formats.reading import Reading, first_file, span_of
+from verify.read.formats.source import Source
+from verify.read.tex.conditionals import choice
+from verify.read.tex.expander import Command, Expander
+from verify.read.tex.macros import package_lexer
+from verify.read.tex.meanings import Macro
+from verify.read.tex.prelude import PACKAGES
+from verify.read.tex.tokens import Lexer, Token, written
+
+INPUTS = ("input", "include", "subfile", "subfileinclude", "includestandalone", "@input", "@@input", "loadglsentries")
+IMPORTS = [sub + name for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom")]
+PACKAGE_SUFFIXES = (".sty", ".cls", ".def", ".cfg", ".clo")
+# Drawings, and what the build writes.
+PASSED_OVER = re.compile(r".*\.(?:pgf|tikz|pdf_tex|eps_tex|pdf_t|pdftex_t|pstex_t|eepic|pspdftex|bbl|aux|toc|ind)")
+DISTRIBUTION = re.compile(
+    r"(?:glyphtounicode|xy|xypic|epsf|psfig|epsfig|amssym|amstex|mssymb|insbox|binhex|random|cyracc|pstricks|pst-[\w-]+"
+    r"|(?:pre|post)?pictex|colordvi|diagrams?|texdraw|eplain|supp-pdf|pdfcolor|tikz|pgf|rotate|ulem|xstring|listofitems"
+    r"|miniltx|dvipsnam|[\w-]+\.code)(?:\.tex)?|[\w-]+\.(?:sty|def|dfu|fd|cfg|clo|ldf|mkii)"
+)
+BEGINS_DOCUMENT = re.compile(r"^[^%\n]{0,200}\\begin\s*\{document\}", re.MULTILINE)
+DRAWING = re.compile(rb"(?:\s|%[^\n]*\n|\\(?!begin\{)[^\n$]*\n)*+\\begin\{(?:tikz|pgf|ps|)picture\}")
+
+
+class Includes:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.in_preamble = False
+        self.documents = 0  # environments of that name that are open
+
+    def commands(self) -> dict[str, Command]:
+        return {
+            **{rf"\{name}": self._input for name in INPUTS},
+            **{rf"\{name}": self._import for name in IMPORTS},
+            **dict.fromkeys([r"\usepackage", r"\RequirePackage", r"\LoadClass", r"\documentclass"], self._package),
+            **dict.fromkeys([r"\ProcessOptions", r"\ExecuteOptions"], self._options),
+            r"\IfFileExists": choice(self._exists),
+            r"\InputIfFileExists": self._input_if_exists,
+            r"\endinput": self._end_input,
+        }
+
+    def begin_document(self, expander: Expander, token: Token) -> None:
+        self.in_preamble, self.documents = False, self.documents + 1
+        expander.conditions.clear()
+        if self.documents == 1:
+            expander.stream.push([token.saying(r"\@begindocumenthook")], token)
+
+    def end_document(self, expander: Expander) -> None:
+        """That of a subfile ends the subfile alone."""
+        stream, self.documents = expander.stream, self.documents - 1
+        stream.pending.clear()
+        stream.lexer.move_to(len(stream.lexer.text))
+        if self.documents == 0:
+            stream.suspended.clear()
+
+    def notice(self, expander: Expander, token: Token) -> None:
+        """A command that is not known, and whose name and argument both say that it brings in LaTeX."""
+        stream = expander.stream
+        if re.search("(?i)input|include|import", token.text) and not re.search(
+            "(?i)only|list|lst|mint|verb", token.text
+        ):
+            found = re.compile(r"\*?(?:\[[^\]\n]*\])?\{([^{}\n]+)\}").match(stream.lexer.text, stream.lexer.place)
+            file = first_file(self._options_for(found[1], token)) if found and not stream.pending else None
+            if file and file.suffix == ".tex":
+                raise Unreadable(f"{token.text} is not known, so the file {file.name} was not read", token)
+
+    def admits(self, path: Path) -> bool:
+        return not _is_large_drawing(path)
+
+    def _options_for(self, name: str, token: Token, suffixes: tuple[str, ...] = (".tex", "")) -> list[Path]:
+        source = self.reading.sources[token.origin]
+        imported = [each.folder for each in source.lineage if each.folder]
+        paths = self.reading.meanings.get(r"\input@path")
+        listed = [
+            self.reading.folder / each for each in re.findall(r"\{([^{}]+)\}", written(paths.body if paths else ()))
+        ]
+        folders = [*imported, self.reading.folder, *listed, source.path.parent]
+        return [folder / (name + suffix) for folder in folders for suffix in suffixes]
+
+    def _enter(self, expander: Expander, token: Token, name: str, options: list[Path]) -> Source | None:
+        path, parent = first_file(options), self.reading.sources[token.origin]
+        if PASSED_OVER.fullmatch(name) or (not self.admits(path) if path else DISTRIBUTION.fullmatch(name)):
+            return None
+        if source := self.reading.included(name, options, parent, span_of(parent, token)):
+            source.is_package |= source.path.suffix in PACKAGE_SUFFIXES
+            lexer = Lexer(source.text, origin=source.origin, document=True)
+            lexer.letters = "@" if source.is_package else expander.stream.lexer.letters
+            expander.stream.enter(lexer)
+        return source
+
+    def _input(self, expander: Expander, token: Token) -> None:
+        stream = expander.stream
+        stream.optional()
+        if stream.peek() == "{":
+            name = expander.text_of(token)
+        else:  # TeX's own form ends at a space
+            parts = [each for each in [stream.take()] if each]
+            while re.fullmatch(r'[\w./"-]', stream.peek()) and not stream.pending[-1].spaced:
+                parts.append(stream.pending.pop())
+            name = written(expander.fully(parts, token))
+        name = _file_name(name)
+        source = self._enter(expander, token, name, self._options_for(name, token))
+        if source and token.text.startswith(r"\subfile"):
+            source.folder = source.path.parent
+
+    def _import(self, expander: Expander, token: Token) -> None:
+        expander.stream.skip("*")
+        name = str(Path(_file_name(expander.text_of(token)), _file_name(expander.text_of(token))))
+        options = self._options_for(name, token)
+        if not token.text.startswith(r"\sub"):
+            options = [self.reading.folder / f"{name}.tex", self.reading.folder / name, *options]
+        if source := self._enter(expander, token, name, options):
+            source.folder = source.path.parent
+
+    def _exists(self, expander: Expander, token: Token) -> bool | None:
+        name = _file_name(expander.text_of(token))
+        return bool(first_file(self._options_for(name, token))) or (None if DISTRIBUTION.fullmatch(name) else False)
+
+    def _input_if_exists(self, expander: Expander, token: Token) -> None:
+        name, yes, no = (expander.stream.argument(token) for _ in range(3))
+        exists = first_file(self._options_for(_file_name(written(expander.fully(name, token))), token))
+        expander.stream.push(
+            [*yes, *map(token.saying, [r"\input", "{"]), *name, token.saying("}")] if exists else no, token
+        )
+
+    def _end_input(self, expander: Expander, _: Token) -> None:
+        lexer = expander.stream.lexer
+        lexer.text = lexer.text[: lexer.place] + lexer.text[lexer.place :].partition("\n")[0]
+
+    def _package(self, expander: Expander, token: Token) -> None:
+        """One that is not beside the document is an installed one."""
+        stream, meanings, source = expander.stream, self.reading.meanings, self.reading.sources[token.origin]
+        options, names = stream.optional() or [], expander.text_of(token).replace(" ", "").split(",")
+        if token.text == r"\documentclass":
+            if self.documents and (start := BEGINS_DOCUMENT.search(stream.lexer.text, stream.lexer.place)):
+                stream.lexer.move_to(stream.lexer.text.rindex("\\begin", start.start(), start.end()))
+                return  # a subfile's preamble is not used
+            self.in_preamble = any(BEGINS_DOCUMENT.search(each.text) for each in source.lineage)
+            meanings.define(r"\options@", Macro(tuple(options)), globally=True)
+        suffix = ".cls" if "class" in token.text.lower() else ".sty"
+        for name in reversed(names):
+            if meanings.own(rf"\ver@{name}"):
+                continue
+            meanings.define(rf"\ver@{name}", Macro(), globally=True)
+            meanings.define(rf"\options@{Path(name).name}", Macro(tuple(options)), globally=True)
+            if first_file(paths := self._options_for(name, token, (suffix,))):
+                self._enter(expander, token, name, paths)
+            elif name in PACKAGES:
+                known = self.reading.add(Source(PACKAGES[name], Path(name), parent=source, is_package=True))
+                stream.enter(package_lexer(known.text, known.origin))
+
+    def _options(self, expander: Expander, token: Token) -> None:
+        if token.text == r"\ExecuteOptions":
+            given = expander.text_of(token)
+        else:
+            names = r"\options@", rf"\options@{self.reading.sources[token.origin].path.stem}"
+            given = ",".join(written(macro.body) for name in names if (macro := self.reading.meanings.get(name)))
+        expander.stream.push([token.saying(rf"\ds@{option.strip()}") for option in given.split(",")], token)
+
+
+def _file_name(name: str) -> str:
+    return name.replace('"', "").replace(r"\_", "_").strip()
+
+
+def _is_large_drawing(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.stat().st_size > limits.FILE_BYTES and bool(DRAWING.match(file.read(10_000)))
+    except OSError:
+        return False

@@ -1,0 +1,137 @@
+"""The blocks of a Markdown page, as markdown-it finds them: code, fences, headings, quotations and paragraphs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from verify.read.formats.configuration import is_jekyll_site, take_front_matter
+from verify.read.formats.outline import Closing, Opening
+from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
+from verify.read.formats.part_names import kind_of
+from verify.read.formats.source import Source, blanked
+
+FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*[\w-]+:)((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+DIRECTIVE = re.compile(r"(?m)^[ \t>]*(?:```|~~~|:::)+[ ]?\{([A-Za-z][\w:-]*)\}")
+# Pandoc's other lists and the tabs of MkDocs, which markdown-it is shown as lists and admonitions of the same width.
+LIST_MARKER = re.compile(
+    r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
+)
+TAB = re.compile(r'(?m)^([ \t]*)===(?= +")')
+NESTED_FENCES = 10
+
+
+class Dialect(NamedTuple):
+    is_plain: bool  # a formula needs no LaTeX
+    indents_code: bool
+    runs_chunks: bool  # ```{name} is code in the language of that name
+    has_directives: bool
+    is_jekyll: bool
+
+
+def dialect_of(source: Source) -> Dialect:
+    root = source.lineage[-1]
+    suffix, front = root.path.suffix.lower(), FRONT_MATTER.match(root.text)
+    runs_chunks = suffix in (".qmd", ".rmd")
+    names = DIRECTIVE.findall(source.text)
+    has_directives = not runs_chunks and any(
+        name == "code-cell" or not CODE_DIRECTIVES.fullmatch(name) for name in names
+    )
+    is_jekyll = suffix in (".md", ".markdown") and not has_directives and front and is_jekyll_site(root.path, front[1])
+    return Dialect(suffix == ".txt", suffix not in (".txt", ".mdx"), runs_chunks, has_directives, bool(is_jekyll))
+
+
+@cache
+def _parser(indents_code: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).use(deflist_plugin).use(admon_plugin)
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    return parser.disable(["inline", "reference", *([] if indents_code else ["code"])])
+
+
+def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
+    text = LIST_MARKER.sub(lambda found: found[1] + "1.".zfill(len(found[2])), TAB.sub(r"\1!!!", page.text))
+    if front := FRONT_MATTER.match(page.text):
+        yield Mark(0, front.end(), partial(take_front_matter, page, *front.span(1)))
+        text = blanked(front[0]) + text[front.end() :]
+    yield from _marks(page, dialect, text, page.source.first_line, NESTED_FENCES)
+
+
+def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int) -> Iterator[Mark]:
+    source = page.source
+    for token in _parser(dialect.indents_code).parse(text):
+        if token.map is None:
+            continue
+        start, end = (source.offset(first_line + line) for line in token.map)
+        match token.type:
+            case "code_block":
+                yield Mark(start, end)
+            case "fence":
+                yield from _fence(page, dialect, token, first_line + token.map[0], end, levels)
+            case "heading_open" if "#" in token.markup or _is_underlined(page.text[start:end]):
+                yield Mark(start, start, partial(page.heading, start, int(token.tag[1])))
+                yield Mark(end, end, page.reading.break_paragraph)
+            case "blockquote_open" | "admonition_open":
+                yield Mark(start, start, partial(page.event, Opening(None, token.type)))
+                if token.type == "admonition_open":
+                    head = re.compile(r'[^"\n]*(?=")|[^!?=\n]*\S*').match(page.text, start)
+                    yield Mark(start, head.end() if head else start)
+                yield Mark(end, end, partial(page.event, Closing(token.type)))
+            case "paragraph_open" | "heading_open" | "dt_open":
+                yield Mark(start, start, page.reading.break_paragraph)
+
+
+def _is_underlined(lines: str) -> bool:
+    """A line of = or - may also be the middle of a display."""
+    return lines.rstrip().count("\n") == 1 and not re.search(r"\$\$|\\\[|\\begin", lines)
+
+
+def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, levels: int) -> Iterator[Mark]:
+    source, info = page.source, token.info.strip()
+    start, body = source.offset(line), source.offset(line + 1)
+    body_end = source.offset(line + 1 + token.content.count("\n") + (token.content[-1:] not in "\n"))
+    named = re.match(r"(math)\b|\{\.(math)\}|\{([A-Za-z][\w:-]*)\}", info)
+    name = next(filter(None, named.groups())) if named else ""
+    chunk = re.match(r"\{(\w+)[ ,}]", info) if dialect.runs_chunks or not named else None
+    prose: int | None = None
+    if info in ("{=latex}", "{=tex}"):
+        yield Mark(start, end, partial(page.embedded, body, body_end, "latex"))
+    elif chunk and (
+        child := re.search(r"""child\s*[=:]\s*(.*)""", info + "\n" + token.content[:200].partition("\n")[0])
+    ):
+        for file in re.findall(r"""["']([^"']+)["']""", child[1]) or [child[1].strip("} ")]:
+            yield Mark(start, start, partial(page.include, start, file))
+        yield Mark(start, end)
+    elif info == "{=html}" or (chunk and (chunk[1] in ("asis", "block", "block2") or kind_of(chunk[1]))):
+        yield Mark(start, body, partial(division, page, start, info, "chunk"))
+        yield Mark(body_end, end, partial(page.event, Closing("chunk")))
+        prose = body
+    elif named and (name == "math" or not dialect.runs_chunks):
+        argument = page.text.index(named[0], start) + len(named[0])
+        marks, prose = page.directive(Directive(name, start, argument, body_end, end))
+        yield from marks
+    else:
+        yield Mark(start, end)
+    if prose is not None and levels:
+        options = source.position(prose)[0] - line - 1
+        yield from _marks(page, dialect, "\n" * options + token.content.split("\n", options)[-1], line + 1, levels - 1)
+
+
+def division(page: Page, start: int, attributes: str, key: str) -> None:
+    """Opens `::: {#thm-name}`, `::: {.proof}`, a chunk of bookdown such as ```{lemma, label="name"}, or a mere box."""
+    label = re.search(r"""(?:#|label\s*=\s*["'])([\w:.-]+)""", attributes)
+    title = re.search(r"""(?:name|title)\s*=\s*["']([^"']*)""", attributes)
+    words = re.findall(r"(?:^\{?|(?<![^\s{])[.#])([A-Za-z]+)", attributes)
+    if (word := next(filter(kind_of, words), "")) and (kind := kind_of(word)):
+        page.part(start, kind, word.lower(), key, [label[1]] if label else [], title[1] if title else "")
+    else:
+        page.event(Opening(None, key))

@@ -1,0 +1,238 @@
+"""A page of Markdown or reStructuredText, as stretches that mean something and the prose between them.
+
+The libraries of these formats say where blocks are, but not where anything stands within a line. So each reader marks
+stretches of the source itself, and they are then played in order.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from heapq import merge
+from typing import NamedTuple
+
+from verify.read.formats.bare import HIDDEN, bare_formulas
+from verify.read.formats.blocks import PartKind
+from verify.read.formats.outline import Closing, Event, Opening
+from verify.read.formats.part_names import kind_of
+from verify.read.formats.reading import Format, Reading
+from verify.read.formats.source import Source, blanked
+
+OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n")
+YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
+CODE_DIRECTIVES = re.compile(
+    r"(?:code|ipython|jupyter|doctest|test|runpython|auto|glue|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
+    r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
+    r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
+)
+ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    ", "&nbsp;": "      "}
+SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    act: Callable[[], object] | None = None
+    says: str = ""  # what stands for it in the prose
+
+
+class Directive(NamedTuple):
+    """Its places: ```{name} `argument` options `body` ... `body_end` ``` `end`."""
+
+    name: str
+    start: int
+    argument: int
+    body_end: int
+    end: int
+
+
+class Page:
+    def __init__(self, reading: Reading, source: Source, own_format: Format, cleaned: Callable[[str], str]) -> None:
+        self.reading, self.source, self.text = reading, source, source.text
+        self.format, self.cleaned = own_format, cleaned
+        self.marks: list[Mark] = []
+        self.place = 0  # the end of the last mark
+
+    def mark(self, start: int, end: int, act: Callable[[], object] | None = None, says: str = "") -> None:
+        self.marks.append(Mark(start, end, act, says))
+        self.place = end
+
+    def scan(self, blocks: Iterable[Mark], markup: re.Pattern[str], marked: Callable[[re.Match[str]], None]) -> None:
+        """Between the blocks, `marked` is given each match."""
+        for block in [*sorted(blocks, key=lambda mark: mark[:2]), Mark(len(self.text), len(self.text))]:
+            ahead = self.place
+            while ahead < block.start and (found := markup.search(self.text, ahead, block.start)) is not None:
+                marked(found)
+                ahead = max(self.place, found.end())
+            # What looked like a block inside a display or a comment was part of it.
+            if block.start >= self.place:
+                self.mark(*block)
+
+    def play(self, *, bare: bool = False, plain: bool = False) -> None:
+        place, line = 0, list[tuple[int, int, str]]()
+        for mark in merge(self.marks, self._bare(plain) if bare else [], key=lambda mark: mark[:2]):
+            if mark.start < place:
+                continue
+            for found in re.compile(r"[^\n]+\n?|\n").finditer(self.text, place, mark.start):
+                line.append((*found.span(), found[0]))
+                if found[0].endswith("\n"):
+                    self._say(line)
+            if mark.act:
+                self._say(line)
+                mark.act()
+            elif mark.says:
+                line.append((mark.start, mark.end, mark.says))
+            place = mark.end
+        self._say(line)
+
+    def _say(self, line: list[tuple[int, int, str]]) -> None:
+        if line:
+            start, text = line[0][0], "".join(each[2] for each in line)
+            at_start = not self.text[max(start - 1, 0) : start].strip("\n")
+            span = self.source.span(start, line[-1][1] - text.endswith("\n"))
+            self.reading.prose(self.source, span, self.cleaned("\n" * at_start + text).removeprefix("\n"))
+            line.clear()
+
+    def _bare(self, plain: bool) -> Iterator[Mark]:
+        parts, place = [], 0
+        for mark in self.marks:
+            parts += [self.text[place : mark.start], blanked(self.text[mark.start : mark.end], HIDDEN)]
+            place = mark.end
+        for start, end, display in bare_formulas("".join(parts), plain=plain):
+            yield Mark(start, end, partial(self.formula, start, end, display))
+
+    def formula(self, start: int, end: int, display: bool, labels: Iterable[str] = (), text: str | None = None) -> None:
+        """`text` stands in for the source, with everything at the same line and column."""
+        text = self._unquoted(start, self.text[start:end] if text is None else text)
+        text = re.sub("|".join(ENTITIES), lambda found: ENTITIES[found[0]], text)
+        span = self.source.span(start, end)
+        self.reading.reach(self.source.anchor(span.line))
+        found = self.reading.alone(text, span.line, span.column, self.source.origin)
+        self.reading.formula(self.source, span, found, display, labels)
+
+    def _unquoted(self, start: int, text: str) -> str:
+        """Without the marks of the block quote in which it starts. Any further > is a relation."""
+        if "\n" not in text:
+            return text
+        line_start = self.source.offset(self.source.position(start)[0])
+        before = re.compile(r"(?:[ \t>*+-]|\d+[.)])*").match(self.text, line_start, start)
+        depth = before[0].count(">") if before else 0
+        return re.sub(rf"(?<=\n)(?:[ \t]*>){{0,{depth}}}", lambda found: blanked(found[0]), text) if depth else text
+
+    def problem(self, start: int, end: int, cause: str) -> None:
+        self.reading.problem(self.source, self.source.span(start, end), cause)
+
+    def context_lines(self, start: int, end: int) -> None:
+        for found in re.compile(r"[^\s>][^\n]*").finditer(self.text, start, end):
+            self.reading.context_line(self.source, self.source.span(*found.span()), found[0])
+
+    def event(self, event: Event) -> None:
+        self.reading.break_paragraph()
+        self.reading.events.append(event)
+
+    def heading(self, start: int, level: int) -> None:
+        self.reading.open_part("section", "section", self.source.span(start, start), level=level)
+        self.reading.in_title = True
+
+    def part(
+        self, start: int, kind: PartKind, name: str, key: str, labels: Iterable[str] = (), title: str = ""
+    ) -> None:
+        part = self.reading.open_part(kind, name, self.source.span(start, start), key)
+        part.labels, part.title = [label for label in labels if label], title
+
+    def include(
+        self, start: int, name: str, options: dict[str, str] | None = None, as_format: Format | None = None
+    ) -> None:
+        """A path that starts with / counts from the root of the site, which is some folder above."""
+        here, names = self.source.path.parent, [name.lstrip("/"), *([f"{name}.tex"] if as_format == "latex" else [])]
+        above = [here / up for up in ("..", "../..", "../../..", "../../../..")]
+        folders = [here, self.reading.folder, *(above if name.startswith("/") else [])]
+        folders += [each / "_includes" for each in (here, *above)] if options and "site" in options else []
+        paths = [folder / each for folder in folders for each in names]
+        if source := self.reading.included(name, paths, self.source, self.source.span(start, start)):
+            source.text = _excerpt(source.text, options or {})
+            self.reading.break_paragraph()
+            self.reading.readers[as_format or SUFFIX_FORMATS.get(source.path.suffix.lower(), self.format)](
+                self.reading, source
+            )
+
+    def options(self, start: int, end: int) -> tuple[dict[str, str], int]:
+        """Those of a directive, and where they end."""
+        if block := YAML_OPTIONS.match(self.text, start, end):
+            return dict(re.findall(r"(?m)^\s*([\w-]+):[ \t]*(.*)", block[1])), block.end()
+        found: dict[str, str] = {}
+        while option := OPTION.match(self.text, start, end):
+            found[option[1]], start = option[2].strip(), option.end()
+        return found, start
+
+    def directive(self, directive: Directive) -> tuple[list[Mark], int | None]:
+        """Its marks, and where its body starts if that is prose."""
+        name, start, argument, body_end, end = directive
+        line_end = min(self.source.offset(self.source.position(argument)[0] + 1), end)
+        options, body = self.options(line_end, body_end + 1)
+        title, body = self.text[argument:line_end].strip(), min(body, end)
+        labels = [options[key] for key in ("label", "name", "lid") if key in options]
+        if name == "math":
+            return [
+                Mark(start, end, partial(self._math, argument, line_end, body, max(body_end, argument), labels))
+            ], None
+        if name in ("include", "mdinclude") and not options.keys() & {"literal", "code"} and not title.startswith("<"):
+            as_format: Format | None = "markdown" if name == "mdinclude" or "parser" in options else None
+            return [Mark(start, end, partial(self.include, start, title, options, as_format))], None
+        if name == "raw" and title in ("latex", "tex"):
+            return [Mark(start, end, partial(self.embedded, body, body_end, "latex"))], None
+        if name == "eval-rst":
+            return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
+        if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
+            return [Mark(start, end)], None
+        word, _, gate = name.rpartition(":")[2].partition("-")
+        words = [word, *options.get("tag", "").split(), *options.get("class", "").split()]
+        opening: Callable[[], object] = partial(self.event, Opening(None, word))
+        if named := next(filter(kind_of, words), ""):
+            kind, is_titled = kind_of(named) or "remark", bool(title)
+            if kind == "solution" and title and " " not in title:  # it names its exercise
+                options["title"], argument, is_titled = rf"\ref{{{title}}}", line_end, False
+            opening = partial(
+                self._titled_part, start, kind, named.lower(), word, labels, options.get("title", ""), is_titled
+            )
+        closing = partial(self.event, Closing(word))
+        marks = [
+            Mark(start, argument, None if gate == "end" else opening),
+            Mark(line_end, body, self.reading.break_paragraph),
+        ]
+        return [*marks, Mark(max(body, body_end), end, None if gate == "start" else closing)], body
+
+    def _titled_part(
+        self, start: int, kind: PartKind, name: str, key: str, labels: list[str], title: str, is_titled: bool
+    ) -> None:
+        self.part(start, kind, name, key, labels, title)
+        self.reading.in_title = is_titled
+
+    def _math(self, start: int, line_end: int, body: int, end: int, labels: list[str]) -> None:
+        """Blank lines part its formulas."""
+        text = self.text[start:line_end] + blanked(self.text[line_end:body]) + self.text[body:end]
+        self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
+
+    def embedded(self, start: int, end: int, as_format: Format) -> None:
+        """A stretch in another format, read at its own lines and columns."""
+        source, (line, column) = self.source, self.source.position(start)
+        text = " " * (column - 1) + self.text[start:end]
+        inner = Source(text, source.path, source.cell, source.parent, source.included_at, first_line=line)
+        self.reading.readers[as_format](self.reading, self.reading.add(inner, is_file=False))
+
+
+def _excerpt(text: str, options: dict[str, str]) -> str:
+    """What the options of an include leave, on its true lines."""
+    first, last = (
+        int(options[key]) if re.fullmatch(r"-?\d{1,9}", options.get(key, "")) else None
+        for key in ("start-line", "end-line")
+    )
+    lines = text.split("\n")
+    kept = range(len(lines))[first:last]
+    text = "\n".join(line if number in kept else "" for number, line in enumerate(lines))
+    if (after := options.get("start-after", "").strip("'\"")) and after in text:
+        cut = text.index(after) + len(after)
+        text = blanked(text[:cut]) + text[cut:]
+    before = options.get("end-before", "").strip("'\"")
+    return text.partition(before)[0] if before else text

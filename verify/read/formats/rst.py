@@ -1,0 +1,131 @@
+"""reStructuredText. docutils finds its blocks, and is given no directive that could open a file or run anything."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+from docutils import frontend, nodes, utils
+from docutils.parsers import rst
+from docutils.parsers.rst import directives, states
+
+from verify.read.errors import DocumentError
+from verify.read.formats.outline import Naming
+from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
+from verify.read.formats.reading import Reading
+from verify.read.formats.source import Source
+
+MARKUP = re.compile(
+    r"""(?P<literal>``[^`]{1,500}``)
+    | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})`(?::(?P<after>\w+):|(?P<link>_+))?
+    | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
+    | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
+    | (?P<blank>\n[ \t]*\n(?:[ \t]*\n)*|\n(?=[ \t]*(?:[-*+]|\#\.|\d+\.)[ ]))""",
+    re.VERBOSE | re.MULTILINE,
+)
+DECORATION = re.compile(r"\A\n\s*(?:[-*+]\s|#\.|\d+\.\s|([^\w\s])\1{2,}\s*$)|\*+|\\ |:(?=:\s*$)")
+HEAD = re.compile(r"\.\.[ ]+(?:\|[^|\n]+\|[ ]+)?([\w:+.-]+?)[ ]?::(?=\s|\Z)")
+CONTEXT = re.compile(r"[ \t]*\.\.\s+verify(?::|[ \t]*(?=\n))")
+NOT_PROSE = ("math", "include", "mdinclude", "raw")
+
+
+def read_rst(reading: Reading, source: Source) -> None:
+    page = Page(reading, source, "rst", partial(DECORATION.sub, ""))
+    is_default = bool(re.search(r"\.\. default-role:: *math\b", source.text))
+    page.scan(_blocks(page), MARKUP, partial(_marked, page, is_default))
+    page.play()
+
+
+def _marked(page: Page, math_is_default: bool, found: re.Match[str]) -> None:
+    (start, end), role = found.span(), found["role"] or found["after"]
+    if found["blank"]:
+        page.mark(start + 1, end, page.reading.break_paragraph)
+    elif found["target"]:
+        page.mark(start, end, partial(page.reading.events.append, Naming(found["target"].strip("`"), ahead=True)))
+    elif found["lost"]:
+        page.mark(start, end, partial(page.problem, start, end, f"{found[0]} is not read as markup where it stands"))
+    elif role == "math" or (found["text"] and math_is_default and not role and not found["link"]):
+        page.mark(start, end, partial(page.formula, *found.span("text"), False))
+    elif role in ("eq", "ref", "numref", "math:numref", "prf:ref"):
+        label = found["text"].rpartition("<")[2].rstrip(">")
+        page.mark(start, end, says=rf"\{'eq' * (role in ('eq', 'math:numref'))}ref{{{label}}}")
+    else:
+        page.mark(start, end, says=(found["text"] or found[0]).replace("\n", " "))
+
+
+class _AnyDirective(rst.Directive):
+    """Stands in for every directive, also those of Sphinx, and notes where it is."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        node = nodes.container(directive=self.name.lower(), lines=self.block_text.rstrip().count("\n") + 1)
+        node["first"] = self.lineno
+        if node["directive"] not in NOT_PROSE and not CODE_DIRECTIVES.fullmatch(node["directive"]):
+            # What shares the line of the directive is its title, and is indented differently from the body.
+            skipped = int(self.content_offset < self.lineno)
+            self.state.nested_parse(self.content[skipped:], self.content_offset + skipped, node)
+        return [node]
+
+
+class _NoInlines(states.Inliner):
+    def parse(self, text: str, *_: Any, **__: Any) -> Any:
+        return [nodes.Text(text)], []
+
+
+def _parsed(source: Source) -> nodes.document:
+    settings = frontend.get_default_settings(rst.Parser)
+    settings.file_insertion_enabled = settings.raw_enabled = False
+    settings.report_level = settings.halt_level = 5
+    settings.line_length_limit = len(source.text) * 8
+    document = utils.new_document(source.file, settings)
+    text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", source.text)  # docutils would count them as line ends
+    try:
+        with patch.object(directives, "directive", lambda *_: (_AnyDirective, [])):
+            rst.Parser(inliner=_NoInlines()).parse(text, document)
+    except RecursionError:
+        raise DocumentError(f"{source.file}: its blocks are nested too deeply") from None
+    return document
+
+
+def _blocks(page: Page) -> Iterator[Mark]:
+    source = page.source
+
+    def offset(line: int) -> int:
+        return source.offset(max(line, 1) + source.first_line - 1)
+
+    for node in _parsed(source).findall(nodes.Element):
+        line = node.line or 0
+        if isinstance(node.parent, nodes.system_message):
+            continue
+        if isinstance(node, nodes.container) and "directive" in node:
+            end = offset(node["first"] + node["lines"])
+            head = HEAD.search(page.text, offset(node["first"]), offset(node["first"] + 1))
+            if head and not page.text[offset(node["first"]) : head.start()].lstrip().startswith("|"):
+                yield from page.directive(Directive(node["directive"], head.start(), head.end(), end, end))[0]
+        elif isinstance(node, nodes.title) and isinstance(node.parent, nodes.section):
+            start, level = offset(line - 1), sum(isinstance(each, nodes.section) for each in _ancestors(node))
+            yield Mark(start, start, partial(page.heading, start, level))
+            yield Mark(offset(line), offset(line + 1), page.reading.break_paragraph)
+        elif isinstance(node, nodes.comment) and line:
+            start = offset(line)
+            end = _block_end(page.text, start)
+            context = CONTEXT.match(page.text, start, end)
+            yield Mark(start, end, partial(page.context_lines, context.end(), end) if context else None)
+        elif isinstance(node, nodes.literal_block | nodes.doctest_block) and line:
+            yield Mark(offset(line), offset(line + node.astext().count("\n") + 1))
+
+
+def _ancestors(node: nodes.Node) -> Iterator[nodes.Node]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def _block_end(text: str, start: int) -> int:
+    """After the lines that are indented under the one at `start`."""
+    found = re.compile(r"([ \t]*)(?:\.\.[ \t]*\n(?=[ \t]*\n)|[^\n]*(?:\s*\n\1[ \t]+\S[^\n]*)*+)").match(text, start)
+    return found.end() if found else start

@@ -1,0 +1,296 @@
+r"""Conditionals, and the other primitives that expand.
+
+Where the outcome can't be known, as for \ifpdf or a counter, both branches are read: either may be what is printed.
+A formula that holds such a conditional, or a macro that the branches define differently, has no certain reading.
+"""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+
+from verify.read.errors import Unreadable
+from verify.read.tex.expander import FROZEN, Command, Expander
+from verify.read.tex.meanings import NO_VALUE, TRUE, Macro
+from verify.read.tex.tokens import Token, Tokens, texts, written
+
+Test = Callable[[Expander, Token], bool | None]
+COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+CONSTANTS = {r"\z@": 0, r"\@ne": 1, r"\tw@": 2, r"\m@ne": -1}
+
+
+def is_unknown_conditional(expander: Expander, name: str) -> bool:
+    """One of a package that is not at hand. Those that take their branches as arguments are no conditionals to TeX."""
+    return name.startswith(r"\if") and name != r"\iff" and name not in CHOICES and expander.stream.peek() != "{"
+
+
+def _unknown(expander: Expander, token: Token) -> None:
+    name = token.words or token.text
+    expander.conditions.append(name)
+    if expander.uses is not None:
+        raise Unreadable(f"the formula depends on {name}, whose outcome is not known", token)
+
+
+def _conditional(test: Test) -> Command:
+    def command(expander: Expander, token: Token) -> None:
+        _branch(expander, token, test(expander, token))
+
+    return command
+
+
+def _branch(expander: Expander, token: Token, outcome: bool | None) -> None:
+    if outcome is None:
+        _unknown(expander, token)
+    elif outcome or _skip(expander, token, r"\else") != r"\fi":
+        expander.conditions.append("")
+
+
+def _skip(expander: Expander, owner: Token, *stops: str) -> str:
+    r"""Pass over a branch, and give what ends it: \fi, or one of `stops`."""
+    stream, depth, before = expander.stream, 0, ""
+    while (token := stream.take()) is not None:
+        if token.text[0] != "\\":
+            continue
+        macro = expander.meanings.get(token.text)
+        name = macro.primitive if macro else token.text
+        if not depth and name in (r"\fi", *stops):
+            return name
+        unknown = not macro and before not in (r"\newif", r"\let", r"\def") and is_unknown_conditional(expander, name)
+        depth += (name in TESTS or name == r"\ifcase" or (unknown and stream.peek() != "}")) - (name == r"\fi")
+        before = name
+    raise Unreadable(rf"{owner.text} has no \fi, so the rest of the file was not read", owner)
+
+
+def _else(expander: Expander, token: Token) -> None:
+    if expander.conditions and not expander.conditions[-1]:
+        expander.conditions.pop()
+        _skip(expander, token)
+
+
+def _fi(expander: Expander, _: Token) -> None:
+    del expander.conditions[-1:]
+
+
+def _ifcase(expander: Expander, token: Token) -> None:
+    if (case := _number(expander)) is None:
+        return _unknown(expander, token)
+    ending = r"\or"
+    while case and ending == r"\or":
+        ending, case = _skip(expander, token, r"\or", r"\else"), case - 1
+    return _branch(expander, token, True) if ending != r"\fi" else None
+
+
+def _unless(expander: Expander, token: Token) -> None:
+    name = expander.stream.name(token)
+    macro = expander.meanings.get(name)
+    test = None if macro and macro.doubt else TESTS.get(macro.primitive if macro else name)
+    outcome = test(expander, token) if test else None
+    _branch(expander, token, None if outcome is None else not outcome)
+
+
+def _number(expander: Expander) -> int | None:
+    """None for a register or a counter."""
+    stream, digits = expander.stream, ""
+    while stream.peek() and len(digits) < 12:
+        if digits.strip("-") and (stream.pending[-1].spaced or not expander.meanings.get(stream.peek())):
+            if stream.pending[-1].spaced or not stream.peek().isdecimal():
+                break
+        if (token := expander.unexpandable()) is None:
+            break
+        if re.fullmatch(r"-?[0-9]*", digits + token.text):
+            digits += token.text
+        elif digits.strip("-"):
+            stream.push([token._replace(font=FROZEN)], token)
+            break
+        else:
+            stream.bracketed("{", "}")
+            return None if digits else CONSTANTS.get(token.text)
+    return int(digits) if digits.strip("-") else None
+
+
+def _ifnum(expander: Expander, _: Token) -> bool | None:
+    left = _number(expander)
+    if (compare := COMPARISONS.get(expander.stream.peek())) is None:
+        return None
+    expander.stream.take()
+    right = _number(expander)
+    return None if left is None or right is None else bool(compare(left, right))
+
+
+def _ifodd(expander: Expander, _: Token) -> bool | None:
+    return None if (number := _number(expander)) is None else number % 2 == 1
+
+
+def _ifx(expander: Expander, _: Token) -> bool | None:
+    def meaning(token: Token | None) -> Macro:
+        name = token.text if token else ""
+        macro = expander.meanings.get(name)
+        if name in (r"\empty", r"\@empty") or (macro and not macro.ours):
+            return macro or Macro()
+        # \csname makes \relax of what is undefined, and the two are tested for alike.
+        return Macro(primitive=r"\relax" if name.startswith("\\") else name)
+
+    tokens = expander.stream.take(), expander.stream.take()
+    first, second = map(meaning, tokens)
+    if first.doubt or second.doubt:
+        return None
+    names = {token.text for token in tokens if token}
+    if first == second == Macro(primitive=r"\relax") and len(names) == 2:
+        # \ifx\relax#1\relax asks whether an argument is empty, and \alpha is not.
+        asks_if_defined = any("undefined" in name.lower() for name in names) or any(t and t.words for t in tokens)
+        return asks_if_defined or (tokens[1] is not None and tokens[1].text == r"\relax" and names != {r"\relax"})
+    return first == second
+
+
+def _if(expander: Expander, _: Token) -> bool:
+    first, second = (token.text[0] if (token := expander.unexpandable()) else "" for _ in range(2))
+    return first == second
+
+
+def _ifdefined(expander: Expander, token: Token) -> bool:
+    return expander.meanings.own(expander.stream.name(token)) is not None
+
+
+def _ifcsname(expander: Expander, token: Token) -> bool:
+    return expander.meanings.own(_command_name(expander, token)) is not None
+
+
+def _command_name(expander: Expander, owner: Token) -> str:
+    name = "\\"
+    while (token := expander.unexpandable()) is not None and token.text not in (r"\endcsname", r"\par"):
+        name += token.text
+    if token is None or token.text == r"\par":
+        raise Unreadable(rf"{owner.text} has no \endcsname", owner)
+    return name if name != "\\" else r"\relax"
+
+
+def _csname(expander: Expander, token: Token) -> None:
+    expander.stream.push([token._replace(text=_command_name(expander, token), font="", words="built")], token)
+
+
+def _expandafter(expander: Expander, token: Token) -> None:
+    first, second = expander.stream.take(), expander.stream.take()
+    same = expander.expanded(second) if second else None
+    expander.stream.push([each for each in (first, same) if each], token)
+
+
+def _noexpand(expander: Expander, _: Token) -> Token | None:
+    return expander.stream.take()
+
+
+def _detokenize(expander: Expander, token: Token) -> None:
+    """The characters, with a slash for each backslash, so that nothing in them is a command."""
+    tokens = [each for each in [expander.stream.take()] if each] if token.text == r"\string" else None
+    spelled = written(expander.stream.argument(token) if tokens is None else tokens)
+    expander.stream.push([token.saying("/" if each in "\\{}$" else each) for each in spelled if each != " "], token)
+
+
+def _ifnextchar(expander: Expander, token: Token) -> None:
+    sign, branches = expander.stream.name(token), [expander.stream.argument(token) for _ in range(2)]
+    expander.stream.push(branches[expander.stream.peek() != sign.replace(r"\bgroup", "{")], token)
+
+
+def choice(test: Test) -> Command:
+    """A test that takes its two branches as arguments."""
+
+    def command(expander: Expander, token: Token) -> None:
+        outcome = test(expander, token)
+        yes, no = expander.stream.argument(token), expander.stream.argument(token)
+        both = [token.saying(r"\if@unknown")._replace(words=token.text), *yes, token.saying(r"\else"), *no]
+        expander.stream.push([*both, token.saying(r"\fi")] if outcome is None else yes if outcome else no, token)
+
+    return command
+
+
+def _ifthenelse(expander: Expander, token: Token) -> bool | None:
+    return _holds(expander, expander.stream.argument(token), token)
+
+
+def _holds(expander: Expander, condition: Tokens, owner: Token) -> bool | None:
+    """A test of the ifthen package, which joins its parts from left to right."""
+    stream, join, negated = expander.stream, "", False
+    value: bool | None = None
+    with expander.apart(condition, owner):
+        while name := stream.peek().lower():
+            if name in (r"\not", r"\and", r"\or"):
+                stream.take()
+                join, negated = (join, not negated) if name == r"\not" else (name, False)
+                continue
+            if name == r"\(":
+                part = _holds(expander, stream.bracketed(r"\(", r"\)") or [], owner)
+            elif name in IFTHEN:
+                stream.take()
+                part = IFTHEN[name](expander, owner)
+            else:
+                part = _ifnum(expander, owner)
+            if part is None:
+                return None
+            part = part != negated
+            value = (value and part) if join == r"\and" else (value or part)
+    return value
+
+
+def _switch(expander: Expander, token: Token) -> bool | None:
+    macro = expander.meanings.get(rf"\if{expander.text_of(token)}")
+    return None if macro is None or macro.doubt else macro.primitive == r"\iftrue"
+
+
+def _is_empty(expander: Expander, token: Token) -> bool:
+    return not expander.stream.argument(token)
+
+
+def _are_equal(expander: Expander, token: Token) -> bool:
+    return expander.text_of(token) == expander.text_of(token)
+
+
+def _cannot_tell(_: Expander, __: Token) -> None:
+    return None
+
+
+IFTHEN: dict[str, Test] = {
+    r"\equal": _are_equal,
+    r"\boolean": _switch,
+    r"\isempty": _is_empty,
+    r"\isundefined": lambda expander, token: not _ifdefined(expander, token),
+}
+TESTS: dict[str, Test] = {
+    r"\iftrue": lambda *_: True,
+    r"\iffalse": lambda *_: False,
+    r"\ifmmode": lambda expander, _: expander.in_math,
+    r"\ifx": _ifx,
+    r"\if": _if,
+    r"\ifnum": _ifnum,
+    r"\ifodd": _ifodd,
+    r"\ifdefined": _ifdefined,
+    r"\ifcsname": _ifcsname,
+    **dict.fromkeys([r"\ifdim", r"\ifcat", r"\ifvmode", r"\ifhmode", r"\ifinner", r"\if@unknown"], _cannot_tell),
+}
+CHOICES: dict[str, Test] = {
+    r"\ifthenelse": _ifthenelse,
+    r"\ifbool": _switch,
+    r"\iftoggle": _switch,
+    r"\ifdef": _ifdefined,
+    r"\ifblank": _is_empty,
+    r"\ifstrempty": _is_empty,
+    r"\ifstrequal": _are_equal,
+    r"\IfStrEq": _are_equal,
+    r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
+    r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],
+    r"\@ifundefined": lambda expander, token: not expander.meanings.own("\\" + expander.text_of(token)),
+}
+EXPANDABLE: dict[str, Command] = {
+    **{name: _conditional(test) for name, test in TESTS.items()},
+    **{name: choice(test) for name, test in CHOICES.items()},
+    r"\ifcase": _ifcase,
+    r"\unless": _unless,
+    r"\else": _else,
+    r"\or": _else,
+    r"\fi": _fi,
+    r"\csname": _csname,
+    r"\expandafter": _expandafter,
+    r"\noexpand": _noexpand,
+    r"\string": _detokenize,
+    r"\detokenize": _detokenize,
+    r"\@ifnextchar": _ifnextchar,
+}

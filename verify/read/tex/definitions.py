@@ -1,0 +1,170 @@
+"""The commands that define commands and environments: those of TeX, LaTeX, xparse, amsmath and mathtools."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verify.read.errors import Unreadable
+from verify.read.tex.expander import Command, Expander
+from verify.read.tex.meanings import Macro, Parameter, compiled, placeless
+from verify.read.tex.stream import Stream
+from verify.read.tex.tokens import Lexer, Token, Tokens, texts, tokenize
+
+STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
+
+
+def _def(expander: Expander, definer: Token) -> None:
+    stream, pattern = expander.stream, list[Token]()
+    name = stream.name(definer)
+    while stream.peek() not in ("{", "}", "") and len(pattern) < 200 and (token := stream.take()):
+        pattern.append(token)
+    stretches: list[list[str]] = [[]]
+    for text in texts(compiled(pattern)):
+        if text[0] == "#" and text[1:]:
+            stretches.append([])
+        else:
+            stretches[-1].append("{" if text == "#" else text)
+    prefix, *endings = stretches
+    parameters = [Parameter("prefix", tuple(prefix))] if prefix else []
+    parameters += [Parameter("until", tuple(ending)) if ending else Parameter() for ending in endings]
+    body = stream.argument(definer)
+    body = expander.fully(body, definer) if definer.text.endswith(("edef", "xdef")) else body
+    expander.define(name, Macro(compiled(body), tuple(parameters)), globally=definer.text[-4] in "gx")
+
+
+def _let(expander: Expander, definer: Token) -> None:
+    name = expander.stream.name(definer)
+    expander.stream.skip("=")
+    if (other := expander.stream.take()) is None:
+        return
+    macro = expander.meanings.get(other.text) or Macro(primitive=other.text)
+    undefined = macro.primitive in (r"\relax", r"\undefined", r"\@undefined")
+    expander.define(name, None if undefined else replace(macro, ours=False))
+
+
+def _global(expander: Expander, _: Token) -> None:
+    expander.is_global = expander.stream.peek().endswith(("def", "let", "true", "false", "expandafter", "long"))
+
+
+def _name(expander: Expander, definer: Token) -> str:
+    expander.stream.skip("*")
+    return expander.stream.name(definer)
+
+
+def _counted(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ...]:
+    """LaTeX's `[2][default]`."""
+    count = "".join(texts(stream.optional() or ())) or "0"
+    if count not in tuple("0123456789"):
+        raise Unreadable(f"the macro {name} must take 0 to 9 arguments", definer)
+    parameters = [Parameter()] * int(count)
+    if (default := stream.optional()) is not None:
+        parameters[:1] = [OPTION._replace(default=placeless(default))]
+    return tuple(parameters)
+
+
+def _specified(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ...]:
+    """xparse's `{s o m}`."""
+    letters, parameters = Stream(Lexer(""), stream.budget), list[Parameter]()
+    letters.push(stream.argument(definer), definer)
+    while (token := letters.take()) is not None:
+        kind = token.text.lower()
+        if kind in "+!":
+            continue
+        if kind in "dr":
+            found = [Parameter("bracketed", (letters.name(definer), letters.name(definer)))]
+        elif kind == "e":
+            marks = texts(letters.argument(definer))
+            found = [Parameter("marked", (mark, *marks)) for mark in marks]
+        elif kind in "tu":
+            found = [Parameter("flag" if kind == "t" else "until", tuple(texts(letters.argument(definer))) or ("*",))]
+        elif kind in SIMPLE:
+            found = [SIMPLE[kind]]
+        else:  # such as a processor, which rewrites the argument
+            raise Unreadable(f"the macro {name} has an argument of the type {token.text}, which is not supported")
+        if token.text.isupper():
+            defaults = letters
+            if kind == "e":
+                defaults = Stream(Lexer(""), stream.budget)
+                defaults.push(letters.argument(definer), definer)
+            found = [p._replace(default=compiled(defaults.argument(definer))) if defaults.peek() else p for p in found]
+        parameters += found
+    return tuple(parameters)
+
+
+SIMPLE = {"m": Parameter(), "v": Parameter(), "o": OPTION, "s": STAR, "b": Parameter("body")}
+SIMPLE |= {"g": Parameter("bracketed", ("{", "}")), "l": Parameter("until", ("{",))}
+
+
+def _signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Parameter, ...], str]:
+    """The parameters, and what is not supported in them."""
+    if "Document" not in definer.text:
+        return _counted(stream, name, definer), ""
+    try:
+        return _specified(stream, name, definer), ""
+    except Unreadable:
+        return (), "a type of argument in its definition"
+
+
+def _command(expander: Expander, definer: Token) -> None:
+    name = _name(expander, definer)
+    parameters, doubt = _signature(expander.stream, name, definer)
+    body = compiled(expander.stream.argument(definer))
+    if not (definer.text.lower().startswith(r"\provide") and expander.meanings.own(name)):
+        expander.define(name, Macro(() if doubt else body, parameters, doubt=doubt))
+
+
+def _environment(expander: Expander, definer: Token) -> None:
+    stream, name = expander.stream, _name(expander, definer)
+    parameters, doubt = _signature(stream, name, definer)
+    opening = compiled(stream.argument(definer))
+    if definer.text.endswith("Environ"):  # the environ package calls the body \BODY
+        parameters = (*parameters, Parameter("body"))
+        opening = (*compiled(tokenize(rf"\def\BODY{{#{len(parameters)}}}")), *opening)
+        closing = compiled(stream.optional() or ())
+    else:
+        closing = compiled(stream.argument(definer))
+    if not (definer.text.lower().startswith(r"\provide") and expander.meanings.own(rf"\end{name}")):
+        expander.define(rf"\{name}", Macro(() if doubt else opening, parameters))
+        expander.define(rf"\end{name}", Macro(() if doubt else closing))
+
+
+def _paired(expander: Expander, definer: Token) -> None:
+    """A star or a size says nothing of the meaning."""
+    stream, name = expander.stream, _name(expander, definer)
+    extended, wrapped = "X" in definer.text, definer.text.endswith("PP")
+    parameters = _counted(stream, name, definer) if extended else (Parameter(),)
+    before, left, right, after = (stream.argument(definer) if part else [] for part in (wrapped, True, True, wrapped))
+    inside = stream.argument(definer) if extended else tokenize("#1")
+    sides = [[definer.saying(size), *(sign or tokenize("."))] for size, sign in ((r"\left", left), (r"\right", right))]
+    body = _shifted(compiled([*before, *sides[0], *inside, *sides[1], *after]), 2)
+    expander.define(name, Macro(body, (STAR, OPTION, *parameters)))
+
+
+def _shifted(body: Tokens, by: int) -> tuple[Token, ...]:
+    return tuple(t.saying(f"#{min(int(t.text[1]) + by, 9)}") if t.text[0] == "#" and t.text[1:] else t for t in body)
+
+
+def _newif(expander: Expander, definer: Token) -> None:
+    name = expander.stream.name(definer)
+    for value in ("true", "false"):
+        setting = placeless([definer.saying(text) for text in (r"\let", name, rf"\if{value}")])
+        expander.define(f"\\{name[3:]}{value}", Macro(setting), globally=True)
+    expander.meanings.define(name, Macro(primitive=r"\iffalse"), globally=True)
+
+
+def _named(command: Command, names: str) -> dict[str, Command]:
+    return {"\\" + name: command for name in names.split()}
+
+
+XPARSE = ("New", "Renew", "Provide", "Declare")
+DEFINERS: dict[str, Command] = {
+    **_named(_def, "def gdef edef xdef protected@edef protected@xdef"),
+    **_named(_let, "let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"),
+    **_named(_command, "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd"),
+    **_named(_command, " ".join(f"{way}{kind}DocumentCommand" for way in XPARSE for kind in ("", "Expandable"))),
+    **_named(_environment, "newenvironment renewenvironment provideenvironment NewEnviron RenewEnviron"),
+    **_named(_environment, " ".join(f"{way}DocumentEnvironment" for way in XPARSE)),
+    **_named(_paired, "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP"),
+    r"\global": _global,
+    r"\newif": _newif,
+}

@@ -1,0 +1,125 @@
+r"""Groups and environments. \begin and \end are handed on, so that whoever typesets sees where each starts and ends."""
+
+from __future__ import annotations
+
+from verify.read.tex.expander import FROZEN, Command, Expander
+from verify.read.tex.meanings import Macro
+from verify.read.tex.tokens import Token, texts, written
+
+
+def _names(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+DISPLAYS = _names("equation align alignat flalign gather eqnarray multline displaymath IEEEeqnarray")
+INNER_DISPLAYS = _names("aligned alignedat gathered split multlined")  # MathJax shows them without delimiters too
+MATHEMATICS = DISPLAYS | INNER_DISPLAYS | {"math"}
+DRAWINGS = _names("tikzpicture pgfpicture picture pspicture circuitikz tikzcd forest asy axis quantikz")
+VERBATIM = _names(
+    "verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment alltt filecontents tcblisting "
+    "pycode pyblock pyverbatim sagesilent sageblock luacode Sinput Soutput Highlighting CCSXML"
+)
+OWN = "own"  # starts the `words` of the \begin and \end of an environment that was defined; its title follows
+
+
+def environment_of(token: Token) -> str:
+    """Without its star."""
+    return token.text.partition("{")[2].rstrip("*}")
+
+
+def _whole(expander: Expander, token: Token) -> tuple[Token, str]:
+    """As one token even where a macro gives the name, and that name."""
+    if "{" not in token.text:
+        token = token.saying(f"{token.text}{{{expander.text_of(token)}}}")
+    return token, token.text.partition("{")[2][:-1]
+
+
+def _definition(expander: Expander, token: Token, name: str) -> Macro | None:
+    if token.font == FROZEN or name.rstrip("*") in MATHEMATICS or not expander.meanings.get(rf"\end{name}"):
+        return None
+    macro = expander.meanings.get(rf"\{name}")
+    return None if macro is None or macro.primitive else macro
+
+
+def _begin(expander: Expander, token: Token) -> Token | None:
+    (token, name), stream, meanings = _whole(expander, token), expander.stream, expander.meanings
+    macro, outer = _definition(expander, token, name), meanings.innermost
+    hidden = name.rstrip("*") in VERBATIM or (name in DRAWINGS and not expander.in_math)
+    if meanings.own(rf"\verbatim@{name}") or (hidden and not macro and not meanings.get(rf"\shown@{name}")):
+        # Where a definition opens it, the end of that environment ends it.
+        stream.skip_verbatim({rf"\end{{{name}}}", *([rf"\end{{{outer}}}"] if stream.pending else [])}, token)
+        stream.skip(rf"\end{{{name}}}")
+        return None
+    meanings.open(name)
+    if macro is None:
+        return token
+    arguments = expander.call(macro, token)
+    if any("#" in text for text in texts((meanings.get(rf"\end{name}") or Macro()).body)):
+        ending = expander.filled((meanings.get(rf"\end{name}") or Macro()).body, arguments, token)
+        meanings.define(rf"\end{name}", Macro(tuple(ending)))
+    titled = macro.parameters and macro.parameters[0].kind != "body" and len(arguments[0]) < 500
+    return token._replace(words=OWN + (written(arguments[0]) if titled else ""))
+
+
+def _end(expander: Expander, token: Token) -> Token | None:
+    token, name = _whole(expander, token)
+    if not token.words and _definition(expander, token, name) and (macro := expander.meanings.get(rf"\end{name}")):
+        expander.call(macro, token, after=[token._replace(words=OWN)])
+        return None
+    expander.meanings.close(name)
+    return token
+
+
+def _built_in(expander: Expander, token: Token) -> None:
+    r"""\@begin{name} and \@end{name} pass over any definition of the environment."""
+    text = f"\\{token.text[2:]}{{{expander.stream.name(token)}}}"
+    expander.stream.push([token._replace(text=text, font=FROZEN, words="")], token)
+
+
+def _hide_rest(expander: Expander, token: Token) -> Token | None:
+    r"""\comment or \verbatim, in the definition of an environment."""
+    name = expander.meanings.innermost
+    ending = expander.meanings.own(rf"\end{name}")
+    if ending is None or r"\end" + token.text[1:] not in texts(ending.body):
+        return token
+    while expander.stream.pending and expander.stream.peek() in (r"\else", r"\fi"):
+        expander.expanded(expander.stream.pending.pop())
+    expander.stream.skip_verbatim({rf"\end{{{name}}}"}, token)
+    return None
+
+
+def _open(expander: Expander, token: Token) -> Token | None:
+    expander.meanings.open(token.text)
+    return token if token.text == "{" else None
+
+
+def _close(expander: Expander, token: Token) -> Token | None:
+    opener = "{" if token.text == "}" else r"\begingroup"
+    if expander.meanings.innermost == opener:
+        expander.meanings.close(opener)
+    return token if token.text == "}" else None
+
+
+def _letters(letters: str) -> Command:
+    def command(expander: Expander, _: Token) -> None:
+        expander.stream.lexer.letters = letters
+
+    return command
+
+
+STRUCTURE: dict[str, Command] = {
+    r"\begin": _begin,
+    r"\end": _end,
+    r"\@begin": _built_in,
+    r"\@end": _built_in,
+    r"\comment": _hide_rest,
+    r"\verbatim": _hide_rest,
+    "{": _open,
+    "}": _close,
+    r"\begingroup": _open,
+    r"\endgroup": _close,
+    r"\makeatletter": _letters("@"),
+    r"\makeatother": _letters(""),
+    r"\ExplSyntaxOn": _letters("@_:"),
+    r"\ExplSyntaxOff": _letters("@"),
+}

@@ -1,0 +1,202 @@
+"""TeX's expansion. Macros, conditionals and definitions go in; what is left to be typeset comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from verify.read import size_limits as limits
+from verify.read.errors import PastLimit, Unreadable
+from verify.read.tex.meanings import FALSE, TRUE, Macro, Meanings, Parameter
+from verify.read.tex.stream import Stream
+from verify.read.tex.tokens import Token, Tokens
+
+Command: TypeAlias = Callable[["Expander", Token], Token | None]  # may give a token to be typeset
+FROZEN = "frozen"  # the font of a token that keeps its built-in meaning
+# Classes rebuild these from primitives, and they go on meaning what they did.
+KEPT = frozenset(
+    "\\" + name
+    for names in (
+        "begin end par item label ref eqref cite left right caption footnote document enddocument \\",
+        "chapter section subsection subsubsection paragraph subparagraph",
+    )
+    for name in names.split()
+)
+
+
+class Primitives(NamedTuple):
+    expandable: Mapping[str, Command]
+    executed: Mapping[str, Command]  # by name; \begin and \end stand for every environment
+    is_unknown_conditional: Callable[[Expander, str], bool]
+
+
+class Expander:
+    def __init__(self, stream: Stream, meanings: Meanings, primitives: Primitives) -> None:
+        self.stream, self.meanings, self.primitives = stream, meanings, primitives
+        self.scoped = True  # as in TeX; in MathJax every definition is global
+        self.is_global = False  # \global has just been read
+        self.in_math = False
+        self.uses: int | None = None  # of macros in this formula, while one is being read
+        self.conditions: list[str] = []  # those that are open: the name of one that can't be decided, else ""
+        self.depth = 0
+
+    def next(self) -> Token | None:
+        """The next token to be typeset."""
+        stream, executed = self.stream, self.primitives.executed
+        while True:
+            if not stream.pending:
+                stream.renew()
+            if (token := stream.take()) is None:
+                if not stream.suspended:
+                    return None
+                stream.lexer, stream.pending = stream.suspended.pop()
+                continue
+            if token.text[0] == "\\" and (token := self.expanded(token)) is None:
+                continue
+            name = token.text.partition("{")[0] or token.text
+            if name not in executed or (token := executed[name](self, token)) is not None:
+                return token._replace(font="") if token.font else token
+
+    def expanded(self, token: Token) -> Token | None:
+        """One step. Gives the token if it can't be expanded, and otherwise leaves its expansion to be read."""
+        if token.text[0] != "\\":
+            return token
+        if token.font != FROZEN and (macro := self.meanings.get(token.text)):
+            if macro.doubt and macro.primitive in (r"\iftrue", r"\iffalse"):
+                return self.primitives.expandable[r"\if@unknown"](self, token)
+            if macro.doubt and self.uses is not None:
+                raise Unreadable(f"the meaning of {token.text} depends on {macro.doubt}, which is not known", token)
+            if not macro.primitive:
+                self.call(macro, token)
+                return None
+            token = token._replace(text=macro.primitive, font=FROZEN)
+        if command := self.primitives.expandable.get(token.text):
+            with self.nested(token):
+                return command(self, token)
+        if self.primitives.is_unknown_conditional(self, token.text):
+            return self.primitives.expandable[r"\if@unknown"](self, token)
+        return token
+
+    def unexpandable(self) -> Token | None:
+        while (token := self.stream.take()) is not None:
+            if (token := self.expanded(token)) is not None:
+                return token
+        return None
+
+    def fully(self, tokens: Tokens, owner: Token) -> list[Token]:
+        r"""As \edef expands them."""
+        with self.apart(tokens, owner):
+            return list(iter(self.unexpandable, None))
+
+    def text_of(self, owner: Token) -> str:
+        """The next argument, expanded."""
+        tokens = self.fully(self.stream.argument(owner), owner)
+        return "".join(" " * token.spaced + token.text for token in tokens).strip()
+
+    @contextmanager
+    def apart(self, tokens: Tokens, owner: Token) -> Iterator[None]:
+        """While this lasts, the stream holds these tokens and no others."""
+        stream = self.stream
+        text, pending, last, in_math = stream.lexer.text, stream.pending, stream.last, self.in_math
+        stream.lexer.text, stream.pending, self.in_math = "", [], False
+        try:
+            with self.nested(owner):
+                stream.push(tokens, owner)
+                yield
+        finally:
+            stream.lexer.text, stream.pending, stream.last, self.in_math = text, pending, last, in_math
+
+    @contextmanager
+    def nested(self, owner: Token) -> Iterator[None]:
+        if self.depth > 2 * limits.NESTING:
+            raise self.stream.overrun(owner)
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
+        globally, self.is_global = globally or self.is_global or not self.scoped, False
+        if name in KEPT or not name.startswith("\\"):
+            return
+        doubt = next(filter(None, self.conditions[-limits.NESTING :]), "")
+        if doubt and macro and (earlier := self.meanings.own(name)) and (earlier != macro or earlier.doubt):
+            macro = replace(macro, doubt=doubt)
+        self.meanings.define(name, macro, globally=globally)
+
+    def call(self, macro: Macro, use: Token, after: Tokens = ()) -> list[list[Token]]:
+        """Leaves the body to be read, and gives the arguments."""
+        if self.uses is not None:
+            self.uses += 1
+            if self.uses > limits.MACRO_USES:
+                raise self.stream.overrun(use)
+        arguments = self.arguments(macro.parameters, use)
+        self.stream.push([*self.filled(macro.body, arguments, use), *after], use)
+        return arguments
+
+    def arguments(self, parameters: tuple[Parameter, ...], use: Token) -> list[list[Token]]:
+        marked: dict[str, list[Token]] = {}
+        found = [self._argument(parameter, use, marked) for parameter in parameters]
+        return [
+            self.filled(parameter.default, [each or [] for each in found], use) if given is None else given
+            for parameter, given in zip(parameters, found, strict=True)
+            if parameter.kind != "prefix"
+        ]
+
+    def filled(self, body: Tokens, arguments: list[list[Token]], use: Token) -> list[Token]:
+        """The body's own tokens take the span of the whole call."""
+        last, line, column, origin = self.stream.last, use.line, use.column, use.origin
+        end_line, end_column = max(use[6:8], last[6:8]) if last.origin == origin else use[6:8]
+        done: list[Token] = []
+        for token in body:
+            text = token.text
+            if text[0] != "#" or len(text) == 1 or int(text[1]) > len(arguments):
+                done.append(Token(text, line, column, token.spaced, "", token.words, end_line, end_column, origin))
+            elif given := arguments[int(text[1]) - 1]:
+                done += [given[0]._replace(spaced=True), *given[1:]] if token.spaced else given
+                if len(done) > self.stream.allowance:
+                    raise PastLimit(f"the macro {use.text} expands past the limit", use)
+        if done and (use.spaced or self.in_math):  # letters that only a macro puts side by side are no word
+            done[0] = done[0]._replace(spaced=True)
+        return done
+
+    def _argument(self, parameter: Parameter, use: Token, marked: dict[str, list[Token]]) -> list[Token] | None:
+        stream, signs = self.stream, parameter.signs
+        match parameter.kind:
+            case "plain":
+                return stream.argument(use)
+            case "bracketed":
+                return stream.bracketed(*signs)
+            case "flag":
+                return [use.saying(TRUE if stream.skip(signs[0]) else FALSE)]
+            case "marked":  # its own mark is first, and the others may come in any order
+                while (mark := stream.peek()) in signs and mark not in marked:
+                    stream.take()
+                    marked[mark] = stream.argument(use)
+                return marked.get(signs[0])
+            case "prefix":
+                if not all(map(stream.skip, signs)):
+                    raise Unreadable(f"{use.text} is not used as it was defined", use)
+                return []
+            case "body":
+                ending = use.text.replace("begin", "end", 1)
+                body = stream.until((ending,), use, nested=use.text)
+                stream.push([stream.last], use)
+                return body
+            case "until":
+                inside = stream.until(signs, use)
+                if signs[-1] == "{":
+                    stream.push([stream.last], use)
+                return inside[1:-1] if _is_one_group(inside) else inside
+
+
+def _is_one_group(tokens: Tokens) -> bool:
+    depth = 0
+    for place, token in enumerate(tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        if depth == 0:
+            return 0 < place == len(tokens) - 1
+    return False

@@ -1,0 +1,111 @@
+"""Reading one formula, up to what closes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from verify.read import size_limits as limits
+from verify.read.errors import PastLimit, Unreadable
+from verify.read.tex.environments import OWN
+from verify.read.tex.expander import Expander
+from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, spell, written
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+TEXT = _commands(
+    "text textrm textit textbf textsf texttt textnormal textup mbox hbox emph intertext shortintertext tag"
+)
+# A macro is one whole argument of these: \frac\a\b divides all of \a by all of \b.
+ARGUMENTS = dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset"), 2)
+ARGUMENTS |= dict.fromkeys(
+    _commands(
+        "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve boxed underbrace overbrace "
+        "mathbf boldsymbol bm pmb mathrm mathit mathsf mathcal mathbb operatorname text"
+    ),
+    1,
+)
+LENGTH = re.compile(r"[-+]*(?:[\d.,]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))")
+
+
+@dataclass
+class Gathered:
+    tokens: list[Token] = field(default_factory=list)
+    labels: list[tuple[str, Token]] = field(default_factory=list)
+    context_lines: list[Token] = field(default_factory=list)
+    closer: Token | None = None
+    error: Unreadable | None = None  # the first
+
+
+def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
+    """`ends` is asked of each token, with the number of braces that are open."""
+    found, modes = Gathered(), list[bool]()  # for each open brace, whether mathematics was being read outside it
+    expander.in_math, expander.uses, before = True, 0, ""
+    while True:
+        try:
+            if (token := expander.next()) is None or ends(token, len(modes)):
+                found.closer = token
+                break
+            if token.text == "{":
+                modes.append(expander.in_math)
+                expander.in_math &= before not in TEXT
+            elif token.text == "}" and modes:
+                expander.in_math = modes.pop()
+            elif token.text in ("$", r"\(", r"\)") and modes:
+                expander.in_math = not expander.in_math
+            before = token.text
+            _take(expander, token, found)
+        except Unreadable as error:
+            found.error = found.error or error
+    expander.in_math, expander.uses = False, None
+    return found
+
+
+def _take(expander: Expander, token: Token, found: Gathered) -> None:
+    stream, text = expander.stream, token.text
+    if text == CONTEXT_LINE:
+        found.context_lines.append(token)
+    elif text == r"\label":
+        stream.optional()
+        found.labels.append((expander.text_of(token), token))
+    elif text != PARAGRAPH and not token.words.startswith(OWN) and not found.error:
+        found.tokens.append(token._replace(words="") if token.words else token)
+        if len(found.tokens) > limits.TOKENS:
+            raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", found.tokens[0])
+        if text == r"\tag":
+            stream.skip("*")
+            name = stream.argument(token)
+            found.labels.append((written(name).strip("$() "), token))
+            stream.push([token.saying("{"), *name, stream.last.saying("}")], token)
+        elif text == "\\\\":
+            _pass_over_length(expander, token)
+        elif text in ARGUMENTS:
+            _brace_macros(expander, token)
+
+
+def _pass_over_length(expander: Expander, row: Token) -> None:
+    stream, ahead = expander.stream, list[Token]()
+    stream.skip("*")
+    while stream.peek() == "[" if not ahead else stream.peek() and len(ahead) < 12 and ahead[-1].text != "]":
+        ahead.append(stream.pending.pop())
+    if not (ahead and ahead[-1].text == "]" and LENGTH.fullmatch(spell(ahead[1:-1]))):
+        stream.push(ahead, row)
+
+
+def _brace_macros(expander: Expander, command: Token) -> None:
+    stream, ahead = expander.stream, list[Token]()
+    for left in reversed(range(ARGUMENTS[command.text])):
+        macro = expander.meanings.get(stream.peek())
+        if macro and not macro.parameters and not macro.primitive:
+            token = stream.pending.pop()
+            ahead += [token.saying("{"), token, token.saying("}")]
+        elif left and stream.peek() == "{":
+            ahead += [stream.pending[-1], *stream.argument(command), stream.last]
+        elif left and stream.peek() and not macro:
+            ahead.append(stream.pending.pop())
+    if ahead:
+        stream.push(ahead, command)

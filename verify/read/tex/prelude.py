@@ -1,0 +1,103 @@
+"""What LaTeX and common packages define, written in TeX. A document's own definition wins over all of it."""
+
+from verify.read.tex.environments import DISPLAYS
+
+KERNEL = r"""
+\let\bgroup={ \let\egroup=} \def\empty{} \def\@empty{} \def\long{} \def\protected{} \def\outer{}
+\def\@firstofone#1{#1} \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{} \def\@gobbletwo#1#2{}
+\def\unexpanded#1{#1} \def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \let\kernel@ifnextchar\@ifnextchar
+\let\new@ifnextchar\@ifnextchar \def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
+\let\csdef\@namedef \let\csuse\@nameuse \def\undef#1{\let#1\undefined}
+\def\@globally#1{\expandafter\gdef\csname#1\endcsname}
+\def\g@addto@macro#1#2{\expandafter\gdef\expandafter#1\expandafter{#1#2}} \let\gappto\g@addto@macro
+\def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
+\def\@ifpackageloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}} \let\@ifclassloaded\@ifpackageloaded
+\NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
+\NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{}
+\NewDocumentCommand\DeclareMathOperator{s m m}{\def#2{\operatorname{#3}}}
+\def\ensuremath#1{\ifmmode\expandafter\@firstofone\else\expandafter\@inline\fi{#1}} \def\@inline#1{$#1$}
+\def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
+
+\def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1{\IfBooleanTF{#1}{}}
+\def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
+\def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \let\IfValueT\IfNoValueF \let\IfValueF\IfNoValueT
+\let\IfBlankTF\ifblank \def\notblank#1#2#3{\ifblank{#1}{#3}{#2}} \def\ifundef#1#2#3{\ifdef{#1}{#3}{#2}}
+\def\newbool#1{\expandafter\newif\csname if#1\endcsname} \def\setbool#1#2{\csname#1#2\endcsname}
+\def\providebool#1{\@ifundefined{if#1}{\newbool{#1}}{}} \def\notbool#1#2#3{\ifbool{#1}{#3}{#2}}
+\def\booltrue#1{\setbool{#1}{true}} \def\boolfalse#1{\setbool{#1}{false}}
+\let\newboolean\newbool \let\provideboolean\providebool \let\setboolean\setbool \let\nottoggle\notbool
+\let\newtoggle\newbool \let\providetoggle\providebool \let\settoggle\setbool
+\let\toggletrue\booltrue \let\togglefalse\boolfalse
+
+\def\excludecomment#1{\@globally{verbatim@#1}{}} \let\excludeversion\excludecomment
+\def\includecomment#1{\@globally{shown@#1}{}\global\expandafter\let\csname verbatim@#1\endcsname\undefined}
+\let\includeversion\includecomment \def\DefineVerbatimEnvironment#1#2#3{\excludecomment{#1}}
+\NewDocumentCommand\lstnewenvironment{m o o m m}{\excludecomment{#1}}
+\NewDocumentCommand\newtcblisting{o m o o m}{\excludecomment{#2}}
+\NewDocumentCommand\newminted{o m m}{\IfValueTF{#1}{\excludecomment{#1}}{\excludecomment{#2code}}}
+\NewDocumentCommand\newtheorem{s m o m o}{\@globally{heading@#2}{#4}}
+\NewDocumentCommand\spnewtheorem{s m o m o m m}{\@globally{heading@#2}{#4}}
+\NewDocumentCommand\newmdtheoremenv{o m o m o}{\@globally{heading@#2}{#4}}
+\NewDocumentCommand\newtcbtheorem{o m m m m}{\@globally{heading@#2}{#3}}
+\NewDocumentCommand\declaretheorem{O{} m O{}}{\@globally{heading@#2}{#1,#3}}
+\NewDocumentCommand\newtcolorbox{o m o o m}{}
+"""
+ENVIRONMENTS = r"""
+\def\start@align#1#2#3{\@begin{align}}
+\def\IEEEnonumber{\@ifstar{}{}} \let\IEEEyesnumber\IEEEnonumber \let\IEEEyessubnumber\IEEEnonumber
+\let\IEEEnosubnumber\IEEEnonumber \def\IEEEeqnarraymulticol#1#2#3{#3} \def\IEEEQEDhere{} \def\IEEEeqnarraynumspace{}
+\NewDocumentCommand\MoveEqLeft{o}{} \def\lefteqn#1{#1} \def\Aboxed#1{#1} \def\delimsize{} \def\hiderel#1{#1}
+\def\empheqlbrace{\{} \def\empheqrbrace{\}} \let\empheqbiglbrace\empheqlbrace \let\empheqbigrbrace\empheqrbrace
+\newenvironment{numcases}[1]{\@begin{equation}#1\@begin{cases}}{\@end{cases}\@end{equation}}
+\let\subnumcases\numcases \let\endsubnumcases\endnumcases
+\NewDocumentEnvironment{IEEEeqnarraybox}{o o o m}{\@begin{aligned}}{\@end{aligned}}
+"""
+ENVIRONMENTS += "".join(
+    rf"\@namedef{{{name}{star}}}{{\@begin{{{name}}}}} \@namedef{{end{name}{star}}}{{\@end{{{name}}}}}"
+    for name in sorted(DISPLAYS)
+    for star in ("", "*")
+)
+ENVIRONMENTS += "".join(
+    rf"\NewDocumentEnvironment{{{name}{star}}}{{{arguments}}}{{\@begin{{{shown}}}}}{{\@end{{{shown}}}}}"
+    for name, arguments, shown in [("dmath", "o", "equation"), ("xalignat", "m", "align"), ("xxalignat", "m", "align")]
+    for star in ("", "*")
+)
+# Used so widely, and so alike, that they need no definition.
+CUSTOMARY = r"""
+\def\R{\mathbb{R}} \def\Reals{\mathbb{R}} \def\reals{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}}
+"""
+PHYSICS = r"""
+\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert \def\grad{\nabla}
+\def\@power#1{\IfValueT{#1}{^{#1}}} \NewDocumentCommand\dd{o}{d\@power{#1}}
+\def\@derivative#1#2#3#4{\IfValueTF{#4}
+  {\frac{#1\@power{#2} #3}{#1 #4\@power{#2}}}{\frac{#1\@power{#2}}{#1 #3\@power{#2}}}}
+\NewDocumentCommand\dv{s o m g}{\@derivative{d}{#2}{#3}{#4}}
+\NewDocumentCommand\pdv{s o m g g}{\IfValueTF{#5}
+  {\frac{\partial^2 #3}{\partial #4 \partial #5}}{\@derivative{\partial}{#2}{#3}{#4}}}
+"""
+PACKAGES = {
+    "physics": PHYSICS
+    + r"""
+\let\derivative\dv \let\partialderivative\pdv \let\pderivative\pdv \let\absolutevalue\abs \let\gradient\grad
+\NewDocumentCommand\qty{g}{\IfValueT{#1}{\left\{#1\right\}}} \let\quantity\qty
+\DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\vqty\lvert\rvert
+\DeclarePairedDelimiter\Bqty\{\} \NewDocumentCommand\vb{s m}{\mathbf{#2}} \NewDocumentCommand\va{s m}{\vec{#2}}
+\NewDocumentCommand\vu{s m}{\hat{\mathbf{#2}}} \def\vdot{\cdot} \def\div{\divergence} \def\laplacian{\Delta}
+\def\Re{\operatorname{Re}} \def\flatfrac#1#2{#1/#2} \NewDocumentCommand\qq{s m}{\quad\text{#2}\quad} \def\qc{,\quad}
+\def\qif{\qq{if}} \def\qand{\qq{and}} \def\qfor{\qq{for}} \def\order#1{\mathcal{O}(#1)}
+\NewDocumentCommand\ip{s m g}{\langle #2, \IfValueTF{#3}{#3}{#2}\rangle} \let\innerproduct\ip
+\def\pmqty#1{\begin{pmatrix}#1\end{pmatrix}} \def\bmqty#1{\begin{bmatrix}#1\end{bmatrix}}
+\def\vmqty#1{\begin{vmatrix}#1\end{vmatrix}} \let\mdet\vmqty
+\NewDocumentCommand\mqty{d() o d||}{\IfValueT{#1}{\pmqty{#1}}\IfValueT{#2}{\bmqty{#2}}\IfValueT{#3}{\vmqty{#3}}}
+\def\@function#1{\expandafter\let\csname @\string#1\endcsname#1
+  \NewDocumentCommand#1{o d()}{\IfValueTF{##2}{\csname @\string#1\endcsname\@power{##1}(##2)}
+  {\csname @\string#1\endcsname\IfValueT{##1}{[##1]}}}}
+\@function\sin \@function\cos \@function\tan \@function\sinh \@function\cosh \@function\tanh \@function\log \@function\ln
+""",
+    "commath": r"""
+\DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\} \def\dif{d}
+\NewDocumentCommand\od{o m m}{\@derivative{d}{#1}{#2}{#3}} \let\dod\od \let\tod\od
+\NewDocumentCommand\pd{o m m}{\@derivative{\partial}{#1}{#2}{#3}} \let\dpd\pd \let\tpd\pd
+""",
+}
+PRELUDE = KERNEL + ENVIRONMENTS + CUSTOMARY + PHYSICS
