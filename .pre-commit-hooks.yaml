@@ -3,5 +3,5 @@
   description: Proves or refutes the formulas of the documents that changed.
   entry: verify check --allow-empty
   language: python
-  files: \.(md|qmd|tex|ipynb|txt)$
+  files: \.(md|markdown|mdx|qmd|[Rr]md|rst|tex|ipynb|txt)$
   require_serial: true # verify uses the cores itself

@@ -199,16 +199,14 @@ def test_a_context_file_holds_from_its_lines_and_cells(document):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("notes.md", "one\nrésumé".encode("latin-1"), r"notes.md:2: the file is not UTF-8 \(byte 0xe9\)"),
-        ("notes.tex", "$a$".encode("utf-16"), "notes.tex:1: the file is not UTF-8"),
-        ("notes.txt", "$a$".encode("utf-16-le"), "notes.txt:1: the file is not UTF-8"),
+        ("notes.txt", "$a$".encode("utf-16-le"), "notes.txt:1: the file is not text"),
         ("notes.ipynb", '{"cells": [\n{"cell_type": ', "notes.ipynb:2: the notebook is not valid JSON"),
         ("notes.ipynb", "[]", 'no list of "cells"'),
         ("notes.ipynb", '{"cells": [3]}', 'cell 1 of the notebook has no "cell_type"'),
         ("notes.ipynb", '{"cells": [{"cell_type": "markdown", "source": [1]}]}', '"source" of cell 1'),
         ("notes.ipynb", "[" * 100_000, "nested too deeply"),
         ("notes.md", "x" * 5_000_001, "larger than the limit of 5 MB"),
-        ("notes.rst", "", "not a document"),
+        ("notes.pdf", "", "not a document"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )

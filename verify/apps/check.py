@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -11,7 +11,7 @@ from time import monotonic
 
 from verify.claims.obligation import Obligation
 from verify.claims.outcome import Outcome, Problem
-from verify.claims.settings import BUNDLED, Settings, UsageError, refuse_to_replace_sources
+from verify.claims.settings import BUNDLED, STANDARD_STREAM, Settings, UsageError, refuse_to_replace_sources
 from verify.report import console, terminal
 from verify.report.github import annotations
 from verify.report.saving import write_reports
@@ -37,7 +37,9 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
     files = find_files(settings.paths, settings)
     _refuse_bad_paths(files, settings)
     graph = Graph()
-    loaded = load(files, settings, graph).values()
+    messages = sys.stderr if STANDARD_STREAM in _reports(settings) else sys.stdout
+    with redirect_stdout(messages):  # a module may print
+        loaded = load(files, settings, graph).values()
     problems = [found for found in loaded if isinstance(found, Problem)]
     stated = [each for found in loaded if isinstance(found, list) for each in found]
     obligations = graph.needed(_selected(stated, only))
@@ -47,20 +49,25 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
     results = tuple(graph.judged(obligation, pool.results) for obligation in obligations)
     outcome = Outcome(results, tuple(problems), settings, monotonic() - started)
     written, errors = write_reports(outcome)
-    console.show(deeply(terminal.report, outcome, verbose, written))
-    if github or os.environ.get("GITHUB_ACTIONS") == "true":
-        console.show((line, None) for line in deeply(annotations, outcome))
+    with redirect_stdout(messages):
+        console.show(deeply(terminal.report, outcome, verbose, [path for path in written if path != STANDARD_STREAM]))
+        if github or os.environ.get("GITHUB_ACTIONS") == "true":
+            console.show((line, None) for line in deeply(annotations, outcome))
     for error in errors:
         console.complain(error)
     return max(outcome.status, 2 if errors else 0)
+
+
+def _reports(settings: Settings) -> list[Path]:
+    return [report for report in (settings.json, settings.html, settings.junit) if report]
 
 
 def _refuse_bad_paths(files: Sequence[Path], settings: Settings) -> None:
     contexts = [context for file in files if (context := settings.context_of(file))]
     if missing := [context for context in contexts if not context.exists()]:
         raise UsageError(f"{missing[0]}: no such context file")
-    taken = {file.resolve() for file in (*files, *contexts)}
-    for report in filter(None, (settings.json, settings.html, settings.junit)):
+    taken = {file.resolve() for file in (*files, *contexts) if file != STANDARD_STREAM}
+    for report in _reports(settings):
         if report.resolve() in taken:
             raise UsageError(f"{report} is an input or another report of this run; write to a file of its own")
         taken.add(report.resolve())

@@ -102,7 +102,9 @@ def check(
     invocation: typer.Context,
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="PATH...", help="Files (.py, .md, .qmd, .tex, .ipynb, .txt) or folders.", readable=False),
+        Argument(
+            metavar="PATH...", help="Documents, modules or folders; - is Markdown on standard input.", readable=False
+        ),
     ] = None,
     json: Json = None,
     html: Html = None,

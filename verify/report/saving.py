@@ -1,8 +1,10 @@
 """Write the report files that the settings ask for."""
 
+import sys
 from pathlib import Path
 
 from verify.claims.outcome import Outcome
+from verify.claims.settings import STANDARD_STREAM
 from verify.report.files import write_atomically
 from verify.report.json import render_json
 from verify.report.junit import render_junit
@@ -16,11 +18,16 @@ def write_reports(outcome: Outcome) -> tuple[list[Path], list[str]]:
     for path, render in ((settings.json, render_json), (settings.junit, render_junit), (settings.html, _render_html)):
         if path:
             try:
-                write_atomically(path, deeply(render, outcome))
+                (_print if path == STANDARD_STREAM else write_atomically)(path, deeply(render, outcome))
                 written.append(path)
             except OSError as error:
                 errors.append(f"cannot write {path}: {error.strerror or error}; any earlier file is left as it was")
     return written, errors
+
+
+def _print(_: Path, text: str) -> None:
+    sys.stdout.buffer.write(text.encode("utf-8", errors="backslashreplace"))
+    sys.stdout.flush()
 
 
 def _render_html(outcome: Outcome) -> str:

@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from verify.claims.settings import BUNDLED, INSTALLED, SUFFIXES, Settings, UsageError
+from verify.claims.settings import BUNDLED, INSTALLED, STANDARD_STREAM, SUFFIXES, Settings, UsageError
 
-NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build")
+FILE_BYTES = 5_000_000  # as much as the reader takes
+NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build", "_site", "_book", "_freeze", "renv", "htmlcov")
+# What only an environment, a cache or a built site holds.
+TELLTALES = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".buildinfo", ".doctrees", "sitemap.xml.gz")
+LATEX = re.compile(
+    rb"\\(?:begin\{|[\[(].{0,999}\\[\])]|(?:[dt]?frac|sqrt|sum|prod|int|nabla|partial|[lg]eq?|cdot|times|left|math[a-z]+|pmb|log|exp"
+    rb"|alpha|beta|gamma|delta|theta|lambda|mu|sigma|eta|pi)(?![A-Za-z\\/.]))"
+    rb"|\$\$[^$]{1,999}\$\$|(?<![\w$])\$(?![A-Z_]{2}|[{(]\w{2}|\s)[^$\n]{0,200}[=<>^][^$\n]{0,200}(?<!\s)\$(?![\w{(])"
+    rb"|(?:<!--|%)\s*[Vv]erify\b"
+)
 
 
 def is_theorem_module(path: Path) -> bool:
@@ -23,13 +32,18 @@ def is_theorem_module(path: Path) -> bool:
 
 
 def find_files(paths: Iterable[Path], settings: Settings) -> list[Path]:
-    """The files named, and the documents and theorem modules in the folders named: each once, in a fixed order."""
+    """The files named, and the documents and theorem modules in the folders named: each once, in a fixed order.
+
+    A folder that cannot be opened is listed itself, so that it is reported like a file that cannot.
+    """
     found: dict[Path, Path] = {}
     for path in paths:
-        if not path.exists():
+        if path != STANDARD_STREAM and not path.exists():
             raise UsageError(f"{path}: no such file or folder")
-        if path.is_dir():
-            files = [f for f in _below(path, settings) if f.suffix.lower() in SUFFIXES or is_theorem_module(f)]
+        if path == STANDARD_STREAM:
+            files = [path]
+        elif path.is_dir():
+            files = list(_below(path, settings))
         elif path.suffix.lower() in (".py", *SUFFIXES):
             files = [path]
         else:
@@ -48,11 +62,27 @@ def shown_path(file: str | Path) -> str:
 
 
 def _below(folder: Path, settings: Settings) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
+    try:
+        entries = [(path, path.is_file(), path.is_dir() and not path.is_symlink()) for path in sorted(folder.iterdir())]
+    except OSError:
+        yield folder
+        return
+    for path, is_file, is_folder in entries:
         relative = Path(os.path.relpath(path, settings.root)).as_posix()
         if path.name.startswith(".") or any(fnmatch(relative, each.rstrip("/")) for each in settings.exclude):
             continue
-        if path.is_file():
+        if is_file and (_is_document(path, settings) or is_theorem_module(path)):
             yield path
-        elif path.is_dir() and not (path.is_symlink() or path.name in NOT_OURS or (path / "pyvenv.cfg").exists()):
+        elif is_folder and path.name not in NOT_OURS and not any(os.path.lexists(path / each) for each in TELLTALES):
             yield from _below(path, settings)
+
+
+def _is_document(path: Path, settings: Settings) -> bool:
+    """Most .txt files are lists, logs and data."""
+    if path.suffix.lower() != ".txt" or settings.context_of(path):
+        return path.suffix.lower() in SUFFIXES
+    try:
+        with path.open("rb") as file:
+            return bool(LATEX.search(file.read(FILE_BYTES).replace(b"\0", b"")))  # the zeros of UTF-16
+    except OSError:
+        return True  # so that reading it reports the cause

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 from unittest.mock import patch
 
 from docutils import frontend, nodes, utils
@@ -71,11 +70,6 @@ class _AnyDirective(rst.Directive):
         return [node]
 
 
-class _NoInlines(states.Inliner):
-    def parse(self, text: str, *_: Any, **__: Any) -> Any:
-        return [nodes.Text(text)], []
-
-
 def _parsed(source: Source) -> nodes.document:
     settings = frontend.get_default_settings(rst.Parser)
     settings.file_insertion_enabled = settings.raw_enabled = False
@@ -84,8 +78,11 @@ def _parsed(source: Source) -> nodes.document:
     document = utils.new_document(source.file, settings)
     text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", source.text)  # docutils would count them as line ends
     try:
-        with patch.object(directives, "directive", lambda *_: (_AnyDirective, [])):
-            rst.Parser(inliner=_NoInlines()).parse(text, document)
+        with (
+            patch.object(directives, "directive", lambda *_: (_AnyDirective, [])),
+            patch.object(states.Inliner, "parse", lambda _, text, *__: ([nodes.Text(text)], [])),
+        ):
+            rst.Parser().parse(text, document)
     except RecursionError:
         raise DocumentError(f"{source.file}: its blocks are nested too deeply") from None
     return document
