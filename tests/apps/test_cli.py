@@ -208,3 +208,11 @@ def test_no_report_replaces_a_document_or_a_module(project, arguments):
     assert done.returncode in (2, pytest.ExitCode.USAGE_ERROR)
     assert "a report would replace" in done.stderr
     assert [path.read_text() for path in kept] == ["mine"] * 3
+
+
+def test_markdown_from_standard_input_and_json_alone_to_standard_output(project):
+    with project.document("notes.md", "a + a = 2a", "a = b").open() as source:
+        done = project.verify("check", "-", "--json", "-", "-j", "1", "--github", stdin=source)
+    results = json.loads(done.stdout)["results"]
+    assert [(each["line"], each["verdict"]) for each in results] == [(5, "proved"), (7, "refuted")]
+    assert (done.returncode, "FAILED" in done.stderr, (project.folder / "-").exists()) == (1, True, False)

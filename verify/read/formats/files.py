@@ -42,7 +42,7 @@ READERS: dict[Format, Callable[[Reading, Source], None]] = {
 def read_blocks(path: Path, context: Path | None = None) -> list[Block]:
     """The blocks of a document, among them the lines of its context file. Raises `DocumentError`."""
     suffix = path.suffix.lower()
-    if os.path.isdir(path) and not os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112 - this one never raises
+    if path != STANDARD_STREAM and os.path.isdir(path):  # noqa: PTH112 - this one never raises
         raise DocumentError(f"{path}: cannot open the folder, so what it holds was not checked")
     if suffix not in SUFFIXES and path != STANDARD_STREAM:
         raise DocumentError(f"{path}: not a document; the formats are {', '.join(SUFFIXES)}")

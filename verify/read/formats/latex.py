@@ -107,7 +107,7 @@ class Typesetter:
         elif text[0] == "\\":
             self.command(token)
         else:
-            self.stray = self.stray or (token if text == "^" and self.is_shown(token) else None)
+            self.notice(token)
             self.say(token, SPELLED.get(text))
         return None
 
@@ -139,10 +139,15 @@ class Typesetter:
             )
         else:
             self.drop_arguments(token, DROPPED_ARGUMENTS.get(name))
-            self.stray = self.stray or (token if name in MATH_ONLY else None)
+            self.notice(token)
             self.related |= bool(RELATION.fullmatch(name))
             self.includes.notice(self.expander, token)
             self.say(token, SPELLED.get(name, ""))
+
+    def notice(self, token: Token) -> None:
+        is_written_out = token.end_column - token.column == len(token.text)
+        if token.text in MATH_ONLY and is_written_out and self.is_shown(token):
+            self.stray = self.stray or token
 
     def drop_arguments(self, token: Token, count: int | None) -> None:
         """Sizes, colours and file names, with the options among them. A formula in them is kept."""

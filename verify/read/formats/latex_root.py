@@ -38,18 +38,20 @@ def root_of(source: Source) -> tuple[Lookup, Path] | None:
         if root and root.resolve() != chapter.resolve() and (macros := _macros_at(root, chapter, is_named=True)):
             return macros, root.parent
     if not IS_ROOT.search(source.text):
-        for root in _candidates(chapter):
-            if macros := _macros_at(root, chapter, is_named=False):
+        # A chapter that is being worked on is often commented out of its root.
+        mention = re.compile(rf"{MAY_INCLUDE.pattern}\{{[^{{}}]*(?<![^\W_]){re.escape(chapter.stem)}(?:\.tex)?\}}")
+        for root, text in _candidates(chapter):
+            if macros := _macros_at(root, chapter, is_named=bool(mention.search(text))):
                 return macros, root.parent
     return None
 
 
-def _candidates(chapter: Path) -> Iterator[Path]:
+def _candidates(chapter: Path) -> Iterator[tuple[Path, str]]:
     for folder in folders_above(chapter)[:LEVELS]:
         for path in sorted(folder.glob("*.tex"))[:MOST_FILES]:
             with suppress(DocumentError):
                 if IS_ROOT.search(text := read_text(path)) and MAY_INCLUDE.search(text):
-                    yield path
+                    yield path, text
 
 
 class _Reached(Exception):

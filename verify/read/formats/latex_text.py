@@ -34,9 +34,12 @@ SPELLED = {
     **dict.fromkeys(_commands("ldots dots"), "…"),
     **dict.fromkeys(_commands("qed qedsymbol"), "∎"),
     **dict.fromkeys(_commands("cite citep citet citealp parencite textcite autocite"), "[…]"),
-    **{r"\LaTeX": "LaTeX", r"\TeX": "TeX", r"\S": "§", r"\ss": "ß"},
+    r"\LaTeX": "LaTeX",
+    r"\TeX": "TeX",
+    r"\S": "§",
+    r"\ss": "ß",
 }
-MATH_ONLY = frozenset(
+MATH_ONLY = {"^"} | frozenset(
     _commands(
         "frac dfrac sum prod int sqrt partial nabla left mathbb mathbf mathcal cdot le leq ge geq "
         "alpha beta gamma lambda mu sigma theta eta"

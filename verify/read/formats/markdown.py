@@ -53,9 +53,11 @@ LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
 LONGEST_DEFINITION = 5_000
+CITATION = re.compile(r"[\w ,.-]{1,40}")  # in brackets that are escaped
 BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]+)\)")
 DECORATION = re.compile(
-    r"\A\n(?:[ \t]*(?:>|[-*+:](?=\s)|\#+(?=\s)|\d+[.)](?=\s)|[-=*_|: ]{3,}$))++|\*+|(?<![^\W_])_+|_+(?![^\W_])|!?\[(?!\^)"
+    r"\A\n(?:[ \t]*(?:>|[-*+:](?=\s)|\#+(?=\s)|\d+[.)](?=\s)|[-=*_|: ]{3,}$))++"
+    r"|\*+|(?<![^\W_])_+|_+(?![^\W_])|!?\[(?!\^)"
     r"|</?[A-Za-z][^<>]{0,200}>|\{%[^%]{0,200}%\}|\{\{<[^<>]{0,200}>\}\}|\{[.:][^{}]{0,200}\}|\[\^[^\]]{0,99}\]:?|\]|&nbsp;"
 )
 
@@ -194,14 +196,14 @@ class _Scanner:
     def environment(self, found: re.Match[str]) -> None:
         page, name, (start, end) = self.page, found["environment"], found.span()
         closer = r"\\end\s*" + re.escape(found[0][found[0].index("{") :])
+        is_latex = name in ("empheq", "tikzpicture") or self.meanings.get(rf"\end{name}")
         if kind := kind_of(name):
             opening = partial(page.part, start, kind, name, name)
             page.mark(start, end, opening if found["edge"] == "begin" else partial(page.event, Closing(name)))
         elif found["edge"] == "begin" and name in MATHEMATICS:
             self.delimited(found, closer)
-        elif found["edge"] == "begin" and (name in ("empheq", "tikzpicture") or self.meanings.get(rf"\end{name}")):
-            if ending := self.source.search(closer, end):
-                page.mark(start, ending.end(), partial(page.embedded, start, ending.end(), "latex"))
+        elif found["edge"] == "begin" and is_latex and (ending := self.source.search(closer, end)):
+            page.mark(start, ending.end(), partial(page.embedded, start, ending.end(), "latex"))
 
     def delimited(self, opener: re.Match[str], closing: str) -> None:
         page, closer = self.page, self.source.search(closing, opener.end())
@@ -209,6 +211,8 @@ class _Scanner:
         if closer is None or holds_paragraph(self.text, opener.end(), closer.start()):
             if not is_escaped:
                 page.mark(*opener.span(), partial(page.problem, *opener.span(), f"{opener[0]} is never closed"))
+            return
+        if opener[0] == r"\[" and CITATION.fullmatch(self.text, opener.end(), closer.start()):
             return
         start, end = opener.start() if opener[0].startswith(r"\begin") else opener.end(), closer.start()
         text = _unescaped(self.text[start:end]) if is_escaped else self.text[start:end]

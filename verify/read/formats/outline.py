@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from verify.read import size_limits as limits
@@ -59,6 +60,7 @@ def outlined(events: list[Event]) -> list[Block]:
 def _with_titles(events: list[Event]) -> list[Event]:
     """A heading such as "Proof of Theorem 2" makes its section a part of that kind."""
     parts: list[tuple[Part, list[str]]] = []
+    events = [event for before, event in pairwise([None, *events]) if event and not _is_title_of(before, event)]
     for event in events:
         if isinstance(event, Opening) and event.part:
             parts.append((event.part, []))
@@ -70,6 +72,16 @@ def _with_titles(events: list[Event]) -> list[Event]:
             part.kind, part.name = found.kind, found.name
             part.labels += found.numbers
     return events
+
+
+def _is_title_of(before: Event | None, event: Event) -> bool:
+    """In Quarto, a heading that starts a theorem is its name."""
+    return (
+        isinstance(before, Opening)
+        and bool(before.part and before.key)
+        and isinstance(event, Opening)
+        and event.level > 0
+    )
 
 
 def _with_announcements(events: list[Event]) -> Iterator[Event]:
@@ -157,7 +169,7 @@ class _Outline:
     def meet(self, block: Block) -> None:
         self.waiting = self.waiting if isinstance(block, ContextLine) else []
         if (current := self.announced) is None or not isinstance(block, Prose | Formula):
-            return
+            return None
         if block.paragraph != current.paragraph:
             starts_anew = isinstance(block, Prose) and not GOES_ON.match(block.text)
             if current.ending == "proof" or (current.ending and starts_anew and not current.is_open_ended):

@@ -19,13 +19,14 @@ from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Format, Reading
 from verify.read.formats.source import Source, blanked
 
-OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n")
+OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
 YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
 CODE_DIRECTIVES = re.compile(
     r"(?:code|ipython|jupyter|doctest|test|runpython|auto|glue|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
     r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
+NO_INDENT = "\u00a0"  # white space that makes no code block
 ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    ", "&nbsp;": "      "}
 SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
 
@@ -233,6 +234,6 @@ def _excerpt(text: str, options: dict[str, str]) -> str:
     text = "\n".join(line if number in kept else "" for number, line in enumerate(lines))
     if (after := options.get("start-after", "").strip("'\"")) and after in text:
         cut = text.index(after) + len(after)
-        text = blanked(text[:cut]) + text[cut:]
+        text = "\n" * text.count("\n", 0, cut) + NO_INDENT * (cut - text.rfind("\n", 0, cut) - 1) + text[cut:]
     before = options.get("end-before", "").strip("'\"")
     return text.partition(before)[0] if before else text

@@ -22,7 +22,8 @@ MARKUP = re.compile(
     | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})`(?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
     | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
-    | (?P<blank>\n[ \t]*\n(?:[ \t]*\n)*|\n(?=[ \t]*(?:[-*+]|\#\.|\d+\.)[ ]))""",
+    | (?P<comment>^[ \t]*\.\.(?=\s)(?![ ]+(?:\[|(?:math|include)::)))
+    | (?P<blank>\n(?=[ \t]*(?:\n|(?:[-*+]|\#\.|\d+\.)[ ])))""",
     re.VERBOSE | re.MULTILINE,
 )
 DECORATION = re.compile(r"\A\n\s*(?:[-*+]\s|#\.|\d+\.\s|([^\w\s])\1{2,}\s*$)|\*+|\\ |:(?=:\s*$)")
@@ -41,7 +42,11 @@ def read_rst(reading: Reading, source: Source) -> None:
 def _marked(page: Page, math_is_default: bool, found: re.Match[str]) -> None:
     (start, end), role = found.span(), found["role"] or found["after"]
     if found["blank"]:
-        page.mark(start + 1, end, page.reading.break_paragraph)
+        page.mark(start + 1, start + 1, page.reading.break_paragraph)
+    elif found["comment"]:  # docutils keeps no line for these
+        end = _block_end(page.text, start)
+        context = CONTEXT.match(page.text, start, end)
+        page.mark(start, end, partial(page.context_lines, context.end(), end) if context else None)
     elif found["target"]:
         page.mark(start, end, partial(page.reading.events.append, Naming(found["target"].strip("`"), ahead=True)))
     elif found["lost"]:
@@ -83,8 +88,8 @@ def _parsed(source: Source) -> nodes.document:
             patch.object(states.Inliner, "parse", lambda _, text, *__: ([nodes.Text(text)], [])),
         ):
             rst.Parser().parse(text, document)
-    except RecursionError:
-        raise DocumentError(f"{source.file}: its blocks are nested too deeply") from None
+    except (RecursionError, IndexError) as error:
+        raise DocumentError(f"{source.file}: docutils cannot parse it: {error}") from None
     return document
 
 
@@ -107,11 +112,6 @@ def _blocks(page: Page) -> Iterator[Mark]:
             start, level = offset(line - 1), sum(isinstance(each, nodes.section) for each in _ancestors(node))
             yield Mark(start, start, partial(page.heading, start, level))
             yield Mark(offset(line), offset(line + 1), page.reading.break_paragraph)
-        elif isinstance(node, nodes.comment) and line:
-            start = offset(line)
-            end = _block_end(page.text, start)
-            context = CONTEXT.match(page.text, start, end)
-            yield Mark(start, end, partial(page.context_lines, context.end(), end) if context else None)
         elif isinstance(node, nodes.literal_block | nodes.doctest_block) and line:
             yield Mark(offset(line), offset(line + node.astext().count("\n") + 1))
 
@@ -124,5 +124,7 @@ def _ancestors(node: nodes.Node) -> Iterator[nodes.Node]:
 
 def _block_end(text: str, start: int) -> int:
     """After the lines that are indented under the one at `start`."""
-    found = re.compile(r"([ \t]*)(?:\.\.[ \t]*\n(?=[ \t]*\n)|[^\n]*(?:\s*\n\1[ \t]+\S[^\n]*)*+)").match(text, start)
+    found = re.compile(
+        r"([ \t]*)(?:\.\.[ \t]*\n(?=[ \t]*\n)|[^\n]*(?:(?:\n[ \t]*(?=\n))*+\n\1[ \t]+\S[^\n]*)*+)"
+    ).match(text, start)
     return found.end() if found else start

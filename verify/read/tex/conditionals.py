@@ -93,9 +93,9 @@ def _number(expander: Expander) -> int | None:
     """None for a register or a counter."""
     stream, digits = expander.stream, ""
     while stream.peek() and len(digits) < 12:
-        if digits.strip("-") and (stream.pending[-1].spaced or not expander.meanings.get(stream.peek())):
-            if stream.pending[-1].spaced or not stream.peek().isdecimal():
-                break
+        goes_on = not stream.pending[-1].spaced and (stream.peek().isdecimal() or expander.meanings.get(stream.peek()))
+        if digits.strip("-") and not goes_on:
+            break
         if (token := expander.unexpandable()) is None:
             break
         if re.fullmatch(r"-?[0-9]*", digits + token.text):

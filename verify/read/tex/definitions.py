@@ -58,7 +58,7 @@ def _counted(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ...]
         raise Unreadable(f"the macro {name} must take 0 to 9 arguments", definer)
     parameters = [Parameter()] * int(count)
     if (default := stream.optional()) is not None:
-        parameters[:1] = [OPTION._replace(default=placeless(default))]
+        parameters[:1] = [Parameter("bracketed", ("[", "]", ""), placeless(default))]
     return tuple(parameters)
 
 

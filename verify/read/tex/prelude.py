@@ -6,7 +6,8 @@ KERNEL = r"""
 \let\bgroup={ \let\egroup=} \def\empty{} \def\@empty{} \def\long{} \def\protected{} \def\outer{}
 \def\@firstofone#1{#1} \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{} \def\@gobbletwo#1#2{}
 \def\unexpanded#1{#1} \def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \let\kernel@ifnextchar\@ifnextchar
-\let\new@ifnextchar\@ifnextchar \def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
+\let\new@ifnextchar\@ifnextchar
+\def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
 \let\csdef\@namedef \let\csuse\@nameuse \def\undef#1{\let#1\undefined}
 \def\@globally#1{\expandafter\gdef\csname#1\endcsname}
 \def\g@addto@macro#1#2{\expandafter\gdef\expandafter#1\expandafter{#1#2}} \let\gappto\g@addto@macro
@@ -16,7 +17,7 @@ KERNEL = r"""
 \NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{}
 \NewDocumentCommand\DeclareMathOperator{s m m}{\def#2{\operatorname{#3}}}
 \def\ensuremath#1{\ifmmode\expandafter\@firstofone\else\expandafter\@inline\fi{#1}} \def\@inline#1{$#1$}
-\def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
+\def\mathpalette#1#2{#1\displaystyle{#2}} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 
 \def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1{\IfBooleanTF{#1}{}}
 \def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
@@ -48,6 +49,7 @@ ENVIRONMENTS = r"""
 \let\IEEEnosubnumber\IEEEnonumber \def\IEEEeqnarraymulticol#1#2#3{#3} \def\IEEEQEDhere{} \def\IEEEeqnarraynumspace{}
 \NewDocumentCommand\MoveEqLeft{o}{} \def\lefteqn#1{#1} \def\Aboxed#1{#1} \def\delimsize{} \def\hiderel#1{#1}
 \def\empheqlbrace{\{} \def\empheqrbrace{\}} \let\empheqbiglbrace\empheqlbrace \let\empheqbigrbrace\empheqrbrace
+\def\ensurestackMath#1{#1} \NewDocumentCommand\stackon{o m m}{\overset{#3}{#2}}
 \newenvironment{numcases}[1]{\@begin{equation}#1\@begin{cases}}{\@end{cases}\@end{equation}}
 \let\subnumcases\numcases \let\endsubnumcases\endnumcases
 \NewDocumentEnvironment{IEEEeqnarraybox}{o o o m}{\@begin{aligned}}{\@end{aligned}}
@@ -92,7 +94,8 @@ PACKAGES = {
 \def\@function#1{\expandafter\let\csname @\string#1\endcsname#1
   \NewDocumentCommand#1{o d()}{\IfValueTF{##2}{\csname @\string#1\endcsname\@power{##1}(##2)}
   {\csname @\string#1\endcsname\IfValueT{##1}{[##1]}}}}
-\@function\sin \@function\cos \@function\tan \@function\sinh \@function\cosh \@function\tanh \@function\log \@function\ln
+\@function\sin \@function\cos \@function\tan \@function\sinh \@function\cosh \@function\tanh
+\@function\log \@function\ln
 """,
     "commath": r"""
 \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\} \def\dif{d}

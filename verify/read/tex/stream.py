@@ -82,13 +82,13 @@ class Stream:
         return "".join(token.text for token in self.argument(owner))
 
     def optional(self) -> list[Token] | None:
-        return self.bracketed("[", "]")
+        return self.bracketed("[", "]", "")
 
-    def bracketed(self, opener: str, closer: str) -> list[Token] | None:
+    def bracketed(self, opener: str, closer: str, nested: str | None = None) -> list[Token] | None:
+        """The opener nests, as in xparse, unless `nested` is empty, as in LaTeX."""
         if not self.skip(opener):
             return None
-        start = self.last
-        return self.until((closer,), start, nested=opener if opener not in ("[", closer) else "")
+        return self.until((closer,), self.last, opener if nested is None else nested)
 
     def until(self, ending: tuple[str, ...], owner: Token, nested: str = "") -> list[Token]:
         """Up to these tokens outside braces. Each `nested` on the way takes one such ending for itself."""

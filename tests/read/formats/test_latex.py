@@ -1,0 +1,173 @@
+"""LaTeX as TeX reads it."""
+
+import pytest
+
+from verify.read import DocumentError
+from verify.read.formats.blocks import ContextLine, Formula
+from verify.read.tex.tokens import spell, tokenize
+
+
+def rows(table):
+    return [tuple(side.strip().replace("¶", "\n") for side in row.split("⟶")) for row in table.strip().split("\n")]
+
+
+MACROS = r"""
+\def\p(#1,#2){#2-#1} $\p(a,{b,c})$ ⟶ b,c-a
+\def\a#1\stop{(#1)} $\a x+y\stop$ ⟶ (x+y)
+\def\a#1#{#1} $\a x{y}$ ⟶ x{y}
+\def\a{x}\edef\b{\a}\def\a{y} $\b\a$ ⟶ xy
+\def\a{x}\let\b=\a\def\a{y} $\b\a$ ⟶ xy
+\let\old\sqrt \renewcommand\sqrt[1]{\old{#1+1}} $\sqrt x$ ⟶ \sqrt{x+1}
+\newcommand\mk[1]{\expandafter\newcommand\csname v#1\endcsname[1]{#1_{##1}}}\mk{x} $\vx i$ ⟶ x_{i}
+\def\l#1{\ifx\l#1\else\expandafter\def\csname b#1\endcsname{#1#1}\expandafter\l\fi}\l AB\l $\bB$ ⟶ BB
+\def\f{x}{\def\f{y}}\begingroup\def\f{z}\endgroup $\f$ ⟶ x
+\def\f{x}{\def\f{y}{\gdef\f{z}}} $\f$ ⟶ z
+\def\f{x}{\global\def\f{y}\def\f{z}} $\f$ ⟶ y
+\def\f{x} $\def\f{y}\f$ $\f$ ⟶ y ; x
+\newcommand\f{x}\providecommand\f{y} $\f$ ⟶ x
+\providecommand\R{Q} $\R$ ⟶ Q
+\let\abs\relax $\abs x$ ⟶ \abs x
+\def\a{x+1}\def\b{y+1} $\frac\a\b \frac{1}\b \sqrt\a$ ⟶ \frac{x+1}{y+1}\frac{1}{y+1}\sqrt{x+1}
+\makeatletter\def\n{\@ifstar\n@s\n@p}\def\n@s#1{s#1}\def\n@p#1{p#1}\makeatother $\n*x\n y$ ⟶ sxpy
+\NewDocumentCommand\f{s O{2} m}{\IfBooleanTF{#1}{-}{+}#3^#2} $\f x\f*[3]y$ ⟶ +x^2-y^3
+\NewDocumentCommand\f{o d()}{f\IfValueT{#1}{_{#1}}\IfNoValueF{#2}{(#2)}} $\f[a[1]]((x))\f$ ⟶ f_{a[1]}((x))f
+\NewDocumentCommand\f{e{^_}}{#2#1} $\f_a^b$ ⟶ ab
+\NewDocumentCommand\f{m O{#1}}{#1#2} $\f a\f b[c]$ ⟶ aabc
+\NewDocumentCommand\f{>{\SplitList{,}}m}{#1} $\f{a}$ ⟶ !the meaning of \f depends on a type of argument in its definition, which is not known
+\DeclarePairedDelimiterX\ip[2]\langle\rangle{#1,#2} $\ip[\big]ab$ ⟶ \left\langle a,b\right\rangle
+\def\e{\ensuremath{x=1}} \e $\e\text{\e}$ ⟶ x=1 ; x=1\text{$x=1$}
+\documentclass{a}\def\f{x}\AtBeginDocument{\def\f{y}}\def\f{z}\begin{document}$\f$ ⟶ y
+$\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$ ⟶ \frac{d^{2}f}{dx^{2}}\frac{\partial^2f}{\partial x\partial y}\frac{d}{dx}d^{3}x
+\usepackage{physics}\providecommand\norm[1]{#1} $\norm*{x}\qty(a)\sin[2](x)\log[x]$ ⟶ \left\lVert x\right\rVert(a)\sin^{2}(x)\log[x]
+"""
+CONDITIONALS = r"""
+\newif\ifa \ifa $a$ \else $b$ \fi \atrue \ifa $c$ \else $d$ \fi ⟶ b ; c
+\newif\ifa {\atrue} \unless\ifa $a$\fi ⟶ a
+\iffalse \ifpdf \else $a$ \fi $p \iff q$ \newif\ifb \else $b$ \fi ⟶ b
+\def\v{2} \ifnum\v>1 $a$\else $b$\fi \ifcase\v $c$\or $d$\or $e$\else $f$\fi ⟶ a ; e
+\def\v{0} \if\v 1 $a$\else $b$\fi \if0\v $c$\fi ⟶ b ; c
+\ifdefined\v $a$\fi \ifx\v\undefined $b$\fi \ifcsname v\endcsname $c$\fi ⟶ b
+\expandafter\ifx\csname v\endcsname\relax $a$\fi ⟶ a
+\newcommand\f[1][]{\ifx\relax#1\relax f\else f_#1\fi} $\f \f[i] \f[\alpha]$ ⟶ ff_if_\alpha
+\newcommand\f[1]{\if\relax\detokenize{#1}\relax 0\else 1\fi} $\f{}\f{\alpha}$ ⟶ 01
+\newcommand\f[1]{\ifthenelse{\equal{#1}{}\OR\NOT 1<2}{0}{1}} $\f{}\f x$ ⟶ 01
+\newtoggle{t}\toggletrue{t}\iftoggle{t}{$a$}{$b$} \newboolean{u}\ifthenelse{\boolean{u}}{$c$}{$d$} ⟶ a ; d
+\ifpdf $a$ \else $b$ \fi $c$ ⟶ a ; b ; c
+\ifpdf\def\f{x}\else\def\f{y}\fi $\f$ $z$ ⟶ !the meaning of \f depends on \ifpdf, which is not known ; z
+\ifpdf\def\f{x}\else\def\f{x}\fi $\f$ ⟶ x
+\newif\ifa\ifpdf\atrue\fi \ifa $a$\else $b$\fi ⟶ a ; b
+$a \ifnum\value{page}>1 + b\fi$ $c$ ⟶ !the formula depends on \ifnum, whose outcome is not known ; c
+$a$ \iffalse $b$ ⟶ a ; !\iffalse has no \fi, so the rest of the file was not read
+"""
+ENVIRONMENTS = r"""
+\def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee \be b \end{equation} ⟶ [a] ; [b]
+\newenvironment{e}[1][x]{\[#1=}{\]} \begin{e}a\end{e} \begin{e}[y]b\end{e} ⟶ [x=a] ; [y=b]
+\newenvironment{e}{\equation}{\endequation} \begin{e}a\end{e} ⟶ [a]
+\NewEnviron{e}{\[\BODY\]} \begin{e}a\end{e} ⟶ [a]
+\NewEnviron{e}{} \begin{e}\[a\]\end{e} $b$ ⟶ b
+\NewDocumentEnvironment{e}{m +b}{$#2$}{$#1$} \begin{e}{a}b\end{e} ⟶ b ; a
+\newenvironment{m}{\left(}{\right)} $\begin{m}a\end{m}$ ⟶ \left(a\right)
+\def\[#1\]{\begin{equation}#1+1\end{equation}} \[a\] ⟶ [a+1]
+\newcommand\w[2]{\begin{#1}#2\end{#1}} \w{equation}{a} ⟶ [a]
+\begin{dmath*}[label=x]a\end{dmath*} ⟶ [a]
+\begin{empheq}[left=\empheqlbrace]{align}a\\b\end{empheq} ⟶ [\left\{a\\b\right.]
+\begin{numcases}{f=}a\end{numcases} ⟶ [f=\begin{cases}a\end{cases}]
+\[a\\*[-1ex]b\\[0,1]\] ⟶ [a\\b\\[0,1]]
+$a$$b$ $$c \text{ if $d$}$$ ⟶ a ; b ; [c\text{if$d$}]
+\excludecomment{s}\begin{s}$a$ {\end{s} \includecomment{s}\begin{s}$b$\end{s} ⟶ b
+\newenvironment{s}{\comment}{\endcomment}\begin{s}$a$\end{s} $b$ ⟶ b
+\lstnewenvironment{s}{}{}\begin{s}$a % \end{s} $b$ ⟶ b
+\url{a%b$} \lstinline|$| \verb+$+ $b$ ⟶ b
+\begin{tikzpicture}\draw ($(a)+(b)$);\end{tikzpicture} \begin{tabular}{>{$}c<{$}}\end{tabular} $b$ ⟶ b
+\newcommand\hide[1]{} \hide{% verify: skip¶} \textbf{% verify: given¶} ⟶ %given
+\begin{proof} \[ a \end{proof} \[ b \] ⟶ !\[ is never closed ; [b]
+\[ a ¶ \begin{equation} b \end{equation} ⟶ !\[ is never closed ; [b]
+$ a ¶¶ $b$ ⟶ !$ is never closed ; b
+\begin{verbatim} $a$ ⟶ !\begin{verbatim} is never closed, so the rest of the file was not read
+\beq \frac12 = a \eeq ⟶ !\frac stands outside every formula; a macro or an environment that is not known may open one here
+\def\a{x\a} \a ¶ $b$ ⟶ !the macro \a calls itself or expands past the limit ; b
+\documentclass{a} $a$ ⟶ a
+"""
+
+
+@pytest.mark.parametrize(("source", "expected"), rows(MACROS) + rows(CONDITIONALS) + rows(ENVIRONMENTS))
+def test_expansion(found, source, expected):
+    assert found(source) == expected
+
+
+def paper(body, preamble=""):
+    return f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n$z$"
+
+
+MISSING = "was not found, so its formulas and macros are missing"
+
+
+@pytest.mark.parametrize(
+    ("main", "files", "expected"),
+    [
+        (
+            r"\import{s/}{a}",
+            {"s/a.tex": r"\input{b}\subimport*{t}{c}", "s/b.tex": "$b$", "b.tex": "$x$", "s/t/c.tex": "$c$"},
+            "b ; c",
+        ),
+        (r"\def\d{s}\input{\d/a_1} \input s/a_1 $b$", {"s/a_1.tex": "$a$"}, "a ; a ; b"),
+        (r"\[a \input{b}\]", {"b.tex": "= b"}, "[a=b]"),
+        (r"\input{a} $c$", {"a.tex": "$a$ \\endinput\n$b$"}, "a ; c"),
+        (paper(r"\subfile{a} $b$"), {"a.tex": paper("$a$")}, "a ; b"),
+        (r"\InputIfFileExists{a}{}{$x$} \IfFileExists{b}{$y$}{$b$}", {"a.tex": "$a$"}, "a ; b"),
+        (
+            paper(r"$\f$", r"\usepackage[b]{p}"),
+            {
+                "p.sty": r"\DeclareOption{a}{\def\f{a}}\DeclareOption{b}{\def\f{b}}\DeclareOption{c}{\def\f{c}}\ProcessOptions $x$"
+            },
+            "b",
+        ),
+        (paper(r"$\f$"), {"article.cls": r"\def\f@{a}\def\f{\f@}\def\section{\@startsection}"}, "a"),
+        (paper("$a$", r"\input{xypic}\input{macros}"), {}, f"!the file macros {MISSING} ; a"),
+        (r"\foreach\n in{1}{\input{c\n}}", {"c1.tex": "$a$"}, rf"!the file c\n {MISSING}"),
+        (r"\includechapter{a}", {"a.tex": "$a$"}, r"!\includechapter is not known, so the file a.tex was not read"),
+        (r"\input{a} $b$", {"a.tex": "\\begin{tikzpicture}\n" + "\\draw (0,0);\n" * 400_000}, "b"),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
+)
+def test_includes(found, main, files, expected):
+    assert found(main, "main.tex", files) == expected
+
+
+def test_a_file_that_is_brought_in_without_end_is_refused(found):
+    with pytest.raises(DocumentError, match="more files"):
+        found(r"\def\a{\input{b}\a}\a", "main.tex", {"b.tex": "b"})
+
+
+@pytest.mark.parametrize(
+    ("start", "body", "expected"),
+    [
+        ("", r"\input{c/all}\def\f{late}", "b"),
+        ("", r"% \include{c/one}", "a"),
+        ("", r"\input{c/other}", r"\f"),
+        ("% !TeX root = ../main\n", "", "a"),
+        ("\\documentclass[../main.tex]{subfiles}\\begin{document}", "", "a"),
+    ],
+)
+def test_a_chapter_has_the_macros_of_its_root(found, start, body, expected):
+    files = {"main.tex": paper(body, r"\def\f{a}"), "c/all.tex": r"\def\f{b}\input{c/one}", ".git": ""}
+    assert found(start + r"$\f$", "c/one.tex", files) == expected
+
+
+def test_a_macro_takes_the_span_of_its_call_and_an_argument_keeps_its_own(blocks):
+    (formula,) = blocks("\\def\\sq#1{#1^2}\n  \\[ \\sq{x} \\le\n y \\label{a}\\]")
+    assert [(t.text, t.line, t.column, t.end_line, t.end_column) for t in formula.tokens] == [
+        ("x", 2, 10, 2, 11),
+        ("^", 2, 6, 2, 12),
+        ("2", 2, 6, 2, 12),
+        (r"\le", 2, 13, 2, 16),
+        ("y", 3, 2, 3, 3),
+    ]
+    assert (formula.source, formula.labels) == (" \\sq{x} \\le\n y \\label{a}", (("a", 3),))
+
+
+def test_a_context_line_keeps_the_macros_of_its_place(blocks):
+    found = blocks("\\def\\f{a}{\\def\\f{b}\n% verify: let \\f\n}\n% verify: let \\f\n% verify: \\def\\f{c}\n$\\f$")
+    lines = [block for block in found if isinstance(block, ContextLine)]
+    assert [spell(line.macros.expand(tokenize(r"\f"))) for line in lines] == ["b", "a"]
+    assert [spell(block.tokens) for block in found if isinstance(block, Formula)] == ["c"]

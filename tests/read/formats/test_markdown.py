@@ -1,0 +1,126 @@
+"""The Markdown family and reStructuredText, as their renderers read them."""
+
+import codecs
+import json
+
+import pytest
+
+from verify.read import DocumentError
+from verify.read.formats import files
+from verify.read.formats.blocks import Formula
+
+JEKYLL = "---\nlayout: post\n---\n"
+MYST = "```{note}\n```\n"
+MISSING = "was not found, so its formulas and macros are missing"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.md", "Term\n\n:   Meaning\n\n    $$a$$", "[a]"),
+        ("a.md", "(iv) Item\n\n     $$a$$\n\n(@b) Item\n\n     $$b$$", "[a] ; [b]"),
+        ("a.md", '=== "Tab"\n\n    $$a$$\n\n??? tip\n\n    $$b$$', "[a] ; [b]"),
+        ("a.md", "```{code-cell} python\n$a$\n```\n```{own-box}\n$b$\n```", "b"),
+        ("a.md", ":::{code-block}\n$a$\n:::\n::::{grid} $b$\n:::{math}\nc\n:::\n::::\n$d$", "b ; [c] ; d"),
+        ("a.md", "```{math}\n---\nlabel: x\n---\na\n\nb\n```", r"[a\\b]"),
+        ("a.md", "````{tip}\n:class: x\n```python\n$a$\n```\n$b$\n````", "b"),
+        ("a.md", MYST + "% $a$\n% verify: skip\n$b$", "%skip ; b"),
+        ("a.md", "% $a$", "a"),
+        ("a.md", "```{eval-rst}\n.. math::\n\n   a\n```", "[a]"),
+        ("a.md", r"As in \[1\] and \[Ames, 2001\].", ""),
+        ("a.md", r"$\begin{aligned}\newcommand\f{a}\end{aligned}$ $\f$", r"\begin{aligned}\end{aligned} ; a"),
+        ("a.md", "\\newenvironment{e}{\\[}{\\]}\n\n\\begin{e}a\\end{e}", "[a]"),
+        ("a.md", "\\DeclareMathOperator*{\\f}{f} $\\f$", r"\operatorname{f}"),
+        ("a.md", "\\newcommand{\\f}{a\n\n$b$", "!this definition of a macro is never closed ; b"),
+        ("a.md", '<script type="math/tex; mode=display">a</script>', "[a]"),
+        ("a.md", "So $$a$$ holds.", "[a]"),
+        ("a.md", JEKYLL + "So $$a$$ holds.\n\n$$b$$\n\nAnd\n$$\nc\n$$ too.", "a ; [b] ; [c]"),
+        ("a.md", JEKYLL + r"$a\_i \\{b\\}$ {% m %}c{% em %} {% math %}d{% endmath %}", r"a_i\{b\} ; c ; [d]"),
+        ("a.md", "{% comment %}$a${% endcomment %}{% highlight c %}$b${% endhighlight %}", ""),
+        ("a.md", "---\nmath:\n  '\\f': 'a_#1'\n---\n$\\f b$", "a_b"),
+        (
+            "a.md",
+            "---\nx: [\nheader-includes: \\def\\f{a}\n---\n",
+            "!the front matter is not valid YAML, so its macros are missing",
+        ),
+        ("a.qmd", "---\nformat:\n  pdf:\n    include-in-header:\n      text: |\n        \\def\\f{a}\n---\n$\\f$", "a"),
+        ("a.qmd", "```{haskell}\n$a$\n```\n```{=latex}\n\\[b\\] % $c$\n```\n::: {.hidden}\n$d$\n:::", "[b] ; d"),
+        ("a.Rmd", "```{r x, echo=FALSE}\nd$a = d$b\n```\n```{theorem, name='x'}\n$a$\n```\n`r d$a` $b$", "a ; b"),
+        ("a.mdx", "{/* verify: skip */}\n{/* $a$ */}\n<Box>\n\n    $b$\n\n</Box>", "%skip ; b"),
+        ("a.md", "```{include} gone.md\n```", f"!the file gone.md {MISSING}"),
+        (
+            "a.rst",
+            ".. math:: a\n\n.. math::\n   :label: x\n\n   b\n\n   c\n\n:math:`d` `e`:math: `f`",
+            r"[a] ; [b\\c] ; d ; e",
+        ),
+        ("a.rst", "Code::\n\n   :math:`a`\n\n.. :math:`b`\n   :math:`c`\n\n``:math:`d` `` :math:`e`", "e"),
+        (
+            "a.rst",
+            ".. code-block:: rst\n\n   .. math:: a\n\n.. own:: :math:`b`\n\n   * Item\n\n     .. math:: c",
+            "b ; [c]",
+        ),
+        (
+            "a.rst",
+            ".. verify\n   let a\n   let b\n\n* Item\n\n  .. verify: skip\n\n  :math:`a`",
+            "%let a ; %let b ; %skip ; a",
+        ),
+        ("a.rst", ".. default-role:: math\n\n`a` `link`_", "a"),
+        ("a.rst", "Text\n.. math:: a", "!.. math:: is not read as markup where it stands"),
+        ("a.rst", ".. raw:: html\n   :file: a.rst\n\n.. csv-table::\n   :file: a.rst\n\n:math:`a`", "a"),
+    ],
+)
+def test_what_is_shown(found, name, text, expected):
+    assert found(text, name) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "others", "expected"),
+    [
+        ("a.md", "```{include} b.md\n:start-after: one\n:end-before: two\n```", {"b.md": "$x$ one $b$ two $y$"}, "b"),
+        ("a.md", "```{include} b.md\n:literal:\n```", {"b.md": "$b$"}, ""),
+        ("a.Rmd", "```{r child='b.Rmd'}\n```", {"b.Rmd": "$b$"}, "b"),
+        ("p/a.md", "{% include b.md %}", {"_includes/b.md": "$b$"}, "b"),
+        ("a.md", '--8<-- "b.md"', {"b.md": "$b$"}, "b"),
+        ("a.rst", ".. include:: b.inc", {"b.inc": ":math:`b`"}, "b"),
+        ("p/a.md", r"$\f b \g$", {"_config.yml": r"x: {macros: {f: ['a_#1', 1], g: c}}"}, "a_bc"),
+        ("p/a.qmd", r"$\f$", {"_quarto.yml": "include-in-header: m.tex", "m.tex": r"\def\f{a}"}, "a"),
+        ("a.rst", r":math:`\f`", {"conf.py": "raise SystemExit\nc = {'tex': {'macros': {'f': 'a'}}}"}, "a"),
+        ("a.md", r"$\f$", {"_config.yml": "macros: [ \\"}, r"\f"),
+    ],
+)
+def test_what_comes_from_other_files(found, name, text, others, expected):
+    assert found(text, name, others) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "$$a$$ (x)"),
+        ("a.md", "$$a \\label{x}$$"),
+        ("a.md", "$$a \\tag{x}$$"),
+        ("a.md", "$$a$$\n:eqlabel:`x`"),
+        ("a.md", "```{math}\n:label: x\na\n```"),
+        ("a.qmd", "$$a$$ {#x}"),
+        ("a.Rmd", "$$a (\\#x)$$"),
+        ("a.rst", ".. math:: a\n   :label: x"),
+    ],
+)
+def test_labels(blocks, name, text):
+    (formula,) = blocks(text, name)
+    assert [label.name for label in formula.labels] == ["x"]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex"])
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "utf-16", "utf-16-be", "utf-8-sig"])
+def test_encodings_give_the_same_blocks(blocks, name, encoding):
+    text = "Café, déjà vu.\n$$a × b = b²$$ fin" + "€" * (encoding != "latin-1")
+    start = codecs.BOM_UTF16_BE * (encoding == "utf-16-be")
+    assert blocks(start + text.encode(encoding), name) == blocks(text, name)
+    assert any(isinstance(block, Formula) and "×" in block.source for block in blocks(text, name))
+
+
+def test_a_notebook_with_too_much_markdown_is_refused_before_any_is_parsed(blocks, monkeypatch):
+    monkeypatch.setitem(files.READERS, "markdown", lambda *_: pytest.fail("it was parsed"))
+    cells = [{"cell_type": "markdown", "source": "x" * 2_000_000}] * 3
+    with pytest.raises(DocumentError, match="its Markdown is larger"):
+        blocks(json.dumps({"cells": cells}), "a.ipynb")
