@@ -13,8 +13,9 @@ NOT_OURS = ("node_modules", "__pycache__", "site-packages", "_build", "_site", "
 # What only an environment, a cache or a built site holds.
 TELLTALES = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".buildinfo", ".doctrees", "sitemap.xml.gz")
 LATEX = re.compile(
-    rb"\\(?:begin\{|[\[(].{0,999}\\[\])]|(?:[dt]?frac|sqrt|sum|prod|int|nabla|partial|[lg]eq?|cdot|times|left|math[a-z]+|pmb|log|exp"
-    rb"|alpha|beta|gamma|delta|theta|lambda|mu|sigma|eta|pi)(?![A-Za-z\\/.]))"
+    rb"\\(?:begin\{|[\[(].{0,999}\\[\])]|(?:[dt]?frac|sqrt|sum|prod|int|nabla|partial|[lg]eq?|cdot|times|left|math[a-z]+|pmb"
+    rb"|alpha|beta|gamma|delta|theta|lambda|mu|sigma|eta)(?![A-Za-z\\/.]))"
+    rb"|\\[A-Za-z]+[ _^{(][^\n]{0,200}=|=[^\n:]{0,200}\\[A-Za-z]{2}"
     rb"|\$\$[^$]{1,999}\$\$|(?<![\w$])\$(?![A-Z_]{2}|[{(]\w{2}|\s)[^$\n]{0,200}[=<>^][^$\n]{0,200}(?<!\s)\$(?![\w{(])"
     rb"|(?:<!--|%)\s*[Vv]erify\b"
 )

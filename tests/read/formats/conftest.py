@@ -20,7 +20,7 @@ def blocks(tmp_path):
 
 @pytest.fixture
 def found(blocks):
-    """All but the prose, in short: a display in [ ], an inline formula bare, a context line after % and a fault after !."""
+    """All but the prose, in short: [a display], an inline formula, %a context line and !a fault."""
 
     def shown(block):
         match block:

@@ -8,17 +8,19 @@ import pytest
 from verify.read.formats.blocks import ContextLine, Formula, Problem, Prose
 
 LATEX = r"""
-{ } { } [ ] $ $$ \[ \] \( \) #1 ## # % * ^ \\ a 1 = < \a \a \b \def \def\a \edef\b \let \global \newcommand \newcommand\a
-\newenvironment{e} \NewEnviron{e} \NewDocumentCommand\b {s o m} {e{^_}} {r()} {u} {b} {t} {d} \begin{e} \end{e} \begin \end
-\begin{align} \end{align} \begin{proof} \end{proof} \begin{empheq} \begin{verbatim} \end{verbatim} \begin{document}
-\documentclass{a} \usepackage{physics} \iffalse \iftrue \ifx \ifnum \ifcase \ifpdf \ifthenelse \else \or \fi \unless \newif
-\csname \endcsname \expandafter \noexpand \string \@ifnextchar \makeatletter \input \input{other} \import \section \label \tag
-\frac \text \ensuremath \footnote \ref \dv \DeclarePairedDelimiterX \verb \begingroup \endgroup \ProcessOptions \equal \not
+{ } { } [ ] $ $$ \[ \] \( \) #1 ## # % * ^ \\ a 1 = < \a \a \b \def \def\a \edef\b \let \global \newcommand
+\newcommand\a \newenvironment{e} \NewEnviron{e} \NewDocumentCommand\b {s o m} {e{^_}} {r()} {u} {b} {t} {d} \begin{e}
+\end{e} \begin \end \begin{align} \end{align} \begin{proof} \end{proof} \begin{empheq} \begin{verbatim} \end{verbatim}
+\begin{document} \documentclass{a} \usepackage{physics} \iffalse \iftrue \ifx \ifnum \ifcase \ifpdf \ifthenelse \else
+\or \fi \unless \newif \csname \endcsname \expandafter \noexpand \string \@ifnextchar \makeatletter \input
+\input{other} \import \section \label \tag \frac \text \ensuremath \footnote \ref \dv \DeclarePairedDelimiterX \verb
+\begingroup \endgroup \ProcessOptions \equal \not
 """
 MARKDOWN = r"""
-$ $$ \[ \] \\( \\) ` ``` ```` ~~~ ::: :::: {math} {note} {prf:proof} {include} {eval-rst} {raw} {r} {=latex} latex other.tex
-:label: --- === # > - 1. (a) [^1]: : !!! <!-- --> verify: % {% %} math endmath {#thm-a} (a)= {eq} Theorem. Proof. a = ∎
-\newcommand\a{ } \begin{align} \end{align} \begin{proof} \input{other} macros: layout: .. math:: note:: include:: :math: :: _a:
+$ $$ \[ \] \\( \\) ` ``` ```` ~~~ ::: :::: {math} {note} {prf:proof} {include} {eval-rst} {raw} {r} {=latex} latex
+other.tex :label: --- === # > - 1. (a) [^1]: : !!! <!-- --> verify: % {% %} math endmath {#thm-a} (a)= {eq} Theorem.
+Proof. a = ∎ \newcommand\a{ } \begin{align} \end{align} \begin{proof} \input{other} macros: layout: .. math:: note::
+include:: :math: :: _a:
 """
 SPACES = ["", "", "", " ", " ", "\n", "\n\n", "\n   ", "\n\n    "]
 

@@ -1,5 +1,7 @@
 """LaTeX as TeX reads it."""
 
+import re
+
 import pytest
 
 from verify.read import DocumentError
@@ -8,7 +10,9 @@ from verify.read.tex.tokens import spell, tokenize
 
 
 def rows(table):
-    return [tuple(side.strip().replace("¶", "\n") for side in row.split("⟶")) for row in table.strip().split("\n")]
+    return [
+        tuple(side.strip().replace("¶", "\n") for side in row.split("⟶")) for row in re.split(r"\n(?! )", table.strip())
+    ]
 
 
 MACROS = r"""
@@ -33,12 +37,15 @@ MACROS = r"""
 \NewDocumentCommand\f{o d()}{f\IfValueT{#1}{_{#1}}\IfNoValueF{#2}{(#2)}} $\f[a[1]]((x))\f$ ⟶ f_{a[1]}((x))f
 \NewDocumentCommand\f{e{^_}}{#2#1} $\f_a^b$ ⟶ ab
 \NewDocumentCommand\f{m O{#1}}{#1#2} $\f a\f b[c]$ ⟶ aabc
-\NewDocumentCommand\f{>{\SplitList{,}}m}{#1} $\f{a}$ ⟶ !the meaning of \f depends on a type of argument in its definition, which is not known
+\NewDocumentCommand\f{>{\SplitList{,}}m}{#1} $\f{a}$
+    ⟶ !the meaning of \f depends on a type of argument in its definition, which is not known
 \DeclarePairedDelimiterX\ip[2]\langle\rangle{#1,#2} $\ip[\big]ab$ ⟶ \left\langle a,b\right\rangle
 \def\e{\ensuremath{x=1}} \e $\e\text{\e}$ ⟶ x=1 ; x=1\text{$x=1$}
 \documentclass{a}\def\f{x}\AtBeginDocument{\def\f{y}}\def\f{z}\begin{document}$\f$ ⟶ y
-$\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$ ⟶ \frac{d^{2}f}{dx^{2}}\frac{\partial^2f}{\partial x\partial y}\frac{d}{dx}d^{3}x
-\usepackage{physics}\providecommand\norm[1]{#1} $\norm*{x}\qty(a)\sin[2](x)\log[x]$ ⟶ \left\lVert x\right\rVert(a)\sin^{2}(x)\log[x]
+$\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$
+    ⟶ \frac{d^{2}f}{dx^{2}}\frac{\partial^2f}{\partial x\partial y}\frac{d}{dx}d^{3}x
+\usepackage{physics}\providecommand\norm[1]{#1} $\norm*{x}\qty(a)\sin[2](x)\log[x]$
+    ⟶ \left\lVert x\right\rVert(a)\sin^{2}(x)\log[x]
 """
 CONDITIONALS = r"""
 \newif\ifa \ifa $a$ \else $b$ \fi \atrue \ifa $c$ \else $d$ \fi ⟶ b ; c
@@ -84,7 +91,8 @@ $a$$b$ $$c \text{ if $d$}$$ ⟶ a ; b ; [c\text{if$d$}]
 \[ a ¶ \begin{equation} b \end{equation} ⟶ !\[ is never closed ; [b]
 $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \begin{verbatim} $a$ ⟶ !\begin{verbatim} is never closed, so the rest of the file was not read
-\beq \frac12 = a \eeq ⟶ !\frac stands outside every formula; a macro or an environment that is not known may open one here
+\beq \frac12 = a \eeq
+    ⟶ !\frac stands outside every formula; a macro or an environment that is not known may open one here
 \def\a{x\a} \a ¶ $b$ ⟶ !the macro \a calls itself or expands past the limit ; b
 \documentclass{a} $a$ ⟶ a
 """
@@ -118,7 +126,8 @@ MISSING = "was not found, so its formulas and macros are missing"
         (
             paper(r"$\f$", r"\usepackage[b]{p}"),
             {
-                "p.sty": r"\DeclareOption{a}{\def\f{a}}\DeclareOption{b}{\def\f{b}}\DeclareOption{c}{\def\f{c}}\ProcessOptions $x$"
+                "p.sty": r"\DeclareOption{a}{\def\f{a}}\DeclareOption{b}{\def\f{b}}"
+                r"\DeclareOption{c}{\def\f{c}}\ProcessOptions $x$"
             },
             "b",
         ),

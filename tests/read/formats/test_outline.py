@@ -11,7 +11,8 @@ SAME = {
     "a.tex": r"""\newtheorem{lm}{Lemma} \section{One} \begin{lm}\label{x} $a$ \end{lm}
         \begin{theorem}[Name] $b$ \end{theorem} \begin{proof} $c$ \end{proof}
         \begin{proof}[Proof of \Cref{x}] $d$ \end{proof} $e$""",
-    "own.tex": r"""\newenvironment{pf}[1][]{\textit{Proof #1.}}{\qed} \section{One} \begin{lemma}\label{x} $a$ \end{lemma}
+    "own.tex": r"""\newenvironment{pf}[1][]{\textit{Proof #1.}}{\qed} \section{One}
+        \begin{lemma}\label{x} $a$ \end{lemma}
         \begin{thm} $b$ \end{thm} \begin{pf} $c$ \end{pf} \begin{pf}[of \ref{x}] $d$ \end{pf} $e$""",
     "plain.tex": "\\section{One}\n\n\\textbf{Lemma 1.} $a$\n\n{\\bf Theorem 2.} $b$\n\n\\emph{Proof.} $c$\n\n"
     "\\emph{Proof of Lemma 1.} $d$ \\qed\n\nSo $e$",

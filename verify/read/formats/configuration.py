@@ -122,6 +122,6 @@ def _definition(name: str, meaning: object) -> str:
     parts = meaning if isinstance(meaning, list) else [meaning]
     if not parts or not all(isinstance(part, str) for part in parts) or not re.fullmatch(r"\\?[A-Za-z]+", name):
         return ""
-    count = parts[1] if parts[1:] else max(re.findall(r"#(\d)", parts[0]), default="0")
+    count = parts[1] if parts[1:] else max(re.findall(r"#(\d)", str(parts[0])), default="0")
     default = "".join(f"[{each}]" for each in parts[2:3])
     return "\\newcommand\\" + f"{name.lstrip(chr(92))}[{count}]{default}{{{parts[0]}}}"

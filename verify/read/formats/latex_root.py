@@ -47,10 +47,16 @@ def root_of(source: Source) -> tuple[Lookup, Path] | None:
 
 
 def _candidates(chapter: Path) -> Iterator[tuple[Path, str]]:
-    for folder in folders_above(chapter)[:LEVELS]:
+    """A root in a folder above must name the chapter, or the folder on the way to it."""
+    for folder, step in zip(folders_above(chapter)[:LEVELS], reversed(chapter.absolute().parts), strict=False):
+        way = re.compile(rf"[{{/]{re.escape(step)}[/}}]|{re.escape(chapter.stem)}(?:\.tex)?\}}")
         for path in sorted(folder.glob("*.tex"))[:MOST_FILES]:
             with suppress(DocumentError):
-                if IS_ROOT.search(text := read_text(path)) and MAY_INCLUDE.search(text):
+                if (
+                    IS_ROOT.search(text := read_text(path))
+                    and MAY_INCLUDE.search(text)
+                    and (step == chapter.name or way.search(text))
+                ):
                     yield path, text
 
 

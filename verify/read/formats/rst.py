@@ -18,7 +18,7 @@ from verify.read.formats.reading import Reading
 from verify.read.formats.source import Source
 
 MARKUP = re.compile(
-    r"""(?P<literal>``[^`]{1,500}``)
+    r"""(?P<literal>``(?s:.{1,500}?)``(?!`))
     | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})`(?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
     | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
