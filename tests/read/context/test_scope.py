@@ -62,3 +62,12 @@ def test_definitions_that_only_refer_to_each_other_are_unreadable(display):
 def test_an_assumption_with_two_readings_is_in_no_claim(display):
     (found,) = display("a = b", "let a, b \\in (0, 1)\nassume \\log(1 - a) a = b")
     assert ("log" in text(found.claim), found.unless_proved) == (False, "open")
+
+
+@pytest.mark.parametrize(
+    ("between", "skipped"),
+    [("For $a > 0$ see\n", [False, True, False]), ("$a > 0$ and so\n", [True, False, False])],
+)
+def test_a_mark_is_for_the_next_display_unless_an_inline_formula_follows_at_once(document, between, skipped):
+    found = document(f"<!-- verify: skip -->\n{between}\n$$a = 1$$\n\n$$a = 2$$\n", context=r"let a \in \mathbb{R}")
+    assert [each.skipped for each in found] == skipped

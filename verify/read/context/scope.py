@@ -215,13 +215,14 @@ class Scope:
                 state = self.state(other)
                 yield from state.hypotheses if isinstance(state, Resolved) else ()
 
-    def usual_size(self) -> Dim | None:
-        """The length of the vector that was declared last, for a size that nothing else settles."""
+    def usual_size(self, at_least: int = 0) -> Dim | None:
+        """The length of the vector declared last, for a size that nothing else settles. A bound asks for a number."""
         for entry, (rows, columns) in reversed(self._arrays.items()):
-            assert entry.key is not None
-            self.entry(entry.key)
-            return rows if columns == 1 else columns
-        return None
+            size = rows if columns == 1 else columns
+            if entry.key is not None and (not at_least or (isinstance(size, int) and size >= at_least)):
+                self.entry(entry.key)
+                return size
+        return at_least or None
 
     def is_working(self, key: Key) -> bool:
         entry = self.entry(key)

@@ -41,9 +41,7 @@ def leibniz(p: Cursor) -> Term | None:
     p.notes.has_layout = True
     p.notes.has_total_derivative |= not tree.is_partial
     value = _at_point(p, tree) or _plain(p, tree)
-    if isinstance(bracket := p.item(), t.Group) and p.peek() == "(" and _may_be_point(bracket.inside):
-        p.notes.guesses.append(FACTOR_OR_POINT)
-        p.notes.shapes_are_sure = False
+    note_point(p)
     return value
 
 
@@ -61,9 +59,13 @@ def _slashed(p: Cursor) -> t.Derivative | None:
     return t.Derivative(operand, (by,), differential != "d", tokens=p.written(start, p.place))
 
 
-def _may_be_point(inside: t.Tree) -> bool:
-    name = as_name(inside)
-    return isinstance(inside, t.Number | t.Listed) or (name is not None and len(name.head) == 1)
+def note_point(p: Cursor) -> None:
+    """After a derivative, a bracket with a number, a name or a list in it may be where that is taken."""
+    if isinstance(bracket := p.item(), t.Group) and p.peek() == "(":
+        name = as_name(bracket.inside)
+        if isinstance(bracket.inside, t.Number | t.Listed) or (name is not None and len(name.head) == 1):
+            p.notes.guesses.append(FACTOR_OR_POINT)
+            p.notes.shapes_are_sure = False
 
 
 def _plain(p: Cursor, tree: t.Derivative) -> Term:
@@ -127,7 +129,9 @@ def nabla(p: Cursor) -> Term:
         by, written = below[0], below[0].tokens
         if written and texts(half := written[: len(written) // 2]) == texts(written[len(half) :]):
             by, order = parse(half), 2
-        return p.scripted(_operator(p, [by] * order, at), after)
+        value = _operator(p, [by] * order, at)
+        note_point(p)
+        return p.scripted(value, after)
     if (found := lookup(p)) and _takes_arguments(found.meaning):
         if any(script.label not in TRANSPOSES[:2] for script in found.rest):
             raise Unreadable(f"cannot read the gradient of {found.name}", at)

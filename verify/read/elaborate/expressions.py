@@ -144,9 +144,11 @@ class Elaborator(Cursor):
                 base = Extremum("max", (ZERO, base))
             elif script.mark.text == "_":
                 base = indexing.subscripted(self, base, script)
+            elif script.mark.text == "'" and base.is_scalar:
+                base, self.notes.has_total_derivative = calculus.primed(base, script), True
+                calculus.note_point(self)
             elif script.mark.text == "'":
-                self.notes.has_total_derivative |= base.is_scalar
-                base = calculus.primed(base, script) if base.is_scalar else Transpose(base)
+                base = Transpose(base)
             else:
                 base = self.raised(base, script)
         return base

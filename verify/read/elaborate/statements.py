@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from verify.read import vocabulary as v
@@ -13,13 +14,29 @@ from verify.read.elaborate.indexing import MEMBER_LETTERS
 from verify.read.elaborate.sets import Space, read_set
 from verify.read.errors import PastLimit, Undeclared, Unreadable
 from verify.read.syntax.clauses import Clause
-from verify.read.syntax.names import Key, Name, as_name
+from verify.read.syntax.names import Key, Name, as_name, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import Related, Tree
 from verify.read.tex.tokens import cut, split, texts
-from verify.terms import Kind, Num, Prop, Rel, ShapeError, Sym, Tends, conjuncts, rel, substitute
+from verify.terms import (
+    Family,
+    Fill,
+    Function,
+    Identity,
+    Kind,
+    Num,
+    Prop,
+    Rel,
+    ShapeError,
+    Sym,
+    Tends,
+    conjuncts,
+    rel,
+    substitute,
+    walk,
+)
 
 NARROWING: tuple[Kind, ...] = ("real", "integer", "natural", "count")
 
@@ -47,8 +64,10 @@ def read_statement(
             later += [] if _binds(p, clause, setting) else [clause.tree]
         except Undeclared as error:
             setting.unread.append(error)
+            _note_unread_range(p, clause, setting)
         except (Unreadable, ShapeError):
             later.append(clause.tree)
+            _note_unread_range(p, clause, setting)
     statement = _limit(p, tree)
     statement = p.condition(tree) if statement is None else statement
     setting.wide_statement, p.notes.widened = p.notes.widened, setting.wide_premises
@@ -59,8 +78,27 @@ def read_statement(
     _add_premises(p, premises, setting)
     p.notes.warnings = warnings
     # An abbreviation that mentions the declared symbol follows the quantified one.
-    setting.premises = [substitute(premise, setting.retyped) for premise in setting.premises]
-    return substitute(statement, setting.retyped), setting
+    same = {old: new for old, new in setting.retyped.items() if old.kind != "count" or not _is_size(old, statement)}
+    setting.symbols = [same.get(symbol, symbol) for symbol in setting.symbols]
+    setting.retyped, setting.premises = same, [substitute(premise, same) for premise in setting.premises]
+    return substitute(statement, same), setting
+
+
+def _is_size(count: Sym, statement: Prop) -> bool:
+    """If so, "for all n ∈ ℕ" speaks of that size, which starts at 1."""
+    sized = (node for node in walk(statement) if isinstance(node, Sym | Family | Function | Identity | Fill))
+    return any(node is not count and count in node.free for node in sized)
+
+
+def _note_unread_range(p: Cursor, clause: Clause, setting: Setting) -> None:
+    """A set that cannot be read may hold values outside the range that its variable is declared with."""
+    sides, signs = cut(clause.tokens, v.RELATIONS)
+    for name in names_in(parse(sides[0])) if clause.universal and signs else ():
+        with suppress(Unreadable):
+            if isinstance(old := p.find(name.key, name.font), Sym):
+                setting.rebound[old] = True
+                if old.kind != "real":
+                    p.notes.guesses.append(f"the range that `for all` gives {name} cannot be read")
 
 
 def _add_premises(p: Cursor, premises: Sequence[Tree], setting: Setting) -> None:
@@ -131,8 +169,9 @@ def _introduce(p: Cursor, name: Name, space: Space, clause: Clause, setting: Set
             and (old.kind != "real" or v.DOTS not in texts(clause.tokens))
         ):
             symbol = old
-        elif old.shape == space.shape and old.kind != "count":
+        elif old.shape == space.shape:
             setting.retyped[old] = symbol
+            symbol = old if old.kind == "count" else symbol  # until the statement shows whether it is a size there
     p.bound = p.binding(name, symbol)
     setting.symbols.append(symbol)
     return symbol
@@ -144,9 +183,11 @@ def _holds(kind: Kind, space: Space) -> bool:
         return all(
             isinstance(each, Num) and each.value.denominator == 1 and each.value >= least for each in space.members
         )
-    is_above = any(op == ">=" and not (isinstance(end, Num) and end.value < least) for op, end in space.bounds)
-    is_size = kind == "count" and space.kind == "natural"  # "for all n ∈ ℕ" of a dimension starts at 1
-    return NARROWING.index(kind) <= NARROWING.index(space.kind) or (space.kind != "real" and is_above) or is_size
+    starts = [end for op, end in space.bounds if op == ">="]
+    is_above = any(end.value >= least for end in starts if isinstance(end, Num)) or any(
+        NARROWING.index(end.kind) >= NARROWING.index(kind) for end in starts if isinstance(end, Sym)
+    )
+    return NARROWING.index(kind) <= NARROWING.index(space.kind) or (space.kind != "real" and is_above)
 
 
 def _limit(p: Cursor, tree: Tree) -> Prop | None:

@@ -15,6 +15,7 @@ from verify.read.errors import Inherited
 from verify.read.shapes.solver import SCALAR_FIRST, Choice, Solver, is_unknown
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import TRANSPOSES, Key, Name, as_name, is_counter, is_label
+from verify.read.syntax.parser import DIGITS
 from verify.read.syntax.ranges import WrittenRange, written_range
 from verify.read.syntax.spine import Spine, spine
 from verify.terms import SCALAR, Family, Function, Shape, Sym, Term
@@ -45,6 +46,7 @@ class Constraints:
     unknown: dict[Key, Unknown] = field(default_factory=dict)
     ranges: dict[Key, WrittenRange] = field(default_factory=dict)  # of the indices of sums
     defined: dict[Entry, Shape] = field(default_factory=dict)  # the definitions that have no meaning yet
+    numbered: int = 0  # the length that components such as x_3 call for
     _calling: list[Entry] = field(default_factory=list)
 
     def solve(self, choices: Sequence[Choice]) -> list[Shape]:
@@ -53,7 +55,7 @@ class Constraints:
         solver = self.solver.choose([*choices, *others]) or self.solver
         shapes = [solver.found(shape) for shape, _ in choices]
         is_open = any(is_unknown(size) for shape in shapes for size in shape)
-        size = (self.scope.usual_size() if is_open else None) or Sym("n", kind="count")
+        size = (self.scope.usual_size(self.numbered) if is_open else None) or Sym("n", kind="count")
         return [solver.completed(shape, size) for shape in shapes]
 
     def of(self, tree: t.Tree, local: Local) -> Shape:
@@ -151,6 +153,8 @@ class Constraints:
                 shape = shape[1], shape[0]
             elif script.mark.text == "_" and script.label != "_+":
                 self.solver.not_scalar(shape)
+                digits = [int(token.text) for token in script.body.tokens if token.text in DIGITS]
+                self.numbered = max(self.numbered, 2 * bool(digits), *digits)
                 if len(script.body.tokens) == 2 or isinstance(script.body, t.Listed):
                     self.solver.require(shape, "matrix")
                 shape, is_name = SCALAR, False

@@ -23,6 +23,7 @@ CONDITION = re.compile(
     r"|suppose|let|s\.t|subject to|such that|as long as)"
 )
 CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
+CONJUNCTION = re.compile(r"and (?:also|similarly|likewise)|but(?: also)?|whereas|as well as")
 REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
@@ -248,7 +249,8 @@ def _bracketed_remark(inside: Tokens) -> Iterator[Clause]:
 
 def _said(token: Token) -> str:
     words = {r"\forall": "for all", r"\because": "because", r"\land": "and"}.get(token.text, token.words)
-    return words.lower().strip(" ,.:;()[]")
+    said = words.lower().strip(" ,.:;()[]")
+    return "and" if CONJUNCTION.fullmatch(said) else said
 
 
 def _parts(row: Tokens) -> Iterator[Tokens]:
