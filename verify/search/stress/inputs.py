@@ -98,6 +98,11 @@ class Layout:
                 parts = [Condition(prop.spelled_out, indices)]
             case t.Minimizes(point, f):
                 yield Condition(t.Rel(t.Grad(f, point), "=", t.zero(point.shape)), indices)
+            case t.ForAll(z, t.Implies(t.Rel(t.Norm(step), "<" | "<="), t.Rel(t.Apply(f, (a,)), _, t.Apply(g, (b,))))):
+                # A local extreme. Probes alone would take a slope in a small enough ball for one.
+                point = a if b is z else b
+                if f is g and z in (a, b) and step in (z - point, point - z):
+                    yield Condition(t.Rel(t.Grad(f, point), "=", t.zero(point.shape)), indices)
         yield from [condition] if parts is None else (each for part in parts for each in self._instances(part))
 
     def key(self, term: t.Term, condition: Condition) -> Key | None:
