@@ -177,8 +177,10 @@ class _Scanner:
             page.mark(start, end if rest[0] == "{" else fence.end(), partial(division, page, start, rest, ":::"))
 
     def definition(self, start: int) -> None:
-        """It ends where its last argument does."""
-        page, lexer = self.page, Lexer(self.text[start : start + LONGEST_DEFINITION])
+        """It ends where its last argument does, within its paragraph."""
+        blank = self.source.search(r"\n[ \t]*\n|\Z", start)
+        end = min(blank.start() if blank else start, start + LONGEST_DEFINITION)
+        page, lexer = self.page, Lexer(self.text[start:end])
         expander = Expander(Stream(lexer, page.reading.budget), self.meanings, PRIMITIVES)
         try:
             if (token := expander.stream.take()) and token.text == r"\DeclareMathOperator":
@@ -188,8 +190,7 @@ class _Scanner:
         except Unreadable as error:
             if "never closed" in error.cause:
                 cause = "this definition of a macro is never closed"
-                end = self.source.search(r"\n[ \t]*\n|\Z", start)
-                page.mark(start, end.start() if end else start, partial(page.problem, start, start, cause))
+                page.mark(start, end, partial(page.problem, start, start, cause))
             return
         page.mark(start, start + lexer.place, partial(page.reading.alone, lexer.text[: lexer.place]))
 
