@@ -70,7 +70,10 @@ class Typesetter:
 
     def flush(self, following: Token | None = None) -> None:
         if self.line:
-            first, last = self.line[0], self.line[-1]
+            first, last = (
+                min(self.line, key=lambda t: t.column),
+                max(self.line, key=lambda t: (t.end_line, t.end_column)),
+            )
             text = "".join(" " * token.spaced + token.text for token in self.line) + " " * bool(
                 following and following.spaced
             )

@@ -209,7 +209,7 @@ def _resolve_proofs(parts: list[tuple[Part, tuple[Part, ...]]]) -> None:
         elif part.kind == "section":
             latest = None
         else:
-            latest = part
+            latest = part if part.kind in (*STATEMENTS, "definition") else None
             if part.kind in STATEMENTS:
                 unproved["proof" if part.kind == "theorem" else "solution"].append((part, around))
 

@@ -8,7 +8,7 @@ from verify.read.errors import Unreadable
 from verify.read.tex.expander import Command, Expander
 from verify.read.tex.meanings import Macro, Parameter, compiled, placeless
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Lexer, Token, Tokens, texts, tokenize
+from verify.read.tex.tokens import Lexer, Token, Tokens, commands, texts, tokenize
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
 
@@ -153,7 +153,7 @@ def _newif(expander: Expander, definer: Token) -> None:
 
 
 def _named(command: Command, names: str) -> dict[str, Command]:
-    return {"\\" + name: command for name in names.split()}
+    return dict.fromkeys(commands(names), command)
 
 
 XPARSE = ("New", "Renew", "Provide", "Declare")

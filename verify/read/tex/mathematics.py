@@ -10,20 +10,13 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.environments import OWN
 from verify.read.tex.expander import Expander
-from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, spell, written
+from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, commands, spell, written
 
-
-def _commands(names: str) -> list[str]:
-    return ["\\" + name for name in names.split()]
-
-
-TEXT = _commands(
-    "text textrm textit textbf textsf texttt textnormal textup mbox hbox emph intertext shortintertext tag"
-)
+TEXT = commands("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph intertext shortintertext tag")
 # A macro is one whole argument of these: \frac\a\b divides all of \a by all of \b.
-ARGUMENTS = dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset"), 2)
+ARGUMENTS = dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset"), 2)
 ARGUMENTS |= dict.fromkeys(
-    _commands(
+    commands(
         "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve boxed underbrace overbrace "
         "mathbf boldsymbol bm pmb mathrm mathit mathsf mathcal mathbb operatorname text"
     ),

@@ -110,6 +110,10 @@ def tokenize(source: str, line: int = 1, column: int = 1) -> list[Token]:
     return tokens
 
 
+def commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
 def texts(tokens: Tokens) -> list[str]:
     return [token.text for token in tokens]
 
