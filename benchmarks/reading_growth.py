@@ -14,7 +14,7 @@ from pathlib import Path
 from verify.read.formats.files import read_blocks
 
 PIECES = {
-    "paper.tex": "\\section{S}\\def\\f{x}\n% verify: let x\n\\begin{lemma}If $a$,\n\\[\\f = \\frac12\\]\\end{lemma}\n\n",
+    "paper.tex": "\\part{S}\\def\\f{x}\n% verify: let x\n\\begin{lemma}If $a$,\n\\[\\f = \\frac12\\]\\end{lemma}\n\n",
     "page.md": "# S\n<!-- verify: let x -->\n**Lemma.** If $a$,\n\n$$\\def\\f{x}\\f = 1$$\n\n```{note}\n- b\n```\n\n",
     "page.rst": "S\n=\n\n.. verify: let x\n\n.. lemma::\n\n   If :math:`a`,\n\n   .. math:: x = 1\n\n",
     "bare.txt": "So we have\nx = \\frac12\n+ y\n",
