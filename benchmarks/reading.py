@@ -44,15 +44,12 @@ KINDS: dict[str, Callable[[int], str]] = {
 }
 
 
-def seconds(path: Path, part: Callable[[int], str], count: int, runs: int) -> float:
-    path.write_text("\n\n".join(map(part, range(count))), encoding="utf-8")
-    times = []
-    for _ in range(runs):
-        gc.collect()
-        start = time.process_time()
+def seconds(path: Path, repeats: int) -> float:
+    gc.collect()
+    start = time.process_time()
+    for _ in range(repeats):
         read_document(path)
-        times.append(time.process_time() - start)
-    return min(times)
+    return (time.process_time() - start) / repeats
 
 
 def main() -> None:
@@ -62,8 +59,12 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name, part in KINDS.items():
-            counts = arguments.displays, 10 * arguments.displays
-            short, long = (seconds(Path(folder, "notes.md"), part, count, arguments.runs) for count in counts)
+            paths = Path(folder, "short.md"), Path(folder, "long.md")
+            for path, count in zip(paths, (arguments.displays, 10 * arguments.displays), strict=True):
+                path.write_text("\n\n".join(map(part, range(count))), encoding="utf-8")
+            # The short one is read ten times, so that a lull in the machine's load favours neither.
+            runs = [(seconds(paths[0], 10), seconds(paths[1], 1)) for _ in range(arguments.runs)]
+            short, long = map(min, zip(*runs, strict=True))
             print(f"{name:36}{short:7.2f} s{long:7.2f} s{long / short:6.1f} times")
 
 
