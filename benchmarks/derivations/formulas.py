@@ -13,10 +13,9 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from verify import terms as t
+from verify.kernel.theory import CLASSES, QUALITIES
 from verify.terms.node import nodes_in
-from verify.terms.statements import WITH_CONSTANT, FunctionClass, Quality
 
-CLASSES, QUALITIES = get_args(FunctionClass), get_args(Quality)
 d, N, n = t.Sym("d", kind="count"), t.Sym("N", kind="count"), t.Sym("n", kind="natural")
 j, k = t.Sym("j", kind="integer"), t.Sym("k", kind="integer")
 NUMBERS = [t.term(Fraction(x)) for x in (0, 0, 1, 1, 1, -1, 2, 2, -2, 3, "1/2", "1/2", "-1/2", "3/2")]
@@ -92,7 +91,11 @@ class Formulas:
         return t.Recurrence(index, x[index + 1], body, self.pick(0, 0, 1))
 
     def function(self, shape: t.Shape, depth: int, scope: Scope = (), value: t.Shape = t.SCALAR) -> t.AnyFunction:
-        return t.Function("f", shape) if self.chance(0.4) else self.definition(shape, depth, scope, value)
+        return (
+            t.Function("f" if value == t.SCALAR else "F", shape, value)
+            if self.chance(0.4)
+            else self.definition(shape, depth, scope, value)
+        )
 
     def definition(self, shape: t.Shape, depth: int, scope: Scope = (), value: t.Shape = t.SCALAR) -> t.Definition:
         z = self._bound("real", shape)
@@ -169,7 +172,7 @@ class Formulas:
             elif name == "exponent" and self.chance(0.7):
                 values[name] = self.pick(*NUMBERS, t.term(2), n, N)
             elif name == "constant":
-                values[name] = self.term(t.SCALAR, depth - 2) if values["property"] in WITH_CONSTANT else None
+                values[name] = self.term(t.SCALAR, depth - 2) if CLASSES[values["property"]].takes_constant else None
             elif name in NAMES:
                 values[name] = self.pick(*NAMES[name])
             elif name == "size":
@@ -213,7 +216,7 @@ def _families(shape: t.Shape) -> tuple[t.Family, t.Family]:
 
 @cache
 def _fields(kind: type) -> list[tuple[str, Any]]:
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind, localns=vars(t))
     return [(each.name, hints[each.name]) for each in fields(kind) if each.default in (MISSING, None)]
 
 

@@ -1,8 +1,9 @@
 """One numbered attempt of a strategy, and the tally of many. The name and the number decide the attempt."""
 
+import signal
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count, cycle
@@ -23,6 +24,24 @@ SHARES = {"read off": 50, "across a binder": 16, "witness": 10, "guess": 10, "co
 SHARES |= {"instance": 4, "computation": 4}
 ROUND = [name for name in (*STRATEGIES, "witness") for _ in range(SHARES.get(name, 1))]
 INSTANCES, DRAWS = 4, 12
+LONGEST = 2  # seconds of CPU for one attempt: a small formula can have a huge normal form
+
+
+class Abandoned(BaseException):
+    """Not an `Exception`, which would count as a crash."""
+
+
+@contextmanager
+def _within_limit() -> Iterator[None]:
+    def abandon(*_: object) -> None:
+        raise Abandoned
+
+    signal.signal(signal.SIGVTALRM, abandon)
+    signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST, LONGEST)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 @dataclass
@@ -49,8 +68,10 @@ def hunt(attempts: Iterable[tuple[str, int]], tally: Tally | None = None) -> Tal
         tally.counts[strategy, "attempts"] += 1
         fault = None
         try:
-            with suppress(Rejected, t.ShapeError, RecursionError):  # as `check_proof` does
+            with _within_limit(), suppress(Rejected, t.ShapeError, RecursionError):  # as `check_proof` does
                 fault = _witness(formulas, tally) if strategy == "witness" else _derivation(formulas, strategy, tally)
+        except Abandoned:
+            tally.counts[strategy, "abandoned"] += 1
         except Exception:  # the kernel must reject, and never crash
             fault = f"CRASH {format_exc(limit=-3)}"
         if fault:

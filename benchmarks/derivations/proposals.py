@@ -126,11 +126,13 @@ def guess(g: Formulas) -> Proposal:
 
 def computation(g: Formulas) -> Proposal:
     g.size = g.pick(1, 1, 2)
-    statement = g.statement(g.pick(2, 3))
-    for variable in t.variables(statement):
-        if isinstance(variable, t.Sym):
-            statement = t.substitute(statement, {variable: constant(g, variable)})
+    statement = in_numbers(g, g.statement(g.pick(2, 3)))
     return Proposal((), statement if kernel.computes(statement) else t.negation(statement), Proof("compute"))
+
+
+def in_numbers(g: Formulas, node: t.Node) -> t.Node:
+    """With a number for each symbol. The sizes of its arrays must be numbers already."""
+    return t.substitute(node, {each: constant(g, each) for each in t.variables(node) if isinstance(each, t.Sym)})
 
 
 def constant(g: Formulas, like: t.Sym) -> t.Term:
@@ -219,7 +221,7 @@ def lemma(g: Formulas) -> Proposal:
             whole = old.kind != "real" and g.chance(0.9)
             bindings[old] = g.pick(*LASTS) if whole else g.term(resized.shape, g.pick(0, 1))
         elif isinstance(old, t.Function):
-            bindings[old] = g.function(resized.domain, 2)
+            bindings[old] = g.function(resized.domain, 2, (), resized.codomain)
         elif isinstance(old, t.Family):
             formula = t.Definition("", (k,), g.term(resized.size, 1, (k,)))
             bindings[old] = g.pick(g.family(resized.size), formula)

@@ -65,7 +65,9 @@ def drawn(hypotheses: list[t.Prop], seed: int, care: Care) -> World:
 
     def make(world: World, key: Any) -> Any:
         if isinstance(key, t.Function):
-            return member(world, hypotheses, key, random)
+            return member(world, hypotheses, key, random) if key.codomain == t.SCALAR else _map(key, random)
+        if isinstance(key, t.Region):
+            return table(world.size(key.element), entry)
         if (made := by_recurrence(world, hypotheses, key)) is not None:
             return made
         name = t.At(key[0], t.term(key[1])) if isinstance(key, tuple) else key
@@ -83,6 +85,12 @@ def drawn(hypotheses: list[t.Prop], seed: int, care: Care) -> World:
         return value
 
     return World(Instance(make, care))
+
+
+def _map(f: t.Function, random: Random) -> t.Definition:
+    z = t.Sym("z", f.domain)
+    level = t.Fill(t.Entry(z, t.ONE, t.ONE) ** 2 + random.randint(-2, 2), f.codomain)
+    return t.Definition("", (z,), level + random.randint(-2, 2) * z if f.domain == f.codomain else level)
 
 
 def _adjusted(world: World, name: t.Term, value: Array, prop: t.Prop, random: Random) -> Array:

@@ -70,6 +70,8 @@ def holds(world: World, prop: t.Prop) -> bool:
             return _minimizes(world, world.value(point), f)
         case t.Has(f, name, constant):
             return _belongs(world, f, name, world.number(constant or t.ZERO))
+        case t.Belongs(point, region):
+            return world.sign(dot(world.get(region), world.value(point)), 1) < 0  # every set is a half-space
         case t.Tends():
             return _tends(world, prop)
     raise Unsupported(type(prop).__name__)
