@@ -39,6 +39,51 @@ class Hints:
     example: tuple[tuple[Node, Term], ...] = ()  # values of symbols or members to try first as a witness
 
 
+@dataclass(frozen=True)
+class InferredLine:
+    """A context line that nobody declared, where it was inferred from, and what it brought to one claim."""
+
+    text: str
+    file: str
+    line: int
+    cell: int | None = None
+    variables: tuple[Node, ...] = ()  # the symbols, families and functions that it declares
+    hypotheses: tuple[Prop, ...] = ()
+    defines: bool = False  # it defines a name that is written out in the goal, or in a hypothesis of `needed_by`
+    # The goal needs a line whatever the proof is. Any other line is needed only with one of these hypotheses.
+    in_goal: bool = False
+    needed_by: tuple[Prop, ...] = ()
+    step: str = ""  # the id of the earlier link that it repeats. If that link is flagged, nothing may rest on the line
+
+
+@dataclass(frozen=True)
+class OtherReading:
+    """Another claim that the author may mean. A link is no suspect unless this fails too."""
+
+    claim: Claim
+    lines: tuple[InferredLine, ...] = ()
+    # As when a name keeps its earlier definition. Otherwise it can only excuse, as when matrices are read as scalars.
+    may_prove: bool = False
+
+
+@dataclass(frozen=True)
+class Inference:
+    """What the reader supplied for one link. It may excuse the link, and never convicts it."""
+
+    lines: tuple[InferredLine, ...] = ()  # all that the claim rests on; their hypotheses are among the claim's
+    in_inferred_symbols: bool = False  # then it is never `refuted` or `ill-posed`
+    # Earlier steps, nearest first, each with its `step`. Their hypotheses are NOT in the claim: the checker adds those
+    # of steps that are not flagged. A link that only repeats an unproved one is `given`.
+    premises: tuple[InferredLine, ...] = ()
+    others: tuple[OtherReading, ...] = ()
+    in_chain: bool = False  # an equation inside a chain, which is a sign against it if it fails
+    never_suspect: str = ""  # why not: it is a goal, a choice, a constraint, an equation being solved...
+    # Undefined symbols that stand on one side only. With any, it is a suspect only if an edit of an index repairs it.
+    one_sided: tuple[Node, ...] = ()
+    redefines: bool = False  # `name = …` once more: if it fails and has no repair, it is `given` as a new definition
+    misfit: str = ""  # why no shapes fit. There is then no claim, and the link is a suspect unless `never_suspect`
+
+
 @dataclass(frozen=True, eq=False)
 class Obligation:
     id: str  # unique in a run
@@ -66,3 +111,4 @@ class Obligation:
     hints: Hints = Hints()
     warnings: tuple[str, ...] = ()
     span: Span | None = None  # of a document's link
+    inference: Inference | None = None  # None when the link rests on declared lines alone
