@@ -162,7 +162,7 @@ def test_an_instance_must_meet_the_hypotheses_and_print_as_it_is(entries):
 
 
 def test_a_proof_without_an_instance_is_named_and_accepted(entries, tmp_path, capsys):
-    assert recheck(list(entries.values())).without_instance == []
+    assert recheck(list(entries.values())).notes == []
     entries[DESCENT]["instance"] = None
     (tmp_path / "r.json").write_text(json.dumps({"schema": 1, "results": list(entries.values())}))
     assert run(tmp_path / "r.json") == 0

@@ -1,6 +1,6 @@
 """What the hypotheses tie together: an iterate and its step size, or a dimension and the vectors in it."""
 
-from verify import Theorem, belongs, derivative, dot, norm
+from verify import Theorem, belongs, derivative, dot, for_all, norm
 
 
 def descent():
@@ -25,6 +25,19 @@ def test_a_dependence_that_cannot_be_written_out_is_open(judge):
     for moving in (x[t], a * eta, b, best):
         result = judge(setting, derivative(moving, eta) == 0)
         assert (result.verdict, "depends on η" in result.reason) == ("open", True)
+
+
+def test_equations_need_not_be_solved_for_what_they_determine(judge):
+    setting = Theorem("Implicit")
+    eta, z, a, b, c = setting.real("eta", "z", "a", "b", "c")
+    f, x = setting.function("f", dim=1), setting.sequence("x", dim=1)
+    for hypotheses, moving in [
+        ([for_all(z, f(z) == eta * z)], f(1)),
+        ([2 * a == eta], a),
+        ([b + c == eta, b - c == 0], b),
+        ([x[1] - x[0] == -eta * x[0]], x[1]),
+    ]:
+        assert judge(setting, derivative(moving + eta, eta) == 1, assuming=hypotheses).verdict == "open"
 
 
 def test_a_constraint_leaves_a_partial_derivative_as_it_is(judge):

@@ -7,6 +7,7 @@ import pytest
 from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.least import may_take
 from verify.kernel.proof.witness import check_instance
 from verify.terms import ONE, ZERO, Fold, Func, Norm, rel
 
@@ -117,3 +118,32 @@ def test_a_recurrence_is_met_only_if_it_goes_on_for_ever(name):
     rules, start, met = RUNS[name]
     values = ((u[0], t.term(start)), (c, ONE), (N, t.term(5)), (data[k], ONE))
     assert accepted(check_instance, t.Claim(tuple(rules), t.FALSE), Witness(values)) == met
+
+
+@pytest.mark.parametrize(
+    ("at", "inside", "met"), [(0, 1, True), (0, 0, False), (-1, 0, False), (Fraction(1, 2), 0, False)]
+)
+def test_a_value_is_of_its_kind_even_if_only_a_later_step_reads_it(at, inside, met):
+    n = t.Sym("n", kind="natural")
+    once = rule(u, t.Cases(((rel(step, "=", n), log(c)), (t.TRUE, ZERO))))
+    assert accepted(check_instance, t.Claim((once,), t.FALSE), Witness(((n, t.term(at)), (c, t.term(inside))))) == met
+
+
+def test_a_witness_does_not_make_two_families_one():
+    M = t.Sym("M", kind="count")
+    other = data.replace(last=M)
+    same = rel(data[1], "=", other[1])
+    witness = Witness(((N, ONE), (M, ONE), (data[1], ZERO), (other[1], ONE)), proofs=((same, EVIDENT),))
+    assert not accepted(check_instance, t.Claim((same,), t.FALSE), witness)
+
+
+def test_no_hypothesis_has_an_index_of_the_kernel():
+    own = t.Sym("#0", kind="integer")
+    slopes = [t.Grad(t.Definition("", (x,), body), at) for body, at in ((log(x), c), (c * x, ZERO))]
+    hypotheses = (rel(slopes[0] * own, "<=", 0), rel(slopes[1], ">", 0))
+    assert not accepted(check_proof, t.Claim(hypotheses, rel(0, "=", 1)), EVIDENT)
+
+
+def test_a_best_constant_is_of_its_kind():
+    assert [may_take(N, Fraction(value)) for value in (1, 0, "3/2")] == [True, False, False]
+    assert may_take(c, Fraction(-1, 2))

@@ -4,8 +4,11 @@ import pytest
 from gmpy2 import mpq
 
 from verify import terms as t
+from verify.kernel.evidence import Witness
+from verify.report.evidence import readable_values
 from verify.report.sides import says, written_sides
-from verify.report.statement import readable_claim
+from verify.report.statement import readable_claim, unseen_sizes
+from verify.terms.codec import FormatError, decode, encode
 
 x, y, n = t.Sym("x"), t.Sym("y"), t.Sym("n", kind="count")
 xs, i = t.Family("x", t.SCALAR, 1, n), t.Sym("i", kind="integer")
@@ -55,6 +58,10 @@ def test_a_name_is_shown_as_it_is(name):
         "{y}",
         "y",
         "x_1",
+        "e^{y}",
+        "y^{n+1}",
+        "{e}",
+        r"y_{\{} - y_{\}}",
         "x_{n}",
         r"\pi",
     ],
@@ -86,3 +93,46 @@ def test_a_stored_side_is_the_value_or_a_rounding_of_it():
     assert all([says("1/3", third), says("≈0.333333", long), says("≈0.333333333333", long), says(None, None)])
     for wrong in ("1/2", "1/3", "≈0.333399", "≈0.3", "≈0.333333333399", "[≈0.333333, 1]", "≈0.333333 or so", None, 1):
         assert not says(wrong, long)
+
+
+def test_a_hidden_condition_is_listed_as_assumed_or_as_claimed():
+    dropped = t.Definition("", (y,), t.ONE)(t.Func("log", x))
+    assert shown(t.rel(t.Func("log", x), ">", 0), t.rel(dropped, ">", 0))["declarations"][-1] == "x > 0"
+    assert shown(t.rel(dropped, ">", 0))["declarations"][-1] == r"\text{also claimed: } x > 0"
+
+
+def test_a_sum_does_not_seem_to_bind_what_it_does_not():
+    real = t.Sym("i")
+    nameless = t.Definition("", (), t.Fold("sum", i, t.ONE, n, real))()
+    assert r"\sum_{i=" not in shown(t.rel(nameless, "=", real))["statement"]
+    a = t.Definition("a", (), i)
+    assert len(shown(t.rel(t.Fold("sum", i, t.ONE, n, a()), "=", 3), t.rel(a(), "=", 5))["definitions"]) == 2
+
+
+def test_a_function_is_told_from_a_derivative_and_from_an_operator():
+    f, square = t.Function("f", t.SCALAR), t.Sym("A", (n, n))
+    assert "name" in shown(t.rel(t.Function("f'", t.SCALAR)(x), "=", t.Grad(f, x)))["statement"]
+    assert "name" in shown(t.rel(t.Function(r"\operatorname{tr}", (n, n))(square), "=", t.Trace(square)))["statement"]
+    assert "name" in shown(t.rel(x * t.Sym(""), "=", x))["statement"]
+
+
+def test_a_size_that_nothing_shows_is_listed():
+    square, zeros = t.Sym("A", (2, 2)), t.zero((2, 2))
+    trace = t.Definition("f", (square,), t.Trace(square))
+    assert unseen_sizes(t.Claim((), t.Has(trace, "convex"))) == [r"A \in \mathbb{R}^{2 \times 2}"]
+    assert unseen_sizes(t.Claim((), t.rel(t.Trace(t.Func("cos", zeros)), "=", 2))) == [
+        r"\mathbf{0} \in \mathbb{R}^{2 \times 2}"
+    ]
+    assert unseen_sizes(t.Claim((t.Rel(square, "=", zeros),), t.rel(trace(square), "=", 0))) == []
+
+
+def test_no_value_of_a_witness_hides_another():
+    assert sorted(readable_values(Witness(((x, t.ZERO), (t.Sym("{x}"), t.ONE)))).values()) == ["0", "1"]
+
+
+def test_a_formula_too_long_to_write_out_is_refused():
+    doubled = x
+    for _ in range(40):
+        doubled = t.Add((doubled, doubled))
+    with pytest.raises(FormatError, match="too long"):
+        decode(encode(doubled), t.Term)

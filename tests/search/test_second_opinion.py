@@ -13,6 +13,7 @@ from verify.claims.options import Options
 from verify.claims.outcome import Outcome
 from verify.claims.result import Result
 from verify.claims.settings import Settings
+from verify.kernel.theory import OPERATORS
 from verify.report.json import render_json
 from verify.search.decide import decide
 from verify.search.second_opinion import with_second_opinion
@@ -88,7 +89,8 @@ def test_only_equations_of_modules_are_asked_about():
 def test_a_wrong_rule_of_differentiation_is_exit_status_3():
     wrong = t.Claim((), t.rel(t.derivative(t.Func("cos", 3 * a), a), "=", 3 * t.Func("sin", 3 * a)))
     planted = replace(obligation(lambda a: a == a), claim=wrong)
-    with patch("verify.kernel.meaning.derivative._slope", lambda name, u: t.Func("sin", u)):
+    rule = replace(OPERATORS["cos"], derivative=lambda motion, u: t.Func("sin", u.operand) * motion.of(u.operand))
+    with patch("verify.kernel.theory.table.OPERATORS", {**OPERATORS, "cos": rule}):
         result = decide(planted, {}, Options(examples=0))
     outcome = Outcome((result,), (), Settings())
     (entry,) = json.loads(render_json(outcome))["results"]

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -13,12 +13,14 @@ from verify.claims.gate import CHECKED
 from verify.claims.obligation import Verdict
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.kernel.meaning.point import holds
 from verify.kernel.proof.check import Basis, check_proof
-from verify.kernel.proof.least import check_lower_end, claim_at
+from verify.kernel.proof.least import check_lower_end, claim_at, may_take
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, instance_fields
 from verify.report.sides import says
+from verify.report.statement import unseen_sizes
 from verify.terms import FALSE, Claim, Node, ShapeError, Sym
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
@@ -32,16 +34,13 @@ class Replay:
     confirmed: Counter[str]  # by verdict
     unsupported: Counter[str]  # results whose verdict comes with no evidence, such as `tested`
     rejected: list[tuple[str, str]]  # the id of a claim, and why
-    without_instance: list[str]  # confirmed proofs whose hypotheses may contradict each other, for all the file shows
+    notes: list[tuple[str, str]]  # what a confirmed result of an earlier release leaves unsaid
 
 
 def run(path: Path) -> int:
     replay = deeply(recheck, deeply(read_entries, path))
     show((f"{name}: rejected: {why}", "red") for name, why in replay.rejected)
-    show(
-        (f"{name}: no instance is stored to show that its hypotheses can be met", None)
-        for name in replay.without_instance
-    )
+    show((f"{name}: {note}", None) for name, note in replay.notes)
     for heading, counts in (("Confirmed by the kernel", replay.confirmed), ("No evidence", replay.unsupported)):
         if counts:
             print(f"{heading}: {', '.join(f'{count:,} {verdict}' for verdict, count in counts.most_common())}")
@@ -76,6 +75,7 @@ def recheck(entries: list[Entry]) -> Replay:
     repeated = [name for name, times in Counter(entry["id"] for entry in entries).items() if times > 1]
     faults = dict.fromkeys(repeated, "more than one result has this id")
     proved: dict[str, Claim] = {}
+    notes: list[tuple[str, str]] = []
     confirmed: Counter[str] = Counter()
     unsupported: Counter[str] = Counter()
     for name in _lemmas_first(by_id, faults):
@@ -88,9 +88,16 @@ def recheck(entries: list[Entry]) -> Replay:
         (confirmed if claim else unsupported)[entry["verdict"]] += 1
         if claim and entry["verdict"] == "proved":
             proved[name] = claim
-    unmet = [name for name in by_id if name in proved and by_id[name].get("instance") is None]
+        notes += [(name, note) for note in _unsaid(entry, claim)] if claim else []
     rejected = [(name, faults[name]) for name in by_id if name in faults]
-    return Replay(confirmed, unsupported, rejected, unmet)
+    return Replay(confirmed, unsupported, rejected, notes)
+
+
+def _unsaid(entry: Entry, claim: Claim) -> Iterator[str]:
+    if entry["verdict"] == "proved" and entry.get("instance") is None:
+        yield "no instance is stored to show that its hypotheses can be met"
+    if "sizes" not in entry and (sizes := unseen_sizes(claim)):
+        yield f"its statement does not show that {', '.join(sizes)}"
 
 
 def _lemmas_needed(entry: Entry) -> list[str]:
@@ -143,6 +150,8 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
             raise Rejected(f"it is {verdict}, but it holds a {'certificate' if witness is None else 'witness'}")
     if entry.get("instance") is not None:
         _replay_instance(claim if verdict == "proved" else None, entry["instance"])
+    elif claim and verdict == "proved" and any(not each.free and holds(each) is False for each in claim.hypotheses):
+        raise Rejected("one of its hypotheses is false, so it claims nothing")
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
     return claim
@@ -151,7 +160,8 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
 def _claim(holder: Entry) -> Claim | None:
     """The claim, once the formulas that people read are known to be this claim's."""
     claim = None if holder.get("claim") is None else _node(holder["claim"], Claim)
-    _same(holder, claim_fields(claim), "the claim that the evidence is about")
+    sizes = {"sizes": unseen_sizes(claim) if claim else []} if "sizes" in holder else {}
+    _same(holder, claim_fields(claim) | sizes, "the claim that the evidence is about")
     return claim
 
 
@@ -205,7 +215,7 @@ def _replay_best_constant(entry: Entry, proved: Claim | None) -> None:
         case _:
             raise Rejected("best_constant needs two rationals, and the claim that they are about")
     low, high = Fraction(lower), Fraction(upper)
-    if general is None or low > high or proved is not claim_at(general, constant, high):
+    if general is None or low > high or not may_take(constant, high) or proved is not claim_at(general, constant, high):
         raise Rejected(f"best_constant is wrong: the result is not a proof of the bound at its upper end, {upper}")
     try:
         proof = None if least.get("certificate") is None else _node(least["certificate"], Proof)

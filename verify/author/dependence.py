@@ -1,11 +1,14 @@
 """A function of η holds all else fixed, yet the hypotheses may make an iterate, or another symbol, depend on η."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from verify import terms as t
 from verify.terms.printing.text import text
+from verify.terms.types import Array, Map, type_of
 
 LONGEST_RUN = 12
 
@@ -75,23 +78,49 @@ def _dependents(by: t.Sym, stated: Sequence[t.Prop], implicitly: bool) -> tuple[
     """What equations and minimisers make depend on a symbol, and what recurrences do."""
     tied: set[t.Node] = set()
     run: set[t.Node] = set()
-    for _ in range(len(stated) if by.kind == "real" else 0):
-        for prop in [each for each in stated if each.free & {by, *tied, *run}]:
-            if isinstance(prop, t.Recurrence):
-                run.add(prop.sequence)
-            else:
-                tied |= {v for node in t.walk(prop) for v in _fixed_by(node, {by, *tied, *run}, implicitly)} & prop.free
-    return tied - {by}, run
+    while by.kind == "real":
+        moving = {by, *tied, *run}
+        run |= {each.sequence for each in stated if isinstance(each, t.Recurrence) and each.free & moving}
+        tied |= _determined(stated, moving, implicitly) - {by}
+        if moving == {by, *tied, *run}:
+            break
+    return tied, run
 
 
-def _fixed_by(node: t.Node, moving: set[t.Node], implicitly: bool) -> list[t.Node]:
-    """An equation that is not solved for a symbol counts only if nothing else in the function moves."""
-    match node:
-        case t.Minimizes(point, f) if f.free & moving:
-            return list(point.free)
-        case t.Rel(left, "=", right) if node.free & moving:
-            solved = [one for one, other in ((left, right), (right, left)) if other.free & moving]
-            alone = [each.family if isinstance(each, t.At) else each for each in solved]
-            others = [each for each in node.free if getattr(each, "kind", "real") == "real"] * implicitly
-            return [each for each in (*alone, *others) if isinstance(each, t.Sym | t.Family)]
-    return []
+def _determined(stated: Sequence[t.Prop], moving: set[t.Node], implicitly: bool) -> set[t.Node]:
+    """Equations determine a symbol that they are solved for, and all their symbols if there are enough of them.
+
+    Fewer are only a constraint, unless nothing else in the function moves.
+    """
+    parts = [(node, each.free) for each in stated if not isinstance(each, t.Recurrence) for node in t.walk(each)]
+    found = {
+        v for node, _ in parts if isinstance(node, t.Minimizes) and node.function.free & moving for v in node.point.free
+    }
+    equations = {node: _unknowns(node) & free for node, free in parts if isinstance(node, t.Rel) and node.op == "="}
+    system = [each for each in equations if each.free & moving]
+    for each in system:
+        solved = [one for one, other in ((each.left, each.right), (each.right, each.left)) if other.free & moving]
+        found |= {one.family if isinstance(one, t.At) else one for one in solved} & equations[each]
+    for _ in range(len(equations) + 1):
+        unknowns = {v for each in system for v in equations[each]} - moving
+        shapes = {each.left.shape for each in system}
+        if implicitly or (len(system) >= len(unknowns) and all(_shape(v) in shapes for v in unknowns)):
+            return found | unknowns
+        system = [each for each in equations if each in system or equations[each] & unknowns]
+    return found
+
+
+def _unknowns(node: t.Node) -> set[t.Node]:
+    """The real variables, but not the data inside a formula whose derivative is taken."""
+    if isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition):
+        return _unknowns(node.at)
+    if node.is_variable:
+        return {node} if getattr(node, "kind", "real") == "real" else set()
+    return set().union(*map(_unknowns, node.children))
+
+
+def _shape(variable: t.Node) -> t.Shape | None:
+    match type_of(variable):
+        case Array(shape) | Map(_, Array(shape)):
+            return shape
+    return None

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from verify.terms import At, Definition, Function, Node, Prop, Sym, Term, substitute
+from verify.terms.node import nodes_in
 
 T = TypeVar("T")
 
@@ -111,4 +113,12 @@ class Witness(Node):
         given = [pair for pair in self.values if isinstance(pair[0], Sym)]
         formulas = [pair for pair in self.functions if isinstance(pair[1], Definition)]
         counts = {name: value for name, value in given if isinstance(name, Sym) and name.kind == "count"}
-        return substitute(statement, {name: substitute(value, counts) for name, value in (*given, *formulas)})
+        return specialised(statement, {name: substitute(value, counts) for name, value in (*given, *formulas)})
+
+
+def specialised(statement: T, values: Mapping[Any, Any]) -> T:
+    """With these values put in. Two variables of one name must not become one when their sizes come to agree."""
+    others = {each for node in nodes_in(statement) for each in node.free} - values.keys()
+    if len({substitute(each, values) for each in others}) < len(others):
+        raise Rejected("two variables have one name")
+    return substitute(statement, values)

@@ -1,11 +1,13 @@
 """Witnesses and certificates in plain text, derived from the very data that the kernel checks."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
 from verify.kernel.proof.witness import check_witness
 from verify.report.sides import written_sides
-from verify.terms import Claim, Definition, Node
+from verify.terms import At, Claim, Definition, Function, Node, Sym
+from verify.terms.printing.latex import latex, latex_declaration
 from verify.terms.printing.text import text
 
 
@@ -23,8 +25,15 @@ def readable_witness(claim: Claim, witness: Witness) -> Readable:
 
 
 def readable_values(point: Witness) -> dict[str, str]:
-    values = {text(variable): text(value) for variable, value in point.values}
-    return values | {text(function): _function(meaning) for function, meaning in point.functions}
+    shown = [(name, text(value)) for name, value in point.values] + [(f, _function(it)) for f, it in point.functions]
+    alike = Counter(text(name) for name, _ in shown)
+    return {text(name) if alike[text(name)] == 1 else _in_full(name): value for name, value in shown}
+
+
+def _in_full(name: Sym | At | Function) -> str:
+    """For names that would print alike."""
+    variable = name.family if isinstance(name, At) else name
+    return latex(name) if isinstance(variable, Definition) else f"{latex(name)} ({latex_declaration(variable)})"
 
 
 def _function(meaning: Definition | Samples) -> str:

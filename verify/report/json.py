@@ -9,7 +9,7 @@ from verify.claims.outcome import Outcome
 from verify.claims.result import Result
 from verify.kernel.evidence import Proof, Witness
 from verify.report.evidence import proof_steps, readable_values, readable_witness
-from verify.report.statement import readable_claim
+from verify.report.statement import readable_claim, unseen_sizes
 from verify.terms import Claim
 from verify.terms.codec import encode
 
@@ -60,6 +60,7 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         "lemmas": result.lemmas,
         "facts": result.facts,
         **claim_fields(claim),
+        "sizes": unseen_sizes(claim) if claim else [],
         "witness": witness_fields(claim, witness) if claim and witness else None,
         "certificate": certificate_fields(proof) if proof else None,
         "instance": instance_fields(result.instance) if result.instance else None,

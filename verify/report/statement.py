@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, TypeGuard
 
 from verify import terms as t
-from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
-from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition
+from verify.terms.node import nodes_in
+from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition, latex_size
 from verify.terms.printing.text import plain_name
 
 Named = t.Sym | t.Family | t.Function | t.Region | t.Definition
@@ -19,25 +20,62 @@ OPERATION = re.compile(r" [*.-]|[*.-] |(?<![^\W\d]{2})-")
 
 
 def readable_claim(claim: t.Claim) -> dict[str, Any]:
-    shown = _with_clear_names(claim)
+    shown = _with_clear_names(_without_capture(claim))
     return {
         "statement": latex(shown),
-        "declarations": [*latex_declarations(shown), *map(latex, _unseen_conditions(shown))],
+        "declarations": [*latex_declarations(shown), *_unseen_conditions(shown)],
         "definitions": [latex_definition(each) for each in definitions(shown)],
     }
+
+
+def unseen_sizes(claim: t.Claim) -> list[str]:
+    """Of the parameters and the zeros whose size nothing beside them shows."""
+    shown = _with_clear_names(_without_capture(claim))
+    nodes = list(t.walk(shown))
+    uses = [each for each in nodes if isinstance(each, t.Apply | t.Grad | t.Hess | t.Minimizes)]
+    applied = {use.function for use in uses if not any(map(_is_zeros, use.children))}
+    unapplied = [each for each in nodes if isinstance(each, t.Definition) and each not in applied]
+    sized: list[t.Term] = [param for each in unapplied for param in each.params if not param.is_scalar]
+    for node in nodes:
+        is_alike = isinstance(node, t.Rel | t.Add) and not all(map(_is_zeros, node.children))
+        sized += [] if is_alike or node in uses else list(filter(_is_zeros, node.children))
+    return list(dict.fromkeys(map(latex_size, sized)))
+
+
+def _is_zeros(node: t.Node) -> TypeGuard[t.Fill]:
+    return isinstance(node, t.Fill) and node.value is t.ZERO and not node.is_scalar
+
+
+def _without_capture(claim: t.Claim) -> t.Claim:
+    """With a := i and i free, the a in a sum over i is another a. Renaming that index makes it so."""
+
+    @cache
+    def apart(node: Any) -> Any:
+        found = node.map(apart)
+        if isinstance(node, t.Fold | t.Every | t.ForAll | t.Tends) and node.binder is not None:
+            bound = getattr(node, node.binder)
+            if bound in claim.free and any(bound in each.free for each in definitions(*nodes_in(node.fields))):
+                new = {bound: t.fresh(bound, claim, *node.children)}
+                return found.replace(**{f: t.substitute(getattr(found, f), new) for f in (node.binder, *node.scope)})
+        return found
+
+    result: t.Claim = apart(claim) if definitions(claim) else claim
+    return result
 
 
 def _with_clear_names(claim: t.Claim) -> t.Claim:
     """A name that could be read as a formula, or as another thing in the claim, is quoted and numbered."""
     nodes = list(t.walk(claim))
-    named = [each for each in nodes if isinstance(each, Named) and each.name]
+    named = [each for each in nodes if isinstance(each, Named) and (each.name or each.is_variable)]
     in_use = [each for each in named if each in claim.free or isinstance(each, t.Definition)]
-    uses = Counter(map(_look, in_use)) + Counter({("value", "π"): int(t.Pi() in nodes)})
+    uses = Counter(map(_look, in_use)) + Counter({look for each in nodes for look in _own_looks(each)})
+    words = {each.word or each.operator for each in nodes if isinstance(each, t.Operation)}
     spellings = Counter(look for look, _ in {(_look(each), each.name) for each in named})
 
     def is_unclear(node: Named) -> bool:
         shared = spellings[_look(node)] > 1 or (node in in_use and uses[_look(node)] > 1)
-        return shared or not _is_a_name(node.name) or _is_a_part(node, named)
+        is_a_word = _look(node)[0] == "function" and plain_name(node.name) in words
+        return shared or is_a_word or not _is_a_name(node.name) or _is_a_part(node, named)
 
     names = {each: _quoted(each.name, k) for k, each in enumerate(filter(is_unclear, named), 1)}
     done: dict[t.Node, Any] = {}
@@ -59,7 +97,23 @@ def _look(node: Named) -> tuple[str, str]:
     return role, re.sub(r"[{}\s]", "", node.name).replace(r"\pi", "π")
 
 
+def _own_looks(node: t.Node) -> list[tuple[str, str]]:
+    """What the printer writes for itself."""
+    match node:
+        case t.Pi():
+            return [("value", "π")]
+        case t.Identity((size, _)):
+            return [("indexed", "I"), ("value", f"I_{latex(t.term(size))}")]
+        case t.Entry(t.Identity()):
+            return [("indexed", r"\delta")]
+        case t.Grad(f, at) | t.Hess(f, at) if at.is_scalar:
+            return [("function", _look(f)[1] + "'" * (1 + isinstance(node, t.Hess)))]
+    return []
+
+
 def _is_a_name(name: str) -> bool:
+    if re.search(r"\\[{}]", name) or (name != "e" and re.fullmatch(r"[{\s]*e[}\s]*", name)):
+        return False
     head = DRESS.sub("", SCRIPT.sub("", name))
     letters = re.sub(r"\\[A-Za-z]+", lambda word: plain_name(word[0]) * (len(plain_name(word[0])) == 1) or "\\", head)
     letters = re.sub(r"[{}]", "", letters).strip()
@@ -77,27 +131,28 @@ def _is_a_part(node: Named, named: list[Named]) -> bool:
     whole = looks.get(("value", stem))
     has_parts = ("indexed", stem) in looks or (isinstance(whole, t.Sym) and not whole.is_scalar)
     is_a_place = tail.lstrip("-").isdigit() or ("value", tail) in looks or tail == r"\top"
-    return is_a_place and (whole is not None if script == "^" else has_parts)
+    is_a_place |= bool(re.fullmatch(r"[^(\[].*[-+/].+", tail))
+    return is_a_place and (whole is not None or stem == "e" if script == "^" else has_parts)
 
 
 def _quoted(name: str, number: int) -> str:
     return rf"\text{{name {number}: {re.sub(r'[^0-9A-Za-z]+', ' ', name).strip()}}}"
 
 
-def _unseen_conditions(claim: t.Claim) -> list[t.Prop]:
+def _unseen_conditions(claim: t.Claim) -> list[str]:
     """The side conditions that printing hides: of an argument that a nameless function drops, or of δ's size."""
-    whole = t.And((*claim.hypotheses, claim.goal))
-    if (printed := _as_printed(whole, {})) is whole:
+    if (printed := _as_printed(claim, {})) is claim:
         return []
-    with suppress(Rejected):
-        domain = Context().domain
-        seen = [each for part in printed.parts for each in domain.conditions(part)]
-        context = Context(
-            (*printed.parts[:-1], *[each for part in printed.parts[:-1] for each in domain.conditions(part)])
-        )
-        meant = dict.fromkeys(_as_printed(each, {}) for part in whole.parts for each in domain.conditions(part))
-        return [each for each in meant if each not in seen and not context.evident(each)]
-    return []
+    domain = Context().domain
+
+    def unseen(meant: Iterable[t.Prop], context: Context) -> list[t.Prop]:
+        conditions = dict.fromkeys(_as_printed(each, {}) for part in meant for each in domain.conditions(part))
+        return [each for each in conditions if not context.evident(each)]
+
+    context = Context((*printed.hypotheses, *[each for part in printed.hypotheses for each in domain.conditions(part)]))
+    assumed = unseen(claim.hypotheses, context)
+    claimed = unseen([claim.goal], context.assume(*assumed, *domain.conditions(printed.goal)))
+    return [*map(latex, assumed), *[rf"\text{{also claimed: }} {latex(each)}" for each in claimed]]
 
 
 def _as_printed(node: Any, done: dict[t.Node, Any]) -> Any:

@@ -11,7 +11,7 @@ from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
-from verify.kernel.proof.least import check_lower_end, claim_at, room_below
+from verify.kernel.proof.least import check_lower_end, claim_at, may_take, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
@@ -230,6 +230,8 @@ class Inquiry:
         found = self.schedule.least(self.claim, constant) if self.schedule.may_prove else None
         if found is None:
             return self._no_constant(constant, "No value was proved to do, or none was shown to be too small")
+        if not may_take(constant, found.upper):
+            return self._result("open", f"{found.upper} will do, but {text(constant)} can't be that; declare it real.")
         if (proof := self.schedule.none_smaller(self.claim, constant, found)) is None:
             return self._no_constant(
                 constant, f"{found.upper} will do, but the values far below were not all ruled out"

@@ -12,6 +12,7 @@ from verify.terms.node import Node
 
 N = TypeVar("N", bound=Node)
 _KINDS: dict[str, type[Node]] = {}
+LONGEST = 3_000_000  # nodes, written out: a few rows that share their parts can stand for a formula that never prints
 RATIONAL = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
@@ -48,6 +49,7 @@ def _stored_fields(node: Node) -> tuple[Any, ...]:
 
 def decode(rows: object, expected: type[N]) -> N:
     nodes: list[Node] = []
+    lengths: dict[Node, int] = {}
 
     def read(value: object) -> object:
         match value:
@@ -65,11 +67,18 @@ def decode(rows: object, expected: type[N]) -> N:
         match row:
             case [str(name), *data] if kind := _kind_named(name):
                 nodes.append(_build(kind, [read(item) for item in data]))
+                lengths[nodes[-1]] = 1 + sum(lengths.get(each, 1) for each in _printed_parts(nodes[-1]))
+                if lengths[nodes[-1]] > LONGEST:
+                    raise FormatError(f"row {len(nodes) - 1} is too long to write out")
             case _:
                 raise FormatError(f"row {len(nodes)} is not a known kind of node")
     if not nodes or not isinstance(nodes[-1], expected):
         raise FormatError(f"expected the rows of a {expected.__name__}")
     return nodes[-1]
+
+
+def _printed_parts(node: Node) -> Iterator[Node]:
+    return (each for each in node.children if not (isinstance(each, expressions.Definition) and each.name))
 
 
 def _kind_named(name: str) -> type[Node] | None:

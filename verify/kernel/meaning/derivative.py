@@ -1,4 +1,7 @@
-"""Derivatives by the chain rule. Where a term and its derivative below both have values, it is differentiable."""
+"""Derivatives by the chain rule. Where a term and its derivative below both have values, it is differentiable.
+
+At the edge of its domain that is from the inside: x^(3/2) has the derivative 0 at 0.
+"""
 
 from collections.abc import Callable
 

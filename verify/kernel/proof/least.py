@@ -8,19 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness
+from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness, specialised
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.combination import margin
-from verify.kernel.proof.witness import check_witness
+from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import opened
-from verify.terms import Claim, Or, Rel, Sym, all_of, conjuncts, negation, rel, substitute, term
+from verify.terms import FALSE, Claim, Or, Rel, Sym, all_of, conjuncts, negation, rel, term
 
 
 def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witness, proof: Proof | None) -> Proof:
     """The certificate of `none_below` that was accepted. Where none is given, the usual ones are tried."""
-    finding = check_witness(room_below(claim, constant, lower), witness)
-    if finding.verdict != "refuted":
-        raise Rejected(finding.reason)
+    reached = room_below(claim, constant, lower)
+    check_witness(reached, witness)
+    check_instance(Claim((*reached.hypotheses, negation(reached.goal)), FALSE), witness)  # so its goal has a value
     for candidate in _usual_proofs(claim, constant, lower) if proof is None else [proof]:
         with suppress(Rejected):
             check_proof(none_below(claim, constant, lower), candidate)
@@ -30,7 +30,13 @@ def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witne
 
 def claim_at(claim: Claim, constant: Sym, value: Fraction) -> Claim:
     """The claim with a number for its constant."""
-    return substitute(claim, {constant: term(value)})
+    return specialised(claim, {constant: term(value)})
+
+
+def may_take(constant: Sym, value: Fraction) -> bool:
+    """The upper end has to be a value of the constant's kind."""
+    least = {"natural": 0, "count": 1}.get(constant.kind, value)
+    return constant.kind == "real" or (value.denominator == 1 and value >= least)
 
 
 def room_below(claim: Claim, constant: Sym, value: Fraction) -> Claim:

@@ -51,8 +51,9 @@ def check_recurrences(point: Point, witness: Witness, met: tuple[t.Prop, ...]) -
         formulas = {f for f, given in witness.functions if isinstance(given, t.Definition)}
         of_classes = [each for each, _ in conditions if each not in timeless and mentions(t.Has, each)]
         known = tuple(each for each in known if each.free.isdisjoint(formulas))
-        bounds = tuple(each._replace(sequence=witness.put_into(each.sequence)) for each in bounds)
-        if not of_classes and _go_on(witness.put_into(rules), witness.put_into(known), bounds):
+        rules, known, sequences = witness.put_into((rules, known, tuple(each.sequence for each in bounds)))
+        bounds = tuple(each._replace(sequence=new) for each, new in zip(bounds, sequences, strict=True))
+        if not of_classes and _go_on(rules, known, bounds):
             return
     raise Undecided("a recurrence is not shown to go on for ever")
 

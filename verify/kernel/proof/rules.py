@@ -22,7 +22,7 @@ class Goal(NamedTuple):
 
 def first_goal(claim: t.Claim) -> Goal:
     """Side conditions of the goal are to be proved; those of a hypothesis come with it."""
-    Context((claim.goal,))  # refuses reserved names
+    Context((*claim.hypotheses, claim.goal))  # refuses reserved names
     context, prop = Context(), claim.goal
     # A formula may have a derivative where the chain rule's conditions fail, so those are never assumed.
     derived = [each for each in claim.hypotheses if _differentiates_a_formula(each)]

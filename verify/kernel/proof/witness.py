@@ -53,6 +53,9 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
     def attempt(bits: int) -> T:
         try:
             point = Point(witness, hypotheses, bits)
+            for name, _ in witness.values:
+                if isinstance(name, t.Sym):
+                    point.value(name)  # its shape and kind, even if nothing reads it
             _check_functions(point, hypotheses)
             _check_proofs(point, witness)
             answer = ask(point)  # most false leads end here, before the costlier hypotheses
@@ -82,8 +85,6 @@ def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
 
 def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
-        for symbol in prop.free & point.values.keys():
-            point.value(symbol)  # its shape and kind
         check_proof(t.Claim((), witness.put_into(prop)), proof)
         point.known[prop] = True
 

@@ -1,6 +1,6 @@
 """Terms, statements and claims as LaTeX that the reader reads back and latex2mathml can render."""
 
-from verify.terms.expressions import Definition, Family, Function, Region, Sym
+from verify.terms.expressions import Definition, Family, Function, Region, Sym, Term
 from verify.terms.node import Node, variables, walk
 from verify.terms.printing.layout import Notation, Printer
 
@@ -119,3 +119,8 @@ def latex_declaration(variable: Sym | Family | Function | Region) -> str:
 def latex_declarations(*nodes: Node) -> list[str]:
     """The declaration of each free variable, in order of first appearance."""
     return [latex_declaration(variable) for variable in variables(*nodes)]
+
+
+def latex_size(term: Term) -> str:
+    printer = Printer(LATEX, term)
+    return printer.form("in", printer.term(term), printer.space(term.shape))

@@ -109,8 +109,8 @@ class Printer:
                 second = self.term(right, Level.OPERATOR, followed=followed)
                 if (not self.notation.stacked and _ends_in_fraction(left)) or _scales(left, right):
                     first = self.round(first)
-                key = "dot" if second[0].isdigit() or (first[-1].isdigit() and isinstance(right, e.Num)) else "times"
-                return self.form(key, first, second), Level.SIGNED if first[0] == "-" else Level.PRODUCT
+                key = "dot" if second[:1].isdigit() or (first[-1:].isdigit() and isinstance(right, e.Num)) else "times"
+                return self.form(key, first, second), Level.SIGNED if first[:1] == "-" else Level.PRODUCT
             case o.Hadamard(left, right):
                 return self.form("hadamard", *(self.term(side, Level.FACTOR) for side in (left, right))), Level.SUM
             case e.Div(top, bottom) if self.notation.stacked:
@@ -224,7 +224,7 @@ class Printer:
 
     def nameless(self, use: e.Term, function: e.Definition, args: tuple[e.Term, ...]) -> tuple[str, Level]:
         if not isinstance(use, e.Grad | e.Hess):
-            return self.layout(function.expand(*args), True)
+            return self.layout(_unshadowed(function.expand(*args)), True)
         (variable,) = function.params
         if variable is not args[0] and (renamed := fresh(variable, function)) is not variable:
             return self.nameless(use, e.Definition("", (renamed,), function.expand(renamed)), args)
