@@ -1,6 +1,6 @@
 """Random claims with random points to put to the kernel as witnesses."""
 
-from benchmarks.derivations.formulas import Formulas, k
+from benchmarks.derivations.formulas import Formulas, N, d, k
 from benchmarks.derivations.proposals import constant, hypothesis
 from verify import terms as t
 from verify.kernel.evidence import Samples, Witness
@@ -14,6 +14,8 @@ def claim_and_point(g: Formulas) -> tuple[t.Claim, Witness]:
     claim = opened(t.Claim(hypotheses, goal))
     variables = t.variables(claim)
     sizes = {each: t.term(g.pick(1, 1, 2)) for each in variables if isinstance(each, t.Sym) and each.kind == "count"}
+    unused = {d: t.term(2), N: t.term(2)}  # a formula or a bound symbol may still have these sizes
+    sizes = unused | sizes
     g.size = t.substitute(t.Sym("", (g.size, 1)), sizes).shape[0]
 
     def value(shape: t.Shape, kind: t.Kind = "real") -> t.Term:

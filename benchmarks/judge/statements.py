@@ -85,19 +85,20 @@ def _is_built(world: World, prop: t.Has | t.Minimizes) -> bool:
 
 
 def _at_all(world: World, points: Iterable[Any], test: Callable[[Any], bool]) -> bool:
-    """Points out of the judge's reach are passed over."""
-    answers = set()
+    """A few points out of the judge's reach are passed over."""
+    answers, passed_over = [], 0
     for point in points:
         try:
-            answers.add(test(point))
+            answers.append(test(point))
         except Unknown as error:
             if isinstance(error, Unsupported) or world.instance.work > world.instance.care.work:
                 raise
-        if False in answers:
-            break
-    if not answers:
+            passed_over += 1
+        if answers and not answers[-1]:
+            return False
+    if not answers or passed_over > len(answers) // 4:
         raise Unknown
-    return all(answers)
+    return True
 
 
 def _has_quality(world: World, a: Array, quality: str) -> bool:

@@ -245,8 +245,10 @@ class World:
     def slopes(self, f: Callable[[World, Array], Array], x: Array) -> Array:
         """The gradient, derivative or Jacobian. It has no value at a kink or a jump."""
         if self.depth >= len(self.instance.care.steps):
-            raise Unknown
-        here, inside = f(self, x), World(self.instance, self.bound, self.depth + 1)
+            raise Unsupported("a third derivative")
+        f(self, x)  # it needs a value here
+        inside = World(self.instance, self.bound, self.depth + 1)
+        here = f(inside, x)  # with the same steps as its neighbours, so that their errors cancel
         step = self.instance.care.steps[self.depth]
 
         def quotients(unit: Array, h: Any) -> list[Array]:
