@@ -86,3 +86,10 @@ def test_a_hypothesis_may_hold_the_absolute_value_of_a_sum():
     bounded = rel(t.Norm(Fold("sum", i, ONE, steps, u[i])), "<=", x)
     assert proves("evident", rel(y**2 + x, ">=", 0), bounded, rel(x, ">", 0))
     assert not proves("evident", rel(y + x, ">=", 0), bounded, rel(x, ">", 0))
+
+
+def test_a_family_that_stands_for_itself_is_the_same_under_a_binder():
+    N = t.Sym("N", kind="count")
+    data = t.Family("y", t.SCALAR, 1, N)
+    both = data[1] + Fold("sum", i, ONE, N, data[i])
+    assert t.substitute(both, {N: n, data: data}) is data[1] + Fold("sum", i, ONE, n, data[i])

@@ -148,7 +148,8 @@ def _under_binder(node: Node, mapping: Mapping[Any, Any], visit: Callable[[Node]
     for symbol in bound:
         others = [other.name for other in (*bound, *renamed.values()) if other is not symbol]
         renamed[symbol] = fresh(symbol.map(visit), node, *values, taken=others)
-    inner = {old: new for old, new in (inner | renamed).items() if old is not new}
+    # A free variable that stands for itself stays in the mapping, which keeps its size from being replaced.
+    inner = {old: new for old, new in (inner | renamed).items() if not (old is new and old in renamed)}
     changes = {name: substitute(getattr(node, name), inner) for name in node.scope}
     changes[node.binder] = map_nodes(renamed.get, getattr(node, node.binder))
     return type(node)(

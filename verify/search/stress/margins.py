@@ -94,6 +94,8 @@ def _quality(u: Array, quality: str, relative: bool) -> Array:
     symmetry = _compared(u, "=", u.swapaxes(-2, -1), relative)
     if quality == "symmetric":
         return symmetry
+    if quality not in ("positive semidefinite", "positive definite"):
+        return SURE * np.nan
     least = np.linalg.eigvalsh(np.where(np.isfinite(u), u, 0))[..., :1, None]
     size = _size(u)[..., None, None]
     definite = _compared(least + size, ">" if quality == "positive definite" else ">=", size, relative)
