@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from verify.read import vocabulary as v
@@ -39,16 +39,18 @@ from verify.read.syntax.names import (
     leading_name,
     names_in,
 )
+from verify.read.syntax.ranges import written_range
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import (
     Group,
+    Number,
     Script,
     Tree,
     items,
     letters,
 )
 from verify.read.term_size import check_size
-from verify.read.tex.tokens import spell, texts
+from verify.read.tex.tokens import Tokens, cut, spell, texts
 from verify.terms import SCALAR, Definition, Rel, Shape, Sym, Term, substitute
 
 
@@ -78,7 +80,22 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
             _allow_recurrence(scope, entry, script, line)
         elif len(script.index.tokens) > 1:
             raise Unreadable("a sequence of functions cannot be defined", rest[0].start)
+    if _is_partial(line.range, script):
+        resolve = entry.resolve
+        entry.resolve = lambda e: replace(resolve(e), guess="the definition holds only in a part of its range")
     scope.add(entry, keep_assumptions=script is not None)
+
+
+def _is_partial(span: Tokens, index: Script | None) -> bool:
+    """Whether what follows `for` leaves out values at which the name would still be given this meaning."""
+    sides, signs = cut(span, v.RELATIONS)
+    if not signs:
+        return False
+    if index is None:
+        return texts(signs) != [r"\in"] or texts(sides[1][:1]) != [r"\mathbb{R}"] or "_" in texts(sides[1])
+    written = written_range(span)
+    last = written.last.value if written and written.last else None
+    return r"\ne" in texts(signs) or (len(index.index.tokens) > 1 and isinstance(last, Number))
 
 
 def _is_index(scope: Scope, script: Script, line: Define) -> bool:

@@ -258,6 +258,9 @@ class Elaborator(Cursor):
         entries = t.items(inside)
         if opener.text == r"\{" and isinstance(inside, t.Listed):
             raise Unreadable(r"a set is checked only after \in", opener)
+        is_alone = before in ("", "+", "-") and not self.next_script
+        if is_alone and opener.text != "(" and isinstance(inside, t.Letter) and self.read(inside).is_scalar:
+            self.notes.guesses.append("these brackets around one symbol may take its whole or its fractional part")
         if len(entries) == 1:
             self.notes.brackets += 1
             try:

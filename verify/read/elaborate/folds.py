@@ -27,6 +27,7 @@ from verify.terms import (
     At,
     Cases,
     Definition,
+    Div,
     Family,
     Fold,
     Function,
@@ -36,6 +37,7 @@ from verify.terms import (
     rel,
     substitute,
     variables,
+    walk,
     zero,
 )
 
@@ -65,6 +67,8 @@ def _limit(p: Cursor, end: End | None) -> Term | None:
     except Undeclared as error:
         assert error.at is not None
         raise Undeclared(error.at.text, rf"let {error.at.text} \in \mathbb{{N}}", error.at) from None
+    if any(isinstance(node, Div) for node in walk(value)):
+        p.notes.doubts.append("a limit that is a quotient may be meant to be rounded")
     return value + 1 if end.shift > 0 else value - 1 if end.shift else value
 
 
@@ -95,8 +99,13 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     finally:
         p.bound = outer
     body = substitute(body, renamed)
-    edges = [edge for edge in (span.excluded, span.last) if edge and not above and len(indices) == 1]
-    if any(other in edge.free and other in body.free for edge in edges for other in p.notes.free_indices.values()):
+    for old in declared:
+        if isinstance(old, Sym) and old.kind == "real" and old in body.free:
+            p.notes.guesses.append(f"{old.name} is an index here, and a real number in a definition that is used")
+    edges = [edge for edge in (span.excluded, None if above else span.last) if edge and len(indices) == 1]
+    # With a limit above, j ≠ i is a sum over j, and i ≠ j is as often one over pairs.
+    others = [other for other in p.notes.free_indices.values() if not above or other.name > indices[0].name]
+    if any(other in edge.free and other in body.free for edge in edges for other in others):
         p.notes.guesses.append(f"{operator.text} may run over both of its indices; give each its limits")
     for index in reversed(indices):
         first, last = _limits(span, index, body, operator)

@@ -14,6 +14,7 @@ from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
     Group,
     Listed,
+    Number,
     Related,
     Tree,
     Unparsed,
@@ -80,6 +81,8 @@ def condition(p: Cursor, tree: Tree) -> Prop:
             case Related(sides, signs):
                 if waiting and parts and len(signs) == 1 and signs[0].text != r"\in":
                     raise Unreadable("it is not clear which relation this belongs to", waiting[0].start)
+                if waiting and isinstance(waiting[-1], Number) and sides[0].start.text.isdigit():
+                    raise Unreadable("write a number with a decimal point, and no separators", waiting[-1].start)
                 parts += [link(p, other, signs[0], sides[1]) for other in waiting]
                 parts += [
                     link(p, left, sign, right) for (left, right), sign in zip(pairwise(sides), signs, strict=True)

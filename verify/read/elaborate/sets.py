@@ -208,7 +208,8 @@ def _listed(p: Cursor, tree: Group, shape: Shape) -> Space:
 
 
 def _between(first: Term, last: Term | None, tree: Tree) -> Space:
-    if isinstance(first, Num) and first.value.denominator != 1:
+    is_real = any(isinstance(each, Sym) and each.kind == "real" for each in first.free)
+    if is_real or (isinstance(first, Num) and first.value.denominator != 1):
         raise Unreadable("a list with dots is read only where it runs over whole numbers", tree.start)
     upper: tuple[tuple[Relation, Term], ...] = (("<=", last),) if last else ()
     return Space(kind="integer", bounds=((">=", first), *upper))

@@ -147,6 +147,8 @@ def _binds(p: Cursor, clause: Clause, setting: Setting) -> bool:
             p.notes.free_indices.setdefault(name.key, Sym(str(name), kind="integer"))
         elif old is None and signs and clause.universal and not name.scripts:
             _introduce(p, name, Space(), clause, setting)
+        elif old is None and len(name.head) > 1:  # words, as in `for some i`
+            raise Unreadable("cannot read this condition", name.head[0])
     return not signs
 
 

@@ -33,7 +33,7 @@ def with_compound_signs(tokens: Tokens) -> list[Token]:
     for place, token in enumerate(tokens):
         following = texts(tokens[place + 1 : place + 6])
         joined = DIGRAPHS.get((done[-1].text, token.text)) if done else None
-        if joined is not None and not (token.spaced and token.text == "=" and done[-1].text == "!"):
+        if joined is not None and not _is_factorial(done[-1], token, following):
             done[-1:] = [done[-1].saying(joined)] if joined else []
         elif (
             token.text in ("|", r"\rvert") and following[:2] == ["_", "{"] and _assigns(tokens[place + 3 : place + 23])
@@ -62,6 +62,11 @@ def with_primed_indices(tokens: Tokens) -> list[Token]:
         else:
             done.append(token)
     return done
+
+
+def _is_factorial(mark: Token, sign: Token, following: list[str]) -> bool:
+    """n! = m and n!=m, but not n != m, nor n!=0, which no factorial is."""
+    return mark.text == "!" and (sign.spaced or not (mark.spaced or following[:1] == ["0"]))
 
 
 def _is_latin(token: Token) -> bool:

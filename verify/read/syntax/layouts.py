@@ -37,8 +37,12 @@ def derivative_parts(top: Tokens, bottom: Tokens) -> DerivativeParts | None:
     return DerivativeParts(operand, by, order) if len(by) > 1 else None
 
 
-def guarded_rows(rows: list[Tokens]) -> Iterator[tuple[Tokens, Tokens | None]]:
-    """The value and the guard of each row of `cases`."""
+def guarded_rows(rows: list[Tokens]) -> list[tuple[Tokens, Tokens | None]]:
+    """The value and the guard of each row of `cases`. Wherever `otherwise` stands, it comes last."""
+    return sorted(_guarded_rows(rows), key=lambda row: row[1] is None)
+
+
+def _guarded_rows(rows: list[Tokens]) -> Iterator[tuple[Tokens, Tokens | None]]:
     for row in rows:
         cells = [cell for cell in map(trimmed, split(row, "&")) if cell]
         if len(cells) == 1:

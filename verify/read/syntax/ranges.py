@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.read import vocabulary as v
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
-from verify.read.tex.tokens import Token, Tokens, cut, is_bracketed, split, texts
+from verify.read.tex.tokens import PAIRS, Token, Tokens, cut, is_bracketed, split, texts
 
 
 class End(NamedTuple):
@@ -25,13 +27,38 @@ class WrittenRange(NamedTuple):
 
 
 def dotted_ends(tokens: Tokens) -> tuple[Tree, Tree | None] | None:
-    """The first and last of 1..N or 1, 2, ..., N. There is no last when the list goes on for ever."""
+    """The least and greatest of 1..N, 1, 2, ..., N or N..1. There is no last when the list goes on for ever."""
     if len(halves := split(tokens, v.DOTS)) != 2:
         return None
     before, after = ([part for part in split(half, ",") if part] for half in halves)
     numbers = ["".join(texts(part)) for part in before]
     steps_by_one = len(numbers) == 1 or numbers in (list("0123"[start : start + len(numbers)]) for start in (0, 1))
-    return (parse(before[0]), parse(after[-1]) if after else None) if before and steps_by_one else None
+    if not before or not steps_by_one:
+        return None
+    if not after:
+        return parse(before[0]), None
+    first, *_, last = ends = [numbers[0], *("".join(texts(part)) for part in after)]
+    if not all(_precedes(*pair) for pair in pairwise(ends[1:])):
+        return None
+    falls = _is_numeral(last) and (int(first) > int(last) if _is_numeral(first) else is_letter(before[0][0]))
+    if falls and (len(numbers) > 1 or after[1:] or not (_is_numeral(first) or int(last) <= 1)):
+        return None
+    return (parse(after[-1]), parse(before[0])) if falls else (parse(before[0]), parse(after[-1]))
+
+
+def _is_numeral(spelled: str) -> bool:
+    return re.fullmatch(r"-?[0-9]{1,18}", spelled) is not None
+
+
+def _precedes(one: str, other: str) -> bool:
+    """Whether `other` is plainly 1 more, as after 4, N-2, N-1 or N."""
+    (stem, shift), (other_stem, other_shift) = (_shifted(each) for each in (one, other))
+    return stem == other_stem and shift + 1 == other_shift
+
+
+def _shifted(spelled: str) -> tuple[str, int]:
+    found = re.search(r"(?:^|[-+])[0-9]{1,18}$", spelled)
+    return (spelled[: found.start()], int(found[0])) if found else (spelled, 0)
 
 
 def written_range(tokens: Tokens, above: Tree | None = None) -> WrittenRange | None:
@@ -51,6 +78,8 @@ def written_range(tokens: Tokens, above: Tree | None = None) -> WrittenRange | N
             return WrittenRange(letters, None, last)
         case ["=" | r"\in"]:
             listed = sides[1][1:-1] if spelled != ["="] and is_bracketed(sides[1]) else sides[1]
+            if listed is not sides[1] and PAIRS.get(sides[1][0].text) != sides[1][-1].text:
+                return None
             if (ends := dotted_ends(listed)) is not None:
                 return WrittenRange(letters, End(ends[0]), End(ends[1]) if ends[1] else None, is_whole=True)
             if spelled == ["="]:
@@ -60,7 +89,7 @@ def written_range(tokens: Tokens, above: Tree | None = None) -> WrittenRange | N
                 return WrittenRange(letters, End(one), End(parse(listed, signs[0])), is_whole=True)
         case [r"\ne"]:
             return WrittenRange(letters, None, last, end(1))
-        case [r"\le" | "<" as sign]:
+        case [r"\le" | "<" as sign] if above is None:  # with a limit above, i < j runs over both
             return WrittenRange(letters, None, end(1, -(sign == "<")))
         case [r"\le" | "<" as lower, r"\le" | "<" as upper]:
             return WrittenRange(letters, end(0, int(lower == "<")), end(2, -(upper == "<")))

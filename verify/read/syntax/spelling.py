@@ -19,8 +19,12 @@ DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
 SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
 INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 LABELLED = {r"\xlongequal": "=", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff", r"\xrightarrow": r"\to"}
-LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve)\{.+\}")
+LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve|underline)\{.+\}")
 LENGTH = re.compile(r"-?[0-9.]+(?:pt|e[mx]|[mc]m|in|mu)")
+THIN = re.compile(r"-.*|[0-5]?(?:\.\d*)?pt|[01]?(?:\.\d*)?mm|\d(?:\.\d*)?mu|0?\.[0-4]\d*em|0?\.[01]\d*cm")
+SUPPOSING = re.compile(r"(?i)\b(?:if|when|whenever|suppose|assume|assuming|provided)\b|^for\b")
+# Over =, these make another relation: in distribution, up to a constant, almost surely, or still in question.
+OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.*|L\^.*")
 EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
@@ -36,7 +40,9 @@ def standardized(tokens: Tokens) -> list[Token]:
         depth = max(depth + step(token), 0)
         if depth > limits.NESTING:
             raise PastLimit(f"brackets are nested more than {limits.NESTING} deep", token)
-    return with_primed_indices(_Speller(from_unicode(tokens), 0).rest())
+    spelled = with_primed_indices(_Speller(from_unicode(tokens), 0).rest())
+    # What is struck out with a value may take it only in a limit, or by an assumption.
+    return [*map(_qualified, spelled)] if r"\cancelto" in texts(tokens) else spelled
 
 
 class _Speller:
@@ -97,6 +103,8 @@ class _Speller:
         if text == "{":
             return self.group(token)
         self.place += 1
+        if text in (r"\color", r"\textcolor", r"\colorbox"):
+            self.option()
         if text in v.SILENT:
             ahead = "".join(texts(self.tokens[self.place : self.place + 9])) if text in v.WIDE_SPACES else ""
             return [token.saying(v.GAP)] if EQUATION_NUMBER.match(ahead) else []
@@ -107,10 +115,11 @@ class _Speller:
         if text in v.SILENT_WITH_ARGUMENT:
             self.place += self.peek() == "*"
             start = self.place
-            if _is_condition(self.raw_argument(token)) and text == r"\tag":
+            argument = self.raw_argument(token)
+            if text == r"\tag" and (_is_condition(argument) or SUPPOSING.search(_words(argument))):
                 self.place = start
                 return [token.saying(v.GAP), *self.prose(token)]
-            return [token.saying(v.GAP)] if text == r"\hspace" else []
+            return [token.saying(v.GAP)] if text == r"\hspace" and not THIN.fullmatch(spell(argument)) else []
         if text in v.SIZES or text in (r"\left", r"\right", r"\mleft", r"\mright"):
             return self.delimiter(token)
         if text.startswith((r"\begin{", r"\end{")):
@@ -176,6 +185,10 @@ class _Speller:
         if token.text not in v.DECORATIONS:
             _ = self.option() if token.text == r"\bbox" else self.raw_argument(token)
         inside = self.argument(token)
+        if len(inside) == 1 and token.text == r"\underline" and is_letter(inside[0]):
+            return [inside[0]._replace(text=rf"\underline{{{inside[0].text}}}")]
+        if len(inside) == 1 and token.text.endswith("cancel") and inside[0].text in v.RELATIONS | v.CONNECTIVES:
+            return [token.saying(r"\not"), *inside]
         if self.peek() == {r"\underbrace": "_", r"\overbrace": "^"}.get(token.text):
             self.argument(self.take(token))
         if self.peek() in ("^", "_", "'"):
@@ -233,7 +246,8 @@ class _Speller:
                 if texts(base) == ["="] and re.search(r"def|[Dd]elta|triangle|^!$|\bset\b", said := spell(note)):
                     return [base[0].saying(v.REQUIRED if re.search("!|set", said) else v.DEFINED)]
                 related = len(base) == 1 and base[0].text in v.RELATIONS | v.CONNECTIVES
-                if related and _is_condition(note):
+                bare = "".join(t.text for t in note if t.text not in (*v.TEXT, *v.UPRIGHT, *v.ALPHABETS, "{", "}"))
+                if related and (_is_condition(note) or OTHER_EQUALITY.fullmatch(bare)):
                     return [_qualified(base[0])]
                 return base if related or "under" in token.text else [token, *_braced(token, base)]
             case text if text in LABELLED:
@@ -256,6 +270,7 @@ class _Speller:
                 pieces[-1].append(each)
         if "intertext" in token.text:
             self.qualified |= any(map(_is_condition, pieces[1::2]))
+            self.qualified |= any(SUPPOSING.search(_words(piece)) for piece in pieces[::2])
             return [token.saying(v.ROW)]
         if len(pieces) > 1 and texts(pieces[0][:1]) == ["("] and texts(pieces[-1][-1:]) == [")"]:
             pieces[0], pieces[-1] = pieces[0][1:], pieces[-1][:-1]
