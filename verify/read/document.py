@@ -22,13 +22,14 @@ from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.obligations import marked, obligation
 from verify.read.prose import Surroundings
 from verify.read.syntax.chains import Link, Step, doubt_start, links, steps
-from verify.read.syntax.clauses import has_relation, is_system, rows
+from verify.read.syntax.clauses import encloses_statement, has_relation, is_system, rows
 from verify.read.syntax.commands import unknown_macro
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import span_of
 from verify.terms import Claim, Prop, Rel, Term
 
 ONLY_CONDITIONS = "it was read as conditions with no statement"
+ENCLOSED = "a relation inside brackets or an unknown environment is not checked"
 SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"
 
 
@@ -155,5 +156,9 @@ class _Reader:
             self.leave_open(block, ONLY_CONDITIONS)
         elif block.display and not stated and unknown_macro(formula.tokens):  # which may stand for a relation
             self.leave_open(block, str(root_cause(Unreadable(""), parse(formula.tokens))))
+        elif block.display and any(
+            encloses_statement(c.tokens) for r in written for c in r.clauses if c.role == "statement"
+        ):
+            self.leave_open(block, ENCLOSED)
         for _, line in formula.inside:
             self.directive(line)

@@ -76,4 +76,5 @@ def _goes_on(above: Joined, below: Joined) -> bool:
     first = next((token.text for token in below.tokens if token.text not in ("&", v.GAP)), "")
     if not above.tokens or not above.block.display or above.block.span[:2] != below.block.span[:2]:
         return False
-    return first in v.PRODUCTS | v.CONNECTIVES | {"+"} or (first == "-" and not has_relation(below.tokens))
+    is_subtracted = first == "-" and not has_relation(below.tokens) and not below.after_prose
+    return first in v.PRODUCTS | v.CONNECTIVES | {"+"} or is_subtracted

@@ -35,10 +35,11 @@ class Surroundings:
             if not stated or self.display is None or not _is_near(self.display, formula):
                 return
             self.own += stated
-        for place, link in self.links.items() if self.own else ():
-            if (known := found[place]) is not None and known.claim is not None and not (known.erratum or known.settled):
+        for place, link in self.links.items():
+            known, added = found[place], (*link.reasons, *self.own)
+            if added and known is not None and known.claim is not None and not (known.erratum or known.settled):
                 with suppress(Unreadable, ShapeError, RecursionError):
-                    narrower = read_link(replace(link, conditions=(*link.conditions, *self.own)), scope).claim
+                    narrower = read_link(replace(link, conditions=(*link.conditions, *added)), scope).claim
                     found[place] = known if narrower is known.claim else replace(known, narrower=narrower)
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
-from verify.read.syntax.clauses import Clause, Row, has_relation
+from verify.read.syntax.clauses import ASIDE, Clause, Row, has_relation
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import Derivative, Tree, subtrees
@@ -17,6 +17,8 @@ from verify.read.tex.tokens import Token, Tokens, cut, find, outermost, split, t
 
 BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
 SOLVING = "it may solve the equation above it; write ⟹ between them"
+CLAIM_OR_CONDITION = "a relation beside it may be a condition or a second claim; write `if` or use a row of its own"
+COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
 REMEMBERED = 20  # links of a chain that goes on over several displays
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
 
@@ -33,6 +35,7 @@ class Link:
     zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
     sets_zero: bool = False  # it is that = 0
     refusal: str = ""  # why it can be neither proved nor refuted
+    reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
 
     @cached_property
     def tree(self) -> Tree:
@@ -61,6 +64,8 @@ class Step:
     chains: list[Chain] = field(default_factory=list)
     conditions: list[Clause] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    reasons: list[Clause] = field(default_factory=list)
     is_premise: Premise = ""
 
     @property
@@ -72,18 +77,26 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     """The steps of a formula. One that starts with a relation or a connective goes on from `last`."""
     found: list[Step] = []
     standing: list[Clause] = []  # conditions that come before every statement
-    for row in rows:
+    for row in (part for whole in rows for part in _by_statement(whole)):
         on_row: dict[Step, None] = {}
         leading = _leading(row) if found else []
-        was_condition = False
+        was_condition = is_implicit = False
         for clause in row.clauses[len(leading) :]:
             # "A and x > 0" claims both. In "A, x > 0 and y > 0" the second bound is a condition like the first.
-            may_be_one = bool(on_row) and (was_condition or clause.lead != "and")
+            may_be_one = bool(on_row) and (was_condition or clause.lead != "and") and clause.lead != ASIDE
             was_condition = clause.role == "condition" or (may_be_one and _is_side_condition(clause, found[-1]))
             if clause.role == "connective":
                 found.append(_connected(clause.tokens[0], found[-1] if found else last, bool(on_row), standing))
+                found[-1].guesses += [CLAIM_OR_CONDITION] * (is_implicit and clause.tokens[0].text != r"\implies")
                 on_row[found[-1]] = None
+            elif clause.role == "reason" and found:
+                found[-1].reasons.append(replace(clause, role="condition"))
+            elif clause.role == "neighbour" and found:
+                found[-1].guesses.append("what stands beside it after a space may be a part of it")
             elif was_condition:
+                is_implicit |= clause.role == "statement" and v.DOTS not in texts(clause.tokens)
+                if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause)):
+                    found[-1].guesses.append(CLAIM_OR_CONDITION)
                 for conditions in [step.conditions for step in on_row or found] or [standing]:
                     conditions.append(clause)
             elif clause.role == "qualification":
@@ -102,6 +115,32 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
         if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
             step.doubts.append(SOLVING)
     return found
+
+
+def _by_statement(row: Row) -> Iterator[Row]:
+    """`A if x > 0, B if x < 0` is two rows: B is no condition of A, since it has its own."""
+    clauses, start = list(row.clauses), 0
+    for place in range(2, len(clauses) - 1):
+        before, this, after = clauses[place - 1 : place + 2]
+        if before.role == this.role == after.role == "condition" and this.joint in ("", "and"):
+            is_led_alike = bool(after.joint) and after.joint.split()[:1] == this.lead.split()[:1]
+            is_stated = any(clause.role == "statement" for clause in clauses[start:place])
+            if (
+                is_stated
+                and is_led_alike
+                and has_relation(this.tokens)
+                and not (this.universal and _is_bound(this.tokens))
+            ):
+                clauses[place] = Clause("statement", this.tokens)
+                yield Row(clauses[start:place], row.loose and not start)
+                start = place
+    yield Row(clauses[start:], row.loose and not start)
+
+
+def _may_be_claim(clause: Clause) -> bool:
+    """The B of `A for all x and B`, unless it is a range."""
+    is_joined = clause.universal and clause.joint == "and"
+    return is_joined and has_relation(clause.tokens) and not states_a_range(clause.tokens)
 
 
 def _leading(row: Row) -> list[Clause]:
@@ -127,7 +166,11 @@ def _connected(connective: Token, before: Step | None, shares_row: bool, standin
         return Step(connective, conditions=list(standing))
     if connective.text == r"\implies" and before.connective is None and before.chains:
         before.is_premise = "beside" if shares_row else "above" if before.chains[-1].length == 1 else ""
-    return Step(connective, before, [], list(before.conditions))
+    step = Step(connective, before, [], list(before.conditions))
+    if before.before is not None:  # what a run of implications started from still holds
+        started = [Clause("condition", chain.tokens) for chain in before.before.chains if has_relation(chain.tokens)]
+        step.reasons = list(before.reasons if before.before.connective else started)[:REMEMBERED]
+    return step
 
 
 def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: bool, standing: list[Clause]) -> None:
@@ -139,7 +182,8 @@ def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: boo
         start = signs[-REMEMBERED] + 1 if len(signs) > REMEMBERED else 0
         chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
         chain.checked, chain.continues = chain.length, True
-        found.append(replace(last, chains=[chain], conditions=list(last.conditions), doubts=[], is_premise=""))
+        kept = replace(last, conditions=list(last.conditions), reasons=last.reasons[:REMEMBERED], doubts=[], guesses=[])
+        found.append(replace(kept, chains=[chain], is_premise=""))
     if continues and found and found[-1].chains:
         above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
         above[-1].tokens += tokens
@@ -167,6 +211,10 @@ def _is_bound(tokens: Tokens) -> bool:
     return len(tokens) < 30 and any(all(map(_is_symbol, split(side, ","))) for side in named)
 
 
+def _is_plain_bound(tokens: Tokens) -> bool:
+    return _is_bound(tokens) and set(texts(tokens)).isdisjoint(COMPOSITE)
+
+
 def states_a_range(tokens: Tokens) -> bool:
     """A bound, or one value as in η = 1/L."""
     sides = split(tokens, "=")
@@ -181,8 +229,7 @@ def _is_symbol(tokens: Tokens) -> bool:
 def _is_side_condition(clause: Clause, step: Step) -> bool:
     if clause.role != "statement" or not step.chains or not _is_bound(clause.tokens):
         return False
-    first = step.chains[0].tokens
-    return not _is_bound(first) or bool(set(texts(first)) & (v.OPERATORS | {"^", r"\frac", "("}))
+    return not _is_plain_bound(step.chains[0].tokens)
 
 
 def links(found: list[Step]) -> Iterator[Link]:
@@ -205,7 +252,10 @@ def links(found: list[Step]) -> Iterator[Link]:
         if before is not None and step.connective and sign != r"\implies" and step.chains:
             own = tuple(chain.tokens for chain in step.chains)
             for link in _links(
-                replace(before, conditions=step.conditions, is_premise=""), own, doubts * bool(premises), every=True
+                replace(before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses], is_premise=""),
+                own,
+                doubts * bool(premises),
+                every=True,
             ):
                 yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
 
@@ -229,13 +279,19 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         doubts.append("a `for all` may belong to the premise alone")
     if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+    if step.chains[1:] and _is_plain_bound(step.chains[0].tokens) and not _is_plain_bound(step.chains[-1].tokens):
+        doubts.append("the bound before it may be a condition; write `for` before a condition")
+    subjects = [tuple(texts(split(chain.tokens, "=")[0])) for chain in step.chains if states_a_range(chain.tokens)]
+    if (premises and len(set(subjects)) < len(subjects)) or any(each.tokens[0].words == "or" for each in step.chains):
+        doubts.append("the statements beside each other may be alternatives; write `or` with no comma")
     if not all(has_relation(chain.tokens) for chain in step.chains):
         doubts.append("what stands before the statement may qualify it")
     for chain in step.chains:
         sides, signs = cut(chain.tokens, v.RELATIONS)
         if not signs:
             continue
-        whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), (), step.is_premise)
+        whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), tuple(step.guesses))
+        whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons))
         if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
             yield whole
             continue
@@ -248,7 +304,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 tokens=[*sides[place], signs[place], *sides[place + 1]],
                 sign=signs[place],
                 doubts=(*doubts, *noted),
-                guesses=tuple(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses),
+                guesses=(*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)),
                 zeroed=tuple(sides) if zeros else (),
                 sets_zero=place in zeros,
             )

@@ -15,7 +15,9 @@ from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
 from verify.read.tex.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
 
-Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective"]
+# A reason is a relation that is given as a ground. A neighbour is mathematics that only space parts from a statement.
+Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective", "reason", "neighbour"]
+ASIDE = "remark"  # the lead of what follows words that are not understood
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
 PUNCTUATION = (",", ".", ";", ":", v.GAP)
 CONDITION = re.compile(
@@ -28,8 +30,10 @@ REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
+    r"|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
     r"|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
 )
+RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason
 PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")
 ARROWS = {r"\to": r"\implies", r"\leadsto": r"\implies", r"\leftrightarrow": r"\iff", r"\gets": r"\impliedby"}
 TAG = re.compile(r"[(\[](?:[A-Za-z]?[\d.]+[a-z]?|\*+|\\dagger|[ivx]+)[)\]]")
@@ -42,6 +46,7 @@ class Clause:
     universal: bool = False  # a condition that starts with "for" or "for all"
     column: int = 0  # of a statement, in a display of several
     lead: str = ""  # the words before it: "and", "where", "for all"
+    joint: str = ""  # those right before a condition, which may share the lead of an earlier one
 
     @cached_property
     def tree(self) -> Tree:
@@ -68,16 +73,38 @@ def rows(tokens: Tokens) -> list[Row]:
         above = joined[-1][0] if joined else []
         last = next((token.text for token in reversed(above) if token.text != v.GAP), "")
         first, indented = shown[0].text, row[0].text == v.GAP
+        is_apart = last not in JOINING | v.CONNECTIVES and has_relation(above) and _has_own_left(written)
         aligned = any(token.text == "&" for token in written[: written.index(shown[0])])
         if last in JOINING and last == first:  # the sign is repeated after the break
             above += row[row.index(shown[0]) + 1 :]
-        elif above and first not in v.RELATIONS | v.CONNECTIVES and _goes_on(above, last, shown, indented):
+        elif (
+            above
+            and not is_apart
+            and first not in v.RELATIONS | v.CONNECTIVES
+            and _goes_on(above, last, shown, indented)
+        ):
             above += row[row.index(shown[0]) :]
         else:
             partial = any(not has_relation(each) and not each[0].words for each in (shown, above) if each)
             unclear = (first == "-" and aligned) or partial
             joined.append((row, bool(above) and unclear and last not in PUNCTUATION and first not in v.CONNECTIVES))
     return [Row(list(_clauses(_balanced(row), is_first=not n)), loose) for n, (row, loose) in enumerate(joined)]
+
+
+def _has_own_left(row: Tokens) -> bool:
+    """In `+ a &= b`, the first & aligns a relation, so the sign belongs to a left side."""
+    place = find(row, {"&"})
+    if not place or sum(map(step, row)) != 0 or has_relation(row[:place]) or not _stripped(row[:place]):
+        return False
+    return not v.RELATIONS.isdisjoint(texts(row[place + 1 : place + 2]))
+
+
+def encloses_statement(tokens: Tokens) -> bool:
+    """Whether a bracket or an environment that we do not take apart holds a relation, and is no set."""
+    shown = _stripped(tokens[1:] if texts(tokens[:1]) == [r"\neg"] else tokens)
+    if not shown or not is_bracketed(shown) or (shown[0].text == r"\{" and find(shown[1:-1], {":", "|"}) is not None):
+        return False
+    return has_relation(shown[1:-1]) or encloses_statement(shown[1:-1])
 
 
 def is_system(tokens: Tokens) -> bool:
@@ -192,38 +219,58 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
         if len(part) == 1 and part[0].text in v.CONNECTIVES:
             yield Clause("connective", part)
             lead, stated, explaining = "", False, False
-        elif explaining and not CONDITION.fullmatch(_said(part[0])):
-            continue
+        elif explaining and not CONDITION.fullmatch(said := _said(part[0])):
+            yield from [Clause("reason", part)] if has_relation(part) else []
+            if said != "and" and RESUMING.search(said):
+                lead, explaining = ASIDE, False
         elif len(part) == 1 and (part[0].text in (v.PROSE, r"\forall", r"\because", r"\land") or part[0].words):
             said = _said(part[0])
             explaining = bool(REASON.match(said)) and stated and not CONDITION.fullmatch(said) and said != "as"
             if CONDITION.fullmatch(said):
                 lead = said
+            elif explaining and RESUMING.search(said):
+                lead, explaining = ASIDE, False
             elif CONSEQUENCE.fullmatch(said) or said in ("iff", "if and only if"):
                 sign = part[0].saying(r"\iff" if said.startswith("if") else r"\implies")
                 yield from [Clause("connective", [sign])] if stated else []
                 lead = ""
             elif said != "and" and not explaining:
                 yield Clause("qualification" if QUALIFYING.search(said) else "remark", part)
-                lead = lead if not stated else "remark"
+                lead = lead if not stated else ASIDE
         elif stated and inside and (has_relation(inside) or any(token.words for token in inside)):
             yield from _bracketed_remark(inside)
-        elif lead == "remark":
+        elif lead == ASIDE:
             yield Clause("qualification" if has_relation(part) else "remark", part)
+            yield from [Clause("statement", part, lead=ASIDE)] if has_relation(part) else []
         elif lead:
             role: Role = "condition" if lead.startswith("for") or has_relation(part) else "qualification"
-            yield Clause(role, part, universal=lead.startswith("for"), lead=lead)
+            yield Clause(role, part, universal=lead.startswith("for"), lead=lead, joint=joint)
         elif not stated and has_relation(part) and _introduces(_after(row, part)):
             yield Clause("condition", part)
         elif stated and not has_relation(part):
             yield Clause("remark" if TAG.fullmatch(spell(part)) else "qualification", part)
+            before = row[: len(row) - len(_after(row, part)) - len(part)]
+            yield from [Clause("neighbour", part)] if _may_be_factor(part, before[::-1]) else []
         else:
             before = row[: len(row) - len(_after(row, part))]
             yield Clause("statement", part, column=texts(before).count(v.COLUMN), lead=joint)
+            yield from [Clause("neighbour", part)] if _may_be_factor(part, _after(row, part)) else []
             stated = True
         is_word = len(part) == 1 and (part[0].words or not is_letter(part[0]))
         if lead and not stated and not is_word and _is_long_jump(rest := _after(row, part)):
             lead = "" if is_first or lead.startswith("for") or _introduces(rest) else lead
+
+
+def _may_be_factor(part: Tokens, beyond: Tokens) -> bool:
+    """Whether mere space parts some mathematics, which is no tag and no word, from what is `beyond` it."""
+    if has_relation(part) or texts(beyond[:1]) != [v.GAP] or any(token.words for token in part):
+        return False
+    nearest = next((token for token in beyond if token.text != v.GAP), None)
+    if nearest is None or nearest.words or nearest.text in {*PUNCTUATION, *v.CONNECTIVES, v.COLUMN, r"\forall"}:
+        return False
+    spelled = "".join(token.text if len(token.text) == 1 else " " for token in part)
+    is_label = TAG.fullmatch(spell(part)) or re.search(r"[A-Za-z]{3}|^\([A-Z]+\d*\)$", spelled)
+    return not is_label and any(is_letter(token) or token.text.isdigit() for token in part)
 
 
 def _after(row: Tokens, part: Tokens) -> Tokens:
@@ -244,7 +291,8 @@ def _bracketed_remark(inside: Tokens) -> Iterator[Clause]:
     if not inside[0].words and inside[0].text not in (r"\forall", r"\because") and has_relation(inside):
         yield Clause("condition", inside)
     else:
-        yield from list(_clauses([inside[0].saying("="), inside[0].saying(v.COLUMN), *inside]))[1:]
+        clauses = list(_clauses([inside[0].saying("="), inside[0].saying(v.COLUMN), *inside]))[1:]
+        yield from (clause for clause in clauses if clause.lead != ASIDE)
 
 
 def _said(token: Token) -> str:
