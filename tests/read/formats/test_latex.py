@@ -29,6 +29,7 @@ MACROS = r"""
 \def\f{x}{\global\def\f{y}\def\f{z}} $\f$ ⟶ y
 \def\f{x} $\def\f{y}\f$ $\f$ ⟶ y ; x
 \newcommand\f{x}\providecommand\f{y} $\f$ ⟶ x
+\usepackage{changes}\deleted{$a$}\replaced[id=x]{$b$}{$c$}\added{$d$} ⟶ b ; d
 \providecommand\R{Q} $\R$ ⟶ Q
 \let\abs\relax $\abs x$ ⟶ \abs x
 \def\a{x+1}\def\b{y+1} $\frac\a\b \frac{1}\b \sqrt\a$ ⟶ \frac{x+1}{y+1}\frac{1}{y+1}\sqrt{x+1}

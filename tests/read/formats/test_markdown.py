@@ -26,6 +26,13 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", "````{tip}\n:class: x\n```python\n$a$\n```\n$b$\n````", "b"),
         ("a.md", MYST + "% $a$\n% verify: skip\n$b$", "%skip ; b"),
         ("a.md", "% $a$", "a"),
+        ("a.md", "```{math}\na % note\n\nb\n```", r"[a\\b]"),
+        ("a.md", "```katex\na\n```\n{% katex display %}b{% endkatex %} <d-math>c</d-math>", "[a] ; [b] ; c"),
+        ("a.md", '[//]: # ($$a$$)\n\n<img alt="$b$"> <textarea>$c$</textarea> $d$', "d"),
+        ("a.qmd", "{{{< include b.qmd >}}}", ""),
+        ("a.qmd", "::: {.content-hidden}\n$$\\def\\b{c} a$$\n:::\n$\\b$", "c"),
+        ("a.qmd", '::: {.content-hidden when-format="pdf"}\n$a$\n:::', "a"),
+        ("a.rst", ".. role:: m(math)\n\n:m:`a` :raw-latex:`\\[b\\]`", "a ; [b]"),
         ("a.md", "```{eval-rst}\n.. math::\n\n   a\n```", "[a]"),
         ("a.md", r"As in \[1\] and \[Ames, 2001\].", ""),
         ("a.md", r"$\begin{aligned}\newcommand\f{a}\end{aligned}$ $\f$", r"\begin{aligned}\end{aligned} ; a"),
@@ -117,6 +124,16 @@ def test_encodings_give_the_same_blocks(blocks, name, encoding):
     start = codecs.BOM_UTF16_BE * (encoding == "utf-16-be")
     assert blocks(start + text.encode(encoding), name) == blocks(text, name)
     assert any(isinstance(block, Formula) and "×" in block.source for block in blocks(text, name))
+
+
+def test_cells_that_are_typeset_are_read(found):
+    cells = [
+        {"cell_type": "code", "source": ["%%latex\n", r"\[a=1\]"]},
+        {"cell_type": "code", "source": "print('$b$')"},
+        {"cell_type": "raw", "source": "$c$", "metadata": {"format": "text/latex"}},
+        {"cell_type": "raw", "source": "$d$", "metadata": {}},
+    ]
+    assert found(json.dumps({"cells": cells}), "a.ipynb") == "[a=1] ; c"
 
 
 def test_a_notebook_with_too_much_markdown_is_refused_before_any_is_parsed(blocks, monkeypatch):

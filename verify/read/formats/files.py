@@ -92,6 +92,16 @@ def _markdown_cells(path: Path) -> list[Source]:
     return cells
 
 
+def _typeset(cell: dict[str, object]) -> object:
+    """The source of a cell that is shown as Markdown or LaTeX: by its type, its first line or its format."""
+    lines, metadata = cell.get("source"), cell.get("metadata")
+    if cell["cell_type"] == "code":
+        text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines)
+        return text[magic.end() :] if (magic := re.match(r"%%(?:latex|markdown)\b", text)) else None
+    formats = [metadata.get(key) for key in ("format", "raw_mimetype")] if isinstance(metadata, dict) else []
+    return lines if cell["cell_type"] == "markdown" or "text/latex" in formats or "text/markdown" in formats else None
+
+
 def _cells(path: Path) -> Iterator[Source]:
     try:
         notebook = json.loads(read_text(path, limits.NOTEBOOK_BYTES))
@@ -105,8 +115,8 @@ def _cells(path: Path) -> Iterator[Source]:
     for number, cell in enumerate(cells, 1):
         if not isinstance(cell, dict) or cell.get("cell_type") not in ("markdown", "code", "raw"):
             raise DocumentError(f'{path}: cell {number} of the notebook has no "cell_type" of markdown, code or raw')
-        if cell["cell_type"] == "markdown":
-            lines = cell.get("source")
+        lines = _typeset(cell)
+        if cell["cell_type"] == "markdown" or lines is not None:
             if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
                 raise DocumentError(f'{path}: the "source" of cell {number} of the notebook is not text')
             yield Source(with_plain_line_ends("".join(lines)).encode(errors="replace").decode(), path, number)

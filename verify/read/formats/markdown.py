@@ -32,7 +32,10 @@ MARKUP = re.compile(
     | (?:\{{\#|\\label\{{|:label:`)(?P<label>[\w:.-]+)[^}}`\n]{{0,200}}[}}`]
     | ^[ \t]*(?P<colons>:::+)
     | (?P<ticks>`+)
-    | <(?P<tag>pre|code|script|style)\b | \{{%-?[ ]*(?P<liquid>highlight|math|m)\b[^%\n]{{0,99}}%\}}
+    | <(?P<tag>pre|code|script|style|textarea|d-math)\b
+    | \{{%-?[ ]*(?P<liquid>highlight|math|m|katex)\b[^%\n]{{0,99}}%\}}
+    | (?P<unshown><img\b[^<>]{{0,2000}}> | ^[ ]{{0,3}}\[[^\]^\n]{{1,99}}\]:[ ]*(?:\#|<>)[ ]+[("'][^\n]*
+        | \{{\{{\{{<[^\n]{{0,200}}?>\}}\}}\}})
     | \]\(\#(?P<link>[^\s()]+)\) | (?P<address>\]\([^\s()]*\)) | https?://[^\s$<>]+
     | \\(?:input|include)\{{(?P<input>[^\s{{}}]+)\}}
     | (?:\{{\{{<[ ]*include[ ]+|\{{\{{\#include[ ]+|^[ \t]*--8<--[ ]+|^import[ ]\w+[ ]from[ ](?=\S+\.mdx?["']))
@@ -52,6 +55,8 @@ INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]
 LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
+HIDDEN_DIVISION = re.compile(r"\{\s*\.content-hidden\s*\}|content-hidden")  # in every output
+HIDING = ":::hidden"
 LONGEST_DEFINITION = 5_000
 CITATION = re.compile(r"[\w ,.-]{1,40}")  # in brackets that are escaped
 BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]+)\)")
@@ -104,12 +109,18 @@ class _Scanner:
                 closer = source.search(rf"(?<!`){found[0]}(?!`)|\n[ \t]*\n", end)
                 last = closer.end() if closer and closer[0] == found[0] else end
                 page.mark(start, last, says=self.text[start:last].replace("\n", " "))
+            case "tag" if found[kind] == "d-math" and (closer := source.search("</d-math>", end)):
+                inside = self.text.index(">", end) + 1
+                act = partial(
+                    page.formula, min(inside, closer.start()), closer.start(), "block" in self.text[end:inside]
+                )
+                page.mark(start, closer.end(), act)
             case "tag" if closer := source.search(f"</{found['tag']}>", end):
                 page.mark(
                     start, closer.end(), partial(self.script, end, closer.start()) if found[kind] == "script" else None
                 )
             case "liquid" if closer := source.search(rf"\{{%-?\s*(?:end{found[kind]}|e{found[kind]})\s*-?%\}}", end):
-                act = partial(page.formula, end, closer.start(), found[kind] == "math")
+                act = partial(page.formula, end, closer.start(), found[kind] == "math" or "display" in found[0])
                 page.mark(start, closer.end(), None if found[kind] == "highlight" else act)
             case "input":
                 page.mark(start, end, partial(page.include, start, found[kind], as_format="latex"))
@@ -125,7 +136,7 @@ class _Scanner:
             case "dollar" if (inline := INLINE_DOLLARS.match(self.text, start)) and not self.is_money(inline):
                 text = _unescaped(inline[1]) if self.dialect.is_jekyll else None
                 page.mark(start, inline.end(), partial(page.formula, *inline.span(1), False, text=text))
-            case "address":
+            case "address" | "unshown":
                 page.mark(start, end)
             case None if found[0][0] == "\\" and found[0] != r"\$":
                 return
@@ -159,7 +170,13 @@ class _Scanner:
         page, start = self.page, fence.start()
         end = self.source.offset(self.source.position(start)[0] + 1)
         rest = self.text[fence.end() : end].strip().rstrip(":")
-        if not rest:
+        if not rest and self.divisions[-1:] == [HIDING]:
+            self.divisions.pop()
+            page.mark(start, end, partial(page.hide, -1))
+        elif HIDDEN_DIVISION.fullmatch(rest):
+            self.divisions.append(HIDING)
+            page.mark(start, end, partial(page.hide, 1))
+        elif not rest:
             page.mark(start, end, partial(page.event, Closing(self.divisions.pop())) if self.divisions else None)
         elif name := re.compile(r"[ \t]*\{([A-Za-z][\w:-]*)\}").match(self.text, fence.end()):
             closer = self.source.search(rf"(?m)^[ \t]*{fence['colons']}+[ \t]*$", end - 1)

@@ -99,8 +99,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     source, info = page.source, token.info.strip()
     start, body = source.offset(line), source.offset(line + 1)
     body_end = source.offset(line + 1 + token.content.count("\n") + (token.content[-1:] not in "\n"))
-    named = re.match(r"(math)\b|\{\.(math)\}|\{([A-Za-z][\w:-]*)\}", info)
-    name = next(filter(None, named.groups())) if named else ""
+    named = re.match(r"(math|katex)\b|\{\.(math)\}|\{([A-Za-z][\w:-]*)\}", info)
+    name = next(filter(None, named.groups())).replace("katex", "math") if named else ""
     chunk = re.match(r"\{(\w+)[ ,}]", info) if dialect.runs_chunks or not named else None
     prose: int | None = None
     if info in ("{=latex}", "{=tex}"):

@@ -54,6 +54,10 @@ class Page:
         self.format, self.cleaned = own_format, cleaned
         self.marks: list[Mark] = []
         self.place = 0  # the end of the last mark
+        self.hidden = 0  # how many divisions that show nothing are open; their macros still count
+
+    def hide(self, change: int) -> None:
+        self.hidden += change
 
     def mark(self, start: int, end: int, act: Callable[[], object] | None = None, says: str = "") -> None:
         self.marks.append(Mark(start, end, act, says))
@@ -110,7 +114,8 @@ class Page:
         span = self.source.span(start, end)
         self.reading.reach(self.source.anchor(span.line))
         found = self.reading.alone(text, span.line, span.column, self.source.origin)
-        self.reading.formula(self.source, span, found, display, labels)
+        if not self.hidden:
+            self.reading.formula(self.source, span, found, display, labels)
 
     def _unquoted(self, start: int, text: str) -> str:
         """Without the marks of the block quote in which it starts. Any further > is a relation."""
@@ -213,6 +218,7 @@ class Page:
     def _math(self, start: int, line_end: int, body: int, end: int, labels: list[str]) -> None:
         """Blank lines part its formulas."""
         text = self.text[start:line_end] + blanked(self.text[line_end:body]) + self.text[body:end]
+        text = re.sub(r"(?<!\\)%(?![ \t]*verify)[^\n]*(?=\n[ \t]*\n)", "", text)  # it would hide the row's end
         self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
 
     def embedded(self, start: int, end: int, as_format: Format) -> None:

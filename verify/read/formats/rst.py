@@ -35,12 +35,14 @@ NOT_PROSE = ("math", "include", "mdinclude", "raw")
 def read_rst(reading: Reading, source: Source) -> None:
     page = Page(reading, source, "rst", partial(DECORATION.sub, ""))
     is_default = bool(re.search(r"\.\. default-role:: *math\b", source.text))
-    page.scan(_blocks(page), MARKUP, partial(_marked, page, is_default))
+    own_roles = dict(re.findall(r"\.\. role:: *([\w:+-]+)\((math|raw)\)", source.text))
+    page.scan(_blocks(page), MARKUP, partial(_marked, page, is_default, own_roles))
     page.play()
 
 
-def _marked(page: Page, math_is_default: bool, found: re.Match[str]) -> None:
+def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found: re.Match[str]) -> None:
     (start, end), role = found.span(), found["role"] or found["after"]
+    role = own_roles.get(role, role)
     if found["blank"]:
         page.mark(start + 1, start + 1, page.reading.break_paragraph)
     elif found["comment"]:  # docutils keeps no line for these
@@ -53,6 +55,8 @@ def _marked(page: Page, math_is_default: bool, found: re.Match[str]) -> None:
         page.mark(start, end, partial(page.problem, start, end, f"{found[0]} is not read as markup where it stands"))
     elif role == "math" or (found["text"] and math_is_default and not role and not found["link"]):
         page.mark(start, end, partial(page.formula, *found.span("text"), False))
+    elif role in ("raw", "raw-latex") and re.search(r"\$|\\[\[(]|\\begin", found["text"]):
+        page.mark(start, end, partial(page.embedded, *found.span("text"), "latex"))
     elif role in ("eq", "ref", "numref", "math:numref", "prf:ref"):
         label = found["text"].rpartition("<")[2].rstrip(">")
         page.mark(start, end, says=rf"\{'eq' * (role in ('eq', 'math:numref'))}ref{{{label}}}")

@@ -25,6 +25,7 @@ THIN = re.compile(r"-.*|[0-5]?(?:\.\d*)?pt|[01]?(?:\.\d*)?mm|\d(?:\.\d*)?mu|0?\.
 SUPPOSING = re.compile(r"(?i)\b(?:if|when|whenever|suppose|assume|assuming|provided)\b|^for\b")
 # Over =, these make another relation: in distribution, up to a constant, almost surely, or still in question.
 OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.*|L\^.*")
+OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
 EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
@@ -105,6 +106,8 @@ class _Speller:
         self.place += 1
         if text in (r"\color", r"\textcolor", r"\colorbox"):
             self.option()
+        if text in OVERLAYS and self.peek() == "<":
+            raise Unreadable(f"{text} shows different formulas on different slides", token)
         if text in v.SILENT:
             ahead = "".join(texts(self.tokens[self.place : self.place + 9])) if text in v.WIDE_SPACES else ""
             return [token.saying(v.GAP)] if EQUATION_NUMBER.match(ahead) else []

@@ -49,6 +49,7 @@ ENVIRONMENTS = r"""
 \let\IEEEnosubnumber\IEEEnonumber \def\IEEEeqnarraymulticol#1#2#3{#3} \def\IEEEQEDhere{} \def\IEEEeqnarraynumspace{}
 \NewDocumentCommand\MoveEqLeft{o}{} \def\lefteqn#1{#1} \def\Aboxed#1{#1} \def\delimsize{} \def\hiderel#1{#1}
 \def\empheqlbrace{\{} \def\empheqrbrace{\}} \let\empheqbiglbrace\empheqlbrace \let\empheqbigrbrace\empheqrbrace
+\def\eqno{\quad} \let\leqno\eqno \def\eqalign#1{#1} \def\displaylines#1{#1}
 \def\ensurestackMath#1{#1} \NewDocumentCommand\stackon{o m m}{\overset{#3}{#2}}
 \newenvironment{numcases}[1]{\@begin{equation}#1\@begin{cases}}{\@end{cases}\@end{equation}}
 \let\subnumcases\numcases \let\endsubnumcases\endnumcases
@@ -96,6 +97,9 @@ PACKAGES = {
   {\csname @\string#1\endcsname\IfValueT{##1}{[##1]}}}}
 \@function\sin \@function\cos \@function\tan \@function\sinh \@function\cosh \@function\tanh
 \@function\log \@function\ln
+""",
+    "changes": r"""
+\NewDocumentCommand\added{o m}{#2} \NewDocumentCommand\deleted{o m}{} \NewDocumentCommand\replaced{o m m}{#2}
 """,
     "commath": r"""
 \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\} \def\dif{d}
