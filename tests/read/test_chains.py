@@ -66,6 +66,8 @@ def test_premises_and_conditions(stated, formula, links):
         (r"a = b$$ and $c + x$ is $$= y", ["a = b", "?? b = y"]),
         (r"a + b \\ c = x", ["?? c = x"]),
         (r"x = x + 1", ["x = x + 1"]),
+        (r"a &= b \text{ noting that } x = y \\ &= c", ["? a = b", "? b = c", "? x = y"]),
+        (r"a = b \text{ noting that } x = y$$ $$= c", ["? a = b", "? x = y", "b = c"]),
         (r"|x| = x \quad \text{for positive } x", ["? |x| = x"]),
         (r"\begin{cases} a = b \\ c = x \end{cases}", ["? a = b", "? c = x"]),
         (r"a &= b \\ & (c + x) \\ &= y", ["?? a = b", "?? c + x = y"]),

@@ -177,7 +177,7 @@ def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: boo
     tokens = clause.tokens
     continues = tokens[0].text in v.RELATIONS
     if continues and not found and last is not None and last.chains:
-        old = last.chains[-1].tokens
+        old = ([chain for chain in last.chains if chain.column >= 0] or last.chains)[-1].tokens
         signs = [place for place, token in outermost(old) if token.text in v.RELATIONS]
         start = signs[-REMEMBERED] + 1 if len(signs) > REMEMBERED else 0
         chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])

@@ -44,7 +44,7 @@ class Clause:
     role: Role
     tokens: Tokens
     universal: bool = False  # a condition that starts with "for" or "for all"
-    column: int = 0  # of a statement, in a display of several
+    column: int = 0  # of a statement, in a display of several; an aside is in none
     lead: str = ""  # the words before it: "and", "where", "for all"
     joint: str = ""  # those right before a condition, which may share the lead of an earlier one
 
@@ -241,7 +241,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             yield from _bracketed_remark(inside)
         elif lead == ASIDE:
             yield Clause("qualification" if has_relation(part) else "remark", part)
-            yield from [Clause("statement", part, lead=ASIDE)] if has_relation(part) else []
+            yield from [Clause("statement", part, column=-1, lead=ASIDE)] if has_relation(part) else []
         elif lead:
             role: Role = "condition" if lead.startswith("for") or has_relation(part) else "qualification"
             yield Clause(role, part, universal=lead.startswith("for"), lead=lead, joint=joint)
