@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from verify.apps.code.check import check_code
     from verify.apps.data.analysis import check_data
+    from verify.author.methods import ConvexSet, is_subgradient, prox, subgradient
     from verify.author.notation import (
         Expr,
         Map,
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from verify.terms import Prop, ShapeError
 
 __all__ = [
+    "ConvexSet",
     "Expr",
     "Map",
     "Prop",
@@ -65,6 +67,7 @@ __all__ = [
     "iff",
     "implies",
     "inverse",
+    "is_subgradient",
     "log",
     "max_of",
     "maximum",
@@ -74,13 +77,16 @@ __all__ = [
     "negated",
     "norm",
     "product_of",
+    "prox",
     "sqrt",
+    "subgradient",
     "sum_of",
     "tends_to",
     "trace",
 ]
 
 _HOMES = {
+    **dict.fromkeys(("ConvexSet", "is_subgradient", "prox", "subgradient"), "author.methods"),
     "Prop": "terms",
     "ShapeError": "terms",
     "Statement": "author.theorem",

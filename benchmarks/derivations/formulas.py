@@ -12,6 +12,7 @@ from random import Random
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from benchmarks.derivations import methods
 from verify import terms as t
 from verify.kernel.theory import CLASSES, QUALITIES
 from verify.terms.node import nodes_in
@@ -26,7 +27,8 @@ SIZES = (1, 1, 1, 1, d, d, N, 2, 2)
 NAMES = {"name": t.ELEMENTARY, "property": CLASSES, "quality": QUALITIES}  # fields that name a record
 NODES = [kind for kind in vars(t).values() if isinstance(kind, type) and is_dataclass(kind)]
 KINDS = [kind for kind in NODES if issubclass(kind, t.Term | t.Prop) and kind not in (t.Sym, t.Num, t.Recurrence)]
-WEIGHTS = {t.Add: 4, t.Mul: 5, t.Div: 2, t.Pow: 3, t.Func: 6, t.Fold: 4, t.Norm: 2, t.Rel: 14, t.Every: 2}
+RARE = dict.fromkeys([kind for kind in KINDS if issubclass(kind, t.Step | t.Predicate)], 0.15)  # few have a value
+WEIGHTS = RARE | {t.Add: 4, t.Mul: 5, t.Div: 2, t.Pow: 3, t.Func: 6, t.Fold: 4, t.Norm: 2, t.Rel: 14, t.Every: 2}
 Scope = tuple[t.Sym, ...]
 Plan = tuple[t.Shape, t.Shape, str]  # the shape of the first operand, that of the others, the kind of a bound symbol
 
@@ -159,6 +161,8 @@ class Formulas:
         return found if symbol in found.free else make()
 
     def built(self, kind: type, plan: Plan, depth: int, scope: Scope) -> Any:
+        if issubclass(kind, t.Step | t.Predicate):
+            return methods.built(self, kind, plan[0], depth, scope)
         values: dict[str, Any] = {}
         inside, shapes = scope, iter((plan[0], *[plan[1]] * 5))
         for name, hint in _fields(kind):

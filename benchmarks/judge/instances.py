@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.judge import methods
 from benchmarks.judge.functions import PLAIN, Table, member
 from benchmarks.judge.numbers import Array, Care, Unknown, length, scalar, table
 from benchmarks.judge.world import Instance, World
@@ -64,6 +65,8 @@ def drawn(hypotheses: list[t.Prop], seed: int, care: Care) -> World:
         return 0 if style == 0 and random.random() < 0.75 else random.choice(PLAIN)
 
     def make(world: World, key: Any) -> Any:
+        if isinstance(key, t.Function | t.Region) and (own := methods.made(world, hypotheses, key, random)):
+            return own
         if isinstance(key, t.Function):
             return member(world, hypotheses, key, random) if key.codomain == t.SCALAR else _map(key, random)
         if isinstance(key, t.Region):
@@ -107,4 +110,4 @@ def _adjusted(world: World, name: t.Term, value: Array, prop: t.Prop, random: Ra
             return value + value.T
         case t.Is(subject, "positive semidefinite" | "positive definite" as quality) if subject is name:
             return value @ value.T + np.eye(len(value), dtype=object) * (quality == "positive definite")
-    return value
+    return methods.adjusted(world, name, value, prop)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from benchmarks.judge import methods
 from benchmarks.judge.functions import Member, Table
 from benchmarks.judge.numbers import QUICK, Array, NoValue, Unknown, Unsupported, determinant, dot, length
 from benchmarks.judge.probes import probes
@@ -70,8 +71,14 @@ def holds(world: World, prop: t.Prop) -> bool:
             return _minimizes(world, world.value(point), f)
         case t.Has(f, name, constant):
             return _belongs(world, f, name, world.number(constant or t.ZERO))
+        case t.Predicate():
+            return methods.holds(world, prop)
+        case t.Belongs(point, region) if isinstance(ball := world.get(region), methods.Ball):
+            return ball.holds(world, world.value(point))
+        case t.Belongs(_, region) if isinstance(world.get(region), Table):
+            raise Unknown
         case t.Belongs(point, region):
-            return world.sign(dot(world.get(region), world.value(point)), 1) < 0  # every set is a half-space
+            return world.sign(dot(world.get(region), world.value(point)), 1) < 0  # every other set is a half-space
         case t.Tends():
             return _tends(world, prop)
     raise Unsupported(type(prop).__name__)

@@ -13,6 +13,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr
 
+from benchmarks.judge import methods
 from benchmarks.judge.functions import Member, Table
 from benchmarks.judge.numbers import (
     LARGEST,
@@ -159,6 +160,8 @@ class World:
                     if self.holds(guard):
                         return of(branch)
                 raise NoValue
+            case t.Prox() | t.Resolvent() | t.NearestSubgradient() | t.LinearMinimiser():
+                return methods.value(self, u)
             case t.Pi():
                 return scalar(gmpy2.const_pi())
         return self._array(u)

@@ -79,6 +79,9 @@ def test_a_planted_fault_is_found(fault):
     assert hunt([(strategy, number)]).faults == []
 
 
+STEPS = [kind.__name__ for kind in t.Step.__args__]  # of unknown functions and sets alone: see test_methods.py
+
+
 def uses_of(name):
     """Terms or statements in numbers alone, with this record at their root."""
     for seed in count():
@@ -100,7 +103,7 @@ def uses_of(name):
                 yield node
 
 
-@pytest.mark.parametrize("name", [*OPERATORS, *CLASSES, *QUALITIES])
+@pytest.mark.parametrize("name", [*[name for name in OPERATORS if name not in STEPS], *CLASSES, *QUALITIES])
 def test_the_judge_and_the_float_evaluator_both_know_the_record(name):
     """Neither is fed from the table. Each can only sample a class, so there they may now and then differ."""
     answers = []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.kernel.test_methods import CASES as METHOD_CASES
 from verify import terms as t
 from verify.claims.options import Options
 from verify.kernel.evidence import Fact, Proof, Rejected
@@ -112,7 +113,7 @@ def cite(name, claim):
 
 
 def test_every_fact_has_a_case():
-    assert CASES.keys() == FACTS.keys()
+    assert CASES.keys() | METHOD_CASES.keys() == FACTS.keys()
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
+from verify.author.methods import ConvexSet, operator_classes
 from verify.author.notation import (
     Expr,
     Indexed,
@@ -22,6 +23,7 @@ from verify.author.notation import (
 from verify.kernel.theory import QUALITIES
 from verify.terms import (
     SCALAR,
+    Add,
     At,
     Definition,
     Family,
@@ -29,13 +31,18 @@ from verify.terms import (
     Has,
     Is,
     Minimizes,
+    MinimizesOver,
     Node,
+    OperatorIs,
     Prop,
     Recurrence,
+    Region,
+    SetIs,
     Shape,
     ShapeError,
     Sym,
     conjuncts,
+    fresh,
     rel,
     variables,
 )
@@ -152,15 +159,37 @@ class Declarations:
             self.assume(order)
         return made
 
+    def operator(self, name: str, *, dim: Value = DIMENSION, **classes: Value | bool) -> Map:
+        """Any map from vectors to vectors of the classes named, such as monotone=True or lipschitz=L."""
+        made = self._declare(Function(latex_name(name), _column(dim), _column(dim)))
+        members = operator_classes(made, classes)
+        constants = [each.constant for each in members if isinstance(each, OperatorIs) and each.constant]
+        self.assume(*[rel(each, ">", 0) for each in constants if each.free], *members)
+        return Map(made)
+
+    def convex_set(self, name: str, *, dim: Value = DIMENSION, diameter: Value | None = None) -> ConvexSet:
+        """Any closed convex set that is not empty."""
+        made = self._declare(Region(latex_name(name), _column(dim)))
+        self.assume(SetIs(made, "closed convex"))
+        if diameter is not None:
+            self.assume(SetIs(made, "of diameter", term_of(diameter)))
+        return ConvexSet(made)
+
     def define(self, name: str, parameters: Expr | Sequence[Expr], formula: Value) -> Map:
         """The function that a formula gives, of one or more of its symbols."""
         symbols = parameters if isinstance(parameters, Sequence) else [parameters]
         return Map(Definition(latex_name(name), tuple(map(symbol_of, symbols)), term_of(formula)))
 
-    def minimizer(self, f: Map, name: str = "x_star") -> Expr:
-        """A global minimiser of f, taken to exist by the claims that follow."""
-        point = self._declare(Sym(latex_name(name), function_of(f).domain))
-        self.assume(Minimizes(point, f.function))
+    def minimizer(self, f: Map | Sequence[Map], name: str = "x_star", *, over: ConvexSet | None = None) -> Expr:
+        """A minimiser of f, or of the sum of several, taken to exist by the claims that follow."""
+        function, *others = map(function_of, f if isinstance(f, list | tuple) and f else [f])
+        point, z = (
+            self._declare(Sym(latex_name(name), function.domain)),
+            fresh(Sym("z", function.domain), function, *others),
+        )
+        if others:
+            function = Definition("", (z,), Add(tuple(each(z) for each in (function, *others))))
+        self.assume(Minimizes(point, function) if over is None else MinimizesOver(point, function, over.region))
         return Expr(point)
 
 

@@ -14,9 +14,10 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
 
 from verify.author.declarations import Declarations, latex_name
 from verify.author.dependence import HiddenDependence, with_dependence_shown
+from verify.author.methods import ConvexSet
 from verify.author.notation import Expr, Indexed, Map, Value, related, statement, symbol_of, term_of
 from verify.claims.obligation import Hints, LemmaUse, Obligation
-from verify.terms import Claim, Family, Node, Prop, Relation, ShapeError, Term, conjuncts, variables
+from verify.terms import Claim, Family, Node, Prop, Region, Relation, ShapeError, Term, conjuncts, variables
 from verify.terms.printing.text import text
 
 Rows: TypeAlias = str | Sequence[str]
@@ -31,7 +32,7 @@ class Statement:
     obligation: Obligation
     bindings: tuple[tuple[Node, Node], ...] = ()
 
-    def where(self, **values: Value | Map | Indexed) -> Statement:
+    def where(self, **values: Value | Map | Indexed | ConvexSet) -> Statement:
         """The claim with its variables, by their declared names, replaced. Those left out stand for themselves."""
         free = variables(self.obligation.claim) if self.obligation.claim else []
         bindings = []
@@ -151,11 +152,15 @@ def _hints(guidance: Mapping[str, Any]) -> Hints:
     )
 
 
-def _node_of(value: Value | Map | Indexed) -> Node:
+def _node_of(value: Value | Map | Indexed | ConvexSet) -> Node:
+    if isinstance(value, ConvexSet):
+        return value.region
     return value.function if isinstance(value, Map) else value.family if isinstance(value, Indexed) else term_of(value)
 
 
 def _sort(node: Node) -> str:
+    if isinstance(node, Region):
+        return "a set"
     return "a family" if isinstance(node, Family) else "a value" if isinstance(node, Term) else "a function"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
-from verify.terms import At, Definition, Function, Node, Prop, Sym, Term, substitute
+from verify.terms import At, Definition, Function, Node, Prop, Region, Sym, Term, substitute
 from verify.terms.node import nodes_in
 
 T = TypeVar("T")
@@ -92,7 +92,11 @@ class Proof(Node):
 
 @dataclass(frozen=True, eq=False)
 class Samples(Node):
-    """A function known at finitely many points, each row (point, gradient, value) made of constant terms."""
+    """A function known at finitely many points, each row (point, gradient, value) made of constant terms.
+
+    A convex function may list a point once for each subgradient. For a set the rows are (point, normal, 0), and for an
+    operator (point, image, 0).
+    """
 
     rows: tuple[tuple[Term, Term, Term], ...]
 
@@ -105,7 +109,7 @@ class Witness(Node):
     """
 
     values: tuple[tuple[Sym | At, Term], ...]
-    functions: tuple[tuple[Function, Definition | Samples], ...] = ()
+    functions: tuple[tuple[Function | Region, Definition | Samples], ...] = ()
     proofs: tuple[tuple[Prop, Proof], ...] = ()  # of hypotheses at these values, where evaluation cannot decide
 
     def put_into(self, statement: T) -> T:

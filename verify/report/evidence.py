@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
 from verify.kernel.proof.witness import check_witness
 from verify.report.sides import written_sides
-from verify.terms import At, Claim, Definition, Function, Node, Sym
+from verify.terms import At, Claim, Definition, Function, Node, Region, Sym
 from verify.terms.printing.latex import latex, latex_declaration
 from verify.terms.printing.text import text
 
@@ -25,20 +25,26 @@ def readable_witness(claim: Claim, witness: Witness) -> Readable:
 
 
 def readable_values(point: Witness) -> dict[str, str]:
-    shown = [(name, text(value)) for name, value in point.values] + [(f, _function(it)) for f, it in point.functions]
+    shown = [(name, text(value)) for name, value in point.values] + [(f, _function(f, it)) for f, it in point.functions]
     alike = Counter(text(name) for name, _ in shown)
     return {text(name) if alike[text(name)] == 1 else _in_full(name): value for name, value in shown}
 
 
-def _in_full(name: Sym | At | Function) -> str:
+def _in_full(name: Sym | At | Function | Region) -> str:
     """For names that would print alike."""
     variable = name.family if isinstance(name, At) else name
     return latex(name) if isinstance(variable, Definition) else f"{latex(name)} ({latex_declaration(variable)})"
 
 
-def _function(meaning: Definition | Samples) -> str:
+def _function(f: Function | Region, meaning: Definition | Samples) -> str:
     if isinstance(meaning, Definition):
         return f"{', '.join(map(text, meaning.params))} ↦ {text(meaning.body)}"
+    if isinstance(f, Region):
+        corners = (f"{text(point)} with the normal {text(normal)}" for point, normal, _ in meaning.rows)
+        return "the convex hull of " + "; ".join(corners)
+    if f.codomain != (1, 1):
+        images = (f"{text(point)} to {text(image)}" for point, image, _ in meaning.rows)
+        return "an operator of its class that takes " + "; ".join(images)
     rows = (f"value {text(value)} and gradient {text(slope)} at {text(point)}" for point, slope, value in meaning.rows)
     return "a function of its class with " + "; ".join(rows)
 

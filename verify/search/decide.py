@@ -19,6 +19,7 @@ from verify.terms import FALSE, Claim, Recurrence, Sym
 from verify.terms.printing.text import text
 
 BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
+SPECIAL_CASE = "The kernel accepted a certificate, and yet the claim fails on a run of its method."
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "best_constant"),
     *("lower_witness", "lower_certificate"),
@@ -173,6 +174,8 @@ class Inquiry:
         if trials.witness is not None:
             return self._explained(trials.witness, inconsistent=result.verdict == "proved")
         result = replace(result, trials=trials.count, closest=trials.closest, plots=trials.plots)
+        if trials.special_case_fails and result.verdict == "proved":
+            return replace(result, verdict="open", reason=SPECIAL_CASE, inconsistent=True)
         if result.verdict != "tested":
             return self._with_slack(result)
         if trials.doubts:

@@ -14,8 +14,9 @@ from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.least import check_lower_end, none_below
 from verify.search.budget import Budget, Share, within
 from verify.search.checks import checked_witness
+from verify.search.methods import is_run, uses_methods
 from verify.search.prove import MOST_EFFORT, find_proof
-from verify.terms import FALSE, Claim, Recurrence, Sym
+from verify.terms import FALSE, Claim, Sym
 
 if TYPE_CHECKING:
     from verify.search.worst_case import LeastConstant
@@ -50,7 +51,7 @@ class Schedule:
         from verify.search.worst_case import is_fixed
 
         fixed = is_fixed(claim) and not self.obligation.hints.lemmas
-        if fixed and any(isinstance(each, Recurrence) for each in claim.hypotheses):
+        if fixed and (is_run(claim) or uses_methods(claim)):
             yield self._worst_case
         yield self.witness
         thorough = partial(self.witness, thorough=True)
@@ -74,7 +75,7 @@ class Schedule:
         example, prove = self.obligation.hints.example, _quick_proof if thorough else None
         search = partial(find_witness, claim, self.options.seed, example=example, thorough=thorough, prove=prove)
         share = self.budget.witness
-        if not thorough:
+        if not thorough or uses_methods(claim):
             return share.run(search)
         near, was_cut_short = share.run(search, NEAR * (share.limit - share.spent)), share.cut_short
         found = near or share.run(partial(far_point, claim, checked_witness))
@@ -92,9 +93,11 @@ class Schedule:
 
     def instance(self, claim: Claim) -> Witness | None:
         from verify.search.stress import find_instance
+        from verify.search.worst_case import instance
 
         share = self.budget.instance
-        return share.run(partial(find_instance, claim, self.options.seed, _quick_proof, share.limit / 2))
+        found = share.run(partial(instance, claim), share.limit / 4) if uses_methods(claim) or is_run(claim) else None
+        return found or share.run(partial(find_instance, claim, self.options.seed, _quick_proof, share.limit / 2))
 
     def contradiction(self, claim: Claim) -> Proof | None:
         search = partial(find_proof, claim.replace(goal=FALSE), Hints(), refute=counterexample)

@@ -223,9 +223,9 @@ class Context:
             case t.Is(u, "integer") if is_integer(self.algebra.value(u)):
                 return Reason("identity")
         for known in self.hypotheses:
-            if type(known) is type(prop) and self._follows(prop, known):
+            if (type(known) is type(prop) or isinstance(known, t.Predicate)) and self._follows(prop, known):
                 return Reason("notion", (known,))
-        criteria = notion_of(prop).criteria(prop) if isinstance(prop, t.Is | t.Has) else []
+        criteria = notion_of(prop).criteria(prop) if isinstance(prop, t.Is | t.Has | t.Predicate) else []
         return next(
             filter(None, (self._by(each, ground="notion") for each in criteria if not self.missing(each))), None
         )
@@ -249,7 +249,15 @@ class Context:
                 return same_function(f, g) and same(u, v)
             case t.Belongs(u, region), t.Belongs(v, other):
                 return region is other and same(u, v)
-        return isinstance(known, t.Is | t.Has) and any(
+            case t.MinimizesOver(u, f, region), t.MinimizesOver(v, g, other):
+                return region is other and same_function(f, g) and same(u, v)
+            case t.Subgradient(r, f, u), t.Subgradient(s, g, v) if f is g and same(u, v) and same(r, s):
+                return True
+            case (t.SetIs(f, _, a), t.SetIs(g, _, b)) | (t.OperatorIs(f, _, a), t.OperatorIs(g, _, b)) if (
+                f is g and prop.fields[1] == known.fields[1]
+            ):
+                return same(a, b)
+        return isinstance(known, t.Is | t.Has | t.Predicate) and any(
             self._follows(prop, each) for each in notion_of(known).implies(known)
         )
 

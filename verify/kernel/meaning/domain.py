@@ -7,7 +7,7 @@ from verify import terms as t
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.theory.ranges import between, for_every, for_every_entry, integers
-from verify.kernel.theory.table import notion_of, operator_of
+from verify.kernel.theory.table import notion_of, operator_of, relationship_of
 
 
 class Domain:
@@ -22,6 +22,10 @@ class Domain:
 
     def _of(self, *nodes: t.Node) -> list[t.Prop]:
         return [condition for node in nodes for condition in self.conditions(node)]
+
+    def _everywhere(self, f: t.Definition, within: t.Node) -> list[t.Prop]:
+        z = t.fresh(t.Sym("z", f.domain), within)
+        return [t.ForAll(z, each) for each in self._of(f(z))]
 
     def _conditions(self, node: t.Node) -> list[t.Prop]:
         if isinstance(node, t.Is | t.Has):
@@ -38,9 +42,13 @@ class Domain:
             case t.Grad(t.Definition() as f, at) | t.Hess(t.Definition() as f, at):
                 return self._of(f(at), unfolded(node) or node)
             case t.Has(t.Definition() as f) | t.Minimizes(_, t.Definition() as f):
-                z = t.fresh(t.Sym("z", f.domain), node)
                 others = [child for child in node.children if child is not f]
-                return [*self._of(*others), *[t.ForAll(z, each) for each in self._of(f(z))]]
+                return [*self._of(*others), *self._everywhere(f, node)]
+            case t.Predicate() | t.Prox() | t.Resolvent() | t.NearestSubgradient():
+                formulas = [each for each in node.children if isinstance(each, t.Definition)]
+                others = [each for each in node.children if each not in formulas]
+                whole = [each for f in formulas for each in self._everywhere(f, node)]
+                return [*self._of(*others), *whole, *_own(node)]
             case t.Fold(_, index, first, last, body) | t.Every(index, first, last, body):
                 nonempty = [t.rel(first, "<=", last)] * (isinstance(node, t.Fold) and node.op in ("min", "max"))
                 ends = [*self._of(first, last), *integers(first, last), *nonempty]
@@ -77,6 +85,8 @@ def _own(node: t.Node) -> list[t.Prop]:
             return []
         case t.Rel() | t.Is() | t.Has() | t.Minimizes() | t.Belongs() | t.Or() | t.Not() | t.Iff():
             return []
+        case t.Predicate():
+            return relationship_of(node).conditions(node)
         case t.Operation():
             return operator_of(node).conditions(node)
         case t.Div(_, t.Num(value)) if value:

@@ -56,10 +56,17 @@ class Point(Scope):
             case t.At():
                 raise Rejected("a member is given at a whole number, or once at a symbol for all the others")
 
-    def _rows(self, f: t.Function, given: Samples) -> list[Row]:
-        if f.codomain != t.SCALAR:
-            raise Rejected("a table holds a real-valued function")
-        shapes = (f.domain, f.domain, t.SCALAR)
+    def table(self, of: t.FunctionOrSet) -> list[Row]:
+        if isinstance(of, t.Definition) or of not in self.samples:
+            raise Undecided(f"the steps and points of {text(of)} are evaluated only in a table")
+        self.spend(len(self.samples[of]))
+        return self.samples[of]
+
+    def _rows(self, f: t.Function | t.Region, given: Samples) -> list[Row]:
+        if isinstance(f, t.Function) and f.codomain not in (t.SCALAR, f.domain):
+            raise Rejected("a table holds a real-valued function, an operator or a set")
+        space = f.element if isinstance(f, t.Region) else f.domain
+        shapes = (space, space, t.SCALAR)
         rows = [[self.constant(*pair, self) for pair in zip(row, shapes, strict=True)] for row in given.rows]
         return [(at, gradient, value[0][0]) for at, gradient, value in rows]
 
@@ -132,7 +139,10 @@ class Point(Scope):
             case Samples():
                 self.spend(len(self.samples[f]))
                 for place, gradient, number in self.samples[f]:
-                    if kind is not t.Hess and grids.equal(place, at):
+                    if f.codomain != t.SCALAR:
+                        if kind is t.Apply and grids.equal(place, at):
+                            return gradient
+                    elif kind is not t.Hess and grids.equal(place, at):
                         return gradient if kind is t.Grad else ((number,),)
                 raise Undecided(f"the table of {text(f)} does not give all that the claim needs")
         raise Rejected(f"the witness gives no function for {text(f)}")

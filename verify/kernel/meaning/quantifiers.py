@@ -14,7 +14,8 @@ from verify import terms as t
 from verify.kernel.exact import grids, reals
 from verify.kernel.exact.reals import Real, Undecided, Undefined, compare
 from verify.kernel.theory.notions import bounds_of, meaning
-from verify.kernel.theory.table import class_of
+from verify.kernel.theory.subgradients import known_slopes
+from verify.kernel.theory.table import class_of, relationship_of
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.evaluate import Scope
@@ -38,6 +39,14 @@ def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
             return _tends(scope, prop)
         case t.Has(f) if f not in scope.point.samples:
             return _member(scope, prop)
+        case t.Predicate():
+            with suppress(Undecided):
+                if relationship_of(prop).confirmed(scope, prop):
+                    return True
+        case t.Belongs(point, region) if known_slopes(scope, region, point):
+            return True
+        case t.Minimizes(best, t.Definition() as f) if not f.free.isdisjoint(scope.point.samples):
+            return scope.truth(t.Subgradient(t.zero(best.shape), f, best))
         case t.Minimizes(best, f):
             with suppress(Undecided):
                 if scope.truth(t.And((t.Rel(t.Grad(f, best), "=", t.zero(best.shape)), t.Has(f, "convex")))):

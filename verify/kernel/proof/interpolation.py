@@ -35,11 +35,11 @@ def check_samples(point: Point, f: Function, hypotheses: list[Prop]) -> list[Pro
     ]
     numbers = [x for row in rows for x in (*row.point, *row.gradient)]
     point.spend(len(rows) * len(numbers) * (1 + max(map(length, numbers), default=0) // 512) // 2)
-    for a, b in combinations(rows, 2):
-        _need(any(compare(x, "!=", y) for x, y in zip(a.point, b.point, strict=True)), "lists a point twice")
     lower, upper, slopes = ([*map(point.number, each)] for each in (known.least, known.greatest, known.steepest))
     low, high = extreme("max", lower) if lower else None, extreme("min", upper) if upper else None
     convex = low is not None and bool(compare(low, ">="))
+    for a, b in () if convex else combinations(rows, 2):  # the tests below make a convex one agree with itself
+        _need(any(compare(x, "!=", y) for x, y in zip(a.point, b.point, strict=True)), "lists a point twice")
     differentiable = known.derivatives > 0 or not convex  # only a convex function has subgradients
     if low is None and high is None:
         _check_free(rows, best, slopes)

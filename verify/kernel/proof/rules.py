@@ -90,12 +90,16 @@ def _parts(context: Context, prop: t.Prop) -> list[Goal]:
     raise Rejected("the goal has no parts")
 
 
+def _computed(prop: t.Prop) -> bool:
+    return isinstance(prop, t.Rel) and not prop.free and bool(holds(prop))
+
+
 def _consequence(context: Context, source: Source, lemmas: Mapping[str, t.Claim]) -> tuple[list[t.Prop], t.Prop]:
     origin = source
     while isinstance(origin, Instance):
         origin = origin.source
     cited = origin.prop if isinstance(origin, Known) and origin.prop not in context.hypotheses else t.TRUE
-    if context.missing(cited) or not context.evident(cited):
+    if context.missing(cited) or not (_computed(cited) or context.evident(cited)):
         raise Rejected("a statement cited as known is not evident")
     statement = statement_of(source, lemmas)
     if any(each not in context.hypotheses and context.missing(each) for each in (*arguments_of(source), statement)):

@@ -11,6 +11,7 @@ from verify.kernel.exact.grids import Grid
 from verify.kernel.exact.reals import Undecided, Undefined
 from verify.kernel.meaning.point import PRECISIONS, Point
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.extension import check_operator, check_set
 from verify.kernel.proof.hypotheses import check_hypotheses
 from verify.kernel.proof.interpolation import check_samples
 from verify.kernel.proof.recurrences import check_recurrences
@@ -75,12 +76,17 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
 
 def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
     for f, given in point.functions.items():
-        if isinstance(given, t.Definition):
+        if isinstance(f, t.Region):
+            if isinstance(given, t.Definition):
+                raise Rejected("a set is given by a table")
+            point.known.update(dict.fromkeys(check_set(point, f, hypotheses), True))
+        elif isinstance(given, t.Definition):
             z = t.Sym("z", f.domain)
             if point.size(given.domain) != point.size(f.domain) or not point.truth(t.ForAll(z, t.Rel(f(z), "=", f(z)))):
                 raise Rejected(f"the formula for {text(f)} does not have a value at every point")
         else:
-            point.known.update(dict.fromkeys(check_samples(point, f, hypotheses), True))
+            check = check_samples if f.codomain == t.SCALAR else check_operator
+            point.known.update(dict.fromkeys(check(point, f, hypotheses), True))
 
 
 def _check_proofs(point: Point, witness: Witness) -> None:

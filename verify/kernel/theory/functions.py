@@ -251,6 +251,11 @@ def class_constants(f: AnyFunction, mu: Term, L: Term) -> Prop:
     return given(_strong(f, mu), _smooth(f, L), rel(mu, "<=", L))
 
 
+@fact("no Lipschitz function on the whole space is strongly convex", NESTEROV)
+def linear_growth(f: AnyFunction, mu: Term, G: Term) -> Prop:
+    return given(Has(f, "strongly convex", mu), Has(f, "lipschitz", G), rel(mu, "<=", 0))
+
+
 @fact(
     "the gradients of a Lipschitz function are bounded",
     CALCULUS,

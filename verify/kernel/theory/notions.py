@@ -15,7 +15,7 @@ from verify.kernel.theory.table import class_of, notion_of
 def meaning(prop: t.Prop) -> t.Prop | None:
     """An equivalent statement one level plainer, or None for a notion that is primitive."""
     match prop:
-        case t.Has() | t.Is():
+        case t.Has() | t.Is() | t.Predicate():
             spell_out = notion_of(prop).definition
             return None if spell_out is None else spell_out(prop)
         case t.Minimizes(point, f):
@@ -38,7 +38,7 @@ def opened(claim: t.Claim) -> t.Claim:
             return opened(t.Claim(claim.hypotheses, t.substitute(body, {symbol: t.fresh(symbol, claim)})))
         case t.Implies(premise, conclusion):
             return opened(t.Claim((*claim.hypotheses, *t.conjuncts(premise)), conclusion))
-        case t.Has() | t.Minimizes() | t.Recurrence() if (plainer := meaning(goal)) is not None:
+        case t.Has() | t.Minimizes() | t.Recurrence() | t.OperatorIs() if (plainer := meaning(goal)) is not None:
             return opened(t.Claim(claim.hypotheses, plainer))
     return claim
 

@@ -50,6 +50,14 @@ class Quality(Notion):
 
 
 @dataclass(frozen=True)
+class Relationship(Notion):
+    """The meaning of a `t.Predicate`."""
+
+    conditions: Callable[[Any], list[t.Prop]]  # under which it has a value
+    confirmed: Callable[[Scope, Any], bool]  # at a witness; where it is not, the definition is evaluated
+
+
+@dataclass(frozen=True)
 class Bounds:
     """On the curvature along every line, on the slope, and on how many derivatives there are at least."""
 

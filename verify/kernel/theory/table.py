@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory import analysis, arrays, elementary, functions, logic, matrices, order
-from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, TrustedFact
+from verify.kernel.theory import analysis, arrays, elementary, functions, logic, matrices, monotone, order, subgradients
+from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, Relationship, TrustedFact
 
 R = TypeVar("R", bound=Operator | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
+THEORIES += (subgradients.THEORY, monotone.THEORY)
 
 
 def by_name(records: Iterable[R]) -> Mapping[str, R]:
@@ -24,6 +25,7 @@ def by_name(records: Iterable[R]) -> Mapping[str, R]:
 OPERATORS: Mapping[str, Operator] = by_name(each for theory in THEORIES for each in theory.operators)
 QUALITIES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, Quality))
 CLASSES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, FunctionClass))
+RELATIONSHIPS = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, Relationship))
 
 
 def operator_of(use: t.Operation) -> Operator:
@@ -45,5 +47,13 @@ def class_of(member: t.Has) -> FunctionClass:
     return known
 
 
-def notion_of(statement: t.Is | t.Has) -> Notion:
+def relationship_of(statement: t.Predicate) -> Relationship:
+    if statement.notion not in RELATIONSHIPS:
+        raise Rejected(f"the notion {statement.notion!r} is not known")
+    return RELATIONSHIPS[statement.notion]
+
+
+def notion_of(statement: t.Is | t.Has | t.Predicate) -> Notion:
+    if isinstance(statement, t.Predicate):
+        return relationship_of(statement)
     return quality_of(statement) if isinstance(statement, t.Is) else class_of(statement)

@@ -12,7 +12,7 @@ from verify.read.formats.blocks import Span
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Tokens
-from verify.terms import Definition, Family, Function, Prop, Shape, Term
+from verify.terms import Definition, Family, Function, Prop, Region, Shape, Term
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Defined:
     for_shapes: Callable[[tuple[Shape, ...]], Definition]  # an undeclared parameter takes the shape of its argument
 
 
-Meaning: TypeAlias = Term | Family | Function | Defined
+Meaning: TypeAlias = Term | Family | Function | Region | Defined
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from verify.read import vocabulary as v
 from verify.read.context.line_text import LineText
-from verify.read.context.qualities import Described, qualities
+from verify.read.context.qualities import Described, qualities, set_qualities
 from verify.read.errors import Unreadable
 from verify.read.syntax.clauses import Clause, rows
 from verify.read.syntax.names import Name, names_of
@@ -39,6 +39,15 @@ class Optimum:
     names: list[Name]
     function: Tree
     is_greatest: bool
+    over: Tree | None = None
+
+
+@dataclass(frozen=True)
+class LetSet:
+    names: list[Name]
+    space: Tree
+    qualities: list[str]
+    diameter: Tree | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,7 @@ class Define:
     left: Tree
     body: Tree
     range: Tokens = ()  # what follows `for`
+    is_choice: bool = False  # the body is a set, and the member is any point of it
 
 
 @dataclass(frozen=True)
@@ -93,7 +103,7 @@ class Reset:
     pass
 
 
-Line: TypeAlias = Let | Optimum | Define | Assume | Describe | Unread
+Line: TypeAlias = Let | LetSet | Optimum | Define | Assume | Describe | Unread
 
 
 def read_line(text: LineText) -> list[Line] | Marks | Reset:
@@ -144,7 +154,15 @@ def _let(text: LineText) -> Iterator[Line]:
         if len(parts) > 1:
             raise Unreadable("a minimiser is global, and takes no further conditions")
         names = names_of(parse(split(head.tokens(), r"\in")[0]))
-        yield Optimum(names, parse(parts[0][1].tokens()), "max" in parts[0][0])
+        (_, function), *over = parts[0][1].cut("over|on")
+        if len(over) > 1:
+            raise Unreadable("a minimiser is over one set")
+        yield Optimum(
+            names, parse(function.tokens()), "max" in parts[0][0], parse(over[0][1].tokens()) if over else None
+        )
+        return
+    if len(subset := split(head.tokens(), r"\subseteq", r"\subset")) == 2 and [word for word, _ in parts] == ["be"]:
+        yield LetSet(names_of(parse(subset[0])), parse(subset[1]), *set_qualities(parts[0][1]))
         return
     described = [each for word, part in parts if word == "be" for each in qualities(part)]
     ranges = [span for word, part in parts if word.startswith("for") for span in _ranges(part.tokens())]
@@ -204,6 +222,9 @@ def _ranges(tokens: Tokens) -> list[Tokens]:
 def _define(text: LineText) -> Iterator[Line]:
     (_, head), *parts = text.cut(FOR)
     tokens = head.tokens()
+    if len(chosen := split(tokens, r"\in")) == 2 and find(tokens, {"=", v.DEFINED}) is None:
+        yield Define(parse(chosen[0]), parse(chosen[1]), parts[0][1].tokens() if parts else (), is_choice=True)
+        return
     several = split(tokens, ",", ";")
     for each in several if all(find(part, {"=", v.DEFINED}) for part in several) else [tokens]:
         yield definition(each, parts[0][1].tokens() if parts else ())

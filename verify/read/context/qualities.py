@@ -30,7 +30,13 @@ MATRICES: dict[str, str] = {
     "non singular": "invertible",
 }
 SIGNS: dict[str, Relation] = {"positive": ">", "non negative": ">=", "negative": "<", "non zero": "!="}
-KNOWN = (*CLASSES, *MATRICES, *SIGNS, "orthogonal", "unit")
+OPERATORS = {
+    "strongly monotone": "strongly monotone",
+    "monotone": "monotone",
+    "co coercive": "cocoercive",
+    "non expansive": "nonexpansive",
+}
+KNOWN = (*CLASSES, *OPERATORS, *MATRICES, *SIGNS, "orthogonal", "unit")
 SPELLINGS = "|".join(f"({words.replace(' ', '[ -]?')})" for words in KNOWN)
 WORD = re.compile(rf"(?<![A-Za-z\\])(?:{SPELLINGS})\b", re.IGNORECASE)
 FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vector)(?![^\s,.]))*")
@@ -49,10 +55,22 @@ def qualities(line: LineText) -> list[Described]:
         before = line.part(filler.end(), word.start() if word else None)
         name = KNOWN[word.lastindex - 1] if word and word.lastindex else ""
         constant = before.text.rstrip()
-        if bool(constant) != (CLASSES.get(name) in WITH_CONSTANT) or (constant and not constant.endswith("-")):
+        if bool(constant) != (CLASSES.get(name) in WITH_CONSTANT or name in ("strongly monotone", "co coercive")) or (
+            constant and not constant.endswith("-")
+        ):
             known = r"convex, concave, differentiable, L-smooth, \mu-strongly convex, G-Lipschitz, symmetric, "
             raise Unreadable(f"cannot read `{line.text.strip()}`; write {known}positive definite or invertible")
         if word:
             found.append(Described(name, parse(before.part(0, len(constant) - 1).tokens()) if constant else None))
             start = word.end()
     return found
+
+
+def set_qualities(line: LineText) -> tuple[list[str], Tree | None]:
+    """Those of a set, and its diameter."""
+    (_, head), *width = line.cut("(?:of|with) diameter(?: at most)?")
+    words = set(re.findall(r"[^\s,.]+", head.text.lower())) - {"a", "and", "set", "nonempty", "non-empty"}
+    words = words - {"compact"} | ({"closed", "bounded"} if "compact" in words else set())
+    if words - {"bounded"} != {"closed", "convex"} or len(width) > 1:
+        raise Unreadable(f"cannot read `{line.text.strip()}`; write closed, convex, and perhaps of diameter D")
+    return ["closed convex", *words & {"bounded"}], parse(width[0][1].tokens()) if width else None

@@ -16,6 +16,7 @@ from verify.read.context.entries import (
 from verify.read.context.lines import Let, Optimum
 from verify.read.context.qualities import Described
 from verify.read.context.scope import Scope
+from verify.read.context.steps import named
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.folds import Range, index_range
@@ -36,11 +37,13 @@ from verify.read.syntax.ranges import written_range
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
     Script,
+    Sum,
     Tree,
 )
 from verify.read.tex.tokens import Tokens, spell, texts
 from verify.terms import (
     SCALAR,
+    Add,
     AnyFunction,
     Definition,
     Every,
@@ -50,7 +53,9 @@ from verify.terms import (
     Implies,
     Kind,
     Minimizes,
+    MinimizesOver,
     Prop,
+    Region,
     Sym,
     Term,
     fresh,
@@ -133,11 +138,11 @@ def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Res
 def _function(p: Cursor, let: Let, domain: Space, label: str) -> Resolved:
     assert let.codomain is not None
     values = read_set(p, let.codomain)
-    if values.shape != SCALAR or let.ranges:
+    if values.shape not in (SCALAR, domain.shape) or let.ranges:
         raise Unreadable("an unknown function must be a single one with real values; give others by `define`")
     if let.described and domain != Space(domain.shape):
         raise Unreadable(r"a function of a class must be defined on all of \mathbb{R}^n")
-    function = Function(label, domain.shape)
+    function = Function(label, domain.shape, values.shape)
     point = fresh(Sym("z", domain.shape), function, *(bound for _, bound in values.bounds), *values.members)
     within = [Hypothesis(ForAll(point, each), is_structural=True) for each in values.membership(function(point))]
     return Resolved(function, (*within, *of_function(p, function, let.described)), values.doubt)
@@ -207,16 +212,29 @@ def named_function(p: Cursor, tree: Tree) -> AnyFunction | None:
     return found.meaning if isinstance(found.meaning, Function) else None
 
 
+def _objective(p: Cursor, tree: Tree) -> AnyFunction:
+    """A declared function, or a sum of such."""
+    parts = tree.terms if isinstance(tree, Sum) and set(texts(tree.signs)) == {"+"} else (tree,)
+    functions = [f for part in parts if (f := named_function(p, part)) is not None]
+    if len(functions) < len(parts):
+        raise Unreadable("only a declared function can be minimised", tree.start)
+    point = fresh(Sym("z", functions[0].domain), *functions)
+    return Definition("", (point,), Add(tuple(f(point) for f in functions))) if parts[1:] else functions[0]
+
+
 def declare_optimum(scope: Scope, line: Optimum, origin: Origin) -> None:
     def resolve(entry: Entry) -> Resolved:
         assert entry.name is not None
-        if (function := named_function(elaborator(scope), line.function)) is None:
-            raise Unreadable("only a declared function can be minimised", line.function.start)
+        function = _objective(elaborator(scope), line.function)
         point = Sym(scope.label(entry, entry.name), function.domain)
         if line.is_greatest:
             other = fresh(Sym("z", function.domain), function)
             function = Definition("", (other,), -function(other))
-        return Resolved(point, (Hypothesis(Minimizes(point, function)),))
+        if line.over is None:
+            return Resolved(point, (Hypothesis(Minimizes(point, function)),))
+        if not isinstance(region := named(spine(line.over), scope), Region):
+            raise Unreadable("a minimiser is global, or over a declared set", line.over.start)
+        return Resolved(point, (Hypothesis(MinimizesOver(point, function, region)),))
 
     for name in line.names:
         scope.add(Entry("let", resolve, origin, name, name.key))

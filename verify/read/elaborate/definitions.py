@@ -69,6 +69,10 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
         raise Unreadable("the left side of a definition is a name, with its arguments in brackets", rest[0].start)
     parts = [part for group in rest if isinstance(group, Group) for part in items(group.inside, SEPARATORS)]
     script = next((s for s in name.scripts if _is_index(scope, s, line)), None)
+    if line.is_choice and (script is None or parts):
+        raise Unreadable(
+            r"`define` chooses the members of a sequence; for one point, write `let s \in …`", name.head[0]
+        )
     heading = Heading(name, script, parts)
     entry = Entry("define", partial(_resolve, scope, heading, line.body), origin, name, name.key)
     entry.body = Body(line.body, partial(_parameters, scope, heading, line.body))
@@ -120,9 +124,13 @@ def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) 
     name, key, abbreviation, index = entry.name, entry.key, entry.resolve, script.index.tokens
     assert name is not None and key is not None
     shift = int(index[2].text) if len(index) > 1 else 0
-    recursive = shift > 0 or any(n.family_key(s) == key for n in names_in(line.body) for s in n.scripts)
+    recursive = (
+        shift > 0 or line.is_choice or any(n.family_key(s) == key for n in names_in(line.body) for s in n.scripts)
+    )
     first = family_range(elaborator(scope), line.range)[1] if line.range and recursive else None
-    rule = Rule(name, script, shift, line.body, _absorbed(scope, name, script) if recursive else None, first)
+    rule = Rule(
+        name, script, shift, line.body, _absorbed(scope, name, script) if recursive else None, first, line.is_choice
+    )
 
     def first_members() -> list[Entry]:
         return [each for each in early_members(scope, rule).values() if each.role == "define"]

@@ -11,6 +11,7 @@ from verify.read.context.lines import (
     Define,
     Describe,
     Let,
+    LetSet,
     Line,
     Marks,
     Optimum,
@@ -21,6 +22,7 @@ from verify.read.context.lines import (
 )
 from verify.read.context.scope import Scope
 from verify.read.elaborate.assumptions import assume, assume_qualities
+from verify.read.elaborate.convex_sets import declare_set
 from verify.read.elaborate.declarations import declare, declare_optimum
 from verify.read.elaborate.definitions import define
 from verify.read.errors import Unreadable
@@ -46,6 +48,8 @@ def enter(line: Line, scope: Scope, origin: Origin) -> None:
     match line:
         case Let():
             declare(scope, line, origin)
+        case LetSet():
+            declare_set(scope, line, origin)
         case Optimum():
             declare_optimum(scope, line, origin)
         case Define():

@@ -9,7 +9,17 @@ from functools import reduce
 from verify.read import size_limits as limits
 from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
-from verify.read.elaborate import algebra, calculus, environments, folds, functions, indexing, relations, symbols
+from verify.read.elaborate import (
+    algebra,
+    calculus,
+    environments,
+    folds,
+    functions,
+    indexing,
+    methods,
+    relations,
+    symbols,
+)
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.dots import filled_sum
 from verify.read.errors import PastLimit, Unreadable
@@ -173,6 +183,8 @@ class Elaborator(Cursor):
     def atom(self) -> Term:
         if (indicator := environments.indicator(self)) is not None:
             return indicator
+        if (step := methods.atom(self)) is not None:
+            return step
         if (derivative := calculus.leibniz(self)) is not None:
             return derivative
         match item := self.item():

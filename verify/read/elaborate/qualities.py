@@ -3,10 +3,26 @@
 from __future__ import annotations
 
 from verify.read.context.entries import Hypothesis
-from verify.read.context.qualities import CLASSES, MATRICES, SIGNS, Described
+from verify.read.context.qualities import CLASSES, MATRICES, OPERATORS, SIGNS, Described
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
-from verify.terms import AnyFunction, Has, Identity, Is, Norm, Num, Prop, Rel, Term, rel, zero
+from verify.terms import (
+    ONE,
+    SCALAR,
+    AnyFunction,
+    Has,
+    Identity,
+    Is,
+    Norm,
+    Num,
+    OperatorIs,
+    Prop,
+    Rel,
+    Term,
+    rel,
+    value_shape,
+    zero,
+)
 
 
 def of_function(p: Cursor, function: AnyFunction, described: list[Described]) -> list[Hypothesis]:
@@ -14,6 +30,12 @@ def of_function(p: Cursor, function: AnyFunction, described: list[Described]) ->
     found: list[Hypothesis] = []
     constants: dict[str, Term] = {}
     for word, written in described:
+        if value_shape(function) != SCALAR and (word in OPERATORS or CLASSES.get(word) == "lipschitz"):
+            constant = ONE if word == "non expansive" else p.read(written) if written else None
+            quality = OPERATORS.get(word, "lipschitz").replace("nonexpansive", "lipschitz")
+            found.append(Hypothesis(OperatorIs(function, quality, constant), is_structural=True))
+            constants |= {} if constant is None else {quality: constant}
+            continue
         if word not in CLASSES:
             raise Unreadable(f"a function cannot be {word}")
         constant = p.read(written) if written else None

@@ -14,6 +14,7 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import fitted
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.indices import index_uses, offset
+from verify.read.elaborate.methods import chosen
 from verify.read.elaborate.sets import Space, read_set
 from verify.read.errors import Unreadable
 from verify.read.shapes.constraints import Constraints
@@ -60,6 +61,7 @@ class Rule:
     body: Tree
     space: Tree | None  # from an earlier `let` of the members
     first: int | None  # from `for t ≥ 1`
+    is_choice: bool = False
 
     @cached_property
     def early_keys(self) -> dict[int, Key]:
@@ -100,7 +102,7 @@ def resolve_sequence(scope: Scope, rule: Rule, entry: Entry) -> Resolved:
     counter = Sym(str(letter), kind="natural")
     p = elaborator(scope)
     p.bound = p.binding(letter, counter)
-    body = fitted(p.read(rule.body), shape)
+    body = chosen(p, rule.body, family, counter) if rule.is_choice else fitted(p.read(rule.body), shape)
     if body.shape != shape:
         raise Unreadable(f"the recurrence turns {describe(shape)} into {describe(body.shape)}")
     for given in early.values():

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.methods import choices
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import (
     names_in,
@@ -84,9 +86,12 @@ class Space:
     members: tuple[Term, ...] = ()  # of a finite set
     quality: str | None = None
     doubt: str = ""
+    holds: Callable[[Term], Prop] | None = None  # of a declared set, or one that a method picks from
 
     def constraints(self, value: Term) -> list[Prop]:
         """What membership says of a value that already has this shape and kind."""
+        if self.holds:
+            return [self.holds(value)]
         if self.quality:
             return [Is(value, self.quality)]
         if value.is_scalar:
@@ -148,6 +153,8 @@ def dimension(p: Cursor, tree: Tree) -> Term:
 
 
 def read_set(p: Cursor, tree: Tree) -> Space:
+    if (options := choices(p, tree)) is not None:
+        return Space(options.shape, holds=options.holds)
     base, scripts = _parts(tree)
     marks = [script for script in scripts if not _is_size(script)]
     signs = frozenset(script.label[1:] for script in marks)

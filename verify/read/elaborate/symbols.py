@@ -15,6 +15,7 @@ from verify.read.elaborate.indexing import (
     subscripts,
     undeclared,
 )
+from verify.read.errors import Unreadable
 from verify.read.syntax.names import (
     TRANSPOSES,
     Key,
@@ -34,6 +35,7 @@ from verify.terms import (
     Function,
     Identity,
     Pi,
+    Region,
     Sym,
     Term,
 )
@@ -44,6 +46,10 @@ def symbol(p: Cursor) -> Term:
         return _conventional(p)
     p.place = found.end
     meaning, rest = found.meaning, found.rest
+    if isinstance(meaning, Region):
+        raise Unreadable(
+            rf"{found.name} is a set, and is checked only after \in or in a projection", found.name.head[0]
+        )
     if isinstance(meaning, Function | Defined):
         return called(p, found)
     if isinstance(meaning, Term) and 1 not in meaning.shape and (entry := _raised_entry(p, found, meaning)) is not None:

@@ -11,6 +11,7 @@ from verify.read import vocabulary as v
 from verify.read.context.entries import Body, Defined, Entry, Resolved
 from verify.read.context.lookup import Naming, namings
 from verify.read.context.scope import Scope
+from verify.read.context.steps import lowest_over, written_step
 from verify.read.errors import Inherited
 from verify.read.shapes.solver import SCALAR_FIRST, Choice, Solver, is_unknown
 from verify.read.syntax import tree as t
@@ -107,6 +108,15 @@ class Constraints:
         return shape
 
     def factor(self, row: Spine, local: Local) -> Shape:
+        with suppress(Inherited):
+            if (step := written_step(row, self.scope)) is not None:
+                row.place += 2
+                for shape in self.arguments(row, local):
+                    self.solver.same(step.space, shape)
+                return SCALAR if step.kind == "bregman" else step.space
+            if (over := lowest_over(row, self.scope)) is not None:
+                row.place = len(row.items)
+                return over[1].element
         if (naming := self.naming(row, local)) is not None:
             return self.named(row, naming, local)
         match item := row.take():
@@ -252,9 +262,9 @@ class Constraints:
     def declared(self, row: Spine, naming: Naming, local: Local, points: list[Shape]) -> Shape:
         with suppress(Inherited):
             match self.scope.find(naming.key, naming.name.font):
-                case Function(domain=domain):
+                case Function(domain=domain, codomain=codomain):
                     points += [self.solver.same(domain, each) for each in self.arguments(row, local)]
-                    return SCALAR
+                    return codomain
                 case Term() if naming.indexed:
                     return SCALAR
                 case Term(shape=shape) | Family(size=shape):

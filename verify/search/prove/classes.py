@@ -12,7 +12,22 @@ from verify.kernel.theory.notions import bounds_of
 from verify.kernel.theory.triggers import AtPoints
 from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
-from verify.terms import ONE, AnyFunction, Apply, ForAll, Grad, Has, Hess, Minimizes, Norm, Prop, Term, Transpose, rel
+from verify.terms import (
+    ONE,
+    AnyFunction,
+    Apply,
+    ForAll,
+    Grad,
+    Has,
+    Hess,
+    Minimizes,
+    MinimizesOver,
+    Norm,
+    Prop,
+    Term,
+    Transpose,
+    rel,
+)
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
 
@@ -26,6 +41,11 @@ class Member:
     stated: tuple[Has, ...]
     points: list[Term]
     minimisers: list[Term]
+    constrained: list[Term]  # its minimisers over a set
+
+    @property
+    def best(self) -> Term | None:
+        return next(iter(self.minimisers + self.constrained), None)
 
     @property
     def mu(self) -> Term | None:
@@ -58,6 +78,7 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
     for f in dict.fromkeys(each.function for each in known):
         profile = Profile.of(f, known)
         minimisers = list(profile.minimisers)
+        over = [each.point for each in context.hypotheses if isinstance(each, MinimizesOver) and each.function is f]
         used = [
             u.args[0] if isinstance(u, Apply) else u.at
             for u in terms
@@ -66,10 +87,15 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
         used += [each for each in extra if each.shape == f.domain]
         if used or any(each in terms for each in minimisers):
             used += [each for each in terms if each.shape == f.domain and each.is_variable and len(used) < 2]
-            points = distinct(context, [*minimisers, *used])[:MOST_POINTS]
+            points = distinct(context, [*minimisers, *over, *used])[:MOST_POINTS]
             found.append(
                 Member(
-                    f, profile.said, profile.classes, sorted(points, key=lambda each: each in minimisers), minimisers
+                    f,
+                    profile.said,
+                    profile.classes,
+                    sorted(points, key=lambda each: each in minimisers),
+                    minimisers,
+                    over,
                 )
             )
     return found
@@ -119,7 +145,7 @@ def chords(context: Context, member: Member) -> Iterator[Source]:
     kinds = [each for each in member.stated if _speaks_of_segments(each)]
     for middle in member.points if kinds else ():
         for x, y in combinations([each for each in member.points if each is not middle], 2):
-            share = _share(context, middle - y, x - y)
+            share = share_of(context, middle - y, x - y)
             if share is not None and not any(map(context.evident, (rel(share, "<", 0), rel(share, ">", 1)))):
                 yield from (Instance(Fact("definition", (each,)), (x, y, share)) for each in kinds)
 
@@ -131,7 +157,7 @@ def _speaks_of_segments(member: Has) -> bool:
     return False
 
 
-def _share(context: Context, part: Term, whole: Term) -> Term | None:
+def share_of(context: Context, part: Term, whole: Term) -> Term | None:
     """The scalar by which `whole` is multiplied in `part`, read off the coefficients of one of its entries."""
     place = context.algebra.probes(whole)[:2]
     some, total = (context.algebra.entry(each, *place) for each in (part, whole))

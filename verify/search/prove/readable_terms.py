@@ -95,6 +95,8 @@ class Writer:
             case "value" | "grad" | "hess", (f, point):
                 at = self.atom(point)
                 return Apply(f, (at,)) if atom.kind == "value" else Grad(f, at) if atom.kind == "grad" else Hess(f, at)
+            case "Prox" | "Resolvent" | "NearestSubgradient" | "LinearMinimiser", (of, *parts):
+                return type(atom.term)(of, *map(self.atom, parts))  # type: ignore[call-arg]
             case "member", (family, position):
                 return At(family, self.scalar(position))
             case "entry", (whole, row, column):

@@ -15,6 +15,7 @@ from verify.search.prove.tactics import (
     generalising,
     induction,
     logic,
+    membership,
     rewriting,
     squares,
     sums,
@@ -63,6 +64,7 @@ FOR_CONTRADICTIONS: list[tuple[int, Tactic]] = [
     (1, cases.at_kinks),
 ]
 FOR_OTHERS: list[tuple[int, Tactic]] = [(0, constants.by_computing), (0, logic.by_form), (1, convergence.by_squeezing)]
+FOR_OTHERS += [(0, membership.by_steps), (0, membership.by_invariance)]
 
 
 def attack(search: Search, goal: Goal) -> Proof | None:

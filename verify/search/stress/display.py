@@ -21,15 +21,23 @@ DIGITS = (6, 12, 30)
 def show(claim: t.Claim, witness: Witness) -> Shown:
     finding = check_witness(claim, witness)
     listed = {name.family for name, _ in witness.values if isinstance(name, t.At) and isinstance(name.index, t.Num)}
+    stepped = {each.of for each in t.walk(claim) if isinstance(each, t.Step | t.Subgradient)}
     values = []
     for name, value in sorted(witness.values, key=lambda pair: getattr(pair[0], "kind", "") != "count"):
         rest = isinstance(name, t.At) and isinstance(name.index, t.Sym) and name.family in listed
         values.append((r"\text{every other } " * rest + latex(name), latex(value)))
     for f, given in witness.functions:
-        if isinstance(given, Samples):
+        if isinstance(f, t.Region) and isinstance(given, Samples):
+            corners = ", ".join(dict.fromkeys(latex(point) for point, _, _ in given.rows))
+            values.append((latex(f), rf"\operatorname{{conv}}\left\{{{corners}\right\}}"))
+        elif isinstance(given, Samples):
             for point, gradient, level in given.rows:
                 at = rf"{latex(f)}\left({latex(point)}\right)"
-                values += [(at, latex(level)), (rf"\nabla {at}", latex(gradient))]
+                if isinstance(f, t.Function) and f.codomain != t.SCALAR:
+                    values.append((at, latex(gradient)))
+                else:
+                    slope = rf"\text{{a subgradient in }} \partial {at}" if f in stepped else rf"\nabla {at}"
+                    values += [(at, latex(level))] * ((at, latex(level)) not in values) + [(slope, latex(gradient))]
         else:
             values.append((f"{latex(f)}({latex(given.params[0])})", latex(given.body)))
     sides = [[_side(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]

@@ -127,7 +127,7 @@ class _Recorder(Point):
     def __init__(self, witness: Witness, layout: Layout, batch: Batch) -> None:
         super().__init__(witness, layout.problem.recurrences.values())
         self.batch = batch
-        self.rows: dict[t.Function, list[tuple[grids.Grid, ...]]] = {f: [] for f in self.functions}
+        self.rows: dict[t.Function, list[tuple[grids.Grid, ...]]] = {f: [] for f in layout.functions}
 
     def call(self, kind: Callable[..., t.Term], f: t.Function, at: grids.Grid) -> grids.Grid:
         row = next((row for row in self.rows[f] if grids.equal(row[0], at)), None)

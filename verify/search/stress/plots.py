@@ -69,7 +69,9 @@ def witness_plot(claim: t.Claim, witness: Witness) -> Plot | None:
     """Along the steps of a run, or else along the first number that can move while the hypotheses hold."""
     problem = Problem(opened(claim))
     goal = problem.goal
-    functions = {f: given for f, given in witness.functions if isinstance(given, t.Definition)}
+    functions = {
+        f: given for f, given in witness.functions if isinstance(f, t.Function) and isinstance(given, t.Definition)
+    }
     if not isinstance(goal, t.Rel) or len(functions) < len(problem.classes):
         return None
     # A witness may leave out what its own point does not need, hence the KeyError.

@@ -14,6 +14,7 @@ from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.theory import opened
 from verify.search.budget import Share, count, spend
 from verify.search.checks import checked_instance, checked_witness
+from verify.search.methods import uses_methods
 from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.far import far_point
@@ -59,6 +60,8 @@ def find_witness(
     have no value or the sides may meet, to differences that floats can't see, and to a local search for narrow
     failures.
     """
+    if uses_methods(claim):  # its witnesses are tables, which the worst-case search makes
+        return None
     plain = opened(claim)
     rng = np.random.default_rng(abs(seed))
     judge = Judge(claim, checked_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)

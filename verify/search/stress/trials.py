@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -15,10 +15,12 @@ from verify.kernel.evidence import Witness
 from verify.kernel.theory import opened
 from verify.search.budget import steps_left, within
 from verify.search.checks import checked_witness
+from verify.search.methods import uses_methods
 from verify.search.stress.confirm import Judge, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout
 from verify.search.stress.margins import RELATIVE
+from verify.search.stress.methods import with_formulas
 from verify.search.stress.plots import run_plots
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.search import find_witness
@@ -37,6 +39,7 @@ class Trials:
     witness: Witness | None = None
     plots: tuple[Plot, ...] = ()
     doubts: int = 0  # clear failures in floats that the kernel could neither confirm nor clear
+    special_case_fails: bool = False  # the kernel refuted the claim with formulas for its steps, which is no witness
 
 
 def structures() -> SearchStrategy[Structure]:
@@ -80,6 +83,8 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     """Runs `options.examples` trials that meet the hypotheses, or fewer if one fails or they are hard to meet."""
     if options.examples <= 0:
         return Trials()
+    if uses_methods(claim):
+        return _with_formulas(claim, options)
     problem, seed = Problem(opened(claim)), abs(options.seed)
     rng, judge = np.random.default_rng(seed), Judge(claim, checked_witness, patience=6, stamina=2)
     lanes = min(max(options.examples // FEWEST_BATCHES, 8), LARGEST_BATCH)
@@ -106,3 +111,12 @@ def stress(claim: t.Claim, options: Options) -> Trials:
     nearest = (0.0 if closest < 10 * RELATIVE else float(closest)) if bounded else None
     doubts = 0 if isinstance(problem.goal, t.Tends) else judge.doubts  # slow convergence looks like none
     return Trials(count, nearest, None, run_plots(problem, rng) if bounded else (), doubts)
+
+
+def _with_formulas(claim: t.Claim, options: Options) -> Trials:
+    cases = list(with_formulas(opened(claim)))
+    runs = [stress(each, replace(options, examples=-(-options.examples // len(cases)))) for each in cases]
+    fails = any(each.witness is not None for each in runs)
+    closest = min((each.closest for each in runs if each.closest is not None), default=None)
+    doubts = fails + sum(each.doubts for each in runs)
+    return Trials(sum(each.count for each in runs), closest, None, runs[0].plots if runs else (), doubts, fails)

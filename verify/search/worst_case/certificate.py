@@ -17,6 +17,7 @@ from verify.search.worst_case.exact import Number, Vector, combined, difference,
 from verify.search.worst_case.forms import Array, Form
 from verify.search.worst_case.problem import Problem, smaller_and_larger
 from verify.search.worst_case.relaxation import Relaxation, Solution
+from verify.search.worst_case.roots import Squares, with_roots
 from verify.search.worst_case.units import Units
 
 # A multiplier counts as positive when it is this many times its partner in the worst case; their product is near 0.
@@ -33,7 +34,7 @@ def certificates(relaxation: Relaxation, solution: Solution, units: Units) -> It
             if multipliers is None:
                 break
             if _looks_right(relaxation, solution, multipliers):
-                yield _written(relaxation.problem, solution, multipliers, units)
+                yield from filter(None, [_written(relaxation.problem, solution, multipliers, units, axes)])
 
 
 def _faces(relaxation: Relaxation, solution: Solution) -> Iterator[tuple[list[int], list[Vector], float]]:
@@ -93,7 +94,9 @@ def _looks_right(relaxation: Relaxation, solution: Solution, multipliers: dict[i
     return bool(np.linalg.eigvalsh(rest)[0] > -1e-9)
 
 
-def _written(problem: Problem, solution: Solution, multipliers: dict[int, Number], units: Units) -> Proof:
+def _written(
+    problem: Problem, solution: Solution, multipliers: dict[int, Number], units: Units, axes: list[Vector]
+) -> Proof | None:
     small, large = smaller_and_larger(problem.relation)
     unit = combined([(1 + problem.squared, units.of(large - small))])
     used = [(value, solution.constraints[k]) for k, value in multipliers.items() if value]
@@ -103,7 +106,14 @@ def _written(problem: Problem, solution: Solution, multipliers: dict[int, Number
         if each.factors is not None
     ]
     rest = Form.sum([(mpq(1, 2), problem.goal), *[(-value / 2, each.form) for value, each in used]])
-    proof = Proof("combine", (t.ONE, *summands, *_squares(problem, rest, unit, units)))
+    squares = _squares(problem, rest, unit, units, axes)
+    if problem.evaluation.inexact:
+        if (exact := with_roots(problem, summands, squares, units.monomial(t.ONE, unit))) is None:
+            return None
+        summands = exact
+    elif squares:
+        summands.append(Summand(squares.weight, (Gram(squares.vectors, squares.matrix),)))
+    proof = Proof("combine", (t.ONE, *summands))
     if problem.squared:
         last = Proof("combine", (t.ONE, Summand(t.ONE, (Fact("compare squares", (small, large)),))))
         proof = Proof("have", (t.rel(small**2, "<=", large**2),), (proof, last))
@@ -112,16 +122,35 @@ def _written(problem: Problem, solution: Solution, multipliers: dict[int, Number
     return proof
 
 
-def _squares(problem: Problem, half: Form, unit: Vector, units: Units) -> list[Summand]:
+def _squares(problem: Problem, half: Form, unit: Vector, units: Units, axes: list[Vector]) -> Squares | None:
+    """The rest, in the basis vectors less the one that can be put at zero.
+
+    With roots it has to be definite, so each axis along which it vanishes takes out one more.
+    """
     basis, shift = problem.evaluation.basis, problem.translation
     matrix = half.matrix(len(basis))
-    rows = [k for k in problem.kept if matrix[k][k]]
+    pivots: dict[int, Vector] = {}
+    for axis in axes if problem.evaluation.inexact else ():
+        own = [k for k in axis if sum(k in other for other in axes) == 1]
+        pivots |= dict.fromkeys(own[:1], axis)
+    rows = [k for k in problem.kept if matrix[k][k] and k not in pivots]
     if not rows:
-        return []
+        return None
     first = units.of(basis[rows[0]])
-    vectors = [
-        units.monomial(basis[k] - basis[min(shift)] if k in shift else basis[k], difference(first, units.of(basis[k])))
-        for k in rows
-    ]
-    gram = Gram(tuple(vectors), tuple(tuple(fraction(matrix[i][j]) for j in rows) for i in rows))
-    return [Summand(units.monomial(t.ONE, combined(((1, unit), (-2, first)))), (gram,))]
+
+    def scaled(k: int, u: t.Term) -> t.Term:
+        return units.monomial(u, difference(first, units.of(basis[k])))
+
+    def moved(k: int) -> t.Term:
+        return scaled(k, basis[k] - basis[min(shift)] if k in shift else basis[k])
+
+    def vector(k: int) -> t.Term:
+        along = [-fraction(axis[k] / axis[p]) * moved(p) for p, axis in pivots.items() if k in axis]
+        return t.Add((moved(k), *along)) if along else moved(k)
+
+    return Squares(
+        units.monomial(t.ONE, combined(((1, unit), (-2, first)))),
+        tuple(map(vector, rows)),
+        tuple(tuple(fraction(matrix[i][j]) for j in rows) for i in rows),
+        tuple(scaled(k, basis[k]) for k in rows),
+    )

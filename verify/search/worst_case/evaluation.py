@@ -13,6 +13,7 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.meaning.derivative import unfolded
+from verify.kernel.theory.subgradients import optimality
 from verify.search.worst_case.classes import Sample
 from verify.search.worst_case.exact import Number, Vector, combined
 from verify.search.worst_case.forms import Form
@@ -64,6 +65,8 @@ def definitions(hypotheses: Iterable[t.Prop]) -> dict[t.Term, t.Term]:
                 return k < starts.get(family, k + 1)
             case t.Grad(t.Function()):
                 return True
+            case t.Apply(t.Function()):
+                return not u.is_scalar
         return isinstance(u, t.Sym)
 
     found: dict[t.Term, t.Term] = {}
@@ -91,7 +94,10 @@ class Evaluation:
         self.known: dict[t.Term, Any] = dict(values)
         self.basis: list[t.Term] = []
         self.unknowns: list[t.Term] = [t.ONE]
-        self.samples: dict[t.Function, dict[frozenset[Any], Sample]] = {}
+        self.samples: dict[t.Function | t.Region, dict[Any, Sample]] = {}
+        self.steps: dict[Any, t.Step] = {}  # one for each different use, in the order of their making
+        self.learned: list[t.Subgradient | t.Resolvent] = []  # what gives a gradient or an image, in that order
+        self.made: dict[t.Term, t.Term] = {}  # what each member of a sequence was evaluated as
         self.extremes: list[Extreme] = []
         self.inexact = False  # an irrational number was rounded
 
@@ -133,16 +139,57 @@ class Evaluation:
             raise _too_many_points()
         return range(int(first), int(last) + 1)
 
-    def sample(self, f: t.Function, at: t.Term, gradient: Vector | None = None) -> Sample:
+    def sample(
+        self, f: t.Function | t.Region, at: t.Term, gradient: Vector | None = None, why: t.Subgradient | None = None
+    ) -> Sample:
+        """A point has one value, and a sample for each subgradient that is known there."""
         point = self.vector(at)
-        table, key = self.samples.setdefault(f, {}), frozenset(point.items())
+        table = self.samples.setdefault(f, {})
+        key: Any = frozenset(point.items())
+        if (first := table.get(key)) and why is not None and gradient is not None and gradient != first.gradient:
+            key = key, frozenset(gradient.items())
         if key not in table:
-            if sum(map(len, self.samples.values())) >= MOST_POINTS:
+            if len(table) >= MOST_POINTS:
                 raise _too_many_points()
             own = len(self.basis) if gradient is None else None
-            slope = self._new_vector(t.Grad(f, at)) if gradient is None else gradient
-            table[key] = Sample(at, point, slope, self._new_unknown(f(at)), own)
+            valued = isinstance(f, t.Function) and f.codomain == t.SCALAR
+            if gradient is None:
+                assert isinstance(f, t.Function)
+                gradient = self._new_vector(t.Grad(f, at) if valued else f(at))
+            # A set or an operator has one value for all its samples, which cancels from every fact.
+            alike = first if valued else next(iter(table.values()), None)
+            value = alike.value if alike else self._new_unknown(t.ONE if isinstance(f, t.Region) else f(at))
+            table[key] = Sample(at, point, gradient, value, own, why)
+            self.learned += [] if why is None else [why]
         return table[key]
+
+    def take(self, why: t.Subgradient) -> None:
+        if isinstance(why.of, t.Definition):
+            raise Unsupported
+        self.sample(why.of, why.at, self.vector(why.slope), why)
+
+    def _step(self, u: t.Step) -> Vector:
+        """A new basis vector, of which only its subgradient or its equation is known."""
+        if isinstance(u.of, t.Definition):
+            raise Unsupported
+        choice = isinstance(u, t.NearestSubgradient | t.LinearMinimiser)
+        given = [self.value(each) for each in u.fields[1 : 2 if choice else 3]]
+        key = (
+            type(u),
+            u.of,
+            choice and u.fields[2],
+            *[frozenset(x.items()) if isinstance(x, dict) else x for x in given],
+        )
+        if key in self.steps:
+            return self.vector(self.steps[key])
+        self.steps[key] = u
+        found = self.known[u] = self._new_vector(u)
+        if (why := optimality(u)) is not None:
+            self.take(why)
+        elif isinstance(u, t.Resolvent):
+            self.sample(u.of, u, self.vector((u.at - u) / u.step))
+            self.learned.append(u)
+        return found
 
     def _new_vector(self, u: t.Term) -> Vector:
         if u.shape != (self.basis or [u])[0].shape:
@@ -174,10 +221,14 @@ class Evaluation:
                 return self._member(family, index)
             case t.Sym():
                 return self._leaf(u, u)
+            case t.Apply(t.Function() as f, (at,)) if not u.is_scalar:
+                return self.sample(f, at).gradient
             case t.Apply(t.Function() as f, (at,)):
                 return Form((), {self.sample(f, at).value: mpq(1)})
-            case t.Grad(t.Function() as f, at):
+            case t.Grad(t.Function(_, _, t.SCALAR) as f, at):
                 return self.sample(f, at).gradient
+            case t.Prox() | t.Resolvent() | t.NearestSubgradient() | t.LinearMinimiser():
+                return self._step(u)
             case t.Pow(t.Norm(operand), t.Num(n)) if n == 2:
                 return _product(self.value(operand), self.value(operand))
             case t.Pow(base, exponent):
@@ -232,7 +283,7 @@ class Evaluation:
             return t.term(k) if symbol is None else symbol + k if k else symbol
 
         if index is not written(k):
-            return self.value(family[written(k)])
+            return self._as(family[index], family[written(k)])
         least = int(symbol is not None and symbol.kind == "count")
         rule = self.recurrences.get(family)
         if rule is None or k + least < (start := rule.first + rule.offset):
@@ -242,7 +293,11 @@ class Evaluation:
         if k + least > start and family[written(k - 1)] not in self.known:
             for earlier in range(start - least, k):  # from the start, which keeps the recursion shallow
                 self.value(family[written(earlier)])
-        return self.value(t.substitute(rule.body, {rule.index: written(k - rule.offset)}))
+        return self._as(family[index], t.substitute(rule.body, {rule.index: written(k - rule.offset)}))
+
+    def _as(self, member: t.Term, formula: t.Term) -> Any:
+        self.made[member] = formula
+        return self.value(formula)
 
     def _rounded(self, number: Any) -> Number:
         if not (isinstance(number, gmpy2.mpfr) and gmpy2.is_finite(number) and abs(gmpy2.get_exp(number)) < 1000):
@@ -304,9 +359,7 @@ class Evaluation:
 
 
 def _too_many_points() -> GaveUp:
-    return GaveUp(
-        f"The claim uses its functions at more than {MOST_POINTS} points, the limit of the worst-case search."
-    )
+    return GaveUp(f"The claim uses a function at more than {MOST_POINTS} points, the limit of the worst-case search.")
 
 
 def _number(value: Any) -> Number:

@@ -108,8 +108,10 @@ def _values_on_a_line(problem: Problem, axis: Vector, floats: Example, tolerance
     """Between neighbours the class leaves an interval for the rise. Take the same place in it as the solver did."""
     values: Vector = {}
     for f, table in problem.samples.items():
+        if problem.classes[f].own_facts is not None:
+            continue
         fact = next((each for each in problem.classes[f].pair_facts if each.rise), None)
-        ordered = sorted(table, key=lambda x: dot(x.point, axis))
+        ordered = sorted(table, key=lambda x: (dot(x.point, axis), dot(x.gradient, axis)))
         heights = {x.value: mpq(0) for x in ordered[:1]}
         for a, b in pairwise(ordered):
             if fact is None:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -18,7 +19,7 @@ from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Proof, Source, Summand
 from verify.search.worst_case.classes import FunctionClass, PairFact, Sample
 from verify.search.worst_case.evaluation import Evaluation, Extreme, Root
-from verify.search.worst_case.exact import Number, Vector, difference
+from verify.search.worst_case.exact import Number, Vector
 from verify.search.worst_case.forms import CONSTANT, Form, dot
 from verify.search.worst_case.giving_up import Unsupported
 
@@ -45,7 +46,7 @@ class Constraint:
 class Pair(NamedTuple):
     """A fact of a function's class, at two of its samples."""
 
-    function: t.Function
+    function: t.Function | t.Region
     fact: PairFact
     i: int
     j: int
@@ -54,11 +55,17 @@ class Pair(NamedTuple):
 class Problem:
     """The claim holds if `goal` is at least zero wherever `constraints` and all the pairs are met."""
 
-    def __init__(self, claim: t.Claim, values: Mapping[t.Term, Number], scalar_points: frozenset[t.Node]) -> None:
+    def __init__(
+        self,
+        claim: t.Claim,
+        values: Mapping[t.Term, Number],
+        scalar_points: frozenset[t.Node],
+        may_be_empty: bool = False,
+    ) -> None:
         assert isinstance(claim.goal, t.Rel)
         self.claim, self.relation, self.values = claim, claim.goal, values
         self.evaluation = evaluation = Evaluation(claim.hypotheses, values, scalar_points)
-        functions = [f for f in t.variables(claim) if isinstance(f, t.Function)]
+        functions = [f for f in t.variables(claim) if isinstance(f, t.Function | t.Region)]
         self.classes = {f: FunctionClass.of(f, claim.hypotheses, evaluation.number) for f in functions}
         for f, kind in self.classes.items():
             for best in kind.minimizers:
@@ -66,20 +73,47 @@ class Problem:
         for name, value in evaluation.defined.items():
             if isinstance(name, t.Grad) and isinstance(name.function, t.Function):
                 evaluation.sample(name.function, name.at, evaluation.vector(value))
+            elif isinstance(name, t.Apply) and isinstance(name.function, t.Function):
+                evaluation.sample(name.function, name.args[0], evaluation.vector(value))
+        self.least_over: dict[tuple[t.Node, t.Term], t.MinimizesOver] = {}  # where the function may have a kink
+        for prop in claim.hypotheses:
+            with suppress(Unsupported):
+                for why in self._subgradients(prop):
+                    evaluation.take(why)
         self.goal, self.squared = self._margin(claim.goal)
         self.constraints = [each for prop in claim.hypotheses for each in self._from_hypothesis(prop, Known(prop))]
         self.constraints += [*self._lengths(), *self._universal()]
         self.constraints += [each for extreme in evaluation.extremes[::-1] for each in self._bounds(extreme)]
         self.samples = {f: list(evaluation.samples.get(f, {}).values()) for f in functions}
         self.constraints += [each for f in functions for x in self.samples[f] for each in self._at_one_sample(f, x)]
-        if any(CONSTANT in form.scalars for form in self.forms):
+        bounded = any(fact.bound for kind in self.classes.values() for fact in kind.pair_facts)
+        if bounded or any(CONSTANT in form.scalars for form in self.forms):
             self.constraints.append(Constraint(Form.of(mpq(1)), (), t.ONE))
-        if not evaluation.basis:
+        if not evaluation.basis and not may_be_empty:
             raise Unsupported
 
     @property
     def forms(self) -> list[Form]:
         return [*[each.form for each in self.constraints], self.goal]
+
+    def _subgradients(self, prop: t.Prop) -> list[t.Subgradient]:
+        """What a hypothesis says of one point, written so that the kernel finds it evident."""
+        match prop:
+            case t.Subgradient():
+                return [prop]
+            case t.Belongs(point, t.Region() as region):
+                return [t.Subgradient(t.zero(point.shape), region, point)]
+            case t.MinimizesOver(best, t.Function() as h, region):
+                if self.classes[h].differentiable:
+                    return [t.Subgradient(-t.Grad(h, best), region, best)]
+                self.least_over[h, best] = prop
+                self.evaluation.sample(h, best, {})
+                return [t.Subgradient(t.zero(best.shape), region, best)]
+            case t.Minimizes(best, t.Definition(_, (z,), t.Add((t.Apply(a, (u,)), t.Apply(b, (v,)))))) if u is v is z:
+                for f, g in permutations([each for each in (a, b) if isinstance(each, t.Function)], 2):
+                    if self.classes[f].differentiable and self.classes[g].convex:
+                        return [t.Subgradient(-t.Grad(f, best), g, best)]
+        return []
 
     def _margin(self, relation: t.Rel) -> tuple[Form, bool]:
         """The larger side minus the smaller, and whether both had to be squared."""
@@ -145,13 +179,16 @@ class Problem:
                 bounds.append(Constraint(Form.sum(((sign, form), (-sign, own))), factors, u**2 if squared else u))
         return bounds
 
-    def _at_one_sample(self, f: t.Function, x: Sample) -> Iterator[Constraint]:
+    def _at_one_sample(self, f: t.Function | t.Region, x: Sample) -> Iterator[Constraint]:
         kind, slope = self.classes[f], Form(((mpq(1), x.gradient, x.gradient),), {})
         if kind.lipschitz and x.gradient:
             G, bound = kind.lipschitz
-            yield Constraint(Form.of(bound**2) - slope, (Fact("bounded gradient", (f, G, x.term)),), G**2)
+            source = (
+                Fact("bounded gradient", (f, G, x.term)) if x.why is None else Fact("bounded subgradient", (x.why, G))
+            )
+            yield Constraint(Form.of(bound**2) - slope, (source,), G**2)
         for best in kind.minimizers if not kind.convex else ():
-            if (least := self.evaluation.sample(f, best)) is not x:
+            if isinstance(f, t.Function) and (least := self.evaluation.sample(f, best)) is not x:
                 above = PairFact("minimum", ()).form(x, least)
                 if kind.smooth:
                     L, size = kind.smooth
@@ -160,25 +197,46 @@ class Problem:
                 else:
                     yield Constraint(above, (Fact("minimum", (f, best, x.term)),), f(best))
 
-    def constraint(self, pair: Pair) -> Constraint:
+    def constraint(self, pair: Pair) -> Constraint | None:
+        """None if the pair says nothing, or nothing that the kernel would grant."""
         f, fact, i, j = pair
         x, y, kind = self.samples[f][i], self.samples[f][j], self.classes[f]
+        form = fact.form(x, y)
+        if not form.products and not form.scalars.keys() - {CONSTANT}:
+            return None
+        if isinstance(f, t.Region):
+            assert x.why is not None and y.why is not None
+            unit = t.inner(y.why.slope, y.term) if fact.rise else t.Norm(y.term) ** 2
+            return Constraint(form, (Fact(fact.name, (y.why, x.why, *fact.constants)),), unit)
+        if fact.member is not None:
+            unit = t.inner(f(y.term), y.term if fact.xg else f(y.term))
+            return Constraint(form, (Fact(fact.name, (fact.member, x.term, y.term)),), unit)
         source = Fact(fact.name, (f, *fact.constants, x.term, y.term))
-        if y.term in kind.minimizers and not kind.differentiable:
+        if y.why is not None and not kind.differentiable:
+            source = Fact("strong subgradient" if kind.strong else "subgradient", (y.why, *fact.constants, x.term))
+        elif (over := self.least_over.get((f, y.term))) is not None:
+            inside = next((each.why for each in self.samples[over.region] if each.point == x.point), None)
+            if inside is None:
+                return None
+            form, source = PairFact("convex", ()).form(x, y), Fact("minimum over", (over, inside))
+        elif y.term in kind.minimizers and not kind.differentiable:
             # Zero is a subgradient there, but it need not be the one that the claim calls the gradient.
             source = Fact("strong minimum" if kind.strong else "minimum", (f, *fact.constants, y.term, x.term))
-        return Constraint(fact.form(x, y), (source,), fact.unit * f(y.term))
+        return Constraint(form, (source,), fact.unit * f(y.term))
 
     @cached_property
     def translation(self) -> Vector:
         """Basis vectors that can all be moved by one vector with no effect, so that the first can be put at zero."""
-        free = {k: 1 for k, u in enumerate(self.evaluation.basis) if not isinstance(u, t.Grad)}
+        basis = self.evaluation.basis
+        placed = {k: 1 for k, u in enumerate(basis) if not isinstance(u, t.Grad | t.NearestSubgradient)}
+        free = {k: 1 for k in placed if not isinstance(basis[k], t.Apply)}
         samples = [x for table in self.samples.values() for x in table]
         bare = {k: 1 for k in free if any(x.point == {k: 1} for x in samples)}
-        for shift in (bare, free):
+        for shift in (bare, free, placed):
             moves = [
-                dot(difference(x.point, table[0].point), shift) or dot(x.gradient, shift)
-                for table in self.samples.values()
+                dot(x.point, shift) - dot(table[0].point, shift)
+                or dot(x.gradient, shift) - (dot(table[0].gradient, shift) if _is_operator(f) else 0)
+                for f, table in self.samples.items()
                 for x in table
             ]
             if shift and not any(moves) and not any(form.times(shift) for form in self.forms):
@@ -199,6 +257,11 @@ class Problem:
             if kind.differentiable
             for best in kind.minimizers
         ]
+        for each in self.evaluation.learned:
+            if isinstance(each, t.Resolvent):
+                steps.append(("use", Fact("resolvent", (each,)), ()))
+            elif isinstance(each.of, t.Function) and self.classes[each.of].differentiable:
+                steps.append(("use", Fact("only subgradient", (each,)), ()))
         for u, _, parts, squared in self.evaluation.extremes:
             if squared and u.op == "min":
                 sums = [(Summand(t.ONE, (Known(t.Rel(u, "=", part)),)), Summand(part, ())) for part, _ in parts]
@@ -211,6 +274,10 @@ class Problem:
                     both = Proof("combine", (t.ONE, Summand(t.ONE, (Known(prop),)), Summand(small, ())))
                     steps.append(("have", t.rel(large, ">=", 0), (both,)))
         return steps
+
+
+def _is_operator(f: t.Function | t.Region) -> bool:
+    return isinstance(f, t.Function) and f.codomain != t.SCALAR
 
 
 def smaller_and_larger(relation: t.Rel) -> tuple[t.Term, t.Term]:

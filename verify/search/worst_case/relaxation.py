@@ -10,7 +10,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from verify.search.worst_case.exact import Number
-from verify.search.worst_case.forms import Array, Form, dense, matrices
+from verify.search.worst_case.forms import CONSTANT, Array, Form, dense, matrices
 from verify.search.worst_case.giving_up import MOST_MATRIX_ENTRIES, GaveUp
 from verify.search.worst_case.problem import Constraint, Pair, Problem
 from verify.search.worst_case.solver import Infeasible, Optimum, Program, maximise
@@ -91,9 +91,12 @@ class Relaxation:
             self.A, self.B, self.sizes = map(np.concatenate, zip((self.A, self.B, self.sizes), more, strict=True))
 
     def _add_pairs(self, pairs: Iterable[Pair]) -> bool:
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in self.pairs]
-        self.pairs.update(new)
-        self._add([self.problem.constraint(pair) for pair in new])
+        new = []
+        for pair in pairs:
+            if pair not in self.pairs:
+                new.append(pair)
+                self.pairs |= {pair, pair._replace(i=pair.j, j=pair.i)} if pair.fact.is_symmetric else {pair}
+        self._add([each for pair in new if (each := self.problem.constraint(pair))])
         return bool(new)
 
     def _pair_count(self) -> int:
@@ -127,8 +130,8 @@ class Relaxation:
             for fact in self.problem.classes[f].pair_facts if table else ():
                 quadratic = float(fact.xx) * xx + float(fact.xg) * xg + float(fact.gg) * gg
                 spread = quadratic.diagonal()[:, None] + quadratic.diagonal() - quadratic - quadratic.T
-                size = float(abs(fact.rise) or fact.xx) * self.weights[table[0].value]
-                slack = (float(fact.rise) * rise - spread) / size
+                size = float(abs(fact.rise or fact.xg or fact.xx)) * self.weights[table[0].value]
+                slack = (float(fact.rise) * rise - spread + float(fact.bound) * scalars[CONSTANT]) / size
                 broken = np.argwhere(slack < (room / 4 if room else -VIOLATION)).tolist()
                 found += [(slack[i, j], Pair(f, fact, i, j)) for i, j in broken if i != j]
         return [pair for _, pair in sorted(found, key=lambda each: each[0]) if pair not in self.pairs]

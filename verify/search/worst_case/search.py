@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 from gmpy2 import mpq
@@ -14,11 +15,13 @@ from verify.kernel.evidence import Fact, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.theory import opened
 from verify.search.budget import spend
-from verify.search.checks import checked_witness
+from verify.search.checks import checked_instance, checked_witness
+from verify.search.methods import uses_methods
 from verify.search.worst_case.certificate import certificates
 from verify.search.worst_case.evaluation import NeedsLength, NeedsSign
 from verify.search.worst_case.exact import Number
 from verify.search.worst_case.examples import Example, on_a_line, with_room
+from verify.search.worst_case.forms import CONSTANT
 from verify.search.worst_case.giving_up import MOST_POINTS_SEARCHED, GaveUp, Unsupported
 from verify.search.worst_case.parameters import Parameters
 from verify.search.worst_case.problem import TWO, NeedsCase, Problem
@@ -38,17 +41,41 @@ class Outcome:
 
 
 def examine(claim: t.Claim) -> Outcome:
-    if not any(isinstance(each, t.Has) and isinstance(each.function, t.Function) for each in t.walk(claim)):
+    if not _has_a_class(t.walk(claim)):
         return Outcome(None)
     search = Search(claim)
     evidence = search.run()
     return Outcome(evidence, "" if evidence else search.reason)
 
 
+def _has_a_class(nodes: Iterable[t.Node]) -> bool:
+    return any(
+        isinstance(each, t.SetIs) or (isinstance(each, t.Has | t.OperatorIs) and isinstance(each.function, t.Function))
+        for each in nodes
+    )
+
+
+def instance(claim: t.Claim) -> Witness | None:
+    """A point that meets the hypotheses of a claim about a class: everything at zero, or else what a program finds."""
+    claim = plain(claim.replace(goal=t.rel(1, "<=", 0)))
+    if not _has_a_class(claim.hypotheses):
+        return None
+    with suppress(Unsupported, GaveUp, RecursionError, OverflowError):
+        parameters = Parameters.of(claim)
+        for values in islice(parameters.instances(), 2):
+            problem = Problem(claim, values, parameters.scalar_points, may_be_empty=True)
+            for witness in witnesses(claim, problem, Example([{}], {CONSTANT: mpq(1)})):
+                with suppress(Rejected):
+                    checked_instance(claim, witness)
+                    return witness
+    found = Search(claim).run() if uses_methods(claim) else None
+    return found if isinstance(found, Witness) else None
+
+
 def is_fixed(claim: t.Claim) -> bool:
     """Whether the claim is about a function class, with no parameter but scales: one program then decides it."""
     claim = opened(plain(claim))
-    if not any(isinstance(each, t.Has) and isinstance(each.function, t.Function) for each in claim.hypotheses):
+    if not _has_a_class(claim.hypotheses):
         return False
     parameters = Parameters.of(claim)
     return claim.goal.free.isdisjoint(parameters.integers) and len(parameters.units().scales) == len(parameters.reals)
@@ -182,7 +209,7 @@ class Search:
             spend(50 * len(problem.kept))
             self.points += 4 + len(problem.kept) ** 2 // 8
             refutable = values.keys() >= set(parameters.integers) and parameters.allow(values)
-            return self._solve(problem, None if problem.evaluation.inexact else units, refutable)
+            return self._solve(problem, units, refutable)
         return _joined("cases", (source,), (self._at(_assuming(claim, c), parameters, values, units) for c in cases))
 
     def _solve(self, problem: Problem, units: Units | None, refutable: bool) -> Evidence:
@@ -202,7 +229,9 @@ class Search:
                     if solution.value < -noise and solution.complete:
                         found = self._refutation(problem, with_room(relaxation, solution))
                         if not found:
-                            self.reason = "The solver's worst case breaks the claim, but could not be made exact."
+                            self.reason = (
+                                "The worst-case program gives no proof, and none of its examples was confirmed."
+                            )
                         return found
                 if not units and solution.value > -noise:
                     return None

@@ -80,6 +80,23 @@ class Units:
                 return self._derivative(f, int(isinstance(node, t.Grad)))
             case t.Has(t.Function() as f, name, t.Term() as constant):
                 return self._same(unit(constant), self._derivative(f, 1 if name == "lipschitz" else 2))
+            case t.Prox(of, step, at) | t.Resolvent(of, step, at):
+                if not isinstance(of, t.Region | t.Definition):
+                    move = self._derivative(of, int(isinstance(node, t.Prox)))
+                    self._same(combined([(1, unit(step) or {}), (1, move)]), self._named((of, "domain")))
+                return self._same(unit(at), self._named((of, "domain")))
+            case t.NearestSubgradient(t.Function() as f, at, slope) | t.Subgradient(slope, t.Function() as f, at):
+                return self._same(unit(slope), unit(t.Grad(f, at)))
+            case t.LinearMinimiser(region, slope, at) | t.Subgradient(slope, t.Region() as region, at):
+                unit(slope)
+                return self._same(unit(at), self._named((region, "domain")))
+            case t.Belongs(at, region) | t.SetIs(region, _, t.Term() as at):
+                return self._same(unit(at), self._named((region, "domain")))
+            case t.MinimizesOver(at, objective, region):
+                return self._same(unit(at), self._named((region, "domain"))) and unit(objective(at))
+            case t.OperatorIs(t.Function() as f, quality, t.Term() as constant):
+                slope_unit = combined([(-1 if quality == "cocoercive" else 1, self._derivative(f, 1))])
+                return self._same(unit(constant), slope_unit)
             case t.Minimizes(at, t.Definition() as formula):
                 return unit(formula(at))
             case t.Mul(left, right):

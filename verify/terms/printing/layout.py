@@ -8,9 +8,11 @@ from enum import IntEnum
 from typing import TypeVar
 
 from verify.terms import expressions as e
+from verify.terms import methods as m
 from verify.terms import operators as o
 from verify.terms import statements as s
 from verify.terms.node import Node, fresh, nodes_in, substitute, walk
+from verify.terms.printing import methods
 
 N = TypeVar("N", bound=Node)
 
@@ -130,6 +132,8 @@ class Printer:
             case e.Fold(op, index, first, last, body):
                 limits = (self.term(part) for part in (index, first, last))
                 return self.form(f"fold {op}", *limits, self.term(body, Level.PRODUCT)), Level.OPERATOR
+            case m.Prox() | m.Resolvent() | m.NearestSubgradient() | m.LinearMinimiser():
+                return methods.step(self, term, Level.FACTOR), Level.FACTOR
             case e.Apply() | e.At() | e.Grad() | e.Hess():
                 return self.use(term)
             case o.Fill(value, size):
@@ -237,6 +241,7 @@ class Printer:
     def part(self, prop: e.Prop) -> str:
         """A statement inside another."""
         simple = isinstance(prop, s.Rel | s.Is | s.Has | s.Minimizes | s.Belongs | s.Tends) or prop in (s.TRUE, s.FALSE)
+        simple = simple or isinstance(prop, m.Predicate)
         return self.prop(prop) if simple or _finite_set(prop) else self.round(self.prop(prop))
 
     def prop(self, prop: e.Prop) -> str:
@@ -248,6 +253,8 @@ class Printer:
             case s.Is(subject, quality):
                 key, shown = f"is {quality}", self.term(subject)
                 return self.form(key, shown) if key in self.forms else self.form("is", shown, quality)
+            case m.Predicate() as predicate:
+                return methods.predicate(self, predicate, Level.FACTOR)
             case s.Belongs(point, region):
                 return self.form("in", self.term(point), self.show(region))
             case s.Has(function, quality, None):

@@ -16,7 +16,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
-from verify.search.prove import classes, instances
+from verify.search.prove import classes, instances, methods
 from verify.search.prove.constants import constant_bounds
 from verify.search.prove.linear import classics
 from verify.search.prove.linear.combination import LARGE, MEDIUM, SMALL, combine
@@ -106,6 +106,9 @@ def plain_rows(search: Search, context: Context, terms: list[Term], goal: Goal |
     rows = _hypothesis_rows(search, context, terms)
     if goal is None or margin(goal.prop)[1] != NIL:
         roots = [each.operand for each in terms if isinstance(each, Norm)]
+        terms = methods.with_their_points(context, terms)
+        rows += rows_of(context, methods.facts(context, terms, search.points))
+        roots += methods.differences(context, terms, search.points)
         members = classes.members(context, terms, search.points)
         for member in members:
             rows += rows_of(context, [*classes.textbook_facts(member), *classes.curvatures(member, terms)])

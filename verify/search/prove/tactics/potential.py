@@ -31,6 +31,8 @@ from verify.terms import (
     Fold,
     Func,
     Grad,
+    LinearMinimiser,
+    NearestSubgradient,
     Norm,
     Pow,
     Prop,
@@ -112,9 +114,11 @@ def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:
     terms = terms_in(context, goal.prop, *[f[s + 1] for f in _sequences(context, goal.prop)])
     sequences = _sequences(context, *terms)
     powers = [ONE] if geometric else [ONE, s, s**2][: 2 + (len(sequences) > 1 or _has_square(goal, s))]
-    for member in classes.members(context, terms):
-        f, best = member.f, member.minimisers[0] if member.minimisers else None
-        own = [each for each in sequences if each.size == f.domain]
+    members = classes.members(context, terms)
+    summed = {g for each in members if each.best and each.f.name == "" for g in each.f.free}  # measured as their sum
+    for member in [each for each in members if each.f not in summed]:
+        f, best = member.f, member.best
+        own = [each for each in sequences if each.size == f.domain and not _is_chosen(context, each)]
         for x in [each for each in own if each in goal.prop.free]:
             yield _measures(member, x[s])[0]
             yield from [Norm(x[s] - best) ** 2] if best else []
@@ -128,9 +132,14 @@ def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:
     yield from [] if geometric else [s]
 
 
+def _is_chosen(context: Context, sequence: Family) -> bool:
+    rule = context.algebra.recurrences[sequence]
+    return isinstance(rule.body, NearestSubgradient | LinearMinimiser)
+
+
 def _measures(member: classes.Member, x: Term) -> list[Term]:
     f = member.f
-    gap = f(x) - f(member.minimisers[0]) if member.minimisers else f(x)
+    gap = f(x) - f(member.best) if member.best else f(x)
     return [gap, *[Norm(Grad(f, x)) ** 2] * member.has_gradient]
 
 

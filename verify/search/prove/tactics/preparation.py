@@ -15,9 +15,11 @@ from verify.search.prove.classes import members
 from verify.search.prove.instances import indices
 from verify.search.prove.linear.candidates import from_hypotheses
 from verify.search.prove.matrix_products import monomial_value
+from verify.search.prove.methods import equations
 from verify.search.prove.occurrences import atoms_in, distinct, relations, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search, Trail
+from verify.search.prove.tactics.membership import with_feasible_iterates
 from verify.terms import (
     FALSE,
     ONE,
@@ -52,6 +54,7 @@ def prepared(search: Search, goal: Goal) -> Trail:
             of_a_formula = any(isinstance(each, Has) and isinstance(each.function, Definition) for each in premises)
             if of_a_formula or all(map(trail.context.evident, premises)):
                 trail = helper.use(trail, source) or trail
+    trail = with_feasible_iterates(helper, trail)
     for equation in relations(trail.context):
         if equation.op == "=" and (solved := _solved_form(trail.context, equation)) is not None:
             trail = helper.have(trail, solved) or trail
@@ -97,6 +100,7 @@ def _sources(search: Search, goal: Goal) -> Iterator[Source]:
         yield from (Fact("stationary", (member.f, best)) for best in member.minimisers)
         if member.mu and member.L and not context.evident(Rel(member.mu, "<=", member.L)):
             yield Fact("class constants", (member.f, member.mu, member.L))
+    yield from equations(context, terms)
     places = distinct(context, indices(terms))[:6]
     mentioned = set(variables(*terms))
     for hypothesis in context.hypotheses:

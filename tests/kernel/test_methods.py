@@ -1,0 +1,147 @@
+"""Subgradients, sets and operators: each fact on real methods and beside a false neighbour, and forged evidence."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify import terms as t
+from verify.claims.options import Options
+from verify.kernel.evidence import Fact, Known, Proof, Rejected, Samples, Summand, Witness
+from verify.kernel.meaning.domain import Domain
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.sources import premises_and_conclusion
+from verify.kernel.proof.witness import check_instance
+from verify.kernel.theory import FACTS
+from verify.kernel.theory.subgradients import optimality
+from verify.search.stress import stress
+from verify.terms import Has, Norm, OperatorIs, SetIs, Subgradient, inner, rel
+from verify.terms.codec import decode, encode
+from verify.terms.printing.latex import latex
+from verify.terms.printing.text import text
+
+space = (t.Sym("n", kind="count"), 1)
+u, v, w, x = (t.Sym(name, space) for name in "uvwx")
+c, eta = t.Sym("c"), t.Sym("eta")
+g, F, C = t.Function("g", space), t.Function("F", space, space), t.Region("C", space)
+step, near, far = t.Prox(g, eta, u), t.Prox(C, t.ONE, u), t.LinearMinimiser(C, v, w)
+picked, solved = t.NearestSubgradient(g, u, w), t.Resolvent(F, eta, u)
+at, on, edge = map(optimality, (step, near, far))
+best = t.MinimizesOver(x, g, C)
+SETTING = (Has(g, "convex"), rel(eta, ">", 0), SetIs(C, "closed convex"), SetIs(C, "bounded"), rel(c, ">", 0))
+rise = g(v) - g(step) - inner(at.slope, v - step)
+
+# The arguments of each fact, and a conclusion that does not follow.
+CASES = {
+    "subgradient": ((at, v), rel(rise, ">=", Norm(v - step) ** 2 / 10)),
+    "strong subgradient": ((at, c, v), rel(rise, ">=", c * Norm(v - step) ** 2)),
+    "bounded subgradient": ((optimality(picked), c), rel(Norm(picked) ** 2, "<=", c**2 / 2)),
+    "only subgradient": ((at,), t.Rel(t.Grad(g, u), "=", at.slope)),
+    "in set": ((on,), t.Belongs(u, C)),
+    "normal": ((on, edge), rel(inner(on.slope, far - near), ">=", 0)),
+    "diameter": ((on, edge, c), rel(Norm(near - far) ** 2, "<=", c**2 / 4)),
+    "minimum over": ((best, on), rel(g(near), "<=", g(x))),
+    "segment": ((on, edge, c), t.Belongs(near - c * (far - near), C)),
+    "operator class": (
+        (OperatorIs(F, "cocoercive", c), u, v),
+        rel(inner(F(u) - F(v), u - v), ">=", 2 * c * Norm(F(u) - F(v)) ** 2),
+    ),
+    "resolvent": ((solved,), t.Rel(F(u), "=", (u - solved) / eta)),
+    "linear growth": ((g, t.Sym("mu"), c), rel(t.Sym("mu"), "<", 0)),
+}
+
+
+def claims(name):
+    args, neighbour = CASES[name]
+    premises, conclusion = premises_and_conclusion(FACTS[name].at(args))
+    assumed = (*SETTING, *[each for each in premises if not isinstance(each, Subgradient)])
+    assumed += Domain().conditions(conclusion)
+    used = t.And((conclusion, *premises, neighbour)).free
+    assumed = tuple(each for each in dict.fromkeys(assumed) if each.free <= used)
+    return t.Claim(assumed, conclusion), t.Claim(assumed, neighbour)
+
+
+def cite(name, claim):
+    check_proof(claim, Proof("use", (Fact(name, CASES[name][0]),), (Proof("evident"),)))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_fact_holds_on_real_methods_and_its_neighbour_does_not(name):
+    claim, neighbour = claims(name)
+    cite(name, claim)
+    with pytest.raises(Rejected):
+        cite(name, neighbour)
+    trials, wrong = stress(claim, Options(examples=60)), stress(neighbour, Options(examples=200))
+    assert (trials.count > 0, trials.witness, trials.doubts) == (True, None, 0)
+    assert wrong.doubts or wrong.witness
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "goal"),
+    [
+        ((Has(g, "convex"),), rel(g(step), "=", g(step))),
+        ((rel(eta, ">", 0),), rel(g(step), "=", g(step))),
+        ((SetIs(C, "closed convex"),), t.Rel(far, "=", far)),
+        ((OperatorIs(F, "monotone"), rel(eta, ">", 0)), t.Rel(solved, "=", solved)),
+        (SETTING, t.Rel(step, "=", t.Prox(g, 2 * eta, u))),
+        (SETTING, t.Rel(picked, "=", t.NearestSubgradient(g, u, v))),
+        (SETTING, t.Rel(t.Grad(g, step), "=", at.slope)),
+        (SETTING, at.replace(slope=-at.slope)),
+        ((*SETTING, best), Subgradient(-t.Grad(g, x), C, x)),
+        ((*SETTING, best), Subgradient(t.zero(space), g, x)),
+        ((SetIs(C, "of diameter", c),), SetIs(C, "closed convex")),
+        ((SetIs(C, "open"),), SetIs(C, "open")),
+        ((OperatorIs(F, "lipschitz", c),), OperatorIs(F, "monotone")),
+        ((OperatorIs(F, "cocoercive", t.ZERO),), OperatorIs(F, "continuous")),
+        ((OperatorIs(F, "lipschitz", c),), OperatorIs(F, "cocoercive", c)),
+    ],
+)
+def test_what_does_not_follow_is_not_evident(hypotheses, goal):
+    with pytest.raises(Rejected):
+        check_proof(t.Claim(hypotheses, goal), Proof("evident"))
+
+
+def test_a_cited_number_is_computed():
+    def cited(bound):
+        gap = t.Func("sqrt", t.term(2)) - bound
+        proof = Proof("combine", (t.ONE, Summand(c**2, (Known(rel(gap, ">=", 0)),))))
+        check_proof(t.Claim((), rel(c**2 * gap, ">=", 0)), proof)
+
+    cited(Fraction(14142, 10000))
+    with pytest.raises(Rejected):
+        cited(Fraction(14143, 10000))
+
+
+def fits(subject, hypotheses, *rows):
+    def written(number):
+        return t.Matrix(((t.term(Fraction(number)),),))
+
+    table = Samples(tuple((written(place), written(slope), t.term(value)) for place, slope, value in rows))
+    try:
+        check_instance(t.Claim(hypotheses, t.FALSE), Witness(((space[0], t.ONE),), ((subject, table),)))
+    except Rejected:
+        return False
+    return True
+
+
+def test_a_table_is_a_witness_only_where_it_extends():
+    kink, convex = ((0, 1, 0), (0, -1, 0)), Has(g, "convex")
+    assert fits(g, (convex,), *kink)
+    assert not fits(g, (convex,), (0, 1, 0), (0, -1, 1))
+    assert not any(fits(g, (convex, more), *kink) for more in (Has(g, "differentiable"), Has(g, "smooth", t.ONE)))
+    assert not fits(g, (), *kink)
+    narrow = (SetIs(C, "closed convex"), SetIs(C, "of diameter", t.ONE))
+    assert fits(C, narrow, (0, -1, 0), (1, 1, 0))
+    assert not any(fits(C, narrow, *rows) for rows in (((0, 1, 0), (1, 1, 0)), ((0, -1, 0), (2, 1, 0)), ()))
+    monotone, slow = OperatorIs(F, "monotone"), OperatorIs(F, "lipschitz", t.ONE)
+    assert [fits(F, (monotone,), (0, 0, 0), (1, image, 0)) for image in (5, -1)] == [True, False]
+    assert [fits(F, (slow,), (0, 0, 0), (1, image, 0)) for image in (-1, 2)] == [True, False]
+    assert not fits(F, (monotone,), (0, 0, 0), (0, 1, 0))
+    assert not fits(F, (monotone, slow), (0, 0, 0), (1, 1, 0))
+
+
+def test_each_node_is_stored_and_prints_unlike_the_others():
+    nodes = [step, near, far, picked, solved, at, on, best, *SETTING[2:4], SetIs(C, "of diameter", c)]
+    nodes += [OperatorIs(F, "monotone"), OperatorIs(F, "lipschitz", c)]
+    assert all(decode(encode(node), t.Node) is node for node in nodes)
+    assert len(set(map(text, nodes))) == len(set(map(latex, nodes))) == len(nodes)
+    assert [text(each) for each in (step, near, picked)] == ["prox_{eta g}(u)", "Π_C(u)", "Π_{∂g(u)}(w)"]
