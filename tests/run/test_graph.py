@@ -4,7 +4,7 @@ import pytest
 
 from verify.claims.obligation import Hints, LemmaUse, Obligation
 from verify.claims.result import result_of
-from verify.run.graph import CycleError, Graph, lemmas_of
+from verify.run.graph import CycleError, Graph
 
 
 def claim(name, *lemmas, file="/a/m.py", **fields):
@@ -20,13 +20,14 @@ def test_lemmas_from_outside_join_the_run():
 def test_a_module_imported_twice_counts_once():
     graph = Graph()
     base, top = graph.add([claim("base"), claim("top", claim("base"))])
-    assert lemmas_of(top) == [base]
+    assert [use.lemma for use in top.hints.lemmas] == [base]
 
 
 def test_modules_of_one_name_keep_their_claims_apart():
     theirs = claim("m.x", file="/b/m.py")
     ours, user = Graph().add([claim("m.x"), claim("user", theirs)])
-    assert (ours.id, lemmas_of(user)[0].id, lemmas_of(user)[0].file) == ("m.x", "/b/m.py:m.x", "/b/m.py")
+    used = user.hints.lemmas[0].lemma
+    assert (ours.id, used.id, used.file) == ("m.x", "/b/m.py:m.x", "/b/m.py")
 
 
 def test_a_cycle_is_an_error():

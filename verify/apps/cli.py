@@ -120,6 +120,7 @@ def check(
     only: Only = None,
     verbose: Verbose = False,
     github: Github = False,
+    strict: Annotated[bool | None, Option("--strict/--no-strict", help="Let a suspect fail the gate.")] = None,
     allow_empty: Annotated[bool, Option("--allow-empty", help="Pass even if there is nothing to check.")] = False,
 ) -> None:
     """Check documents, theorem modules, or folders of them."""

@@ -11,17 +11,19 @@ from typing import Any, TypeVar, get_args
 
 from verify.claims.gate import CHECKED
 from verify.claims.obligation import Verdict
+from verify.claims.result import Sufficient
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.check import Basis, check_proof
+from verify.kernel.proof.hypotheses import where_it_has_a_value
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
-from verify.report.json import SCHEMA, certificate_fields, claim_fields, instance_fields
+from verify.report.json import SCHEMA, certificate_fields, claim_fields, holds_if_fields, instance_fields
 from verify.report.sides import says
 from verify.report.statement import unseen_sizes
-from verify.terms import FALSE, Claim, Node, ShapeError, Sym
+from verify.terms import FALSE, Claim, Node, Prop, ShapeError, Sym
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
 
@@ -46,7 +48,7 @@ def run(path: Path) -> int:
             print(f"{heading}: {', '.join(f'{count:,} {verdict}' for verdict, count in counts.most_common())}")
     if replay.rejected:
         show([(f"FAILED: {len(replay.rejected):,} rejected", "red")])
-    elif set(CHECKED).isdisjoint(replay.confirmed + replay.unsupported):
+    elif {*CHECKED, "suspect"}.isdisjoint(replay.confirmed + replay.unsupported):
         show([("FAILED: the file holds nothing that was checked", "red")])
     else:
         show([("PASSED: each verdict belongs to its statement and its evidence", "green")])
@@ -85,7 +87,7 @@ def recheck(entries: list[Entry]) -> Replay:
         except (Rejected, ValueError, ShapeError, RecursionError) as error:
             faults[name] = str(error)
             continue
-        (confirmed if claim else unsupported)[entry["verdict"]] += 1
+        (confirmed if claim else unsupported)["suspect" if entry.get("suspect") else entry["verdict"]] += 1
         if claim and entry["verdict"] == "proved":
             proved[name] = claim
         notes += [(name, note) for note in _unsaid(entry, claim)] if claim else []
@@ -133,7 +135,10 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
     if verdict not in get_args(Verdict):
         raise Rejected(f"{verdict!r:.40} is not a verdict")
     if entry.get("suggestion") is not None:
-        _replay_suggestion(entry["suggestion"])
+        _replay_suggestion(entry["suggestion"], claim)
+    if entry.get("holds_if") is not None:
+        _replay_holds_if(None if verdict == "proved" else claim, entry["holds_if"])
+    suspected = None if entry.get("suspect") is None else _replay_suspect(entry, claim)
     match claim, verdict, entry.get("certificate"), entry.get("witness"):
         case Claim(), "proved" | "ill-posed", certificate, None if certificate is not None:
             basis = _replay_certificate(claim if verdict == "proved" else claim.replace(goal=FALSE), entry, lemmas)
@@ -154,7 +159,36 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
         raise Rejected("one of its hypotheses is false, so it claims nothing")
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
+    return claim or suspected
+
+
+def _replay_suspect(entry: Entry, claim: Claim | None) -> Claim | None:
+    """The claim, if a witness is stored against it. Where shapes disagree there is neither."""
+    suspect = entry["suspect"]
+    if entry["verdict"] != "open":
+        raise Rejected(f"it is {entry['verdict']}, and only an open result can be a suspect")
+    if not isinstance(suspect, dict) or not isinstance(suspect.get("reason"), str):
+        raise Rejected("it is a suspect, but gives no reason")
+    if (claim is None) != (suspect.get("witness") is None):
+        raise Rejected(f"it is a suspect, but its {'claim' if claim is None else 'witness'} is missing")
+    if claim is not None:
+        _replay_witness(claim, None, suspect["witness"])
+    if suspect.get("suggestion") is not None:
+        _replay_suggestion(suspect["suggestion"], claim)
     return claim
+
+
+def _replay_holds_if(claim: Claim | None, stored: object) -> None:
+    if claim is None or not isinstance(stored, dict):
+        raise Rejected("holds_if needs a claim that is not proved, and a hypothesis")
+    try:
+        hypothesis, proof = _node(stored.get("hypothesis"), Prop), _node(stored.get("certificate"), Proof)
+        found = Sufficient(hypothesis, proof, _node(stored.get("instance"), Witness))
+        check_proof(found.added_to(claim), proof)
+        check_instance(found.added_to(claim), found.instance)
+    except (Rejected, FormatError) as error:
+        raise Rejected(f"it is not proved under the hypothesis of holds_if: {error}") from error
+    _same(stored, holds_if_fields(found), "the evidence of holds_if")
 
 
 def _claim(holder: Entry) -> Claim | None:
@@ -175,13 +209,13 @@ def _replay_certificate(claim: Claim, holder: Entry, lemmas: Mapping[str, Claim]
     return basis
 
 
-def _replay_witness(claim: Claim, verdict: str, stored: Entry) -> None:
+def _replay_witness(claim: Claim, verdict: str | None, stored: Entry) -> None:
     witness = _node(stored, Witness)
     try:
         found = check_witness(claim, witness)
     except Rejected as error:
         raise Rejected(f"the witness does not refute this claim: {error}") from error
-    if found.verdict != verdict:
+    if verdict not in (None, found.verdict):
         raise Rejected(f"it is {verdict}, but its witness makes it {found.verdict}")
     _same(stored, instance_fields(witness), "the witness")
     for field, side in (("left", found.left), ("right", found.right)):
@@ -199,11 +233,13 @@ def _replay_instance(proved: Claim | None, stored: Entry) -> None:
     _same(stored, instance_fields(instance), "the instance")
 
 
-def _replay_suggestion(stored: object) -> None:
+def _replay_suggestion(stored: object, written: Claim | None) -> None:
     try:
         if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
             raise Rejected("its claim is missing")
         _replay_certificate(claim, stored, {})
+        if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *where_it_has_a_value(claim.goal)}:
+            raise Rejected("it assumes what its claim does not")
     except (Rejected, FormatError) as error:
         raise Rejected(f"its suggestion is not proved: {error}") from error
 

@@ -9,7 +9,11 @@ CHECKED = ("proved", "tested", *CAUGHT)
 STRENGTH = ("open", "tested", "proved")
 
 
-def failure(result: Result, require: str | None = None) -> str | None:
+def is_flagged(result: Result) -> bool:
+    return result.verdict in CAUGHT or result.suspect
+
+
+def failure(result: Result, require: str | None = None, strict: bool = False) -> str | None:
     """Why this result fails the gate, or None if it does not."""
     if result.inconsistent:
         other = (
@@ -19,9 +23,11 @@ def failure(result: Result, require: str | None = None) -> str | None:
     if result.crashed:
         return "verify crashed on this claim"
     if result.erratum:
-        return None if result.verdict in CAUGHT else f"marked as a known erratum, but it is {result.verdict}"
+        return None if is_flagged(result) else f"marked as a known erratum, but it is {result.verdict}"
     if result.verdict in CAUGHT:
         return f"it is {result.verdict}"
+    if result.suspect and strict:
+        return "it is a suspect"
     if result.verdict == "given" or result.skipped:
         return None
     floor = result.expect or ("proved" if result.origin == "module" else require or "open")
@@ -32,16 +38,18 @@ def failure(result: Result, require: str | None = None) -> str | None:
 
 def checked(results: Sequence[Result]) -> int:
     """How many results say something about whether their claim is true."""
-    return sum(result.verdict in CHECKED for result in results)
+    return sum(result.verdict in CHECKED or result.suspect for result in results)
 
 
-def passes(results: Sequence[Result], require: str | None = None, problems: Sequence[object] = ()) -> bool:
+def passes(
+    results: Sequence[Result], require: str | None = None, problems: Sequence[object] = (), strict: bool = False
+) -> bool:
     """No result fails, every file could be read, and something was checked."""
-    return checked(results) > 0 and not problems and not any(failure(result, require) for result in results)
+    return checked(results) > 0 and not problems and not any(failure(result, require, strict) for result in results)
 
 
 def excuse(result: Result) -> str | None:
     """For a result that does not fail: why a test report should not count it as a pass either."""
     if result.erratum:
-        return f"known erratum, {result.verdict}: {result.reason}"
-    return None if result.verdict in CHECKED else f"{result.verdict}: {result.reason}"
+        return f"known erratum, {result.label}: {result.reason}"
+    return None if result.verdict in CHECKED else f"{result.label}: {result.reason}"

@@ -112,3 +112,12 @@ class Obligation:
     warnings: tuple[str, ...] = ()
     span: Span | None = None  # of a document's link
     inference: Inference | None = None  # None when the link rests on declared lines alone
+
+    @property
+    def earlier_steps(self) -> list[str]:
+        """The ids of the links whose verdicts say what this one may rest on."""
+        if self.inference is None or self.settled or self.claim is None:
+            return []
+        others = (line for other in self.inference.others for line in other.lines)
+        lines = (*self.inference.lines, *self.inference.premises, *others)
+        return list(dict.fromkeys(line.step for line in lines if line.step))

@@ -43,5 +43,10 @@ class Outcome:
     def failures(self) -> list[Result]:
         return [result for result in self.results if self.failure(result)]
 
+    @property
+    def suspects(self) -> list[Result]:
+        """Those that the gate lets pass."""
+        return [result for result in self.results if result.suspect and not (result.erratum or self.failure(result))]
+
     def failure(self, result: Result) -> str | None:
-        return gate.failure(result, self.settings.require)
+        return gate.failure(result, self.settings.require, self.settings.strict)

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from verify.claims.obligation import Obligation, Span, Verdict
 from verify.kernel.evidence import Proof, Witness
-from verify.terms import Claim, Sym
+from verify.terms import Claim, Node, Prop, Sym
+
+EditKind: TypeAlias = Literal[
+    "relation", "letter", "index", "sign", "number", "factor", "term", "power", "transpose", "order", "operation"
+]
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,45 @@ class Plot:
     left: tuple[float, ...]
     right: tuple[float, ...]
     marked: float | None = None  # where the witness is
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a suggestion replaces by what, so that an editor can do the same to the source."""
+
+    kind: EditKind
+    side: Literal["left", "right"] | None  # None when the relation itself changes
+    old: Node
+    new: Node
+    occurrence: int | None = None  # which one of `old` in that side, from 0 and left to right; None for all
+
+
+@dataclass(frozen=True)
+class Sufficient:
+    """One more hypothesis, the proof of the claim under it, and a point that meets them all."""
+
+    hypothesis: Prop
+    certificate: Proof
+    instance: Witness
+
+    def added_to(self, claim: Claim) -> Claim:
+        return claim.replace(hypotheses=(*claim.hypotheses, self.hypothesis))
+
+
+@dataclass(frozen=True)
+class UsedLine:
+    """A context line that a result rests on and nobody declared, with the place that it came from."""
+
+    text: str
+    file: str
+    line: int
+    cell: int | None = None
+    step: str = ""  # the id of the earlier link that it repeats
+    unproved: bool = False  # that link is taken on trust
+
+    @property
+    def place(self) -> str:
+        return _place(self.file, self.cell, self.line)
 
 
 @dataclass(frozen=True)
@@ -73,11 +116,24 @@ class Result:
     inconsistent: bool = False  # a witness, or sympy, contradicts an accepted proof: our fault, exit status 3
     crashed: bool = False  # the check raised or its process died: also exit status 3
     span: Span | None = None  # of a document's link
+    suggestion_edit: Edit | None = None
+    holds_if: Sufficient | None = None
+    inferred: tuple[UsedLine, ...] = ()
+    suspect: bool = False  # an `open` link that very likely holds a slip. `reason` says why, and `witness` where
 
     @property
     def place(self) -> str:
-        """`file:line`, or `file:cell 2:line` in a notebook."""
-        return f"{self.file}:{self.line}" if self.cell is None else f"{self.file}:cell {self.cell}:{self.line}"
+        return _place(self.file, self.cell, self.line)
+
+    @property
+    def label(self) -> str:
+        """The verdict, as people are told it."""
+        return "suspect" if self.suspect else self.verdict
+
+
+def _place(file: str, cell: int | None, line: int) -> str:
+    """`file:line`, or `file:cell 2:line` in a notebook."""
+    return f"{file}:{line}" if cell is None else f"{file}:cell {cell}:{line}"
 
 
 def result_of(obligation: Obligation, verdict: Verdict, reason: str) -> Result:

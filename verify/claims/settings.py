@@ -29,6 +29,7 @@ EXPECTED = {
     "jobs": "a whole number from 1",
     "cache": "true or false",
     "allow_empty": "true or false",
+    "strict": "true or false",
     "json": "a path",
     "html": "a path",
     "junit": "a path",
@@ -58,6 +59,7 @@ class Settings:
     jobs: int = min(_cores(), 8)
     cache: bool = True
     allow_empty: bool = False
+    strict: bool = False
     json: Path | None = None
     html: Path | None = None
     junit: Path | None = None
@@ -109,7 +111,7 @@ def _setting(key: str, value: object, file: Path) -> Any:
             return root / path
         case "contexts", dict(table) if all(isinstance(context, str) for context in table.values()):
             return {(root / document).resolve(): root / context for document, context in table.items()}
-        case ("require", "proved" | "tested") | ("cache" | "allow_empty", bool()):
+        case ("require", "proved" | "tested") | ("cache" | "strict" | "allow_empty", bool()):
             return value
         case _, bool():
             pass

@@ -6,12 +6,14 @@ from importlib.metadata import version
 from typing import Any
 
 from verify.claims.outcome import Outcome
-from verify.claims.result import Result
+from verify.claims.result import Result, Sufficient
 from verify.kernel.evidence import Proof, Witness
 from verify.report.evidence import proof_steps, readable_values, readable_witness
 from verify.report.statement import readable_claim, unseen_sizes
 from verify.terms import Claim
 from verify.terms.codec import encode
+from verify.terms.printing.latex import latex
+from verify.terms.printing.text import text
 
 SCHEMA = 1
 
@@ -22,7 +24,8 @@ def render_json(outcome: Outcome) -> str:
         "schema": SCHEMA,
         "version": version("verify-derivations"),
         "passed": outcome.passes,
-        "options": asdict(outcome.settings.options) | {"require": outcome.settings.require},
+        "options": asdict(outcome.settings.options)
+        | {"require": outcome.settings.require, "strict": outcome.settings.strict},
         "problems": [{"file": each.file, "line": each.line, "message": each.message} for each in outcome.problems],
     }
     members = "".join(f'"{key}": {_dumps(value)},\n' for key, value in head.items())
@@ -35,7 +38,11 @@ def _dumps(value: object) -> str:
 
 
 def _entry(result: Result, failure: str | None) -> dict[str, Any]:
-    claim, witness, proof = result.claim, result.witness, result.certificate
+    claim, proof = result.claim, result.certificate
+    witness = witness_fields(claim, result.witness) if claim and result.witness else None
+    evidence = {"witness": witness, "suggestion": _suggestion(result)}
+    # A suspect's evidence stands apart, since a witness beside the verdict has always meant that the claim is refuted.
+    own = dict.fromkeys(evidence) if result.suspect else evidence
     return {
         "id": result.id,
         "file": result.file,
@@ -61,12 +68,15 @@ def _entry(result: Result, failure: str | None) -> dict[str, Any]:
         "facts": result.facts,
         **claim_fields(claim),
         "sizes": unseen_sizes(claim) if claim else [],
-        "witness": witness_fields(claim, witness) if claim and witness else None,
+        "witness": own["witness"],
         "certificate": certificate_fields(proof) if proof else None,
         "instance": instance_fields(result.instance) if result.instance else None,
-        "suggestion": _suggestion(result),
+        "suggestion": own["suggestion"],
         "best_constant": None if (ends := result.best_constant) is None else _ends(*map(str, ends)),
         "least": _least(result),
+        "inferred": [asdict(line) | {"step": line.step or None} for line in result.inferred],
+        "suspect": {"reason": result.reason, **evidence} if result.suspect else None,
+        "holds_if": holds_if_fields(result.holds_if) if result.holds_if else None,
     }
 
 
@@ -94,7 +104,23 @@ def _suggestion(result: Result) -> dict[str, Any] | None:
         return None
     proof = result.suggestion_certificate
     certificate = certificate_fields(proof) if proof else None
-    return {"note": result.suggestion_note, **claim_fields(result.suggestion), "certificate": certificate}
+    edit = result.suggestion_edit
+    change = edit and vars(edit) | {"old": latex(edit.old), "new": latex(edit.new)}
+    return {
+        "note": result.suggestion_note,
+        **claim_fields(result.suggestion),
+        "certificate": certificate,
+        "edit": change,
+    }
+
+
+def holds_if_fields(found: Sufficient) -> dict[str, Any]:
+    return {
+        "text": text(found.hypothesis),
+        "hypothesis": {"nodes": encode(found.hypothesis)},
+        "certificate": certificate_fields(found.certificate),
+        "instance": instance_fields(found.instance),
+    }
 
 
 def _ends(lower: str, upper: str) -> dict[str, str]:

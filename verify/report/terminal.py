@@ -46,13 +46,13 @@ def report(outcome: Outcome, verbose: bool, written: Sequence[Path]) -> list[Lin
     lines: list[Line] = []
     if verbose:
         lines += [
-            (f"{each.verdict:<10}{_name(each)}: {each.reason}{OPINIONS.get(each.sympy, '')}", None)
+            (f"{each.label:<10}{_name(each)}: {each.reason}{OPINIONS.get(each.sympy, '')}", None)
             for each in outcome.results
         ]
         lines += [("", None)]
-    for result in outcome.failures:
+    for result in (*outcome.suspects, *outcome.failures):
         head, *rest = details(result, outcome.settings)
-        lines += [(head, "red"), *((line, None) for line in (*rest, ""))]
+        lines += [(head, "red" if outcome.failure(result) else "yellow"), *((line, None) for line in (*rest, ""))]
     lines += [(f"error: {problem.message}", "red") for problem in outcome.problems]
     lines += [(line, None) for line in summary(outcome, verbose)]
     lines += [(f"Wrote {', '.join(map(str, written))}", None)] if written else []
@@ -63,7 +63,7 @@ def details(result: Result, settings: Settings) -> list[str]:
     """All that is known about one result. The first line is `file:line: verdict: reason`."""
     rows = list(_rows(result, settings))
     indented = (f"  {label:<13}" + value.replace("\n", "\n" + " " * 15) for label, value in rows)
-    return [f"{result.place}: {result.verdict}: {result.reason}", *indented]
+    return [f"{result.place}: {result.label}: {result.reason}", *indented]
 
 
 def _rows(result: Result, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -84,10 +84,20 @@ def _rows(result: Result, settings: Settings) -> Iterator[tuple[str, str]]:
         yield from ((f"{side} side", at) for side, at in (("left", witness.left), ("right", witness.right)) if at)
     if result.suggestion:
         yield "did you mean", f"{text(result.suggestion.goal)}\n({result.suggestion_note}; proved)"
+    if result.holds_if:
+        yield "holds if", f"{text(result.holds_if.hypothesis)} (proved)"
+    if result.inferred:
+        yield "inferred", "\n".join(inferred_lines(result))
     yield from (("warning", warning) for warning in result.warnings)
-    if (failure := gate.failure(result, settings.require)) and failure != f"it is {result.verdict}":
+    if (failure := gate.failure(result, settings.require, settings.strict)) and failure != f"it is {result.verdict}":
         yield "fails since", failure
     yield "replay", replay_command(result, settings)
+
+
+def inferred_lines(result: Result) -> Iterator[str]:
+    for line in result.inferred:
+        place = f"line {line.line}" if (line.file, line.cell) == (result.file, result.cell) else line.place
+        yield f"{line.text}  ({place}{', not proved' * line.unproved})"
 
 
 def replay_command(result: Result, settings: Settings) -> str:
@@ -99,6 +109,7 @@ def replay_command(result: Result, settings: Settings) -> str:
     words += ["--only", result.id, "--seed", str(settings.seed)]
     words += ["--context", os.path.relpath(context)] if context else []
     words += ["--require", settings.require] if settings.require else []
+    words += ["--strict"] * settings.strict
     words += ["--examples", str(settings.examples)] if settings.examples != Options.examples else []
     words += ["--budget", str(settings.budget)] if settings.budget != Options.budget else []
     words += ["--timeout", f"{settings.timeout:g}"] if settings.timeout != Options.timeout else []

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from verify.claims.gate import CAUGHT
-from verify.claims.obligation import Obligation
+from verify.claims.gate import is_flagged
+from verify.claims.obligation import Inference, InferredLine, Obligation
 from verify.claims.result import Result
 from verify.run.discovery import shown_path
 
@@ -20,7 +20,7 @@ class Graph:
 
     def __init__(self) -> None:
         self._placed: dict[Key, Obligation] = {}
-        self._ids: set[str] = set()
+        self._by_id: dict[str, Obligation] = {}
         self._errata: dict[str, list[Obligation]] = {}  # the links of each formula that is marked as one
 
     def add(self, obligations: Iterable[Obligation]) -> list[Obligation]:
@@ -32,7 +32,8 @@ class Graph:
         needed = list(obligations)
         seen = set(needed)
         for obligation in needed:
-            others = dict.fromkeys([*lemmas_of(obligation), *self._errata.get(obligation.formula, ())])
+            grounds = (self._by_id[name] for name in rests_on(obligation))
+            others = dict.fromkeys([*grounds, *self._errata.get(obligation.formula, ())])
             new = [other for other in others if other not in seen]
             seen.update(new)
             needed.extend(new)
@@ -41,7 +42,7 @@ class Graph:
     def judged(self, obligation: Obligation, results: Mapping[str, Result]) -> Result:
         """An erratum mark is for a whole formula: once one link is caught, the others need not be false too."""
         result, links = results[obligation.id], self._errata.get(obligation.formula, ())
-        excused = result.verdict not in CAUGHT and any(results[link.id].verdict in CAUGHT for link in links)
+        excused = not is_flagged(result) and any(is_flagged(results[link.id]) for link in links)
         return replace(result, erratum=False) if excused else result
 
     def _place(self, obligation: Obligation, users: tuple[Key, ...]) -> Obligation:
@@ -52,13 +53,25 @@ class Graph:
         if key not in self._placed:
             uses = [replace(use, lemma=self._place(use.lemma, (*users, key))) for use in obligation.hints.lemmas]
             hints = replace(obligation.hints, lemmas=tuple(uses))
-            name = f"{file}:{obligation.id}" if obligation.id in self._ids else obligation.id
-            self._ids.add(name)
-            self._placed[key] = replace(obligation, id=name, file=file, hints=hints)
+            name = f"{file}:{obligation.id}" if obligation.id in self._by_id else obligation.id
+            inference = obligation.inference and self._with_placed_steps(obligation.inference)
+            placed = replace(obligation, id=name, file=file, hints=hints, inference=inference)
+            self._placed[key] = self._by_id[name] = placed
             if obligation.erratum and obligation.formula:
                 self._errata.setdefault(obligation.formula, []).append(self._placed[key])
         return self._placed[key]
 
+    def _with_placed_steps(self, inference: Inference) -> Inference:
+        """A link rests only on links before it, so that no verdict waits for itself."""
 
-def lemmas_of(obligation: Obligation) -> list[Obligation]:
-    return [use.lemma for use in obligation.hints.lemmas]
+        def known(lines: tuple[InferredLine, ...]) -> tuple[InferredLine, ...]:
+            return tuple(line if line.step in self._by_id else replace(line, step="") for line in lines)
+
+        premises = tuple(line for line in inference.premises if line.step in self._by_id)
+        others = tuple(replace(other, lines=known(other.lines)) for other in inference.others)
+        return replace(inference, lines=known(inference.lines), premises=premises, others=others)
+
+
+def rests_on(obligation: Obligation) -> list[str]:
+    """The ids of its lemmas, and of the earlier steps that it may use."""
+    return [*(use.lemma.id for use in obligation.hints.lemmas), *obligation.earlier_steps]

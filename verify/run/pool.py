@@ -9,7 +9,7 @@ from time import monotonic
 
 from verify.claims.obligation import Obligation
 from verify.claims.result import Result
-from verify.run.graph import lemmas_of
+from verify.run.graph import rests_on
 from verify.run.task import Task
 from verify.run.worker import StartMethod, Worker
 
@@ -35,14 +35,14 @@ class Pool:
         pending = {each.id: each for each in obligations if each.id not in self.results}
         order = TopologicalSorter(dict.fromkeys(pending, ()))
         for name, obligation in pending.items():
-            order.add(name, *(lemma.id for lemma in lemmas_of(obligation) if lemma.id in pending))
+            order.add(name, *(each for each in rests_on(obligation) if each in pending))
         order.prepare()
         ready: deque[str] = deque()
         while order.is_active():
             ready += order.get_ready()
             while ready and (worker := self._idle_worker()):
                 obligation = pending[ready.popleft()]
-                worker.give(obligation, {lemma.id: self.results[lemma.id] for lemma in lemmas_of(obligation)})
+                worker.give(obligation, {each: self.results[each] for each in rests_on(obligation)})
             for result in self._finished():
                 self.results[result.id] = result
                 order.done(result.id)

@@ -60,9 +60,9 @@ class Task:
     def _check(self, obligation: Obligation, lemmas: Mapping[str, Result], hand_over: Receiver) -> Result:
         from verify.search.decide import decide
 
-        if self.cache_folder is None or obligation.settled:
+        if self.cache_folder is None or obligation.settled or obligation.claim is None:
             return decide(obligation, lemmas, self.options, None, hand_over)
-        entry = cache.entry_for(self.cache_folder, obligation, self.options, self.version)
+        entry = cache.entry_for(self.cache_folder, obligation, self.options, self.version, lemmas)
         earlier, result = cache.recall(entry), None
         if earlier:
             with suppress(Exception):  # whatever is wrong with an entry, the claim is checked afresh

@@ -74,7 +74,8 @@ class Budget:
     witness: Share
     instance: Share  # a point that meets the hypotheses, or a proof that none does
     trials: Share
-    repair: Share  # what explains a verdict and can't change it: a provable edit, or the slack of a bound
+    repair: Share  # a provable edit, or the slack of a bound
+    hypothesis: Share  # a natural hypothesis under which a false claim holds
 
     @staticmethod
     def of(scale: float, trials: int) -> Budget:
@@ -85,6 +86,7 @@ class Budget:
             instance=Share(scale * 400_000),
             trials=Share(scale * 1_000 * max(trials, 200)),
             repair=Share(scale * 150_000),
+            hypothesis=Share(scale * 60_000),
         )
 
     @property

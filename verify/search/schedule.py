@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from verify.claims.obligation import Hints, Obligation
 from verify.claims.options import Options
+from verify.claims.result import EditKind, Sufficient
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.proof.least import check_lower_end, none_below
 from verify.search.budget import Budget, Share, within
 from verify.search.checks import checked_witness
 from verify.search.methods import is_run, uses_methods
 from verify.search.prove import MOST_EFFORT, find_proof
-from verify.terms import FALSE, Claim, Sym
+from verify.terms import FALSE, Claim, Prop, Sym
 
 if TYPE_CHECKING:
+    from verify.search.suggest import Suggestion
     from verify.search.worst_case import LeastConstant
 
 Evidence: TypeAlias = Proof | Witness | None
 GLANCE, FIRST_TRY, LAST_TRY = 0.1, 0.65, 0.25  # of the share for proofs
 NEAR = 0.7  # of what is left for witnesses; the rest is for those far away
 FOR_A_SUBGOAL, FOR_A_HYPOTHESIS = 3_000, 100_000  # steps
+BRIEF = 0.2  # of the budget, for a link in inferred symbols: a document has hundreds, and few repay a long search
 RAISE_IT = "out of budget (--budget {:g} gives it four times as many steps)"
 
 
@@ -33,11 +36,15 @@ class Schedule:
     obligation: Obligation
     options: Options
     may_prove: bool  # not where a lemma is unproved
+    brief: bool = False  # with a part of the budget, and only the searches that are likely to pay
     obstacle: str | None = None  # what the worst-case search met, once it has run
     budget: Budget = field(init=False)
 
     def __post_init__(self) -> None:
         self.budget = Budget.of(self.options.budget, self.options.examples)
+        if self.brief:
+            for share in (self.budget.proof, self.budget.worst_case, self.budget.witness, self.budget.instance):
+                share.limit *= BRIEF
 
     @property
     def out_of_budget(self) -> str:
@@ -60,6 +67,8 @@ class Schedule:
         yield from [self._worst_case] * fixed
         yield partial(self.proof, part=FIRST_TRY)
         yield self._worst_case
+        if self.brief:
+            return
         yield from () if self.obligation.erratum else [thorough]
         if not self.budget.proof.cut_short:  # more guessing only adds to what was already too much
             yield partial(self.proof, efforts=range(2, MOST_EFFORT + 1), part=LAST_TRY)
@@ -100,7 +109,8 @@ class Schedule:
         return found or share.run(partial(find_instance, claim, self.options.seed, _quick_proof, share.limit / 2))
 
     def contradiction(self, claim: Claim) -> Proof | None:
-        search = partial(find_proof, claim.replace(goal=FALSE), Hints(), refute=counterexample)
+        efforts = range(1, 2 if self.brief else MOST_EFFORT + 1)
+        search = partial(find_proof, claim.replace(goal=FALSE), Hints(), efforts, counterexample)
         return self.budget.instance.run(search)
 
     def least(self, claim: Claim, constant: Sym) -> LeastConstant | None:
@@ -116,6 +126,36 @@ class Schedule:
         return self.budget.proof.run(
             partial(find_proof, none_below(claim, constant, found.lower), refute=counterexample)
         )
+
+    def repair(
+        self,
+        claim: Claim,
+        witness: Witness,
+        kinds: Collection[EditKind] | None = None,
+        claim_of: Callable[[Prop], Claim] | None = None,
+    ) -> Suggestion | None:
+        from verify.search.suggest import suggestion
+
+        share = self.budget.repair
+        with suppress(Rejected):
+            return share.run(partial(suggestion, claim, witness, share.limit / 2, kinds, claim_of))
+        return None
+
+    def likely_hypotheses(self, claim: Claim, lacks_value: bool) -> list[Prop]:
+        from verify.search.suggest import likely_hypotheses
+
+        found: list[Prop] = []
+        share = self.budget.hypothesis
+        share.run(lambda: found.extend(likely_hypotheses(claim, lacks_value)), share.limit / 2)
+        return found
+
+    def sufficient(self, claim: Claim, likely: list[Prop]) -> Sufficient | None:
+        from verify.search.suggest import sufficient
+
+        share = self.budget.hypothesis
+        with suppress(Rejected):
+            return share.run(partial(sufficient, claim, likely, share.limit / 2))
+        return None
 
     def why_unsettled(self) -> str:
         searches: dict[str, Share] = {

@@ -95,7 +95,7 @@ class ClaimItem(pytest.Item):
         list(run.pool.check(needed))
         results = [run.graph.judged(each, run.pool.results) for each in needed]
         self._send([*results])
-        if gate.failure(result := results[0], run.settings.require):
+        if gate.failure(result := results[0], run.settings.require, run.settings.strict):
             pytest.fail(_for_terminal("\n".join(deeply(terminal.details, result, run.settings))), pytrace=False)
         if excuse := gate.excuse(result):
             (pytest.xfail if result.erratum else pytest.skip)(_for_terminal(excuse))

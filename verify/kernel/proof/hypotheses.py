@@ -44,6 +44,18 @@ def conditions_of(node: t.Node) -> tuple[t.Prop, ...]:
     return Domain().conditions(node)
 
 
+def where_it_has_a_value(goal: t.Prop) -> tuple[t.Prop, ...]:
+    """Its side conditions as an author means them: who writes a gradient has a differentiable function in mind."""
+    return tuple(_first_class(condition) for condition in conditions_of(goal))
+
+
+def _first_class(condition: t.Prop) -> t.Prop:
+    match condition:
+        case t.Or((t.Has() as differentiable, t.Has())):
+            return differentiable
+    return condition
+
+
 @lru_cache(maxsize=1024)
 def _follows(met: tuple[t.Prop, ...], condition: t.Prop) -> bool:
     return Context(met).evident(condition)

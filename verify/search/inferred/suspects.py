@@ -1,0 +1,47 @@
+"""The signs against a link that fails, and the words for a link that is let off."""
+
+from dataclasses import replace
+from typing import get_args
+
+from verify.claims.obligation import Inference, Obligation
+from verify.claims.result import EditKind, Result, UsedLine, result_of
+
+# Writing ≤ for =, or one letter for another, also mends links that are true for a reason which we did not read.
+TELLING: tuple[EditKind, ...] = tuple(kind for kind in get_args(EditKind) if kind not in ("relation", "letter"))
+
+REPAIRED = "It fails at an exact point, and one small edit makes it provable."
+IN_CHAIN = "It fails at an exact point, and it is a step inside a chain."
+NO_VALUE = "A side has no value, whatever its symbols stand for."
+NO_SIGN = "it does not hold for all values, and may be a condition or rest on something that was not read"
+ROUNDED = "its sides agree up to the rounding of its decimals"
+OTHER_READING = "it fails as read, but its symbols can be read so that it may hold"
+PREMISES = "it may follow from the earlier steps, but no proof was found"
+NATURAL = "it does not hold for all values, but seems to under a hypothesis that the text may take for granted"
+CONTRADICTORY = "the inferred hypotheses contradict each other or the declared ones; `verify context` lists them"
+REDEFINED = "it defines its name anew"
+
+
+def telling_edits(inference: Inference) -> tuple[EditKind, ...]:
+    """The edits that are a sign of a slip. A symbol on one side only is probably defined in words."""
+    return ("index",) if inference.one_sided else TELLING
+
+
+def no_sign(inference: Inference) -> str:
+    if not inference.one_sided:
+        return NO_SIGN
+    return "a symbol stands on one side only, and may be defined in words"
+
+
+def without_search(obligation: Obligation, inference: Inference) -> Result:
+    """For a link that the reader settled, or that has no claim because no shapes fit."""
+    misfit = inference.misfit or (obligation.reason if obligation.settled == "ill-posed" else "")
+    if not misfit or (obligation.settled == "ill-posed" and not inference.in_inferred_symbols):
+        result = result_of(obligation, obligation.settled or "open", obligation.reason)
+    elif inference.never_suspect or obligation.skipped or obligation.settled == "given":
+        result = result_of(
+            obligation, "given" if obligation.settled == "given" else "open", obligation.reason or misfit
+        )
+    else:
+        result = replace(result_of(obligation, "open", f"No shapes fit: {misfit.rstrip('.')}."), suspect=True)
+    lines = inference.lines if result.suspect or result.verdict == "ill-posed" else ()
+    return replace(result, inferred=tuple(UsedLine(each.text, each.file, each.line, each.cell) for each in lines))

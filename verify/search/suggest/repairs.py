@@ -1,0 +1,121 @@
+""" "Did you mean": the plainest edit of a false claim that the kernel proves."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from verify import terms as t
+from verify.claims.result import Edit, EditKind
+from verify.kernel.evidence import Proof, Rejected, Witness
+from verify.search.budget import spend, within
+from verify.search.checks import checked_witness
+from verify.search.prove import find_proof
+from verify.search.stress import find_witness
+from verify.search.suggest.emptiness import is_empty
+from verify.search.suggest.places import Side, parts, scaled
+from verify.search.suggest.screen import Screen
+from verify.search.suggest.slips import Names, changes, lost_terms
+from verify.terms.printing.text import text
+
+MOST_PARTS, LONGEST_QUOTE = 150, 60
+SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")  # a slip is likelier in what was written last
+SIMILAR = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",), "!=": ("=",), "=": ("<=", ">=")}
+LOST_TERM, BOUND_FOR_EQUATION = 5, 20  # their ranks
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    claim: t.Claim
+    note: str
+    proof: Proof
+    edit: Edit
+
+
+def suggestion(
+    claim: t.Claim,
+    witness: Witness,
+    for_a_proof: float,
+    kinds: Collection[EditKind] | None = None,
+    claim_of: Callable[[t.Prop], t.Claim] | None = None,
+) -> Suggestion | None:
+    """`claim_of` says what an edited goal would claim, if that is not the same hypotheses with the new goal."""
+    if not isinstance(goal := claim.goal, t.Rel):
+        return None
+    screen, sides, seen = Screen(claim), {name: Side(getattr(goal, name)) for name in SIDES}, {goal}
+    for _, edit in sorted(_edits(claim, goal, screen), key=lambda ranked: ranked[0]):
+        if kinds is not None and edit.kind not in kinds:
+            continue
+        spend(10)
+        changed = _applied(edit, goal, sides, claim.free)
+        if changed is None or changed in seen:
+            continue
+        seen.add(changed)
+        if screen.fails(changed) or is_empty(goal, changed, edit, screen):
+            continue
+        edited = claim_of(changed) if claim_of else claim.replace(goal=changed)
+        if _fails_at(edited, witness) or find_witness(edited) is not None:
+            continue
+        if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=find_witness)):
+            return Suggestion(edited, _note(edit), proof, edit)
+    return None
+
+
+def _fails_at(claim: t.Claim, witness: Witness) -> bool:
+    with suppress(Rejected):
+        return checked_witness(claim, witness) is not None
+    return False
+
+
+def _edits(claim: t.Claim, goal: t.Rel, screen: Screen) -> Iterator[tuple[int, Edit]]:
+    """Each with how far-fetched it is."""
+    for k, op in enumerate(SIMILAR[goal.op] if goal.left.is_scalar else ()):
+        rank = 0 if goal.op in "<>" and not k else BOUND_FOR_EQUATION if goal.op == "=" else 3
+        yield rank, Edit("relation", None, goal, goal.replace(op=op))
+    names = Names(claim)
+    for handicap, side in enumerate(SIDES):
+        whole: t.Term = getattr(goal, side)
+        for part, times in Counter(list(parts(whole))[:MOST_PARTS]).items():
+            for rank, kind, new in changes(part, part is whole, names):
+                spend(2)
+                for occurrence in [None, *range(times)] if times > 1 else [None]:
+                    yield 2 * rank + 3 * handicap + (occurrence is not None), Edit(kind, side, part, new, occurrence)
+    for lost in lost_terms(goal) if goal.op == "=" and goal.right is not t.zero(goal.right.shape) else ():
+        if lost not in (goal.left, goal.right) and (ratio := screen.ratio(goal.left - goal.right, lost)):
+            size = lost if abs(ratio.numerator) == 1 else scaled(abs(ratio.numerator), lost)
+            size = size if ratio.denominator == 1 else size / ratio.denominator
+            yield LOST_TERM, Edit("term", "right", goal.right, goal.right + (size if ratio > 0 else -size))
+            return
+
+
+def _applied(
+    edit: Edit, goal: t.Rel, sides: dict[Literal["right", "left"], Side], known: frozenset[t.Node]
+) -> t.Rel | None:
+    match edit:
+        case Edit(new=t.Rel() as changed):
+            return changed
+        case Edit(_, "left" | "right" as side, t.Term() as old, t.Term() as new, occurrence):
+            with suppress(t.ShapeError):
+                changed = goal.replace(**{side: sides[side].replaced(old, new, occurrence)})
+                return changed if changed.free <= known else None
+    return None
+
+
+def _note(edit: Edit) -> str:
+    old, new, side = edit.old, edit.new, edit.side
+    if isinstance(old, t.Rel) and isinstance(new, t.Rel):
+        return f"write {new.op} for {old.op}"
+    if edit.kind == "term" or len(text(old)) > LONGEST_QUOTE:
+        before, after = (Counter(each.terms if isinstance(each, t.Add) else [each]) for each in (old, new))
+        match list((before - after).elements()), list((after - before).elements()):
+            case [], [added]:
+                return f"add {text(added)} on the {side}"
+            case [dropped], []:
+                return f"drop {text(dropped)} on the {side}"
+            case [old], [new]:
+                pass
+    if isinstance(old, t.Sym | t.At | t.Num) or len(text(old)) <= LONGEST_QUOTE:
+        return f"write {text(new)} for {text(old)} on the {side}"
+    return f"a small change on the {side}"
