@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "search": ["terms", "kernel", "claims"],
     "report": ["terms", "kernel", "claims"],
     "run": ["terms", "kernel", "claims", "author", "read", "search", "report.files"],
-    "apps": ["terms", "kernel", "claims", "author", "read", "search", "report", "run"],
+    "apps": ["terms", "kernel", "claims", "author", "read", "search", "report", "run", "theorems"],
 }
 
 
@@ -43,7 +43,7 @@ def placed_imports(package):
             case ast.Import(names):
                 yield from ((path, alias.name) for alias in names)
             case ast.ImportFrom(module, names, level):
-                assert level == 0
+                assert level == 0 or package == "theorems"  # those have two names, so they import each other relatively
                 yield from ((path, f"{module}.{alias.name}") for alias in names)
 
 
@@ -58,7 +58,7 @@ def within(name, packages):
 def test_every_folder_has_a_rule():
     folders = {path.parent.name for path in (ROOT / "verify").glob("*/__init__.py")}
     assert folders == set(MAY_IMPORT)
-    assert {path.name for path in (ROOT / "verify").glob("*.py")} == {"__init__.py", "__main__.py"}
+    assert {path.name for path in (ROOT / "verify").glob("*.py")} == {"__init__.py", "__main__.py", "theorems.py"}
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)

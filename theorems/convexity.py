@@ -1,9 +1,10 @@
 """The logistic loss is convex: its curvature in any direction is a sum of squares with positive weights."""
 
-from theorems import likelihood
-from theorems.logistic_gradient import printed
-from theorems.signed_labels import E, N, model, sigma, w, x, y
 from verify import Theorem, belongs, dot, grad, hessian, minimizes, sum_of
+
+from . import likelihood
+from .logistic_gradient import printed
+from .signed_labels import E, N, model, sigma, w, x, y
 
 theorem = Theorem("Convexity of the logistic loss", setting=model)
 v = theorem.vector("v")

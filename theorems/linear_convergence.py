@@ -1,7 +1,8 @@
 """On a μ-strongly convex, L-smooth function, gradient descent at step 1/L closes in on the minimiser geometrically."""
 
-from theorems.descent_lemma import gradient_bound
 from verify import Theorem, all_of, dot, grad, minimizes, norm, tends_to
+
+from .descent_lemma import gradient_bound
 
 theorem = Theorem("Linear convergence")
 mu, L = theorem.positive("mu", "L")

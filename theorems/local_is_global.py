@@ -1,8 +1,9 @@
 """A local minimiser of a convex function is a global one, whatever the radius of the neighbourhood."""
 
-from theorems.convexity import convex
-from theorems.signed_labels import E, model, w
 from verify import Expr, Map, Prop, Theorem, all_of, for_all, implies, minimizes, negated, norm
+
+from .convexity import convex
+from .signed_labels import E, model, w
 
 theorem = Theorem("Local is global")
 f = theorem.function("f", convex=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from theorems.likelihood import N, loss, model, mu, theta, x, y
 from verify import Expr, Theorem, derivative, dot, grad, sum_of
+
+from .likelihood import N, loss, model, mu, theta, x, y
 
 theorem = Theorem("Logistic gradient", setting=model)
 

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
-from theorems import linear_convergence, sublinear_convergence
-from theorems.convexity import convex, curvature, nonnegative, second_derivative, v
-from theorems.signed_labels import E, N, model, w, x
 from verify import Theorem, belongs, dot, for_all, grad, norm, sum_of
+
+from . import linear_convergence, sublinear_convergence
+from .convexity import convex, curvature, nonnegative, second_derivative, v
+from .signed_labels import E, N, model, w, x
 
 theorem = Theorem("Rates for the logistic loss", setting=model)
 L, lambda_, mu = theorem.positive("L", "lambda_", "mu")

@@ -4,9 +4,10 @@ The method is from Nesterov, 1983. Potentials of this form are in Su, Boyd and C
 modeling Nesterov's accelerated gradient method, 2016.
 """
 
-from theorems.nesterov_fixed_steps import L, R, f, t, x, x_star, y
-from theorems.nesterov_fixed_steps import theorem as method
 from verify import Expr, Theorem, norm
+
+from .nesterov_fixed_steps import L, R, f, t, x, x_star, y
+from .nesterov_fixed_steps import theorem as method
 
 theorem = Theorem("Nesterov's method, for every t", setting=method)
 

@@ -1,7 +1,8 @@
 """If a hyperplane separates the classes, the logistic loss keeps falling along its normal and has no minimiser."""
 
-from theorems.signed_labels import E, N, model, w, x, y
 from verify import Theorem, dot, every, grad, minimizes, negated
+
+from .signed_labels import E, N, model, w, x, y
 
 theorem = Theorem("Separable data", setting=model)
 v = theorem.vector("v")

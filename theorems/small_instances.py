@@ -1,7 +1,8 @@
 """Data sets of one to three samples with one feature, each of which shows the limit of something often said."""
 
-from theorems.signed_labels import E, model, w
 from verify import Expr, Theorem, all_of, dot, exp, grad, implies, log, minimizes, norm
+
+from .signed_labels import E, model, w
 
 theorem = Theorem("Small instances")
 s, eta = theorem.real("s"), theorem.positive("eta")

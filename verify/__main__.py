@@ -1,5 +1,16 @@
-"""`python -m verify` is the `verify` command."""
+"""The `verify` command, and `python -m verify`."""
 
-from verify.apps.cli import main
+import sys
 
-main()
+
+def main() -> None:
+    try:
+        from verify.apps import cli
+
+        cli.main()
+    except KeyboardInterrupt:  # during start-up; after that, the command says so itself
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

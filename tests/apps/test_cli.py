@@ -97,11 +97,11 @@ def test_a_run_that_checked_nothing_fails(project):
 
 
 def test_an_unreadable_document_exits_2_and_the_others_are_checked(project):
-    (project.folder / "a.md").write_bytes(b"caf\xe9")
+    (project.folder / "a.md").write_bytes(b"caf\x00")
     project.document("b.md", TRUE)
     done = project.verify("check", "a.md", "b.md", "--json", "out.json")
     assert (done.returncode, project.verdicts()) == (2, {"b.md:5": "proved"})
-    assert "a.md:1: the file is not UTF-8" in done.stdout
+    assert "a.md:1: the file is not text" in done.stdout
 
 
 def test_broken_modules_give_file_line_and_cause_and_the_others_are_checked(project):
@@ -216,3 +216,22 @@ def test_markdown_from_standard_input_and_json_alone_to_standard_output(project)
     results = json.loads(done.stdout)["results"]
     assert [(each["line"], each["verdict"]) for each in results] == [(5, "proved"), (7, "refuted")]
     assert (done.returncode, "FAILED" in done.stderr, (project.folder / "-").exists()) == (1, True, False)
+
+
+def test_past_ten_annotations_the_rest_are_counted(project):
+    project.document("many.md", *[f"a = a + {k}" for k in range(1, 13)])
+    assert "The log has 2 more." in project.verify("check", "many.md", "--github", "-j", "1").stdout
+
+
+def test_a_closed_pipe_changes_neither_the_report_nor_the_status(project):
+    project.document("a.md", "a + a = 2a")
+    with project.start("-m", "verify", "check", "a.md", "--json", "out.json") as process:
+        process.stdout.close()
+        assert (process.wait(), process.stderr.read()) == (0, "")
+    assert project.verdicts() == {"a.md:5": "proved"}
+
+
+def test_an_interrupt_during_start_up_prints_no_traceback(project):
+    project.write("typer.py", "raise KeyboardInterrupt")
+    done = project.verify("--help")
+    assert (done.returncode, done.stderr) == (130, "")

@@ -78,8 +78,8 @@ def test_it_does_nothing_in_a_project_with_no_theorems(project):
         import sys
 
         def test_light():
-            assert "verify.apps.pytest.plugin" in sys.modules
-            assert not {"verify.terms", "numpy", "sympy", "mpmath", "typer", "rich"} & set(sys.modules)
+            assert "pytest_verify_derivations" in sys.modules
+            assert not {"verify", "numpy", "sympy", "mpmath", "typer", "rich"} & set(sys.modules)
         """,
     )
     done = project.pytest()

@@ -52,7 +52,7 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
     with redirect_stdout(messages):
         console.show(deeply(terminal.report, outcome, verbose, [path for path in written if path != STANDARD_STREAM]))
         if github or os.environ.get("GITHUB_ACTIONS") == "true":
-            console.show((line, None) for line in deeply(annotations, outcome))
+            console.command(deeply(annotations, outcome))
     for error in errors:
         console.complain(error)
     return max(outcome.status, 2 if errors else 0)

@@ -121,6 +121,7 @@ def check(
     verbose: Verbose = False,
     github: Github = False,
     strict: Annotated[bool | None, Option("--strict/--no-strict", help="Let a suspect fail the gate.")] = None,
+    force_exclude: Annotated[bool, Option("--force-exclude", help="Apply `exclude` to named files too.")] = False,
     allow_empty: Annotated[bool, Option("--allow-empty", help="Pass even if there is nothing to check.")] = False,
 ) -> None:
     """Check documents, theorem modules, or folders of them."""
@@ -149,13 +150,16 @@ def data(
     json: Json = None,
     html: Html = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="The decimal mark (. or ,) if it is unclear.")] = None,
+    drop: Annotated[list[str] | None, Option(metavar="COLUMN", help="Leave a column out. May be repeated.")] = None,
     steps: Annotated[int | None, Option(min=1, metavar="N", help="The budget of gradient descent.")] = None,
     accuracy: Annotated[float, Option(metavar="GAP", help="The accuracy for which steps are counted.")] = 1e-6,
 ) -> None:
     """Say which theorems apply to logistic regression on a table, and run them."""
     from verify.apps.data.command import run
 
-    raise typer.Exit(run(file, label, ridge, json, html, decimal=decimal, steps=steps, accuracy=accuracy))
+    raise typer.Exit(
+        run(file, label, ridge, json, html, decimal=decimal, drop=drop or (), steps=steps, accuracy=accuracy)
+    )
 
 
 def _given(invocation: typer.Context) -> dict[str, Any]:

@@ -42,10 +42,18 @@ def checked(results: Sequence[Result]) -> int:
 
 
 def passes(
-    results: Sequence[Result], require: str | None = None, problems: Sequence[object] = (), strict: bool = False
+    results: Sequence[Result],
+    require: str | None = None,
+    problems: Sequence[object] = (),
+    strict: bool = False,
+    allow_empty: bool = False,
 ) -> bool:
     """No result fails, every file could be read, and something was checked."""
-    return checked(results) > 0 and not problems and not any(failure(result, require, strict) for result in results)
+    return (
+        (allow_empty or checked(results) > 0)
+        and not problems
+        and not any(failure(result, require, strict) for result in results)
+    )
 
 
 def excuse(result: Result) -> str | None:

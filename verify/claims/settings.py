@@ -19,6 +19,7 @@ LARGEST = 1_000_000  # of a budget or a timeout; the operating system's waits ov
 EXPECTED = {
     "paths": "a list of paths",
     "exclude": "a list of patterns",
+    "force_exclude": "true or false",
     "context": "a path",
     "contexts": "a table from documents to context files",
     "require": '"proved" or "tested"',
@@ -49,6 +50,7 @@ class Settings:
     root: Path = Path()  # the folder of the pyproject.toml that has the settings
     paths: tuple[Path, ...] = ()
     exclude: tuple[str, ...] = ()
+    force_exclude: bool = False  # `exclude` also applies to files that are named
     context: Path | None = None
     contexts: Mapping[Path, Path] = field(default_factory=dict)  # by resolved document
     require: str | None = None
@@ -111,7 +113,7 @@ def _setting(key: str, value: object, file: Path) -> Any:
             return root / path
         case "contexts", dict(table) if all(isinstance(context, str) for context in table.values()):
             return {(root / document).resolve(): root / context for document, context in table.items()}
-        case ("require", "proved" | "tested") | ("cache" | "strict" | "allow_empty", bool()):
+        case ("require", "proved" | "tested") | ("cache" | "strict" | "force_exclude" | "allow_empty", bool()):
             return value
         case _, bool():
             pass

@@ -12,6 +12,7 @@ from typing import TextIO
 
 COLOURS = {"red": 31, "green": 32, "yellow": 33}
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+WORKFLOW_COMMAND = re.compile(r"(?m)^\s*::|##\[")
 SIGNS = {
     "≠": "!=",
     "≤": "<=",
@@ -46,6 +47,11 @@ SIGNS = {
 def printable(text: str) -> str:
     """With control characters spelled out, so that users' text cannot steer a terminal or break XML."""
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def inert(text: str) -> str:
+    """Printable, and with no line that a CI runner would take for a command."""
+    return WORKFLOW_COMMAND.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", printable(text))
 
 
 def in_ascii(text: str) -> str:
@@ -87,10 +93,21 @@ def is_terminal(stream: TextIO) -> bool:
 def show(lines: Iterable[tuple[str, str | None]]) -> None:
     """Print lines, each with its colour where there is a terminal and NO_COLOR is not set."""
     coloured = is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
-    for line, colour in lines:
-        print(f"\x1b[1;{COLOURS[colour]}m{printable(line)}\x1b[0m" if colour and coloured else printable(line))
-    sys.stdout.flush()
+    _print(f"\x1b[1;{COLOURS[hue]}m{inert(line)}\x1b[0m" if hue and coloured else inert(line) for line, hue in lines)
+
+
+def command(lines: Iterable[str]) -> None:
+    """Print workflow commands of our own."""
+    _print(map(printable, lines))
+
+
+def _print(lines: Iterable[str]) -> None:
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except BrokenPipeError:  # whoever read the output has gone, which does not change the exit status
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(message: str) -> None:
-    print(f"error: {printable(message)}", file=sys.stderr)
+    print(f"error: {inert(message)}", file=sys.stderr)

@@ -6,6 +6,7 @@ from pathlib import Path
 from verify.claims.outcome import Outcome
 from verify.report.terminal import details
 
+MOST_SHOWN = 10  # errors of one step
 IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 IN_PROPERTY = IN_MESSAGE | {":": "%3A", ",": "%2C"}
 
@@ -16,6 +17,8 @@ def annotations(outcome: Outcome) -> list[str]:
         line = result.line if result.cell is None else 1  # a cell's lines are not the file's
         message = "\n".join(details(result, outcome.settings))
         lines.append(_error(result.file, line, f"verify: {result.verdict}", message))
+    if (more := len(lines) - MOST_SHOWN) > 0:
+        lines.append(f"::warning title=verify::GitHub shows {MOST_SHOWN} of the failures. The log has {more:,} more.")
     return lines
 
 

@@ -1,5 +1,6 @@
-"""Which files a run looks at. pytest imports this in every project, so it stays light."""
+"""Which files a run looks at."""
 
+import ast
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -29,7 +30,13 @@ def is_theorem_module(path: Path) -> bool:
         source = path.read_bytes()
     except OSError:
         return True  # so that loading it reports the cause
-    return b"Theorem" in source and bool(re.search(rb"(?m)^\W*(from|import)\s+verify\b", source))
+    if b"Theorem" not in source or not re.search(rb"(?m)^\W*(from|import)\s+verify\b", source):
+        return False
+    try:
+        names = [getattr(node, field, "") for node in ast.walk(ast.parse(source)) for field in ("id", "attr", "name")]
+    except (SyntaxError, ValueError):
+        return True
+    return "Theorem" in names
 
 
 def find_files(paths: Iterable[Path], settings: Settings) -> list[Path]:
@@ -43,10 +50,13 @@ def find_files(paths: Iterable[Path], settings: Settings) -> list[Path]:
             raise UsageError(f"{path}: no such file or folder")
         if path == STANDARD_STREAM:
             files = [path]
+        elif settings.force_exclude and _is_excluded(path, settings):
+            files = []
         elif path.is_dir():
             files = list(_below(path, settings))
         elif path.suffix.lower() in (".py", *SUFFIXES):
-            files = [path]
+            passed_over = settings.force_exclude and not (path.suffix == ".py" or _is_document(path, settings))
+            files = [] if passed_over else [path]
         else:
             kinds = ", ".join(sorted(SUFFIXES))
             raise UsageError(f"{path}: not a theorem module (.py), a document ({kinds}) or a folder")
@@ -62,6 +72,17 @@ def shown_path(file: str | Path) -> str:
     return path.relative_to(base).as_posix() if path.is_relative_to(base) else str(path)
 
 
+def _matches_exclude(path: Path, settings: Settings) -> bool:
+    relative = Path(os.path.relpath(path, settings.root)).as_posix()
+    return any(fnmatch(relative, each.rstrip("/")) for each in settings.exclude)
+
+
+def _is_excluded(path: Path, settings: Settings) -> bool:
+    """Itself, or with a folder of the project that it is in."""
+    relative = Path(os.path.relpath(path, settings.root))
+    return any(_matches_exclude(settings.root / each, settings) for each in (relative, *relative.parents[:-1]))
+
+
 def _below(folder: Path, settings: Settings) -> Iterator[Path]:
     try:
         entries = [(path, path.is_file(), path.is_dir() and not path.is_symlink()) for path in sorted(folder.iterdir())]
@@ -69,8 +90,7 @@ def _below(folder: Path, settings: Settings) -> Iterator[Path]:
         yield folder
         return
     for path, is_file, is_folder in entries:
-        relative = Path(os.path.relpath(path, settings.root)).as_posix()
-        if path.name.startswith(".") or any(fnmatch(relative, each.rstrip("/")) for each in settings.exclude):
+        if path.name.startswith(".") or _matches_exclude(path, settings):
             continue
         if is_file and (_is_document(path, settings) or is_theorem_module(path)):
             yield path

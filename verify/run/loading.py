@@ -74,12 +74,14 @@ def _members(value: object) -> list[object]:
 
 def _import(file: Path) -> ModuleType:
     """Under its own name, so that it is the module whose lemmas others import; privately if that name is taken."""
+    if file.parent == BUNDLED:
+        return importlib.import_module(f"verify.theorems.{file.stem}")
     root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
     name = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    if str(Path.cwd()) not in sys.path:  # a project's own `theorems` folder comes before the installed one
+        sys.path.insert(0 if Path("theorems").is_dir() else len(sys.path), str(Path.cwd()))
     if str(root) not in sys.path:
         sys.path.insert(0, str(root))
-    if str(Path.cwd()) not in sys.path and not file.is_relative_to(BUNDLED):
-        sys.path.append(str(Path.cwd()))
     importlib.invalidate_caches()
     if _origin(name) == file:
         return importlib.import_module(name)

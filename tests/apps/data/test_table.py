@@ -10,9 +10,9 @@ SIGNED = [[-1, -1.5, -1200], [1, -0.25, 300.5], [1, 2, 15]]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, label="sold", decimal=None):
+    def read(text, label="sold", decimal=None, drop=()):
         (path := tmp_path / "sales.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_table(path, label, decimal)
+        return read_table(path, label, decimal, drop)
 
     return read
 
@@ -37,6 +37,11 @@ SAVED = {
     "zero and one": CLEAN.replace("no", "0").replace("yes", "1"),
     "signs": CLEAN.replace("no", "-1").replace("yes", "+1", 1).replace("yes", "1.0"),
     "numbers sort as numbers": CLEAN.replace("no", "9").replace("yes", "10"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "Windows code page": ("Preise in €\n" + CLEAN).encode("cp1252"),
+    "the index of pandas": ",size,price,sold\n0,1.5,1200,no\n1,-0.25,300.5,yes\n7,2,15,yes\n",
+    "the row names of R": '"","size","price","sold"\n"a",1.5,1200,"no"\n"b",-0.25,300.5,"yes"\n"c",2,15,"yes"\n',
+    "true and false labels": CLEAN.replace("no", "FALSE").replace("yes", "TRUE"),
     "label first": "sold,size,price\nno,1.5,1.2e3\nyes,−.25,300.5\nyes,2.,15\n",
 }
 
@@ -70,7 +75,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(read, form):
         ("3,4,no\n" + CLEAN, "line 1 holds data"),
         ("size,price,sold\n", "no rows follow the header"),
         ("", "the file is empty"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.replace("1200", '"12"00'), "line 2: .*quotation mark"),
     ],
 )
 def test_what_cannot_be_used_is_named(read, text, message):
@@ -94,3 +99,14 @@ def test_thousands_or_decimals_is_asked_and_not_guessed(read):
 def test_a_missing_file(tmp_path):
     with pytest.raises(DataError, match=r"absent\.csv: No such file"):
         read_table(tmp_path / "absent.csv", "y")
+
+
+def test_true_and_false_are_one_and_zero(read):
+    assert read("new,sold\nTrue,yes\nFALSE,no\n").signed.tolist() == [[1, 1], [-1, 0]]
+
+
+def test_a_dropped_column_may_hold_anything(read):
+    assert read(CLEAN.replace("1200", "dear"), drop=["Price"]).names == ("intercept", "size")
+    for name, message in (("sold", "holds the classes"), ("cost", "no column is named 'cost'")):
+        with pytest.raises(DataError, match=message):
+            read(CLEAN, drop=[name])

@@ -1,6 +1,6 @@
 """`verify data`: a table in; findings on the terminal, and on request as JSON and as a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from json import dumps
@@ -30,6 +30,7 @@ def run(
     html: Path | None = None,
     *,
     decimal: str | None = None,
+    drop: Sequence[str] = (),
     steps: int | None = None,
     accuracy: float = 1e-6,
 ) -> int:
@@ -42,12 +43,12 @@ def run(
         refuse_to_replace_sources(json, html)
         penalty = _number(ridge)
         with _progress(errors) as progress:
-            report = analyse(read_table(file, label, decimal), penalty, steps, accuracy, progress)
-        _show(report, out)
-        if json:
+            report = analyse(read_table(file, label, decimal, drop), penalty, steps, accuracy, progress)
+        if json:  # before the terminal, whose reader may have gone
             _save(json, dumps(as_json(report), indent=1, allow_nan=False) + "\n")
         if html:
             _save(html, render_data(report, str(file)))
+        _show(report, out)
     except DataError as error:
         errors.print(f"error: {error}", soft_wrap=True)
         return 2

@@ -7,8 +7,8 @@ from importlib import import_module
 
 import numpy as np
 
-import theorems
 from verify import terms as t
+from verify import theorems
 from verify.apps.data.dataset import Floats
 from verify.apps.data.descent import Run, along
 from verify.apps.data.loss import Optimum
@@ -62,7 +62,7 @@ class _Form:
 
 
 def bundled() -> Iterator[Obligation]:
-    for found in pkgutil.iter_modules(theorems.__path__, "theorems."):
+    for found in pkgutil.iter_modules(theorems.__path__, "verify.theorems."):
         module = import_module(found.name)
         for theorem in vars(module).values():
             if isinstance(theorem, Theorem):

@@ -4,17 +4,20 @@ import csv
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import TextIO
 from unicodedata import normalize
 
 import numpy as np
+from bs4.dammit import UnicodeDammit
 
 from verify.apps.data.dataset import DataError, Dataset, dataset
 from verify.apps.data.numerals import Numerals, is_number
 
 DELIMITERS = ",;\t"
+TRUTHS = {"true": "1", "false": "0"}
+INDEX_NAMES = ("", "Unnamed: 0")  # as pandas and R save the row names, and as pandas saves them a second time
 HEAD = 50  # the header is among this many rows
 
 
@@ -25,15 +28,14 @@ class Header:
     names: Sequence[str]
 
 
-def read_table(path: Path, label: str, decimal: str | None = None) -> Dataset:
-    """The column `label` holds the classes, and every other column is a feature."""
+def read_table(path: Path, label: str, decimal: str | None = None, drop: Sequence[str] = ()) -> Dataset:
+    """The column `label` holds the classes, and all others are features but the index and those dropped."""
     if decimal not in (None, ".", ","):
         raise DataError(f"the decimal mark is '.' or ',', not {decimal!r}")
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return _read(file, label.strip(), decimal)
-    except UnicodeDecodeError as error:
-        raise DataError(f"{path}: it is not UTF-8 text; save it as CSV in UTF-8") from error
+        encoding = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252", "latin-1"]).original_encoding
+        with path.open(encoding=encoding, newline="") as file:
+            return _read(file, label.strip(), decimal, drop)
     except OSError as error:
         raise DataError(f"{path}: {error.strerror or error}") from error
     except DataError as error:
@@ -43,7 +45,8 @@ def read_table(path: Path, label: str, decimal: str | None = None) -> Dataset:
 def _rows(file: TextIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not blank, from the top, each with the line on which it starts."""
     file.seek(0)
-    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+    lines = chain([file.readline().removeprefix("\ufeff")], file)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for row in reader:
@@ -51,7 +54,7 @@ def _rows(file: TextIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise DataError(f"line {line}: {error}; is a quotation mark left open?") from error
+        raise DataError(f"line {line}: {error}; is a quotation mark left open, or inside a cell?") from error
 
 
 def _matches(names: Sequence[str], label: str) -> list[int]:
@@ -76,7 +79,7 @@ def _header(file: TextIO, label: str) -> Header:
     return max(ranked, key=lambda each: each[0])[1]
 
 
-def _label_column(header: Header, label: str) -> int:
+def _column(header: Header, label: str) -> int:
     match _matches(header.names, label):
         case [column]:
             return column
@@ -88,11 +91,21 @@ def _label_column(header: Header, label: str) -> int:
             raise DataError(f"line {header.line}: columns {numbers} are all named {label!r}; rename all but one")
 
 
-def _read(file: TextIO, label: str, decimal: str | None) -> Dataset:
+def _names_the_rows(file: TextIO, header: Header) -> bool:
+    """Whether the first column is an index: whole numbers or words, and no measurement."""
+    firsts = (cells[0] for line, cells in _rows(file, header.delimiter) if line > header.line)
+    return all(cell.isdigit() or not is_number(cell) for cell in firsts)
+
+
+def _read(file: TextIO, label: str, decimal: str | None, drop: Sequence[str]) -> Dataset:
     header = _header(file, label)
-    target = _label_column(header, label)
-    columns = [k for k, name in enumerate(header.names) if name and k != target]
-    unnamed = [k for k, name in enumerate(header.names) if not name]
+    target = _column(header, label)
+    dropped = {_column(header, name.strip()) for name in drop}
+    if target in dropped:
+        raise DataError(f"{label!r} holds the classes, so it can't be dropped")
+    has_index = header.names[0] in INDEX_NAMES and _names_the_rows(file, header)
+    others = [k for k in range(has_index, len(header.names)) if k != target and k not in dropped]
+    columns, unnamed = [k for k in others if header.names[k]], [k for k in others if not header.names[k]]
     width = max([target, *columns]) + 1
     numerals = Numerals([header.names[k] for k in columns], decimal or ".,")
     labels: list[str] = []
@@ -116,8 +129,8 @@ def _read(file: TextIO, label: str, decimal: str | None) -> Dataset:
             raise DataError(f"{here}: {cause}; a cell that holds {header.delimiter!r} must be in quotes")
         for k in unnamed:
             if k < len(cells) and cells[k]:
-                raise DataError(f"{here}: column {k + 1} has no name; name it, or remove it if it numbers the rows")
-        numerals.add([cells[k] for k in columns], here)
+                raise DataError(f"{here}: column {k + 1} has no name; name it, or remove it")
+        numerals.add([TRUTHS.get(cells[k].lower(), cells[k]) for k in columns], here)
         labels.append(normalize("NFC", cells[target]))
     if not labels:
         raise DataError(f"no rows follow the header at line {header.line}")

@@ -12,14 +12,13 @@ from typing import Any
 
 import pytest
 
-from verify.apps.pytest.plugin import DOCUMENTS, PARCEL
 from verify.claims import gate
 from verify.claims.obligation import Obligation
 from verify.claims.outcome import Outcome, Problem
 from verify.claims.result import Result
 from verify.claims.settings import Settings, UsageError, read_settings
 from verify.report import terminal
-from verify.report.console import ascii_locale, in_ascii, printable
+from verify.report.console import ascii_locale, in_ascii, inert
 from verify.report.saving import write_reports
 from verify.run.graph import Graph
 from verify.run.loading import load
@@ -57,19 +56,23 @@ def _settings(config: pytest.Config) -> Settings:
         raise pytest.Collector.CollectError(str(error)) from error
 
 
-def _run_of(config: pytest.Config) -> Run:
+def _run_of(config: pytest.Config, named: frozenset[Path] = frozenset()) -> Run:
     if RUN not in config.stash:
         settings = _settings(config)
         pool = Pool(Task(settings.options, settings.cache_folder))
         config.add_cleanup(pool.close)
-        documents = [Path(os.path.relpath(each)) for each in sorted(config.stash[DOCUMENTS])]
+        documents = [Path(os.path.relpath(each)) for each in sorted(named)]
         config.stash[RUN] = Run(settings, Graph(), pool, documents, count())
     return config.stash[RUN]
 
 
 class ClaimsFile(pytest.File):
+    def __init__(self, *, documents: frozenset[Path], **named: Any) -> None:
+        super().__init__(**named)
+        self.documents = documents  # all that the session names
+
     def collect(self) -> Iterator[pytest.Item]:
-        run = _run_of(self.config)
+        run = _run_of(self.config, self.documents)
         loaded = run.claims_of(Path(os.path.relpath(self.path.resolve())))
         if isinstance(loaded, Problem):  # as an item: an error of collection would stop the other files too
             yield ClaimItem.from_parent(self, name="load", subject=loaded)
@@ -83,6 +86,7 @@ class ClaimItem(pytest.Item):
     def __init__(self, *, subject: Obligation | Problem, **named: Any) -> None:
         super().__init__(**named)
         self.subject = subject
+        self.verify_parcel = ""  # what it found, on its way to the summary
         self.position = next(_run_of(self.config).positions)
         self.add_marker("verify")
 
@@ -105,7 +109,7 @@ class ClaimItem(pytest.Item):
 
     def _send(self, found: list[Result | Problem]) -> None:
         """The item's own result comes first, and then those of its lemmas."""
-        self.stash[PARCEL] = b64encode(deeply(pickle.dumps, (self.position, found))).decode()
+        self.verify_parcel = b64encode(deeply(pickle.dumps, (self.position, found))).decode()
 
 
 class Summary:
@@ -151,4 +155,4 @@ class Summary:
 
 
 def _for_terminal(text: str) -> str:
-    return in_ascii(printable(text)) if ascii_locale() else printable(text)
+    return in_ascii(inert(text)) if ascii_locale() else inert(text)

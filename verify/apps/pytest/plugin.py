@@ -1,21 +1,25 @@
-"""The pytest plugin. pytest loads it in every project, so the checker is imported only once there is work for it."""
+"""The pytest plugin. pytest loads it in every project, and a project may have a `verify` of its own.
+
+So it is installed as a module apart from the package, and imports that only once there is work for it.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Generator, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
-from verify.claims.settings import UsageError, read_settings, refuse_to_replace_sources
-from verify.run.discovery import find_files, is_theorem_module
-
 if TYPE_CHECKING:
     from verify.apps.pytest.items import Summary
 
 DOCUMENTS = pytest.StashKey[frozenset[Path]]()
-PARCEL = pytest.StashKey[str]()  # what an item found, on its way to the summary
+COLLECTED = pytest.StashKey[set[Path]]()
+MAY_BE_A_MODULE = re.compile(rb"(?m)^\W*(from|import)\s+verify\b")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,36 +31,39 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "verify: a claim of a theorem module, or a formula of a document")
-    try:
-        documents = _documents(config)
-    except UsageError as error:
-        raise pytest.UsageError(f"verify_documents: {error}") from error
-    try:
-        refuse_to_replace_sources(config.getoption("verify_html"), config.getoption("verify_json"))
-    except UsageError as error:
-        raise pytest.UsageError(str(error)) from error
-    config.stash[DOCUMENTS] = frozenset(document.resolve() for document in documents)
-    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:  # plain `pytest` runs them too
-        visited = [Path(argument).resolve() for argument in config.args]
-        config.args += [str(each) for each in documents if not any(map(each.resolve().is_relative_to, visited))]
+    config.stash[DOCUMENTS], config.stash[COLLECTED] = frozenset(), set()
+    if config.getini("verify_documents") or config.getoption("verify_html") or config.getoption("verify_json"):
+        if not _package_is_ours():
+            raise pytest.UsageError("this project has a `verify` of its own, which hides the checker; rename it")
+        from verify.apps.pytest.configuration import checked_documents
+
+        config.stash[DOCUMENTS] = checked_documents(config)
     if not hasattr(config, "workerinput"):  # under pytest-xdist, the controller alone sees every result
         config.pluginmanager.register(Listener(config))
 
 
-def _documents(config: pytest.Config) -> list[Path]:
-    if not (patterns := config.getini("verify_documents")):
-        return []
-    root = config.inipath.parent if config.inipath else config.rootpath
-    named = [path for pattern in patterns for path in _matches(root, pattern)]
-    return [file for file in find_files(named, read_settings(config.rootpath)) if file.suffix != ".py"]
+def _package_is_ours() -> bool:
+    found = find_spec("verify")
+    return any(
+        Path(folder, "kernel", "evidence.py").exists() for folder in (found and found.submodule_search_locations) or ()
+    )
 
 
-def _matches(root: Path, pattern: str) -> list[Path]:
-    if (path := root / pattern).exists():
-        return [path]
-    if not (found := sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor))))):
-        raise UsageError(f"{pattern}: no such file or folder in {root}")
-    return found
+def _is_theorem_module(path: Path) -> bool:
+    with suppress(OSError):
+        source = path.read_bytes() if path.suffix == ".py" else b""
+        if b"Theorem" in source and MAY_BE_A_MODULE.search(source) and _package_is_ours():
+            from verify.run.discovery import is_theorem_module
+
+            return is_theorem_module(path)
+    return False
+
+
+def _claims_in(path: Path, parent: pytest.Collector) -> pytest.Collector:
+    from verify.apps.pytest.items import ClaimsFile
+
+    parent.config.stash[COLLECTED].add(path.resolve())
+    return ClaimsFile.from_parent(parent, path=path, documents=parent.config.stash[DOCUMENTS])
 
 
 @pytest.hookimpl(wrapper=True)
@@ -65,13 +72,21 @@ def pytest_collect_file(
 ) -> Generator[None, Sequence[pytest.Collector], Sequence[pytest.Collector]]:
     others = yield
     documents = parent.config.stash[DOCUMENTS]
-    if not (is_theorem_module(file_path) or (documents and file_path.resolve() in documents)):
+    if not (_is_theorem_module(file_path) or (documents and file_path.resolve() in documents)):
         return others
-    from verify.apps.pytest.items import ClaimsFile
-
     # pytest takes any .py file that is named for a test module, and any .txt file for a doctest, which it would run.
-    kept = [] if file_path.suffix in (".py", ".txt") else others
-    return [*kept, ClaimsFile.from_parent(parent, path=file_path)]
+    has_tests = any(map(file_path.match, parent.config.getini("python_files")))
+    return [*(others if has_tests or file_path.suffix not in (".py", ".txt") else ()), _claims_in(file_path, parent)]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Plain `pytest` runs the named documents, also those in folders that it does not enter."""
+    if config.args_source is not pytest.Config.ArgsSource.ARGS:
+        here = config.invocation_params.dir.resolve()
+        for path in sorted(config.stash[DOCUMENTS] - config.stash[COLLECTED]):
+            if here == config.rootpath.resolve() or path.is_relative_to(here):
+                items += session.genitems(_claims_in(path, session))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -79,8 +94,8 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if call.when == "call" and PARCEL in item.stash:
-        vars(report)["verify_parcel"] = item.stash[PARCEL]  # pytest-xdist sends a report's attributes along
+    if call.when == "call" and (parcel := getattr(item, "verify_parcel", None)):
+        vars(report)["verify_parcel"] = parcel  # pytest-xdist sends a report's attributes along
     return report
 
 

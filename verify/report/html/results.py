@@ -87,7 +87,9 @@ class Card:
         return " ".join((*parts, *result.cites, "erratum" * result.erratum)).lower()
 
 
-def render(results: Sequence[Result], require: str | None = None, problems: Sequence[str] = ()) -> str:
+def render(
+    results: Sequence[Result], require: str | None = None, problems: Sequence[str] = (), allow_empty: bool = False
+) -> str:
     """`require` is the gate's floor for documents, and `problems` are the files that could not be read."""
     claims = {result.id: result.claim for result in results if result.claim}
     cards = [
@@ -100,7 +102,7 @@ def render(results: Sequence[Result], require: str | None = None, problems: Sequ
     counts = Counter(result.verdict for result in results)
     return page(
         "results.html",
-        passed=gate.passes(results, require, problems),
+        passed=gate.passes(results, require, problems, allow_empty=allow_empty),
         checked=gate.checked(results),
         require=require,
         problems=problems,

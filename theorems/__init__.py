@@ -1,1 +1,0 @@
-"""The bundled theorems: logistic regression and first-order methods."""
