@@ -6,6 +6,7 @@ import pytest
 
 from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected, Witness
+from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.least import may_take
 from verify.kernel.proof.witness import check_instance
@@ -147,3 +148,20 @@ def test_no_hypothesis_has_an_index_of_the_kernel():
 def test_a_best_constant_is_of_its_kind():
     assert [may_take(N, Fraction(value)) for value in (1, 0, "3/2")] == [True, False, False]
     assert may_take(c, Fraction(-1, 2))
+
+
+def test_a_size_is_no_parameter():
+    ones, vector = t.Fill(ONE, (N, 1)), t.Sym("y", (N, 1))
+    for params, body in (((N,), ones), ((N, vector), Norm(vector))):
+        with pytest.raises(t.ShapeError, match="can't be the size"):
+            t.Definition("g", params, body)
+    assert accepted(check_proof, t.Claim((), rel(t.Definition("g", (N,), Norm(ones) ** 2)(3), "=", 3)), EVIDENT)
+
+
+def test_an_entry_outside_its_vector_stays_in_an_empty_sum():
+    j, m, M = t.Sym("j", kind="integer"), t.Sym("m", kind="integer"), t.Sym("M", kind="natural")
+    pair, members = t.Table((i, j), (2, 1), 1 / (3 - i)), t.Family("x", (2, 1), 1, None)
+    both = t.Trace(t.Table((k, j), (2, 2), Fold("sum", m, ONE, M, t.Entry(members[k], 3 - M, ONE))))
+    context = Context((rel(M, "<=", 2), t.Rel(members[1], "=", pair), t.Rel(members[2], "=", pair)))
+    assert not context.evident(rel(both, "=", 2))
+    assert context.assume(rel(M, ">=", 1)).evident(rel(both, "=", 2))

@@ -23,7 +23,7 @@ from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, holds_if_fields, instance_fields
 from verify.report.sides import says
 from verify.report.statement import unseen_sizes
-from verify.terms import FALSE, Claim, Node, Prop, ShapeError, Sym
+from verify.terms import FALSE, Claim, Node, Prop, ShapeError, Sym, conjuncts
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
 
@@ -155,8 +155,8 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
             raise Rejected(f"it is {verdict}, but it holds a {'certificate' if witness is None else 'witness'}")
     if entry.get("instance") is not None:
         _replay_instance(claim if verdict == "proved" else None, entry["instance"])
-    elif claim and verdict == "proved" and any(not each.free and holds(each) is False for each in claim.hypotheses):
-        raise Rejected("one of its hypotheses is false, so it claims nothing")
+    elif claim and verdict == "proved":
+        _refuse_false_hypotheses(claim)
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
     return claim or suspected
@@ -221,6 +221,12 @@ def _replay_witness(claim: Claim, verdict: str | None, stored: Entry) -> None:
     for field, side in (("left", found.left), ("right", found.right)):
         if not says(stored.get(field), side):
             raise Rejected(f'"{field}" does not match the witness')
+
+
+def _refuse_false_hypotheses(claim: Claim) -> None:
+    """The least that can be asked where no instance is stored."""
+    if any(not each.free and holds(each) is False for each in conjuncts(*claim.hypotheses)):
+        raise Rejected("one of its hypotheses is false, so it claims nothing")
 
 
 def _replay_instance(proved: Claim | None, stored: Entry) -> None:

@@ -235,6 +235,9 @@ class Definition(Node):
 
     def __post_init__(self) -> None:
         need(len(set(self.params)) == len(self.params), f"{self.name} names one parameter twice")
+        sizes = [dim for each in (self.body, *self.params) for dim in each.shape if isinstance(dim, Term)]
+        is_sized = all(dim.free.isdisjoint(self.params) for dim in sizes)
+        need(is_sized, f"a parameter of {self.name or 'a function'} can't be the size of its value or of an argument")
 
     @property
     def domain(self) -> Shape:

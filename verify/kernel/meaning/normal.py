@@ -217,8 +217,9 @@ class Algebra:
 
     def has_value(self, part: Atom | Value, n: Rational) -> bool:
         """Whether this power of an atom or a polynomial evidently has a value."""
-        if isinstance(part, Atom) and part.kind == "entry" and n > 0:
-            # Nothing is known of an entry that could fail outside its matrix, so there it may be taken as 0.
+        whole = part.args[0] if isinstance(part, Atom) and part.kind == "entry" and n > 0 else None
+        if isinstance(part, Atom) and whole and whole.kind in ("symbol", "member", "grad") and not whole.indices:
+            # Renaming never writes this entry out, and nothing is known of it. So outside its matrix it may be 0.
             return all(self._is_defined(each.term) for each in part.args)
         return self._is_defined(part.term ** fraction(n))
 

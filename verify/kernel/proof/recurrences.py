@@ -118,7 +118,8 @@ def _step(
         for other in rules
         if rule.sequence in _sources(other, rules)
     }
-    kept = [prop for each in bounds for prop in _stated(each, so_far.get(each.sequence, each.sequence))]
+    used = [each for each in bounds if each.sequence in _sources(rule, rules)]  # the others' may rest on this one
+    kept = [prop for each in used for prop in _stated(each, so_far.get(each.sequence, each.sequence))]
     context = Context((*known, t.rel(index, ">=", rule.first), *kept))
     return context, t.substitute(rule.body, {rule.index: index, **so_far})
 
