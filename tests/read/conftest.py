@@ -15,7 +15,7 @@ def document(tmp_path):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         if context is not None:
             (tmp_path / "notes.context").write_text(context, encoding="utf-8")
-        return read_document(path, None if context is None else tmp_path / "notes.context")
+        return read_document(path, None if context is None else tmp_path / "notes.context", infer=False)
 
     return read
 

@@ -111,6 +111,9 @@ def check(
     junit: Junit = None,
     context: Annotated[Path | None, Option(metavar="FILE", help="Context lines for the documents.")] = None,
     require: Annotated[Floor | None, Option(help="The least verdict that a document's formulas must reach.")] = None,
+    infer: Annotated[
+        bool | None, Option("--infer/--no-infer", help="Infer the context that a document does not declare (default).")
+    ] = None,
     examples: Examples = None,
     seed: Seed = None,
     budget: Budget = None,
@@ -132,6 +135,19 @@ def check(
     if not settings.paths:
         raise UsageError("name a file or folder to check, or set paths in [tool.verify] of pyproject.toml")
     raise typer.Exit(run(settings, only or (), verbose, github))
+
+
+@app.command("context")
+def print_context(
+    invocation: typer.Context,
+    document: Annotated[Path, Argument(metavar="DOCUMENT", help="- is Markdown on standard input.", readable=False)],
+    context: Annotated[Path | None, Option(metavar="FILE", help="Context lines that it has already.")] = None,
+) -> None:
+    """Print the context lines that are inferred for a document, to correct and pass to --context."""
+    from verify.apps.context import run
+
+    settings = _settings(invocation)
+    raise typer.Exit(run(document, replace(settings, contexts={} if context else settings.contexts)))
 
 
 @app.command()

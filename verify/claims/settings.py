@@ -29,6 +29,7 @@ EXPECTED = {
     "budget": f"a number above 0, at most {LARGEST:,}",
     "jobs": "a whole number from 1",
     "cache": "true or false",
+    "infer": "true or false",
     "allow_empty": "true or false",
     "strict": "true or false",
     "json": "a path",
@@ -60,6 +61,7 @@ class Settings:
     budget: float = Options.budget
     jobs: int = min(_cores(), 8)
     cache: bool = True
+    infer: bool = True
     allow_empty: bool = False
     strict: bool = False
     json: Path | None = None
@@ -113,7 +115,10 @@ def _setting(key: str, value: object, file: Path) -> Any:
             return root / path
         case "contexts", dict(table) if all(isinstance(context, str) for context in table.values()):
             return {(root / document).resolve(): root / context for document, context in table.items()}
-        case ("require", "proved" | "tested") | ("cache" | "strict" | "force_exclude" | "allow_empty", bool()):
+        case ("require", "proved" | "tested") | (
+            "cache" | "strict" | "infer" | "force_exclude" | "allow_empty",
+            bool(),
+        ):
             return value
         case _, bool():
             pass

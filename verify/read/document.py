@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,8 @@ from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Block, ContextLine, Formula, Span
 from verify.read.formats.files import formula_blocks, read_blocks
 from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
-from verify.read.obligations import marked, obligation
+from verify.read.infer.inferrer import Inferrer
+from verify.read.obligations import marked
 from verify.read.prose import Surroundings
 from verify.read.syntax.chains import Link, Step, doubt_start, links, steps
 from verify.read.syntax.clauses import encloses_statement, has_relation, is_system, rows
@@ -33,9 +34,16 @@ ENCLOSED = "a relation inside brackets or an unknown environment is not checked"
 SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"
 
 
-def read_document(path: Path, context: Path | None = None) -> list[Obligation]:
+def read_document(path: Path, context: Path | None = None, *, infer: bool = True) -> list[Obligation]:
     """One obligation for each link of each formula, and one for each context line that cannot be read."""
-    return _Reader(str(path)).read(read_blocks(path, context))
+    return _Reader(str(path)).read(read_blocks(path, context), infer=infer)
+
+
+def inferred_context(path: Path, context: Path | None = None) -> list[str]:
+    """The lines of a context file that declares what was inferred."""
+    reader = _Reader(str(path))
+    reader.read(read_blocks(path, context), infer=True)
+    return reader.inferrer.context_file.written
 
 
 def read_claim(formula: str, context: str = "") -> Claim:
@@ -67,8 +75,10 @@ class _Reader:
         self.ids: Counter[str] = Counter()
         self.found: list[Obligation | None] = []
 
-    def read(self, blocks: Iterable[Block]) -> list[Obligation]:
-        for each in formulas(blocks):
+    def read(self, blocks: Sequence[Block], *, infer: bool = False) -> list[Obligation]:
+        stream = list(formulas(blocks))
+        self.inferrer = Inferrer(blocks, [each for each in stream if isinstance(each, Joined)], advises_only=not infer)
+        for each in stream:
             if isinstance(each, ContextLine):
                 self.directive(each)
                 self.marks_are_fresh = True
@@ -101,6 +111,7 @@ class _Reader:
             elif isinstance(said, Reset):
                 self.report_context()
                 self.scope, self.marks, self.last, self.surroundings = Scope(), Marks(), {}, Surroundings()
+                self.inferrer.forget()
 
     def report_context(self) -> None:
         """Lines may come in any order, so only now is it known which never had a meaning."""
@@ -137,7 +148,8 @@ class _Reader:
         marks, on_row, row = self.marks, Marks(), 0
         self.marks = Marks() if stated else marks
         placed: dict[int, Link] = {}
-        for link in stated:
+        self.inferrer.meet(formula, stated, self.scope)
+        for number, link in enumerate(stated):
             if link.sign.line != row:
                 while formula.inside and formula.inside[0][0] <= link.sign.line:
                     self.directive(formula.inside.popleft()[1])
@@ -146,11 +158,8 @@ class _Reader:
             first = first or blank.id
             both = on_row | marks
             placed[len(self.found)] = link
-            self.found.append(
-                obligation(
-                    link, self.scope, both, replace(blank, formula=first, span=span_of(link.tokens)), not block.display
-                )
-            )
+            blank = replace(blank, formula=first, span=span_of(link.tokens))
+            self.found.append(self.inferrer.obligation(number, self.scope, both, blank))
         self.surroundings.meet(block, placed, self.scope, self.found)
         if block.display and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
             self.leave_open(block, ONLY_CONDITIONS)

@@ -32,7 +32,7 @@ class Undeclared(Unreadable):
         self.name, self.declaration = name, declaration
 
     def __str__(self) -> str:
-        return f"{super().__str__()}; add a context line such as: {self.declaration}"
+        return super().__str__() + f"; add a context line such as: {self.declaration}" * bool(self.declaration)
 
 
 class Inherited(Unreadable):

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from verify.claims.obligation import Obligation
 from verify.read import vocabulary as v
-from verify.read.advice import advised
 from verify.read.context.entries import Origin
 from verify.read.context.lines import Assume, Marks, definition
 from verify.read.context.scope import Scope
@@ -39,11 +38,12 @@ def marked(blank: Obligation, marks: Marks, inline: bool) -> Obligation:
     return replace(blank, erratum="erratum" in marks.words, expect="open" if inline and not marks.insists else None)
 
 
-def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline: bool) -> Obligation:
-    blank, casual = marked(blank, marks, inline), inline and not marks.insists
+def obligation(
+    link: Link, reading: Reading | Unreadable, scope: Scope, marks: Marks, blank: Obligation, inline: bool
+) -> Obligation:
+    blank = marked(blank, marks, inline)
     if blank.skipped:
         return blank
-    reading = _reading(link, scope, marks)
     if blank.settled:
         place = Span(blank.file, blank.cell, *blank.span) if blank.span else None
         _take_as_given(link, reading, scope, Origin(blank.source, place, "given"))
@@ -51,11 +51,18 @@ def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline
     if isinstance(reading, Unreadable):
         if link.sign.text == v.DEFINED and not isinstance(reading, PastLimit):
             return replace(blank, settled="given", reason="it is a definition")
-        certain = isinstance(reading, Mismatch) and not casual and not link.doubts and not link.guesses
-        cause = advised(reading, link, scope) if isinstance(reading, Undeclared) else reading
-        return replace(blank, settled="ill-posed" if certain else "open", reason=str(cause))
+        certain = (
+            isinstance(reading, Mismatch) and (marks.insists or not inline) and not link.doubts and not link.guesses
+        )
+        return replace(blank, settled="ill-posed" if certain else "open", reason=str(reading))
     if link.sign.text == v.DEFINED and not is_update(reading.claim.goal):
         _note_definition(link, scope)
+    return asked(link, reading, marks, blank, inline)
+
+
+def asked(link: Link, reading: Reading, marks: Marks, blank: Obligation, inline: bool) -> Obligation:
+    """The obligation of a link that has a reading."""
+    casual = inline and not marks.insists
     found = replace(blank, claim=reading.claim, warnings=reading.warnings, least=reading.least)
     if reading.guesses:
         is_given = reading.condition_because and not marks.insists and not casual
@@ -71,7 +78,7 @@ def obligation(link: Link, scope: Scope, marks: Marks, blank: Obligation, inline
     return replace(found, unless_proved="open", reason=reading.doubts[0]) if reading.doubts else found
 
 
-def _reading(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
+def reading_of(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
     if link.refusal:
         return Unreadable(link.refusal, link.sign)
     try:

@@ -39,7 +39,7 @@ def _load(path: Path, settings: Settings, graph: Graph) -> list[Obligation] | Pr
 
 def _load_document(path: Path, settings: Settings) -> list[Obligation] | Problem:
     try:
-        return deeply(read_document, path, settings.context_of(path))
+        return deeply(read_document, path, settings.context_of(path), infer=settings.infer)
     except DocumentError as error:
         return Problem(str(path), str(error), status=2)
     except Exception as error:

@@ -33,6 +33,7 @@ class Scope:
         self._constraining: defaultdict[Node | None, set[Entry]] = defaultdict(set)  # by the variables of hypotheses
         self._declaring: defaultdict[object, set[Entry]] = defaultdict(set)
         self._readers: defaultdict[Key, dict[Entry, None]] = defaultdict(dict)
+        self._kept = 0
         self._working: list[Entry] = []
         self._looked_up: set[Entry] = set()
 
@@ -69,6 +70,22 @@ class Scope:
             yield self._looked_up
         finally:
             self._looked_up = set()
+
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """The lines that are added inside the block go with it."""
+        self.settle()
+        self._kept = len(self.added)
+        try:
+            yield
+        finally:
+            for entry in reversed(self.added_for_now):
+                self.remove(entry, keep_assumptions=True)
+            del self.added[self._kept :]
+
+    @property
+    def added_for_now(self) -> list[Entry]:
+        return self.added[self._kept :]
 
     def state(self, entry: Entry) -> Resolved | Unreadable:
         if entry.state == "working" and not self._passed_a_sequence(entry):

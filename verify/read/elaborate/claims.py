@@ -77,6 +77,9 @@ class Reading:
     least: Sym | None
     condition_because: str
     lines: tuple[Origin, ...]  # those that gave its names their meaning, or gave it a hypothesis
+    named: tuple[Entry, ...]  # the lines of the names in its goal
+    used: tuple[Used, ...]
+    derivatives: tuple[tuple[Term, Term], ...]  # of what, and by what
 
 
 def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
@@ -120,6 +123,9 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
         constant if constant in goal.free else None,
         why_a_condition(p, link, goal),
         tuple(dict.fromkeys(entry.origin for entry in entries)),
+        tuple(named),
+        tuple(used),
+        tuple(notes.derivatives),
     )
 
 

@@ -72,7 +72,9 @@ class Constraints:
                     self.of(part, local)
                 return self.solver.shape()
             case t.Sum(terms, _):
-                return self.alike(terms, local)
+                for term in filter(_awaits_operand, terms):
+                    self.of(term, local)
+                return self.alike([term for term in terms if not _awaits_operand(term)], local)
             case t.Number("0"):
                 return self.solver.shape()
         return self.product(Spine(spine(tree)), local)
@@ -331,6 +333,11 @@ class Constraints:
 
     def counts(self, key: Key) -> bool:
         return key in self.ranges or key.head in ("i", "j", "k", "t")
+
+
+def _awaits_operand(term: t.Tree) -> bool:
+    """The Σ of Σ -x_i is no term of its own."""
+    return isinstance(next(item for item in reversed(spine(term)) if not isinstance(item, t.Script)), t.Operator)
 
 
 def _is_pair(index: t.Tree) -> bool:

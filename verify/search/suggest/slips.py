@@ -86,7 +86,12 @@ def _of_its_form(part: t.Term, names: Names) -> Iterator[Change]:
                     changed = (*row[:j], negated(entry), *row[j + 1 :])
                     yield Change(1, "sign", t.Matrix((*rows[:i], changed, *rows[i + 1 :])))
     if _is_name(part):
-        yield from (Change(1, "letter", other) for other in names.like(part))
+        for other in names.like(part):
+            yield Change(1, "index" if _lacks_index(part, other) else "letter", other)
+
+
+def _lacks_index(name: t.Term, member: t.Term) -> bool:
+    return isinstance(name, t.Sym) and isinstance(member, t.At) and member.family.name == name.name
 
 
 def _of_a_product(left: t.Term, right: t.Term) -> Iterator[Change]:

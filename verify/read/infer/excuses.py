@@ -1,0 +1,176 @@
+"""Why a link that fails may still be right, and why one that is proved may not be what its author means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+from verify.read.infer.facts import Assuming, Known
+from verify.read.infer.readings import Inferred
+from verify.read.infer.symbols import Symbol
+from verify.read.infer.usage import STATISTICS, Use
+from verify.read.syntax import tree as t
+from verify.read.syntax.chains import Link
+from verify.read.syntax.names import Key
+from verify.read.syntax.spelling import is_letter
+from verify.read.tex.tokens import Token, texts
+from verify.terms import Apply, At, Definition, Family, Function, Grad, Hess, Node, Recurrence, Rel, Sym, Term, walk
+
+Variable: TypeAlias = Sym | Family | Function
+WORD = re.compile(r"(?<![A-Za-z\\])(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|(?<![A-Za-z\\])[A-Za-z][a-z]{3,}")
+RANDOM = re.compile(r"(?<![A-Za-z\\])(?:E|Var|Cov|V|\\mathbb\{V\}|\\mathcal\{E\})[(\[]")
+PURPOSES = {
+    "wished": "the words before it make it a goal, a choice or a constraint",
+    "assumed": "the words before it make it a condition",
+    "case": "the words before it make it a condition",
+    "denied": "the words before it deny it",
+}
+
+
+def refusal(link: Link) -> str:
+    """Why no lines may be inferred for it."""
+    spelled = "".join(
+        " " * token.spaced + token.text + " " * (token.text[0] == "\\") for token in _outside_scripts(link)
+    )
+    is_averaged = any(a == "E" and b == "_" for a, b in pairwise(texts(link.tokens))) and re.search(r"E ?\[", spelled)
+    whole = "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1] != "}") for token in link.tokens)
+    if any(each in texts(link.tokens) for each in STATISTICS[:-1]) or is_averaged or RANDOM.search(whole):
+        return "it is not clear which of its symbols are random"
+    if word := WORD.search(spelled):
+        return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
+    return ""
+
+
+def _outside_scripts(link: Link) -> Iterator[Token]:
+    scripts = [part for part in t.subtrees(link.tree) if isinstance(part, t.Script) and part.mark.text == "_"]
+    hidden = {id(token) for script in scripts for token in script.tokens}
+    return (token for token in link.tokens if id(token) not in hidden)
+
+
+def guess(found: Inferred, known: Known) -> str:
+    """A derivative holds a symbol fixed, which is a guess if the document may mean it to move."""
+    uses = {str(use.first.name.without(use.first.index) if use.first.index else use.first.name): use
+            for use in found.proposal.usage.uses.values()}  # fmt: skip
+    for body, by in found.reading.derivatives:
+        moving = {each.name for each in by.free if getattr(each, "kind", "real") == "real"}
+        held = {each.name for each in body.free if getattr(each, "kind", "real") == "real"}
+        if held and not held & moving:
+            return f"it is not clear how {min(held)} depends on {min(moving, default='the variable')}"
+        symbols = {uses[name].first.symbol for name in moving if name in uses}
+        for name in sorted(held - moving):
+            if name in uses and _may_depend(uses[name], symbols, moving, known):
+                return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
+    return ""
+
+
+def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -> bool:
+    if use.definition is not None and use.definition.parameters is None:
+        return False
+    if use.first.label_letters & names:
+        return True
+    heads = {each.key.head for each in symbols}
+    reached, waiting = {use.first.symbol}, [use.first.symbol]
+    while waiting and len(reached) < 100:
+        for definition in known.definitions(waiting.pop())[:1]:
+            if heads & {each.key.head for each in definition.mentions}:
+                return True
+            waiting += definition.mentions - reached
+            reached |= definition.mentions
+    return False
+
+
+def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
+    """Why it is never a suspect."""
+    place, uses = known.here, found.proposal.usage.uses
+    if not in_chain and (place.cue in PURPOSES or (place.holder and place.holder.kind == "definition")):
+        return PURPOSES.get(place.cue, "it stands in a definition")
+    if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
+        return f"a hypothesis on line {unread[0].line} cannot be read"
+    for symbol, use in uses.items():
+        first = use.first
+        if use.definition is None and symbol == Symbol(Key("i")):
+            return "i may be the imaginary unit"
+        if symbol == Symbol(Key("d")) and re.search(r"d[A-Za-z(\\]", "".join(texts(link.tokens))):
+            return "d may be a differential"
+        if any(script.mark.text == "'" for script in first.name.scripts) and _is_followed(link, use):
+            return f"the prime of {first.name} may be a transpose"
+        if use.definition is None and first.name.head[0].words and use.domain is not None:
+            return f"{first.name} is an operator that we do not know"
+    return ""
+
+
+def _is_followed(link: Link, use: Use) -> bool:
+    tokens = link.tokens
+    return any(
+        mark.text == "'" and (is_letter(after) or after.text == "(") and letter.text == use.first.letter
+        for letter, mark, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+    )
+
+
+def one_sided(found: Inferred, known: Known) -> tuple[Node, ...]:
+    """The undefined symbols on one side only. The document probably defines them in words."""
+    goal = found.reading.claim.goal
+    if not isinstance(goal, Rel):
+        return tuple(sorted(goal.free, key=lambda each: each.name))
+    rules = [each for each in found.reading.claim.hypotheses if isinstance(each, Recurrence)]
+    arbitrary = {str(use.first.name) for use in found.proposal.usage.uses.values() if _is_arbitrary(use, known)}
+    sides = [_written_out(side) for side in (goal.left, goal.right)]
+    left, right = (_variables(side, rules) for side in sides)
+    # What is differentiated may vanish.
+    alone = [
+        set() if _differentiates(side) else own - other
+        for side, own, other in zip(sides, (left, right), (right, left), strict=True)
+    ]
+    found_alone = alone[0] | alone[1]
+    for variable in left & right - {rule.sequence for rule in rules}:
+        if variable.name not in arbitrary and variable not in _declared(found):
+            first, second = (_values_of(variable, side) for side in sides)
+            found_alone |= {variable} if first is not None and second is not None and first != second else set()
+    return tuple(sorted(found_alone, key=lambda each: each.name))
+
+
+def _declared(found: Inferred) -> frozenset[Node]:
+    return found.reading.claim.free - {each for line in found.lines for each in line.variables}
+
+
+def _is_arbitrary(use: Use, known: Known) -> bool:
+    """Whether it is any function of a class, and not one that we have failed to recognise."""
+    hypotheses: list[Assuming] = list(known.hypotheses(use.first.symbol))
+    return use.domain is not None and any(each.is_class for each in hypotheses)
+
+
+def _written_out(side: Term) -> Term:
+    done: dict[Node, Node] = {}
+
+    def visit(node: Node) -> Node:
+        if node not in done:
+            is_defined = isinstance(node, Apply) and isinstance(node.function, Definition)
+            done[node] = visit(node.function.expand(*node.args)) if is_defined else node.map(visit)  # type: ignore[attr-defined]
+        return done[node]
+
+    written = visit(side)
+    assert isinstance(written, Term)
+    return written
+
+
+def _variables(side: Term, rules: list[Recurrence]) -> set[Variable]:
+    found = set(side.free)
+    for _ in rules:
+        found = found.union(*(rule.free for rule in rules if rule.sequence in found))
+    return {each for each in found if getattr(each, "kind", "real") == "real"}
+
+
+def _differentiates(side: Term) -> bool:
+    return any(isinstance(node, Grad | Hess) and isinstance(node.function, Definition) for node in walk(side))
+
+
+def _values_of(variable: Node, side: Term) -> set[Term] | None:
+    """The members of a family, or the values of a function, that a side uses. None if a sum runs over them."""
+    uses: set[Term] = {
+        node for node in walk(side) if isinstance(node, At | Apply | Grad | Hess) and node.children[0] is variable
+    }
+    if isinstance(variable, Function):
+        return uses
+    return None if any(not use.free <= side.free for use in uses) else uses

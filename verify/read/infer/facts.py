@@ -1,0 +1,164 @@
+"""What a document has said of its symbols so far, and how far each saying reaches."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from verify.read.formats.blocks import Part
+from verify.read.infer.sentences import Place
+from verify.read.infer.symbols import Symbol, Written
+from verify.read.shapes.solver import Form
+from verify.read.syntax.tree import Tree
+from verify.terms import Shape
+
+Reach: TypeAlias = Literal["sentence", "paragraph", "part"]
+REMEMBERED = 16  # facts about one symbol
+SHARED = ("definition", "assumption", "algorithm", "remark")  # the parts whose definitions hold after them too
+
+
+@dataclass(eq=False, kw_only=True)
+class Fact:
+    place: Place
+    subjects: tuple[Symbol, ...]
+    reach: Reach = "part"
+    line: int = 0  # of the source
+    number: int = -1  # in the order of the document
+
+
+@dataclass(eq=False, kw_only=True)
+class Typed(Fact):
+    """x ∈ ℝⁿ, f : ℝⁿ → ℝ, or "the matrix A"."""
+
+    shape: Shape | None = None
+    form: Form | None = None  # when there is only a noun
+    domain: Shape | None = None
+    is_function: bool = False
+    whole: str = ""  # the set, if it is one of whole numbers
+
+
+@dataclass(eq=False, kw_only=True)
+class Defining(Fact):
+    text: str
+    written: Written
+    parameters: tuple[Written | None, ...] | None  # of a function; None for a label between its brackets
+    body: Tree
+    mentions: frozenset[Symbol]
+    step: str = ""  # the link that it repeats, if that is checked too
+    is_value: bool = False  # a number or another name, which as a rule holds for one example
+    is_partial: bool = False  # it holds under a condition, so it only says that the symbol is not free
+
+
+@dataclass(eq=False, kw_only=True)
+class Assuming(Fact):
+    text: str
+    trees: tuple[Tree, ...]  # the terms and relations in it
+    mentions: frozenset[Symbol]
+    is_bound: bool = False  # a later bound on its subject replaces it
+    is_square: bool = False  # its subject is a square matrix
+    is_class: bool = False  # its subject is a function, and its trees are scalars
+
+
+@dataclass
+class Memory:
+    about: defaultdict[Symbol, list[Fact]] = field(default_factory=lambda: defaultdict(list))
+    count: int = 0
+
+    def add(self, fact: Fact) -> None:
+        fact.number, self.count = self.count, self.count + 1
+        fact.line = fact.line or fact.place.formula.span.line
+        for symbol in fact.subjects:
+            self.about[symbol].append(fact)
+
+    def seen_from(self, here: Place) -> Known:
+        return Known(self, here)
+
+
+@dataclass
+class Known:
+    """The facts in force at one place."""
+
+    memory: Memory
+    here: Place
+    _facts: dict[Symbol, tuple[list[Fact], Fact | None]] = field(default_factory=dict)
+
+    def _about(self, symbol: Symbol) -> tuple[list[Fact], Fact | None]:
+        """Latest first, and the fact that last gave the symbol a new meaning."""
+        if symbol not in self._facts:
+            facts = [each for each in self.memory.about.get(symbol, [])[::-1][:REMEMBERED] if _reaches(each, self.here)]
+            self._facts[symbol] = facts, next(filter(_introduces, facts), None)
+        return self._facts[symbol]
+
+    def is_current(self, symbol: Symbol, number: int, place: Place) -> bool:
+        """Whether the symbol still means what it did at that count of facts."""
+        start = self._about(symbol)[1]
+        return start is None or start.number <= number or start.place.sentence.number - place.sentence.number <= 1
+
+    def _current(self, symbol: Symbol) -> Iterator[Fact]:
+        return (each for each in self._about(symbol)[0] if self.is_current(symbol, each.number, each.place))
+
+    def typed(self, symbol: Symbol) -> Typed | None:
+        found = [each for each in self._about(symbol)[0] if isinstance(each, Typed)]
+        return next((each for each in found[:2] if each.form is None), next(iter(found), None))
+
+    def definitions(self, symbol: Symbol) -> list[Defining]:
+        """The one in force, then those that it replaced. A bound on a bare letter ends its life as a function."""
+        found = []
+        for each in self._about(symbol)[0]:
+            if isinstance(each, Defining):
+                found.append(each)
+            elif not found and isinstance(each, Typed) and _introduces(each):
+                found = [fact for fact in self._current(symbol) if isinstance(fact, Defining)]
+                break
+        bounds = (each for each in self._about(symbol)[0] if isinstance(each, Assuming) and each.is_bound)
+        is_number = found and found[0].parameters and any(each.number > found[0].number for each in bounds)
+        return [] if is_number else found
+
+    def hypotheses(self, symbol: Symbol) -> Iterator[Assuming]:
+        bounded: Place | None = None
+        for each in self._current(symbol):
+            if not isinstance(each, Assuming):
+                continue
+            if each.is_bound and each.subjects[0] == symbol:
+                if bounded and bounded.sentence is not each.place.sentence and not each.place.is_stated:
+                    continue
+                bounded = bounded or each.place
+            if all(self.is_current(other, each.number, each.place) for other in each.mentions):
+                yield each
+
+    def is_far(self, fact: Fact) -> bool:
+        """Whether it is from another section, where its symbol may have meant something else."""
+        return not _in_section(fact.place, self.here)
+
+
+def _introduces(fact: Fact) -> bool:
+    if isinstance(fact, Typed):
+        return fact.form is None and not fact.is_function and fact.place.cue != "concluded"
+    return isinstance(fact, Defining) and fact.reach != "sentence" and not fact.step
+
+
+def _reaches(fact: Fact, here: Place) -> bool:
+    place = fact.place
+    if place.sentence is here.sentence:
+        return True
+    if fact.reach == "sentence":
+        return False
+    if fact.reach == "paragraph" and place.formula.paragraph != here.formula.paragraph:
+        return False
+    holder = place.holder
+    if holder is None or holder.kind == "assumption":
+        return not isinstance(fact, Assuming) or _in_section(place, here)
+    return is_under(holder, here) or (holder.kind in SHARED and not isinstance(fact, Assuming))
+
+
+def is_under(part: Part, here: Place) -> bool:
+    """Whether the place is in the part, or in its proof."""
+    return any(part is each or part is each.proves for each in here.formula.within)
+
+
+def _in_section(place: Place, here: Place) -> bool:
+    if place.holder is not None and is_under(place.holder, here):
+        return True
+    return is_under(place.section, here) if place.section else here.section is None

@@ -1,0 +1,300 @@
+"""Going through a document beside the reader: each link gets the lines that it needs, and may add to what is known."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.claims.obligation import Inference, InferredLine, Obligation, OtherReading
+from verify.read import vocabulary as v
+from verify.read.context.lines import Marks
+from verify.read.context.scope import Scope
+from verify.read.elaborate.claims import Reading
+from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
+from verify.read.formats.blocks import Block, ContextLine
+from verify.read.formulas import Joined
+from verify.read.infer import excuses
+from verify.read.infer.context_file import ContextFile
+from verify.read.infer.declaring import Line
+from verify.read.infer.facts import Defining, Known, Memory
+from verify.read.infer.noting import DEFINITION, Noting, later_side
+from verify.read.infer.passages import calls_in, statements_of, stretches
+from verify.read.infer.premises import Step, Steps
+from verify.read.infer.proposals import Proposer
+from verify.read.infer.readings import Attempt, Inferred
+from verify.read.infer.sentences import Place, places
+from verify.read.infer.statements import Statements
+from verify.read.infer.symbols import Calls, Habits, Symbol, source
+from verify.read.obligations import asked, marked, obligation, reading_of
+from verify.read.syntax.chains import Link
+from verify.read.tex.tokens import Token, Tokens, cut, texts
+
+LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
+ANEW = re.compile(
+    r"\b(?:let|defin\w+|consider|denot\w+|where|instead|now|take|choose|set)\b|令|定[义義]", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """The chain that a link is in."""
+
+    before: Link | None
+    after: tuple[Link, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.before or self.after)
+
+
+class Inferrer:
+    def __init__(self, blocks: Sequence[Block], formulas: Sequence[Joined], *, advises_only: bool) -> None:
+        self.advises_only, self.context_file = advises_only, ContextFile()
+        self.habits, self.places = Habits(), places(blocks)
+        formulas = [each for each in formulas if id(each.block) in self.places]
+        for each in formulas:
+            self.habits.learn(each.tokens)
+        self.stretches = stretches(formulas, self.places, self.habits)
+        self.noting = Noting(self.habits, self.places, {id(each.block): each for each in formulas})
+        self.steps = Steps()
+        self.declares = any(isinstance(each, ContextLine) for each in blocks)
+        self.latest: dict[bool, Link] = {}  # of the displays, and of the inline formulas
+        self.waiting: list[Defining] = []  # they hold once their own chain has been checked
+
+    def forget(self) -> None:
+        self.noting.memory, self.steps, self.waiting = Memory(), Steps(), []
+
+    def meet(self, formula: Joined, links: Sequence[Link], scope: Scope) -> None:
+        self.noting.add(list(self.waiting), scope)
+        self.formula, self.links, self.waiting = formula, links, []
+        self.place: Place = self.places[id(formula.block)]
+        self.calls: Calls | None = None
+        if not self.advises_only:
+            self.noting.meet(self.place, scope)
+
+    def obligation(self, number: int, scope: Scope, marks: Marks, blank: Obligation) -> Obligation:
+        """Of that link of the formula that was met last."""
+        link, inline = self.links[number], not self.place.formula.display
+        chain, self.latest[inline] = self._neighbours(number, self.latest.get(inline)), link
+        plain = reading_of(link, scope, marks)
+        if self.advises_only:
+            plain = self._advised(plain, link, scope, marks) if isinstance(plain, Undeclared) else plain
+            return obligation(link, plain, scope, marks, blank, inline)
+        why = "" if marks.insists else self.noting.given.get(id(link.sign), "")
+        is_declared = isinstance(plain, Reading | Mismatch)
+        if (
+            marks.words & {"skip", "given"}
+            or link.refusal
+            or isinstance(plain, PastLimit)
+            or len(link.tokens) > LONGEST
+        ):
+            if "given" in marks.words and not is_declared:
+                self._assume(link)
+            return obligation(link, plain, scope, marks, blank, inline)
+        if why and not (is_declared and inline):
+            return replace(marked(blank, marks, inline), settled="given", reason=why)
+        definition = None if inline or is_declared or marks.insists else self._definition(link, chain, scope)
+        if definition is not None and self._is_new(definition, link):
+            self._define(definition, link, chain, "")
+            found = replace(blank, settled="given", reason=DEFINITION)
+            self._record(found, [Line(definition.text, definition, definition.subjects[0])])
+            return found
+        if is_declared:
+            found = obligation(link, plain, scope, marks, blank, inline)
+            if not self.declares and found.claim and not found.claim.free:
+                return replace(found, inference=Inference())  # so that a rounded decimal is let off
+            return found if why or found.settled else self._with_hypotheses(found, link, scope, marks)
+        found = self._inferred(link, chain, scope, marks, marked(blank, marks, inline), definition)
+        if definition is not None:
+            self._define(definition, link, chain, blank.id if found.claim is not None and not found.settled else "")
+        return found
+
+    def _advised(self, error: Undeclared, link: Link, scope: Scope, marks: Marks) -> Unreadable:
+        """The error, with the lines under which the link can be read."""
+        if len(link.tokens) > LONGEST or error.at is None or marks.words & {"skip", "given"}:
+            return error
+        read = None if excuses.refusal(link) else self._attempt(link, scope, marks).read(lambda _: None)
+        lines = read.proposal.lines if isinstance(read, Inferred) else []
+        return Undeclared(error.name, "; ".join(line.text for line in lines), error.at)
+
+    def _record(self, found: Obligation, lines: Sequence[Line], why_skipped: str = "") -> None:
+        block = self.place.formula
+        is_own = block.anchor.line == block.span.line  # and not in an included file
+        anchor = block.anchor._replace(line=found.line) if is_own and found.id != found.formula else block.anchor
+        here = block.span._replace(line=found.line)
+        if why_skipped and is_own:
+            self.context_file.skip(why_skipped, anchor, here)
+        elif found.settled:
+            self.context_file.redefine(lines[0], anchor, here)
+        elif block.display:
+            self.context_file.need(lines, anchor, here)
+
+    def _neighbours(self, number: int, before: Link | None) -> Neighbours:
+        after = [self.links[number]]
+        for link in self.links[number + 1 : number + 8]:
+            after += [link] if _goes_on(after[-1], link) else []
+        return Neighbours(before if before and _goes_on(before, after[0]) else None, tuple(after[1:]))
+
+    def _known(self) -> Known:
+        return self.noting.memory.seen_from(self.place)
+
+    def _assume(self, link: Link) -> None:
+        if fact := Statements(self.habits, self.place).relation(link.tokens, insists=True):
+            self.noting.memory.add(fact)
+
+    def _definition(self, link: Link, chain: Neighbours, scope: Scope) -> Defining | None:
+        """The definition that the link has the form of."""
+        sides, signs = cut(link.tokens, v.RELATIONS)
+        if len(signs) != 1 or link.sign.text not in ("=", v.DEFINED) or signs[0] is not link.sign:
+            return None
+        said = Statements(self.habits, self.place)
+        found = said.definition(*sides)
+        if found is None or scope.entry(*found.subjects[0]) or self.noting.is_circular(found, self.place):
+            return None
+        if chain.before and (found.subjects[0] in said.mentions(chain.before.tree.children[0]) or found.is_value):
+            return None
+        conditions = said.mentions(*(each.tree for each in link.conditions if not each.universal))
+        parameters = {each.symbol for each in found.parameters or () if each}
+        is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and conditions & parameters
+        return replace(found, is_partial=True) if is_partial else found
+
+    def _is_new(self, definition: Defining, link: Link) -> bool:
+        """Whether it can only be a definition. Otherwise it is checked first."""
+        known = self._known()
+        earlier = known.definitions(definition.subjects[0])[:1]
+        is_announced = link.sign.text == v.DEFINED or (ANEW.search(self.place.lead) and self.place.cue != "concluded")
+        if earlier and (earlier[0].parameters is None) == (definition.parameters is None):
+            return bool(is_announced) or earlier[0].text == definition.text or earlier[0].is_partial
+        return bool(is_announced) or not (link.premises or self.steps.mention(definition.subjects[0], self.place))
+
+    def _define(self, definition: Defining, link: Link, chain: Neighbours, step: str) -> None:
+        if [each.text for each in self._known().definitions(definition.subjects[0])[:1]] == [definition.text]:
+            return
+        said, (sides, _) = Statements(self.habits, self.place), cut(link.tokens, v.RELATIONS)
+        sides += [_right(each) for each in chain.after]
+        better = later_side(definition, said, sides, [link.sign, *(each.sign for each in chain.after)])
+        self.noting.memory.add(replace(definition, step=step))
+        self.waiting += [better] if better.text != definition.text and not definition.is_partial else []
+
+    def _attempt(self, link: Link, scope: Scope, marks: Marks) -> Attempt:
+        self.calls = self.calls or calls_in(statements_of(self.formula.tokens), self.habits)
+        passage = self.stretches[id(self.formula)].passage
+        return Attempt(Proposer(link, scope, self.habits, self._known(), passage, self.calls), marks)
+
+    def _with_hypotheses(self, found: Obligation, link: Link, scope: Scope, marks: Marks) -> Obligation:
+        """A link in declared symbols still has the hypotheses that its theorem or section states."""
+        known = self._known()
+        symbols = Statements(self.habits, self.place).mentions(link.tree)
+        if marks.insists or not any(True for symbol in symbols for _ in known.hypotheses(symbol)):
+            return found
+        read = self._attempt(link, scope, marks).read(lambda _: None)
+        if isinstance(read, Unreadable) or not read.lines or read.in_inferred_symbols or read.reading.guesses:
+            return found
+        again = asked(link, read.reading, marks, found, not self.place.formula.display)
+        return replace(again, inference=Inference(read.lines))
+
+    def _inferred(
+        self, link: Link, chain: Neighbours, scope: Scope, marks: Marks, blank: Obligation, definition: Defining | None
+    ) -> Obligation:
+        inline, known = not self.place.formula.display, self._known()
+        attempt = self._attempt(link, scope, marks)
+        readings, error = ([], Unreadable(why, link.sign)) if (why := excuses.refusal(link)) else _readings(attempt)
+        if not readings:
+            plain = reading_of(link, scope, marks)
+            if definition is not None or link.sign.text == v.DEFINED:
+                return replace(blank, settled="given", reason=DEFINITION)
+            return replace(
+                blank, settled="open", reason=_reason(error, plain), inference=Inference(in_inferred_symbols=True)
+            )
+        (main, *others), full = readings, readings[-1]
+        alone = excuses.one_sided(main, known)
+        if alone and others:
+            main, others, alone = full, [main], excuses.one_sided(full, known)
+        found = asked(link, main.reading, marks, blank, inline)
+        in_chain = bool(chain) and link.sign.text == "="
+        is_sure = not any(known.is_far(each) for each in main.definitions)
+        inference = Inference(
+            main.lines,
+            in_inferred_symbols=True,
+            premises=self.steps.premises([each.reading.claim for each in readings], known),
+            others=(*(OtherReading(each.reading.claim, each.lines, True) for each in others), *_others(attempt, full)),
+            in_chain=in_chain and is_sure and definition is None,
+            never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
+            one_sided=alone,
+            redefines=definition is not None,
+        )
+        if definition is not None and (not is_sure or not known.definitions(definition.subjects[0])):
+            inference = replace(inference, never_suspect=DEFINITION)
+        if definition is None and not found.settled:
+            self._note_step(link, main, blank)
+        is_alone = len(self.links) == 1 and not inline
+        self._record(found, full.proposal.lines, inference.never_suspect if is_alone else "")
+        return replace(found, inference=inference)
+
+    def _note_step(self, link: Link, main: Inferred, blank: Obligation) -> None:
+        place = self.place
+        is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not link.zeroed)
+        if link.conditions or link.premises or is_aim or (place.holder and place.holder.kind == "definition"):
+            return
+        goal, text = main.reading.claim.goal, f"assume {source(link.tokens)}"
+        line = InferredLine(text, blank.file, blank.line, blank.cell, hypotheses=(goal,), step=blank.id)
+        self.steps.add(Step(line, place, frozenset(main.proposal.usage.uses), self.noting.memory.count))
+
+
+def _readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
+    """With its defined names left as symbols, and with their definitions. The error says why there is neither."""
+    known = attempt.proposer.known
+
+    def latest(symbol: Symbol) -> Defining | None:
+        return next(iter(known.definitions(symbol)), None)
+
+    found = [attempt.read(lambda _: None)]
+    mentioned = Statements(attempt.proposer.habits, known.here).mentions(attempt.proposer.link.tree)
+    symbols = found[0].proposal.usage.uses if isinstance(found[0], Inferred) else mentioned
+    found += [attempt.read(latest)] if any(map(latest, symbols)) else []
+    readings: dict[object, Inferred] = {}
+    for place, each in enumerate(found):
+        if isinstance(each, Inferred):
+            if why := excuses.guess(each, known) or next(iter(each.reading.guesses), ""):
+                found[place] = Unreadable(why)
+            else:
+                readings.setdefault(each.reading.claim, each)
+    errors = [each for each in found if isinstance(each, Unreadable)]
+    return list(readings.values()), errors[-1] if errors else Unreadable("")
+
+
+def _others(attempt: Attempt, full: Inferred) -> list[OtherReading]:
+    """With the definitions that repeated ones replaced, and with scalars for the arrays that nothing forces."""
+    known, used = attempt.proposer.known, {each.subjects[0]: each for each in full.definitions}
+
+    def earlier(symbol: Symbol) -> Defining | None:
+        return next((each for each in known.definitions(symbol) if not each.step), None)
+
+    tried = [(attempt.read(earlier), True)] if any(each.step for each in used.values()) else []
+    if any(getattr(each, "size", (1, 1)) != (1, 1) for each in full.reading.claim.free):
+        tried.append((attempt.read(used.get, as_scalars=True), False))
+    return [
+        OtherReading(each.reading.claim, each.lines, may_prove)
+        for each, may_prove in tried
+        if isinstance(each, Inferred) and each.reading.claim is not full.reading.claim
+        if not excuses.guess(each, known) and not each.reading.guesses
+    ]
+
+
+def _reason(error: Unreadable, plain: Reading | Unreadable) -> str:
+    """What no line can mend comes first."""
+    if isinstance(plain, Unreadable) and not isinstance(plain, Undeclared | Inherited):
+        return str(plain)
+    if isinstance(error, Undeclared):
+        return str(Unreadable(f"it is not clear what {error.name} stands for", error.at))
+    return str(error)
+
+
+def _right(link: Link) -> Tokens:
+    return cut(link.tokens, v.RELATIONS)[0][-1]
+
+
+def _goes_on(before: Link, link: Link) -> bool:
+    """Whether the right side of one is the left side of the other."""
+    first: Token | None = next(iter(_right(before)), None)
+    return first is link.tokens[0]

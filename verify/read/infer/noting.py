@@ -1,0 +1,139 @@
+"""Taking note of what inline mathematics and its prose say, in the order in which that starts to hold."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from verify.read import vocabulary as v
+from verify.read.context.scope import Scope
+from verify.read.formats.blocks import Formula
+from verify.read.formulas import Joined
+from verify.read.infer.facts import Assuming, Defining, Fact, Memory
+from verify.read.infer.phrases import Phrase, phrases
+from verify.read.infer.sentences import Place, Sentence
+from verify.read.infer.statements import Statements, is_opaque
+from verify.read.infer.symbols import Habits
+from verify.read.syntax.clauses import Clause, rows
+from verify.read.tex.tokens import Token, Tokens, cut
+
+DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
+WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
+
+
+@dataclass
+class Noting:
+    habits: Habits
+    places: dict[int, Place]
+    joined: dict[int, Joined]  # by the identity of its first block
+    memory: Memory = field(default_factory=Memory)
+    given: dict[int, str] = field(default_factory=dict)  # why, by the identity of a relation's sign
+    _noted: set[int] = field(default_factory=set)
+    _phrases: dict[Sentence, list[Phrase]] = field(default_factory=dict)
+
+    def meet(self, place: Place, scope: Scope) -> None:
+        """A display also gets what the rest of its sentence says: "where A is symmetric"."""
+        self._note(place, scope)
+        for block in place.sentence.formulas[place.position + 1 :] if place.formula.display else ():
+            later = self.places[id(block)]
+            cues = later.cues[len(place.cues) :]
+            if "concluded" in cues or "wished" in cues or (block.display and not self._explains(later)):
+                break
+            self._note(later, scope, is_ahead=True)
+
+    def _explains(self, place: Place) -> bool:
+        return WHERE.fullmatch(place.lead) is not None and place.cue == "assumed"
+
+    def _tokens(self, block: Formula) -> Tokens:
+        return self.joined[id(block)].tokens if id(block) in self.joined else ()
+
+    def _note(self, place: Place, scope: Scope, *, is_ahead: bool = False) -> None:
+        if id(place.formula) in self._noted:
+            return
+        self._noted.add(id(place.formula))
+        tokens, said = self._tokens(place.formula), Statements(self.habits, place)
+        if signature := list(said.signature(tokens)):
+            self.add(signature, scope)
+            self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
+        for clause in (each for row in rows(tokens) for each in row.clauses) if not signature else ():
+            if clause.role in ("statement", "condition"):
+                self._clause(clause, said, scope, is_ahead)
+        sentence = place.sentence
+        if sentence not in self._phrases:
+            self._phrases[sentence] = list(phrases(sentence))
+        for phrase in self._phrases[sentence]:
+            if phrase.subject == place.position and not place.formula.display:
+                facts = said.described(phrase, [self._tokens(each) for each in sentence.formulas])
+                self.add([each for each in facts if not isinstance(each, Assuming) or _may_assume(place)], scope)
+
+    def _clause(self, clause: Clause, said: Statements, scope: Scope, is_ahead: bool) -> None:
+        place, (sides, signs) = said.place, cut(clause.tokens, v.RELATIONS)
+        is_inline = not place.formula.display
+        may_assume = _may_assume(place) and clause.role == "statement"
+        if facts := list(said.membership(clause.tokens, is_assumed=may_assume)):
+            if not any(scope.entry(*symbol) for fact in facts for symbol in fact.subjects):
+                self._give(signs, HYPOTHESIS)
+            self.add(facts, scope)
+        elif (is_inline or is_ahead) and (definition := self._definition(said, sides, signs, scope)):
+            self.memory.add(definition)
+            self._give(signs[:1], DEFINITION)
+        elif may_assume and (is_inline or _is_assumed(place)) and (fact := said.relation(clause.tokens)):
+            self.memory.add(fact)
+            self._give(signs, HYPOTHESIS)
+
+    def _definition(self, said: Statements, sides: list[Tokens], signs: list[Token], scope: Scope) -> Defining | None:
+        if not signs or signs[0].text not in ("=", v.DEFINED) or said.place.cue == "denied":
+            return None
+        found = said.definition(sides[0], sides[1])
+        if found is None or scope.entry(*found.subjects[0]) or self.is_circular(found, said.place):
+            return None
+        return later_side(found, said, sides, signs)
+
+    def is_circular(self, definition: Defining, place: Place) -> bool:
+        """Whether its right side is defined through its left, other than by a recurrence."""
+        known, (subject,) = self.memory.seen_from(place), definition.subjects
+        reached, waiting = set(definition.mentions), list(definition.mentions - {subject})
+        is_sequence = definition.written.index is not None and len(definition.written.index.index.tokens) > 1
+        while waiting and len(reached) < 100 and not is_sequence and subject not in definition.mentions:
+            for other in known.definitions(waiting.pop())[:1]:
+                if other.subjects[0] in other.mentions:
+                    continue
+                if subject in other.mentions:
+                    return True
+                waiting += other.mentions - reached
+                reached |= other.mentions
+        return False
+
+    def add(self, facts: list[Fact], scope: Scope) -> None:
+        for fact in facts:
+            if not (isinstance(fact, Defining) and scope.entry(*fact.subjects[0])):
+                self.memory.add(fact)
+
+    def _give(self, signs: list[Token], why: str) -> None:
+        self.given |= dict.fromkeys(map(id, signs), why)
+
+
+def later_side(first: Defining, said: Statements, sides: list[Tokens], signs: list[Token]) -> Defining:
+    """In p = P(A) = 1/2, the side that can be computed is the useful one."""
+    for side, sign in zip(sides[1:], signs, strict=True):
+        if sign.text not in ("=", v.DEFINED):
+            break
+        if not is_opaque(side) and (found := said.definition(sides[0], side)):
+            return replace(found, line=side[0].line)
+    return first
+
+
+def _may_assume(place: Place) -> bool:
+    """What is to be shown, or is denied, is no hypothesis."""
+    if place.is_stated:
+        return not place.is_conclusion
+    return place.cue != "denied" and not re.search(
+        r"(?i)\b(?:show|prove|whether|check|verify|iff|only if)\b", place.lead
+    )
+
+
+def _is_assumed(place: Place) -> bool:
+    """Whether a display is a hypothesis and no step."""
+    if place.is_stated:
+        return not place.is_conclusion
+    return place.cue == "assumed" and re.search(r"(?i)\b(?:assum|suppos)\w*(?:\W+\w+){0,3}\W*$", place.lead) is not None

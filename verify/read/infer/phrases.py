@@ -1,0 +1,100 @@
+"""What English phrases say of the formulas in a sentence: "let f be convex", "the symmetric matrix A"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verify.read.context.qualities import CLASSES, KNOWN, WITH_CONSTANT
+from verify.read.infer.sentences import SLOT, Sentence
+from verify.read.shapes.solver import Form
+
+FORMULA = rf"{SLOT}\d+{SLOT}"
+NOUNS: dict[str, Form | None] = {
+    r"(?:column )?vectors?": "column",
+    r"matri(?:x|ces)": "matrix",
+    r"scalars?|(?:real )?numbers?|step[ -]?sizes?|learning rates?": "scalar",
+    r"functions?|objective|loss": None,
+}
+SYNONYMS = {"covariance": "symmetric", "strictly convex": "convex", "strictly concave": "concave"}
+SPELLINGS = {words: words.replace(" ", "[ -]?") for words in (*SYNONYMS, *KNOWN)}
+QUALITY = "|".join(SPELLINGS.values())
+CONSTANT = rf"(?:{FORMULA}|\b[A-Z]\b)"
+FILLER = (
+    r"an?|the|and|also|both|some|any|real|real-valued|square|fixed|constant|given|strictly|proper|closed|continuous"
+)
+DESCRIPTION = (
+    rf"(?:(?:(?:{CONSTANT}\s*-\s*)?\b(?:{QUALITY}|{FILLER}|{'|'.join(NOUNS)})\b[\s,]*)+)"
+    rf"(?:with (?:a |the )?(?:\w+ )?(?:constant|parameter|modulus) (?P<constant>{FORMULA}))?"
+)
+SUBJECTS = rf"(?P<subjects>{FORMULA}(?:(?:,| and|, and) {FORMULA})*)"
+VERB = r"(?:,? (?:which|that))? (?:(?:is|are) assumed to be|to be|is|are|be|being|denotes?)"
+AFTER = re.compile(rf"{SUBJECTS}{VERB} (?P<description>{DESCRIPTION})(?P<next>\w*)")
+BEFORE = re.compile(rf"(?P<description>{DESCRIPTION})(?<![,])(?<!, )(?<!and ){SUBJECTS}(?!\s*-)")
+GRADIENT = re.compile(
+    rf"{SUBJECTS}[^{SLOT}]{{0,60}}? (?:has|have|with) (?:an? )?(?P<constant>{CONSTANT})\s*-\s*Lipschitz"
+    r"(?:[ -]continuous)? gradient"
+)
+OPTIMUM = re.compile(
+    rf"(?P<subjects>{FORMULA}) (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )*m(?P<most>in|ax)imi[sz]er of"
+    rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
+)
+PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
+# After these words a quality is said of something else, or holds only in places.
+RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
+UNSURE = re.compile(r"\b(?:not|non|necessarily|locally|if and only if|iff|called|said)\b|n't")
+
+
+class Quality(NamedTuple):
+    words: str  # as a context line has them
+    constant: int | str | None = None  # the position of a formula, or a letter of the prose
+
+
+class Phrase(NamedTuple):
+    subject: int  # the position of a formula in the sentence
+    qualities: tuple[Quality, ...] = ()
+    form: Form | None = None
+    is_function: bool = False
+
+
+def phrases(sentence: Sentence) -> Iterator[Phrase]:
+    first, *others = sentence.text.split(SLOT)
+    text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+    for pattern in (AFTER, BEFORE):
+        for found in re.finditer(pattern.pattern, text, re.IGNORECASE):
+            is_restricted = pattern is AFTER and RESTRICTING.fullmatch(found["next"]) is not None
+            is_unsure = UNSURE.search(text[max(found.start() - 25, 0) : found.end() + 16]) is not None
+            qualities = () if is_restricted or is_unsure else tuple(_qualities(found))
+            nouns = [form for words, form in NOUNS.items() if re.search(rf"\b(?:{words})\b", found["description"])]
+            if qualities or nouns:
+                for subject in _positions(found["subjects"]):
+                    yield Phrase(subject, qualities, next(iter(nouns), None), None in nouns)
+    for found in GRADIENT.finditer(text):
+        for subject in _positions(found["subjects"]):
+            yield Phrase(subject, (Quality("smooth", _constant(found["constant"])),), is_function=True)
+    for found in OPTIMUM.finditer(text):
+        words = f"m{found['most'] or found['also']}imize"
+        yield Phrase(_positions(found["subjects"])[0], (Quality(words, _constant(found["constant"])),))
+
+
+def _qualities(found: re.Match[str]) -> Iterator[Quality]:
+    parts = list(PART.finditer(found["description"]))
+    for part in parts:
+        said = next(words for words, spelt in SPELLINGS.items() if re.fullmatch(spelt, part["quality"], re.IGNORECASE))
+        words = SYNONYMS.get(said, said)
+        constant = _constant(part["constant"] or (found["constant"] if part is parts[-1] else None))
+        if CLASSES.get(words) not in WITH_CONSTANT:
+            yield from [Quality(words)] if part["constant"] is None else []
+        elif constant is not None:
+            yield Quality(CLASSES[words], constant)
+        elif words == "strongly convex":
+            yield Quality("convex")
+
+
+def _constant(written: str | None) -> int | str | None:
+    return _positions(written)[0] if written and SLOT in written else written
+
+
+def _positions(text: str) -> list[int]:
+    return [int(number) for number in re.findall(rf"{SLOT}(\d+){SLOT}", text)]

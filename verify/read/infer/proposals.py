@@ -1,0 +1,141 @@
+"""The lines that one link needs: its symbols' types, the definitions behind them, and the hypotheses on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+
+from verify.read import vocabulary as v
+from verify.read.context.scope import Scope
+from verify.read.errors import Mismatch
+from verify.read.infer.declaring import Declaring, Line
+from verify.read.infer.facts import Assuming, Defining, Known
+from verify.read.infer.shaping import solved
+from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function
+from verify.read.infer.usage import Usage
+from verify.read.shapes.solver import Form
+from verify.read.syntax.chains import Link
+from verify.read.syntax.parser import parse
+from verify.read.syntax.tree import Related, Tree
+from verify.read.tex.tokens import texts
+
+MOST_HYPOTHESES = 12
+MOST_DEFINITIONS = 12
+
+
+@dataclass
+class Passage:
+    """What the formulas of one section say together."""
+
+    calls: Calls = field(default_factory=Calls)
+    forms: Mapping[Symbol, Form] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    lines: list[Line]
+    usage: Usage
+
+
+@dataclass
+class Proposer:
+    link: Link
+    scope: Scope
+    habits: Habits
+    known: Known
+    passage: Passage
+    display: Calls  # of the whole formula that the link is in
+
+    def proposal(
+        self,
+        definition_of: Callable[[Symbol], Defining | None],
+        *,
+        without: Collection[Assuming] | None = (),
+        as_scalars: bool = False,
+    ) -> Proposal:
+        """`without` names the hypotheses to leave out, and None leaves out all. Raises `Unreadable`."""
+        self.scope.steps = 0
+
+        def bounded(symbol: Symbol) -> Defining | None:
+            count = sum(use.definition is not None for use in usage.uses.values())
+            is_used = symbol in usage.uses and usage.uses[symbol].definition is not None
+            return definition_of(symbol) if is_used or count < MOST_DEFINITIONS else None
+
+        usage = Usage(self.scope, habits=self.habits, is_function=self.is_function, definition_of=bounded)
+        usage.may_omit_arguments = not {r"\partial", r"\nabla", "d"}.isdisjoint(texts(self.link.tokens))
+        conditions = [each.tree for each in self.link.conditions if v.DOTS not in texts(each.tokens)]
+        trees = [self.link.tree, *map(parse, self.link.premises)]
+        usage.all_of([*trees, *(each for each in conditions if isinstance(each, Related))])
+        hypotheses = [] if without is None else self._hypotheses(usage, without)
+        if (solver := solved(usage, self.known, self.passage.forms, as_scalars=as_scalars)) is None:
+            raise Mismatch("no shapes fit all the uses of its symbols", self.link.sign)
+        definitions = [use.definition for use in usage.uses.values() if use.definition]
+        trees += [*conditions, *(each.body for each in definitions), *(t for each in hypotheses for t in each.trees)]
+        lets = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens}).lines()
+        optima = {each.subjects[0] for each in hypotheses if each.text.startswith("let")}
+        lines = [
+            *(line for line in lets if line.symbol not in optima),
+            *(Line(each.text, each, each.subjects[0]) for each in definitions),
+            *(Line(each.text, each) for each in hypotheses),
+        ]
+        return Proposal(lines, usage)
+
+    def is_function(self, written: Written) -> bool:
+        """The nearest evidence decides whether the bracket after a letter holds an argument or a factor."""
+        symbol, typed = written.symbol, self.known.typed(written.symbol)
+        own = Calls().learn([written]).says(symbol)
+        if own is None and (own := self.display.says(symbol)) is False:
+            own = None if any(each.parameters for each in self.known.definitions(symbol)[:1]) else own
+        if own is not None:
+            return own
+        for definition in self.known.definitions(symbol)[:1]:
+            if definition.parameters is not None or not self.known.is_far(definition):
+                return definition.parameters is not None
+        if typed is not None and (typed.is_function or not self.known.is_far(typed)):
+            return typed.is_function
+        said = self.passage.calls.says(symbol)
+        return not written.rest and (looks_like_a_function(written) if said is None else said)
+
+    def _hypotheses(self, usage: Usage, without: Collection[Assuming]) -> list[Assuming]:
+        """Those on its symbols, and those on the symbols that these bring in."""
+        found: dict[Assuming, None] = {}
+        for _ in range(2):
+            present = set(usage.uses) | usage.declared_symbols
+            candidates = {each: None for symbol in sorted(present) for each in self.known.hypotheses(symbol)}
+            for each in sorted(candidates, key=lambda each: -each.number):
+                bears = each.is_bound or each.is_class or each.place.is_stated or len(each.mentions - present) < 2
+                is_new = each not in found and each not in without and len(found) < MOST_HYPOTHESES
+                if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
+                    found[each] = None
+        return sorted(found, key=lambda each: each.number)
+
+
+def _fits(usage: Usage, hypothesis: Assuming) -> bool:
+    """Adds what it says of shapes, unless it speaks of its symbols in another sense."""
+    subject = usage.uses.get(hypothesis.subjects[0])
+    if subject is not None and not hypothesis.trees and (subject.domain is not None) != hypothesis.is_class:
+        return False
+    if hypothesis.is_class and subject is not None and subject.domain is None:
+        return False
+    usage.solver.propagate()
+    saved = usage.solver.copy(), dict(usage.uses)
+    roles = {symbol: use.domain is None for symbol, use in usage.uses.items()}
+    for tree in hypothesis.trees:
+        _add(usage, tree, hypothesis)
+    if subject is not None and hypothesis.is_square:
+        usage.solver.unify(*subject.shape)
+    usage.solver.propagate()
+    changed = [usage.uses[symbol] for symbol, role in roles.items() if role != (usage.uses[symbol].domain is None)]
+    if usage.solver.clashes == saved[0].clashes and not changed:
+        return True
+    usage.solver, usage.uses = saved
+    for use in changed:
+        use.domain = None
+    return False
+
+
+def _add(usage: Usage, tree: Tree, hypothesis: Assuming) -> None:
+    if hypothesis.is_class or (hypothesis.is_bound and not isinstance(tree, Related)):
+        usage.scalar(tree, {})
+    else:
+        usage.all_of([tree])

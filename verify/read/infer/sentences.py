@@ -1,0 +1,139 @@
+"""The sentence around each formula, and what its words say the formula is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from verify.read.formats.blocks import Block, Formula, Part, Prose
+
+Cue: TypeAlias = Literal["", "assumed", "case", "concluded", "wished", "example", "denied"]
+CUES: dict[Cue, str] = {
+    "assumed": r"let|letting|assum\w+|suppos\w+|where|with|given|consider|defin\w+|denot\w+|fix|here|recall|since"
+    r"|because|provided|satisf\w+|for (?:all|any|each|every)|soit|soient|où|avec|sei|wobei",
+    "case": r"if|when|whenever|case|unless|otherwise|either|si|wenn|falls",
+    "concluded": r"then|hence|thus|therefore|so|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|arrive)|gives?|yields?"
+    r"|impl(?:y|ies)|follows|holds|becomes|alors|donc|dann",
+    "wished": r"want|wish|need|requires?|ensures?|seek|aim|goal|solv(?:e|ing)|choos(?:e|ing)|pick|set|setting|must"
+    r"|should|subject to|such that|so that|show|prove|claim|whether|conditions?|constraints?|equat(?:e|ing)|iff"
+    r"|only if",
+    "example": r"for (?:example|instance)|e\.g|such as|say",
+    "denied": r"not|cannot|never|no longer|wrong|false|incorrect|mistake|fails?|contradict\w*|\w+n't",
+}
+UNSPACED: dict[Cue, str] = {
+    "assumed": "其中|[假]?[设設]|假定|令|[给給]定|定[义義]|[满滿]足",
+    "case": "如果|若|[当當]",
+    "concluded": "[则則]|可得|因此|所以",
+    "wished": "需要|保[证證]|使得|希望",
+}
+CUE = re.compile(
+    "|".join(
+        rf"(?P<{cue}>\b(?:{words})\b{'|' + UNSPACED[cue] if cue in UNSPACED else ''})" for cue, words in CUES.items()
+    ),
+    re.IGNORECASE,
+)
+END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]")
+GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
+SLOT = "\ue000"  # stands for a formula in the text of a sentence
+LONGEST = 40  # formulas in one sentence
+LOOK_BACK = 400  # characters
+
+
+@dataclass(eq=False)
+class Sentence:
+    number: int
+    formulas: list[Formula] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=lambda: [""])  # the words before each formula, and after the last
+
+    @cached_property
+    def text(self) -> str:
+        return SLOT.join(gap[-LOOK_BACK:] for gap in self.gaps)
+
+    @cached_property
+    def cues(self) -> list[list[Cue]]:
+        """Those of each gap."""
+        named: dict[str | None, Cue] = {cue: cue for cue in CUES}
+        return [[named[found.lastgroup] for found in CUE.finditer(gap[-LOOK_BACK:])] for gap in self.gaps]
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where a formula stands."""
+
+    formula: Formula
+    sentence: Sentence
+    position: int  # among the formulas of the sentence
+
+    @cached_property
+    def cues(self) -> list[Cue]:
+        """Those before it in its sentence."""
+        return [cue for gap in self.sentence.cues[: self.position + 1] for cue in gap]
+
+    @property
+    def cue(self) -> Cue:
+        return self.cues[-1] if self.cues else ""
+
+    @property
+    def lead(self) -> str:
+        return self.sentence.gaps[self.position][-LOOK_BACK:]
+
+    @cached_property
+    def section(self) -> Part | None:
+        return next((part for part in reversed(self.formula.within) if part.kind == "section"), None)
+
+    @cached_property
+    def holder(self) -> Part | None:
+        """The innermost theorem, proof, example or the like."""
+        return next((part for part in reversed(self.formula.within) if part.kind != "section"), None)
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether it is in the statement of a theorem or an exercise."""
+        return self.holder is not None and self.holder.kind in ("theorem", "exercise")
+
+    @property
+    def is_conclusion(self) -> bool:
+        """Of a theorem: whatever its words do not offer as a hypothesis."""
+        if not self.is_stated or re.search(r"\b(?:iff|only if|equivalent)\b", self.sentence.text):
+            return self.is_stated
+        if self.cue == "wished":
+            return re.search(r"\b(?:such that|subject to)\b", self.lead) is None or self.cues[0] != "assumed"
+        if self.formula.display and re.search(r"\b(?:for|satisfies|given by)\b", self.lead, re.IGNORECASE):
+            return "concluded" in self.cues or not re.search(r"(?i)\b(?:assum|suppos|let\b|if\b)", self.sentence.text)
+        return self.cue not in ("assumed", "case") and (self.formula.display or bool(self.cue))
+
+
+def places(blocks: Iterable[Block]) -> dict[int, Place]:
+    """By the identity of each formula. A display does not end its sentence if the words after it go on."""
+    found: dict[int, Place] = {}
+    sentence, before = Sentence(0), None
+    for block in blocks:
+        if not isinstance(block, Formula | Prose):
+            continue
+        if before is not None and (_parted(before, block) or len(sentence.formulas) >= LONGEST):
+            sentence = Sentence(sentence.number + 1)
+        if isinstance(block, Formula):
+            found[id(block)] = Place(block, sentence, len(sentence.formulas))
+            sentence.formulas.append(block)
+            sentence.gaps.append("")
+        else:
+            first, *others = END.split(block.text)
+            is_new_line = before is not None and before.span.end_line != block.span.line
+            sentence.gaps[-1] = sentence.gaps[-1][-LOOK_BACK:] + " " * is_new_line + first
+            if others:
+                sentence = Sentence(sentence.number + 1, gaps=[others[-1]])
+        before = block
+    return found
+
+
+def _parted(before: Formula | Prose, block: Formula | Prose) -> bool:
+    if before.within != block.within or before.in_title != block.in_title:
+        return True
+    if isinstance(before, Formula) and before.display and isinstance(block, Prose):
+        return GOES_ON.match(block.text) is None
+    if isinstance(before, Formula) and not before.display and before.tokens and before.tokens[-1].text == ".":
+        return True
+    return before.paragraph != block.paragraph and not (isinstance(block, Formula) and block.display)
