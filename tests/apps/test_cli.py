@@ -27,7 +27,7 @@ def test_a_failure_shows_its_place_witness_and_repair(failing):
 
 
 def test_the_summary_says_what_was_not_checked_and_why(failing):
-    assert "Checked 2 of 4 formulas: 1 proved, 1 refuted, 2 open" in failing.stdout
+    assert "Checked 2 of 4 formulas: 1 proved, 1 refuted, 2 open (not checked)" in failing.stdout
     assert "my <notes>, 1.md:9: q is not declared" in failing.stdout
     assert "my <notes>, 1.md:13: skipped" in failing.stdout
 

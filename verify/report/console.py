@@ -4,7 +4,9 @@ import codecs
 import locale
 import os
 import re
+import shutil
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from io import TextIOWrapper
@@ -13,6 +15,7 @@ from typing import TextIO
 COLOURS = {"red": 31, "green": 32, "yellow": 33}
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 WORKFLOW_COMMAND = re.compile(r"(?m)^\s*::|##\[")
+NARROWEST = 40
 SIGNS = {
     "≠": "!=",
     "≤": "<=",
@@ -88,6 +91,24 @@ def prepare_streams() -> None:
 
 def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def fitted(text: str, indent: int = 4, continued: str = "") -> list[str]:
+    """In lines of the terminal's width, or of COLUMNS. A log or a pipe gets whole lines, which can be searched.
+
+    A command has `continued` at the end of each line but the last, and is broken only between its words.
+    """
+    if not (is_terminal(sys.stdout) or os.environ.get("COLUMNS")):
+        return [text]
+    width = max(shutil.get_terminal_size().columns, NARROWEST)
+    wrapper = textwrap.TextWrapper(
+        width - len(continued), subsequent_indent=" " * indent, break_on_hyphens=False, break_long_words=not continued
+    )
+    lines = []
+    for line in printable(in_ascii(text) if ascii_locale() else text).split("\n"):
+        *first, last = [line] if len(line) <= width else wrapper.wrap(line) or [""]
+        lines += [*(part + continued for part in first), last]
+    return lines
 
 
 def show(lines: Iterable[tuple[str, str | None]]) -> None:

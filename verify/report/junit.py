@@ -38,9 +38,10 @@ def _case(result: Result, outcome: Outcome) -> Element:
     if outcome.failure(result):
         lines = details(result, outcome.settings)
         tag = "error" if result.crashed or result.inconsistent else "failure"
-        case.append(_element(tag, "\n".join(lines), message=lines[0], type=result.verdict))
+        case.append(_element(tag, "\n".join(lines), message=lines[0], type=result.label))
     elif remark := gate.excuse(result):
-        case.append(_element("skipped", message=remark))
+        body = "\n".join(details(result, outcome.settings)) if result.suspect else None
+        case.append(_element("skipped", body, message=remark))
     return case
 
 

@@ -33,9 +33,5 @@ def _print(_: Path, text: str) -> None:
 def _render_html(outcome: Outcome) -> str:
     from verify.report.html import render
 
-    return render(
-        outcome.results,
-        outcome.settings.require,
-        [problem.message for problem in outcome.problems],
-        outcome.settings.allow_empty,
-    )
+    problems, settings = [problem.message for problem in outcome.problems], outcome.settings
+    return render(outcome.results, settings.require, problems, settings.allow_empty, settings.strict)

@@ -1,30 +1,25 @@
 """A run in plain text: each failure in full, then a short summary."""
 
 import os
-import re
 import shlex
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import get_args
 
 from verify.claims import gate
-from verify.claims.obligation import Verdict
 from verify.claims.options import Options
 from verify.claims.outcome import Outcome
 from verify.claims.result import Result
 from verify.claims.settings import BUNDLED, INSTALLED, Settings
-from verify.report.console import is_terminal
+from verify.report.console import fitted, is_terminal
 from verify.report.evidence import readable_witness
+from verify.report.summary import conclusion, inferred_lines, name, summary
 from verify.terms.printing.latex import definitions
 from verify.terms.printing.text import text, text_definition
 
 Line = tuple[str, str | None]  # with its colour
-LISTED = 10  # entries in a list of the summary, unless it is verbose
-PLACES = 3  # beside each entry
+ROW_INDENT = 15
 OPINIONS: dict[str | None, str] = {"agrees": " sympy agrees.", "undecided": " sympy is undecided."}
-POSITION = re.compile(r" \(line \d+, column \d+\)")
 
 
 def follow(results: Iterable[Result], total: int) -> None:
@@ -44,25 +39,32 @@ def follow(results: Iterable[Result], total: int) -> None:
 
 def report(outcome: Outcome, verbose: bool, written: Sequence[Path]) -> list[Line]:
     lines: list[Line] = []
+
+    def add(*texts: str, colour: str | None = None) -> None:
+        lines.extend((line, colour) for each in texts for line in fitted(each))
+
     if verbose:
-        lines += [
-            (f"{each.label:<10}{_name(each)}: {each.reason}{OPINIONS.get(each.sympy, '')}", None)
-            for each in outcome.results
-        ]
-        lines += [("", None)]
-    for result in (*outcome.suspects, *outcome.failures):
-        head, *rest = details(result, outcome.settings)
-        lines += [(head, "red" if outcome.failure(result) else "yellow"), *((line, None) for line in (*rest, ""))]
-    lines += [(f"error: {problem.message}", "red") for problem in outcome.problems]
-    lines += [(line, None) for line in summary(outcome, verbose)]
-    lines += [(f"Wrote {', '.join(map(str, written))}", None)] if written else []
-    return [*lines, (conclusion(outcome), "green" if outcome.passes else "red")]
+        for each in outcome.results:
+            add(f"{each.label:<10}{name(each)}: {each.reason}{OPINIONS.get(each.sympy, '')}")
+            add(*(f"{'':<12}from {line}" for line in inferred_lines(each) if each.verdict == "proved"))
+        add("")
+    for result in sorted((*outcome.suspects, *outcome.failures), key=lambda each: not each.suspect):
+        head, *rows, replay = details(result, outcome.settings)
+        add(head, colour="red" if outcome.failure(result) else "yellow")
+        lines += [(line, None) for row in rows for line in fitted(row, ROW_INDENT)]
+        lines += [(line, None) for line in (*fitted(replay, ROW_INDENT, continued=" \\"), "")]
+    add(*(f"error: {problem.message}" for problem in outcome.problems), colour="red")
+    add(*summary(outcome, verbose))
+    if written:
+        add(f"Wrote {', '.join(map(str, written))}")
+    add(conclusion(outcome), colour="red" if not outcome.passes else "yellow" if outcome.suspects else "green")
+    return lines
 
 
 def details(result: Result, settings: Settings) -> list[str]:
     """All that is known about one result. The first line is `file:line: verdict: reason`."""
     rows = list(_rows(result, settings))
-    indented = (f"  {label:<13}" + value.replace("\n", "\n" + " " * 15) for label, value in rows)
+    indented = (f"  {label:<13}" + value.replace("\n", "\n" + " " * ROW_INDENT) for label, value in rows)
     return [f"{result.place}: {result.label}: {result.reason}", *indented]
 
 
@@ -80,7 +82,7 @@ def _rows(result: Result, settings: Settings) -> Iterator[tuple[str, str]]:
     if claim and result.witness:
         witness = readable_witness(claim, result.witness)
         if witness.values:
-            yield "witness", ", ".join(f"{name} = {value}" for name, value in witness.values.items())
+            yield "witness", ", ".join(f"{variable} = {value}" for variable, value in witness.values.items())
         yield from ((f"{side} side", at) for side, at in (("left", witness.left), ("right", witness.right)) if at)
     if result.suggestion:
         yield "did you mean", f"{text(result.suggestion.goal)}\n({result.suggestion_note}; proved)"
@@ -92,12 +94,6 @@ def _rows(result: Result, settings: Settings) -> Iterator[tuple[str, str]]:
     if (failure := gate.failure(result, settings.require, settings.strict)) and failure != f"it is {result.verdict}":
         yield "fails since", failure
     yield "replay", replay_command(result, settings)
-
-
-def inferred_lines(result: Result) -> Iterator[str]:
-    for line in result.inferred:
-        place = f"line {line.line}" if (line.file, line.cell) == (result.file, result.cell) else line.place
-        yield f"{line.text}  ({place}{', not proved' * line.unproved})"
 
 
 def replay_command(result: Result, settings: Settings) -> str:
@@ -114,65 +110,3 @@ def replay_command(result: Result, settings: Settings) -> str:
     words += ["--budget", str(settings.budget)] if settings.budget != Options.budget else []
     words += ["--timeout", f"{settings.timeout:g}"] if settings.timeout != Options.timeout else []
     return shlex.join(words)
-
-
-def summary(outcome: Outcome, verbose: bool = False) -> list[str]:
-    """What passed with a remark, what was not checked and why, and the counts."""
-    passing = [result for result in outcome.results if not outcome.failure(result)]
-    lists = {
-        "Known errata, caught": [f"{_name(each)}: {each.verdict}" for each in passing if each.erratum],
-        "Best constants": [_best_constant(each) for each in outcome.results if each.best_constant],
-        "Warnings": _grouped((warning, each) for each in passing for warning in each.warnings),
-        "Tested, not proved": [_name(each) for each in passing if each.verdict == "tested"],
-        "Not checked": _grouped((each.reason, each) for each in passing if each.verdict == "open"),
-    }
-    lines = []
-    for heading, entries in lists.items():
-        shown = entries if verbose else entries[:LISTED]
-        lines += [f"{heading}:", *(f"  {entry}" for entry in shown)] if entries else []
-        lines += [f"  and {len(entries) - len(shown):,} more; --verbose lists all"] if shown != entries else []
-    return [*lines, _counts(outcome.results)]
-
-
-def conclusion(outcome: Outcome) -> str:
-    if outcome.passes:
-        return f"PASSED in {outcome.seconds:.1f} s"
-    counted = {"failure": len(outcome.failures), "unusable file": len(outcome.problems)}
-    causes = [_plural(count, what) for what, count in counted.items() if count]
-    return f"FAILED in {outcome.seconds:.1f} s: {', '.join(causes) or 'nothing was checked'}"
-
-
-def _name(result: Result) -> str:
-    return f"{result.id} ({result.place})" if result.origin == "module" else result.id
-
-
-def _best_constant(result: Result) -> str:
-    assert result.best_constant is not None
-    lower, upper = result.best_constant
-    interval = f"between {lower} and {upper}, about {float(upper):.7g}"
-    return f"{_name(result)}: {f'exactly {upper}' if lower == upper else interval}"
-
-
-def _grouped(remarks: Iterable[tuple[str, Result]]) -> list[str]:
-    """Each remark once with the places that it is about, the most frequent first."""
-    groups: dict[str, list[tuple[str, str]]] = {}
-    for remark, result in remarks:
-        groups.setdefault(POSITION.sub("", remark), []).append((result.place, remark))
-    lines = []
-    for remark, group in sorted(groups.items(), key=lambda item: -len(item[1])):
-        places = list(dict.fromkeys(place for place, _ in group))
-        more = f" and {len(places) - PLACES:,} more" if len(places) > PLACES else ""
-        lines.append(f"{', '.join(places[:PLACES])}{more}: {group[0][1] if len(group) == 1 else remark}")
-    return lines
-
-
-def _counts(results: Sequence[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
-    verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in get_args(Verdict) if counts[verdict])
-    noun = "formula" if all(result.origin == "document" for result in results) else "claim"
-    head = f"Checked {gate.checked(results):,} of {_plural(len(results), noun)}"
-    return f"{head}: {verdicts}" if results else "Found no formula and no claim"
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

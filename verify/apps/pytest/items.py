@@ -18,8 +18,9 @@ from verify.claims.outcome import Outcome, Problem
 from verify.claims.result import Result
 from verify.claims.settings import Settings, UsageError, read_settings
 from verify.report import terminal
-from verify.report.console import ascii_locale, in_ascii, inert
+from verify.report.console import ascii_locale, fitted, in_ascii, inert
 from verify.report.saving import write_reports
+from verify.report.summary import summary
 from verify.run.graph import Graph
 from verify.run.loading import load
 from verify.run.pool import Pool
@@ -145,8 +146,8 @@ class Summary:
 
     def show(self, reporter: pytest.TerminalReporter) -> None:
         reporter.write_sep("=", "proof summary")
-        for line in (*terminal.summary(self.outcome, self.config.get_verbosity() > 0), *self.remarks):
-            reporter.write_line(_for_terminal(line))
+        for line in (*summary(self.outcome, self.config.get_verbosity() > 0), *self.remarks):
+            reporter.write_line(_for_terminal("\n".join(fitted(line))))
 
     def _narrowed(self) -> bool:
         """Whether the user picked out some items, which may well be definitions only."""

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
 
 from verify.claims import gate
-from verify.claims.obligation import Verdict
-from verify.claims.result import Result
+from verify.claims.result import LABELS, Result
 from verify.kernel.theory import FACTS, opened
 from verify.report.evidence import readable_values
 from verify.report.html.page import page
@@ -83,35 +81,42 @@ class Card:
         """What a search looks through."""
         result = self.result
         goal = text(result.claim.goal) if result.claim else ""
-        parts = (result.id, result.file, result.title, result.verdict, result.reason, result.source, goal)
+        parts = (result.id, result.file, result.title, result.label, result.reason, result.source, goal)
         return " ".join((*parts, *result.cites, "erratum" * result.erratum)).lower()
 
 
 def render(
-    results: Sequence[Result], require: str | None = None, problems: Sequence[str] = (), allow_empty: bool = False
+    results: Sequence[Result],
+    require: str | None = None,
+    problems: Sequence[str] = (),
+    allow_empty: bool = False,
+    strict: bool = False,
 ) -> str:
     """`require` is the gate's floor for documents, and `problems` are the files that could not be read."""
     claims = {result.id: result.claim for result in results if result.claim}
     cards = [
-        Card(result, anchor, gate.failure(result, require), explained(result, claims), _repairs(result, results))
+        Card(
+            result, anchor, gate.failure(result, require, strict), explained(result, claims), _repairs(result, results)
+        )
         for result, anchor in zip(results, _anchors(results), strict=True)
     ]
     files: dict[str, list[Card]] = {}
     for card in cards:
         files.setdefault(card.result.file, []).append(card)
-    counts = Counter(result.verdict for result in results)
+    counts = Counter(result.label for result in results)
     return page(
         "results.html",
-        passed=gate.passes(results, require, problems, allow_empty=allow_empty),
+        passed=gate.passes(results, require, problems, strict=strict, allow_empty=allow_empty),
         checked=gate.checked(results),
         require=require,
         problems=problems,
         results=results,
-        counts={verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]},
+        counts={verdict: counts[verdict] for verdict in LABELS if counts[verdict]},
         files=files,
         anchors={card.result.id: card.anchor for card in cards},
-        wrong=[card for card in cards if card.failure],
-        unchecked=[card for card in cards if card.result.verdict == "open" and not card.failure],
+        wrong=[card for card in cards if card.failure and not card.result.suspect],
+        suspects=[card for card in cards if card.result.suspect and not card.result.erratum],
+        unchecked=[card for card in cards if card.result.label == "open" and not card.failure],
         errata=[card for card in cards if card.result.erratum and not card.failure],
     )
 
