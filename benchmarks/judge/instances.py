@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.judge import methods
 from benchmarks.judge.functions import PLAIN, Table, member
+from benchmarks.judge.maps import smooth_map
 from benchmarks.judge.numbers import Array, Care, Unknown, length, scalar, table
 from benchmarks.judge.world import Instance, World
 from verify import terms as t
@@ -68,6 +69,8 @@ def drawn(hypotheses: list[t.Prop], seed: int, care: Care) -> World:
         if isinstance(key, t.Function | t.Region) and (own := methods.made(world, hypotheses, key, random)):
             return own
         if isinstance(key, t.Function):
+            if key.leading or key.codomain != t.SCALAR:
+                return smooth_map(world, key, random)
             return member(world, hypotheses, key, random) if key.codomain == t.SCALAR else _map(key, random)
         if isinstance(key, t.Region):
             return table(world.size(key.element), entry)

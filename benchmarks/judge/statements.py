@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.judge import methods
 from benchmarks.judge.functions import Member, Table
+from benchmarks.judge.maps import has_all_derivatives
 from benchmarks.judge.numbers import QUICK, Array, NoValue, Unknown, Unsupported, determinant, dot, length
 from benchmarks.judge.probes import probes
 from verify import terms as t
@@ -86,7 +87,7 @@ def holds(world: World, prop: t.Prop) -> bool:
 
 def _is_built(world: World, prop: t.Has | t.Minimizes) -> bool:
     """A thorough look takes nothing for granted."""
-    if isinstance(prop.function, t.Function):
+    if prop.function.is_variable:
         world.get(prop.function)
     return world.instance.care is QUICK and prop in world.instance.built and prop.free.isdisjoint(world.bound)
 
@@ -125,7 +126,7 @@ def _has_quality(world: World, a: Array, quality: str) -> bool:
 
 def _points(world: World, f: t.AnyFunction) -> list[Array]:
     """A formula is in no class, and has no minimum, unless it has a value at all of them."""
-    formula = f if isinstance(f, t.Definition) else world.get(f)
+    formula = world.get(f) if f.is_variable else f
     z, body = (formula.params[0], formula.body) if isinstance(formula, t.Definition) else (t.Sym("", f.domain), t.ZERO)
     points = list(probes(world, z, body, 1 + bool(world.bound)))
     _at_all(world, points, lambda x: world.call(f, x) is not None)
@@ -133,7 +134,7 @@ def _points(world: World, f: t.AnyFunction) -> list[Array]:
 
 
 def _minimizes(world: World, best: Array, f: t.AnyFunction) -> bool:
-    if isinstance(f, t.Function) and isinstance(given := world.get(f), Table):
+    if f.is_variable and isinstance(given := world.get(f), Table):
         world.instance.sampled = True
         points = [row[0] for row in given.rows]
     else:
@@ -142,9 +143,11 @@ def _minimizes(world: World, best: Array, f: t.AnyFunction) -> bool:
 
 
 def _belongs(world: World, f: t.AnyFunction, name: str, c: Any) -> bool:
+    if name == "three times differentiable" or getattr(f, "leading", ()) or t.value_shape(f) != t.SCALAR:
+        return has_all_derivatives(world, f)
     if name not in IN_TABLES:
         raise Unsupported(name)
-    given = world.get(f) if isinstance(f, t.Function) else None
+    given = world.get(f) if f.is_variable else None
     if isinstance(given, Table):
         world.instance.sampled = True
         return all(

@@ -15,6 +15,7 @@ from gmpy2 import mpfr
 
 from benchmarks.judge import methods
 from benchmarks.judge.functions import Member, Table
+from benchmarks.judge.maps import partial_value, section_value
 from benchmarks.judge.numbers import (
     LARGEST,
     SMALLEST,
@@ -194,6 +195,8 @@ class World:
                 if not (1 <= row <= entries.shape[0] and 1 <= column <= entries.shape[1]):
                     raise NoValue
                 return scalar(entries[row - 1, column - 1])
+            case t.Partial():
+                return partial_value(self, u)
         raise Unsupported(type(u).__name__)
 
     def _nonzero(self, x: Any) -> Any:
@@ -229,6 +232,8 @@ class World:
         return x
 
     def call(self, f: t.AnyFunction, *args: Array) -> Array:
+        if isinstance(f, t.Section):
+            return section_value(self, f, args[0])
         if isinstance(f, t.Function):
             if not isinstance(given := self.get(f), t.Definition):
                 return given.value(self, *args)
@@ -236,12 +241,12 @@ class World:
         return World(self.instance, self.bound | dict(zip(f.params, args, strict=True)), self.depth).value(f.body)
 
     def gradient(self, f: t.AnyFunction, x: Array) -> Array:
-        if isinstance(f, t.Function) and isinstance(given := self.get(f), Table | Member):
+        if f.is_variable and isinstance(given := self.get(f), Table | Member):
             return given.gradient(self, x)
         return self.slopes(lambda inside, z: inside.call(f, z), x)
 
     def hessian(self, f: t.AnyFunction, x: Array) -> Array:
-        if isinstance(f, t.Function) and isinstance(given := self.get(f), Member) and given.derivatives < 2:
+        if f.is_variable and isinstance(given := self.get(f), Member) and given.derivatives < 2:
             raise NoValue
         return self.slopes(lambda inside, z: inside.gradient(f, z), x)
 

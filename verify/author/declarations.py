@@ -22,6 +22,7 @@ from verify.author.notation import (
 )
 from verify.kernel.theory import QUALITIES
 from verify.terms import (
+    DIFFERENTIABLE,
     SCALAR,
     Add,
     At,
@@ -43,7 +44,9 @@ from verify.terms import (
     Sym,
     conjuncts,
     fresh,
+    of_members,
     rel,
+    substitute,
     variables,
 )
 
@@ -174,6 +177,27 @@ class Declarations:
         if diameter is not None:
             self.assume(SetIs(made, "of diameter", term_of(diameter)))
         return ConvexSet(made)
+
+    def mapping(self, name: str, *dims: Value, to: Value = 1, derivatives: int = 1) -> Map:
+        """Any function from vectors of these lengths to one of length `to`, with up to three derivatives."""
+        if not dims or derivatives not in range(len(DIFFERENTIABLE) + 1):
+            raise ShapeError('a mapping takes the length of each argument, as in mapping("g", m, n, derivatives=2)')
+        shapes = tuple(map(_column, dims))
+        made = self._declare(Function(latex_name(name), shapes[-1], _column(to), shapes[:-1]))
+        self.assume(*[Has(made, each) for each in DIFFERENTIABLE[:derivatives]])
+        return Map(made)
+
+    def functions(self, name: str, count: Value, *, dim: Value = DIMENSION, **classes: Value | bool) -> Map:
+        """f_1, ..., f_count, each in the classes named. `f[i]` is one of them."""
+        one = Declarations(None)
+        model = one.function(name, dim=dim, **classes).function
+        family = self._declare(Function(model.name, model.domain, SCALAR, (SCALAR,), 1, term_of(count)))
+
+        def of_each(prop: Prop) -> list[Prop]:
+            return of_members(family, lambda f, _: substitute(prop, {model: f})) if model in prop.free else [prop]
+
+        self.assume(*[each for prop in one._hypotheses for each in of_each(prop)])
+        return Map(family)
 
     def define(self, name: str, parameters: Expr | Sequence[Expr], formula: Value) -> Map:
         """The function that a formula gives, of one or more of its symbols."""

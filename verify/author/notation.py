@@ -178,11 +178,27 @@ class Map(_Whole):
     function: terms.AnyFunction
 
     def __call__(self, *args: Value) -> Expr:
-        return Expr(terms.Apply(self.function, _points(self.function, *args)))
+        """A function of one number acts on each entry of a vector or a matrix."""
+        f, points = self.function, _points(self.function, *args)
+        if len(points) == 1 and _shapes(f) == [terms.SCALAR] and terms.value_shape(f) == terms.SCALAR:
+            return Expr(terms.on_each_entry(f, points[0]))
+        return Expr(terms.applied(f, *points))
+
+    def __getitem__(self, index: Value) -> Map:
+        """One of a family of functions."""
+        if getattr(self.function, "first", None) is None:
+            raise ShapeError(f"{text(self.function)} is one function; declare a family with `functions`")
+        return Map(terms.section(self.function, 1, (term_of(index),)))
+
+    __iter__ = _refused("a family has any number of members; use sum_of or every to go through them")
+
+
+def _shapes(function: terms.AnyFunction) -> list[terms.Shape]:
+    return [each.shape for each in function.params] if isinstance(function, terms.Definition) else [*function.arguments]
 
 
 def _points(function: terms.AnyFunction, *args: Value) -> tuple[Term, ...]:
-    shapes = [each.shape for each in function.params] if isinstance(function, terms.Definition) else [function.domain]
+    shapes = _shapes(function)
     return tuple(map(_shaped, args, shapes) if len(args) == len(shapes) else map(term_of, args))
 
 
@@ -198,8 +214,11 @@ def hessian(f: Map) -> Callable[[Value], Expr]:
 
 
 def derivative(formula: Expr, variable: Expr) -> Expr:
-    """The gradient of a formula with respect to one of its symbols."""
-    return Expr(terms.derivative(term_of(formula), symbol_of(variable)))
+    """The gradient of a formula with respect to one of its symbols; of a vector by a vector, the Jacobian."""
+    body, by = term_of(formula), symbol_of(variable)
+    if body.is_scalar or by.is_scalar:
+        return Expr(terms.derivative(body, by))
+    return Expr(terms.jacobian(terms.Definition("", (by,), body), by))
 
 
 def norm(u: Value) -> Expr:

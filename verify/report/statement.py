@@ -67,6 +67,7 @@ def _with_clear_names(claim: t.Claim) -> t.Claim:
     """A name that could be read as a formula, or as another thing in the claim, is quoted and numbered."""
     nodes = list(t.walk(claim))
     named = [each for each in nodes if isinstance(each, Named) and (each.name or each.is_variable)]
+    named = [each for each in named if not isinstance(each, t.Section)]
     in_use = [each for each in named if each in claim.free or isinstance(each, t.Definition)]
     uses = Counter(map(_look, in_use)) + Counter({look for each in nodes for look in _own_looks(each)})
     words = {each.word or each.operator for each in nodes if isinstance(each, t.Operation)}

@@ -50,6 +50,18 @@ from verify.terms.methods import (
     Step,
     Subgradient,
 )
+from verify.terms.maps import (
+    Call,
+    Coordinate,
+    Partial,
+    Section,
+    applied,
+    jacobian,
+    of_members,
+    on_each_entry,
+    over_members,
+    section,
+)
 from verify.terms.node import Node, ShapeError, fresh, substitute, variables, walk
 from verify.terms.operators import (
     ELEMENTARY,
@@ -69,6 +81,7 @@ from verify.terms.operators import (
     zero,
 )
 from verify.terms.statements import (
+    DIFFERENTIABLE,
     FALSE,
     TRUE,
     And,
@@ -96,6 +109,7 @@ from verify.terms.statements import (
 )
 
 __all__ = [
+    "DIFFERENTIABLE",
     "ELEMENTARY",
     "FALSE",
     "ONE",
@@ -108,8 +122,10 @@ __all__ = [
     "Apply",
     "At",
     "Belongs",
+    "Call",
     "Cases",
     "Claim",
+    "Coordinate",
     "Definition",
     "Det",
     "Diag",
@@ -150,6 +166,7 @@ __all__ = [
     "Operation",
     "OperatorIs",
     "Or",
+    "Partial",
     "Pi",
     "Pow",
     "Predicate",
@@ -161,6 +178,7 @@ __all__ = [
     "Relation",
     "Resolvent",
     "SetIs",
+    "Section",
     "Shape",
     "ShapeError",
     "Step",
@@ -172,6 +190,7 @@ __all__ = [
     "Trace",
     "Transpose",
     "all_of",
+    "applied",
     "conjuncts",
     "derivative",
     "describe",
@@ -179,8 +198,13 @@ __all__ = [
     "fresh",
     "given",
     "inner",
+    "jacobian",
     "negation",
+    "of_members",
+    "on_each_entry",
+    "over_members",
     "rel",
+    "section",
     "substitute",
     "term",
     "value_shape",

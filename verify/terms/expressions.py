@@ -195,17 +195,31 @@ class Family(Node):
 
 @dataclass(frozen=True, eq=False)
 class Function(Node):
-    """An unknown function, with a value at every point of `domain`. Hypotheses give its class."""
+    """An unknown function, with a value at every point of `domain`. Hypotheses give its class.
+
+    With `leading` arguments before that one, it is used through its sections (see `maps`). With a `first` index it is
+    a family of functions, and the first of those arguments is the index.
+    """
 
     name: str
     domain: Shape
     codomain: Shape = SCALAR
+    leading: tuple[Shape, ...] = ()
+    first: int | None = None
+    last: Term | None = None
     is_variable = True
-    added_fields = 1
+    added_fields = 4
 
     def __post_init__(self) -> None:
         settle_size(self, "domain")
         settle_size(self, "codomain")
+        object.__setattr__(self, "leading", tuple(Sym("", shape).shape for shape in self.leading))
+        is_indexed = self.leading[:1] == (SCALAR,) and (self.last is None or self.last.is_scalar)
+        need(self.last is None if self.first is None else is_indexed, "a family of functions has a scalar index")
+
+    @property
+    def arguments(self) -> tuple[Shape, ...]:
+        return (*self.leading, self.domain)
 
     def __call__(self, point: Operand) -> Term:
         return Apply(self, (term(point),))
@@ -260,8 +274,8 @@ def value_shape(function: AnyFunction) -> Shape:
 
 
 def need_arguments(function: AnyFunction, *args: Term) -> None:
-    wanted = [param.shape for param in function.params] if isinstance(function, Definition) else [function.domain]
-    if wanted != [arg.shape for arg in args]:
+    wanted = [param.shape for param in function.params] if isinstance(function, Definition) else [*function.arguments]
+    if wanted != [arg.shape for arg in args] or (isinstance(function, Function) and function.leading):
         takes, given = (", ".join(map(describe, shapes)) or "nothing" for shapes in (wanted, [a.shape for a in args]))
         raise ShapeError(f"{function.name} takes {takes}, but is given {given}")
 

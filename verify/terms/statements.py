@@ -11,6 +11,7 @@ from verify.terms.expressions import (
     AnyFunction,
     At,
     Family,
+    Function,
     Num,
     Operand,
     Prop,
@@ -29,6 +30,7 @@ from verify.terms.expressions import (
 from verify.terms.node import Node, substitute
 
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+DIFFERENTIABLE = ("differentiable", "twice differentiable", "three times differentiable")
 OPPOSITE: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -66,7 +68,9 @@ class Has(Prop):
     constant: Term | None = None
 
     def __post_init__(self) -> None:
-        need(bool(self.function.domain) and value_shape(self.function) == SCALAR, "a class holds real-valued functions")
+        is_plain = value_shape(self.function) == SCALAR and not getattr(self.function, "leading", ())
+        of_any_map = self.property in DIFFERENTIABLE and isinstance(self.function, Function)
+        need(bool(self.function.domain) and (is_plain or of_any_map), "a class holds real functions of one argument")
         need(self.constant is None or self.constant.is_scalar, "the constant of a class is a scalar")
 
 

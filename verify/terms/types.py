@@ -40,8 +40,8 @@ def type_of(node: Node) -> Type:
             return Array(node.shape, is_random(node))
         case Family(_, size):
             return Map((SCALAR,), Array(size, is_random(node)), indexed=True)
-        case Function(_, domain, codomain):
-            return Map((domain,), Array(codomain))
+        case Function(_, _, codomain):
+            return Map(node.arguments, Array(codomain, is_random(node)), node.first is not None)
         case Definition(_, params):
             indexed = any(each.kind != "real" for each in params)
             return Map(tuple(each.shape for each in params), Array(value_shape(node), is_random(node)), indexed)

@@ -236,7 +236,8 @@ class Context:
 
         def same_function(f: t.AnyFunction, g: t.AnyFunction) -> bool:
             z = t.fresh(t.Sym("z", f.domain), f, g, *self.hypotheses)
-            return f is g or (f.domain == g.domain and same(f(z), g(z)))
+            is_plain = not any(getattr(each, "leading", ()) for each in (f, g))
+            return f is g or (is_plain and f.domain == g.domain and same(f(z), g(z)))
 
         match prop, known:
             case _, t.Implies(premise, conclusion):
@@ -329,5 +330,7 @@ def _heads(prop: t.ForAll | t.Every) -> list[t.Node]:
 def _occurs(atom: Atom, part: object) -> bool:
     if isinstance(part, Atom):
         return part == atom or part.kind == "opaque" or _occurs(atom, part.args)
+    if isinstance(part, t.Section):
+        return atom.term in t.walk(part)
     inside = part.atoms if isinstance(part, Value) else part if isinstance(part, tuple) else ()
     return any(_occurs(atom, each) for each in inside)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
+from verify.kernel.theory.maps import moved_use
 from verify.kernel.theory.ranges import row_and_column
 from verify.kernel.theory.table import operator_of
 
@@ -24,6 +25,11 @@ def unfolded(term: t.Term) -> t.Term | None:
             return _gradient(f, at)
         case t.Hess(t.Definition(_, (x,)) as f, at):
             return t.Grad(t.Definition("", (x,), t.Grad(f, x)), at)
+        case t.Apply(t.Section() as part, (at,)) if (value := t.Call.of(part, at).value) is not term:
+            return value
+        case t.Grad(t.Function() as g, at) if g.codomain != t.SCALAR:
+            z = t.fresh(t.Sym("z", g.domain), term)
+            return _gradient(t.Definition("", (z,), g(z)), at)
     return None
 
 
@@ -97,10 +103,12 @@ class Motion:
                 return power * u ** (power - 1) * d(u)
             case t.Pow(u, power):
                 return term * (d(power) * t.Func("log", u) + power * d(u) / u)
-            case t.Apply(t.Function() as f, (u,)):  # a subgradient would not do
+            case t.Apply(t.Function() as f, (u,)) if term.is_scalar and not self.moves(f):  # a subgradient would not do
                 return t.Cases(((t.Has(f, "differentiable"), t.inner(t.Grad(f, u), d(u))),))
-            case t.Grad(t.Function() as f, u) if u.shape[1] == 1:
+            case t.Grad(t.Function() as f, u) if u.shape[1] == 1 and not self.moves(f):
                 return t.Hess(f, u) * d(u)
+            case t.Apply() | t.Grad() | t.Hess():
+                return moved_use(self, term)
             case t.Table(_, size):
                 a, b = row_and_column(term, self.direction)
                 return t.Table((a, b), size, d(term.at(a, b)))

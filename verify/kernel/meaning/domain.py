@@ -6,6 +6,7 @@ A statement about many points has a value only if it has one at each of them.
 from verify import terms as t
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.derivative import unfolded
+from verify.kernel.theory.maps import in_range
 from verify.kernel.theory.ranges import between, for_every, for_every_entry, integers
 from verify.kernel.theory.table import notion_of, operator_of, relationship_of
 
@@ -31,9 +32,13 @@ class Domain:
         if isinstance(node, t.Is | t.Has):
             notion_of(node)  # rejects one that has no record
         match node:
-            case t.Sym() | t.Function() | t.Region() | t.Num():
+            case t.Sym() | t.Region() | t.Num():
                 return []
-            case t.Family(last=last):
+            case t.Section(whole, _, others, entry):
+                return self._of(*node.children) + in_range(whole, others, entry)
+            case t.Grad(t.Function() as g, at) if g.codomain != t.SCALAR:
+                return [*self._of(g, at), t.Has(g, "differentiable")]
+            case t.Family(last=last) | t.Function(last=last):
                 return [] if last is None else self._of(last)
             case t.Apply(t.Definition(), args):
                 return self._of(*args, unfolded(node) or node)

@@ -97,6 +97,8 @@ class Scope:
                 return self.bind(dict(zip(params, map(value, args), strict=True))).value(body)
             case t.Grad(t.Definition() as f, at) | t.Hess(t.Definition() as f, at):
                 return self.derivative(type(term), f, value(at))
+            case t.Apply(t.Section() as s, (at,)) | t.Grad(t.Section() as s, at) | t.Hess(t.Section() as s, at):
+                return point.call_section(self, type(term), s, at)
             case t.Apply(t.Function() as g, (at,)) | t.Grad(t.Function() as g, at) | t.Hess(t.Function() as g, at):
                 return point.call(type(term), g, value(at))
             case t.Add(parts):

@@ -142,6 +142,8 @@ class Algebra:
     def _leaf(self, u: t.Term) -> Atom | t.Term:
         if (plain := unfolded(u)) is not None:
             return plain
+        if isinstance(held := getattr(u, "function", None), t.Section):
+            u = u.replace(function=held.map(lambda part: self.matrix(part).term if isinstance(part, t.Term) else part))
         match u:
             case t.At(t.Family() as family, index):
                 position = self.value(index)

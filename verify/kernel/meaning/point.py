@@ -10,6 +10,7 @@ from verify.kernel.exact.grids import Grid, each
 from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined, compare, require
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.evaluate import Scope
+from verify.kernel.theory.maps import written_out
 from verify.terms.printing.text import text
 
 PRECISIONS = (128, 2048)  # bits
@@ -129,6 +130,31 @@ class Point(Scope):
         if len(done) <= step or (member := done[step]) is None:
             raise Rejected("a recurrence needs a member that it has not made yet")
         return member
+
+    def formula(self, f: t.Function) -> t.Definition:
+        if not isinstance(found := self.functions.get(f), t.Definition) or len(found.params) != len(f.arguments):
+            raise Rejected(f"the witness gives no formula for {text(f)}")
+        return found
+
+    def _inside(self, scope: Scope, call: t.Call) -> tuple[Scope, t.Definition, tuple[t.Term, ...]]:
+        """The formula of a call with its parameters bound, and the numbers of its entry."""
+        f, formula = call.whole, self.formula(call.whole)
+        if f.first is not None:
+            index = scope.whole(call.args[0])
+            require(f.first <= index and (f.last is None or index <= scope.whole(f.last)), "an index out of range")
+        inside = self.bind(dict(zip(formula.params, map(scope.value, call.args), strict=True)))
+        self.constant(formula.body, f.codomain, inside)
+        return inside, formula, tuple(t.term(scope.whole(each)) for each in call.entry)
+
+    def partial(self, scope: Scope, call: t.Call, by: tuple[t.Coordinate, ...]) -> Grid:
+        inside, formula, entry = self._inside(scope, call)
+        places = tuple((k, t.term(scope.whole(row)), t.term(scope.whole(column))) for k, row, column in by)
+        return inside.value(written_out(formula, entry, places))
+
+    def call_section(self, scope: Scope, kind: Callable[..., t.Term], f: t.Section, at: t.Term) -> Grid:
+        inside, formula, entry = self._inside(scope, t.Call.of(f, at))
+        z, body = formula.params[f.place], written_out(formula, entry, ())
+        return inside.value(body if kind is t.Apply else kind(t.Definition("", (z,), body), z))
 
     def call(self, kind: Callable[..., t.Term], f: t.Function, at: Grid) -> Grid:
         """The value, gradient or Hessian of an unknown function."""

@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.exact import grids, reals
 from verify.kernel.exact.reals import Real, Undecided, Undefined, compare
+from verify.kernel.theory.maps import is_plainly_smooth
 from verify.kernel.theory.notions import bounds_of, meaning
 from verify.kernel.theory.subgradients import known_slopes
 from verify.kernel.theory.table import class_of, relationship_of
@@ -58,6 +59,10 @@ def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
 
 def _member(scope: Scope, member: t.Has) -> bool | None:
     """Membership of a class, from derivatives that exist everywhere, or else from what is enough for it."""
+    g = member.function
+    is_beyond = getattr(g, "leading", ()) or t.value_shape(g) != t.SCALAR or member.property == t.DIFFERENTIABLE[-1]
+    if isinstance(g, t.Function) and is_beyond:
+        return _has_derivatives(scope, member, g.whole if isinstance(g, t.Section) else g)
     if (bounds := bounds_of(member)) is None:
         for criterion in class_of(member).criteria(member):
             with suppress(Undecided):
@@ -80,6 +85,15 @@ def _member(scope: Scope, member: t.Has) -> bool | None:
         gentle = t.And((t.rel(limit, ">=", 0), t.rel(t.Norm(slope) ** 2, "<=", limit**2)))
         answers.append(scope.truth(t.ForAll(z, gentle)))
     return grids.every(answers or [scope.truth(t.ForAll(z, t.Rel(slope, "=", slope)))])
+
+
+def _has_derivatives(scope: Scope, member: t.Has, f: t.Function) -> bool | None:
+    """Where a gradient and a Hessian can't tell: several arguments, several values, or a third derivative."""
+    if is_plainly_smooth(scope.point.formula(f).body):
+        return True
+    if f.first is not None and len(f.leading) == 1 and f is member.function and f.codomain == t.SCALAR:
+        return scope.truth(t.of_members(f, lambda each, _: member.replace(function=each))[0])
+    return None
 
 
 def _unknown(scope: Scope, kind: t.Kind, low: Real | None, high: Real | None) -> Real:

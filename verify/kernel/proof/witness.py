@@ -76,17 +76,32 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
 
 def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
     for f, given in point.functions.items():
+        if not f.is_variable:
+            raise Rejected("a witness gives a whole function, and not a section of it")
         if isinstance(f, t.Region):
             if isinstance(given, t.Definition):
                 raise Rejected("a set is given by a table")
             point.known.update(dict.fromkeys(check_set(point, f, hypotheses), True))
         elif isinstance(given, t.Definition):
-            z = t.Sym("z", f.domain)
-            if point.size(given.domain) != point.size(f.domain) or not point.truth(t.ForAll(z, t.Rel(f(z), "=", f(z)))):
+            sizes = [[*map(point.size, shapes)] for shapes in ([z.shape for z in given.params], f.arguments)]
+            is_real = all(z.kind == "real" for z in given.params[f.first is not None :])
+            if sizes[0] != sizes[1] or not is_real or not point.truth(_is_total(f)):
                 raise Rejected(f"the formula for {text(f)} does not have a value at every point")
+        elif getattr(f, "leading", ()):
+            raise Rejected("a table holds a function of one argument")
         else:
             check = check_samples if f.codomain == t.SCALAR else check_operator
             point.known.update(dict.fromkeys(check(point, f, hypotheses), True))
+
+
+def _is_total(f: t.Function) -> t.Prop:
+    indexed = f.first is not None
+    points = tuple(t.fresh(t.Sym(f"z_{k}", shape), f) for k, shape in enumerate(f.arguments[indexed:]))
+
+    def at_all(*index: t.Term) -> t.Prop:
+        return t.for_all(points, t.Rel(t.applied(f, *index, *points), "=", t.applied(f, *index, *points)))
+
+    return t.over_members(f, at_all) if indexed else at_all()
 
 
 def _check_proofs(point: Point, witness: Witness) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from verify.kernel.theory.maps import of_the_whole
 from verify.kernel.theory.records import Bounds, FunctionClass, fact, nothing, theory_of
 from verify.kernel.theory.triggers import AtPoints
 from verify.terms import (
@@ -75,7 +76,7 @@ DIFFERENTIABLE = FunctionClass(
     source=CALCULUS,
     takes_constant=False,
     implies=nothing,
-    criteria=nothing,
+    criteria=of_the_whole,
     definition=None,
     bounds=lambda _: Bounds(derivatives=1),
 )
@@ -84,7 +85,7 @@ TWICE_DIFFERENTIABLE = FunctionClass(
     source=CALCULUS,
     takes_constant=False,
     implies=lambda member: [Has(member.function, "differentiable")],
-    criteria=nothing,
+    criteria=of_the_whole,
     definition=None,
     bounds=lambda _: Bounds(derivatives=2),
 )

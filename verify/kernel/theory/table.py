@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory import analysis, arrays, elementary, functions, logic, matrices, monotone, order, subgradients
+from verify.kernel.theory import analysis, arrays, elementary, functions, logic, maps, matrices, monotone, order, subgradients
 from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, Relationship, TrustedFact
 
 R = TypeVar("R", bound=Operator | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
 THEORIES += (subgradients.THEORY, monotone.THEORY)
+THEORIES += (maps.THEORY,)
 
 
 def by_name(records: Iterable[R]) -> Mapping[str, R]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from verify.read import vocabulary as v
 from verify.read.context.entries import Defined, Meaning
 from verify.read.elaborate.algebra import product
-from verify.read.elaborate.calls import call, differentiated, in_one_argument
+from verify.read.elaborate.calls import call, differentiated, in_one_argument, value_at
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
@@ -19,7 +19,7 @@ from verify.read.syntax.names import TRANSPOSES, Key, as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Token, is_sum, spell, texts
-from verify.terms import Add, Entry, Family, Function, Grad, Hess, Sym, Term, Transpose, substitute, variables
+from verify.terms import Add, Entry, Family, Function, Grad, Hess, Sym, Term, Transpose, applied, substitute, variables
 from verify.terms.printing.text import text
 
 FACTOR_OR_POINT = r"the bracket after a derivative may be a factor or its argument; write \cdot or an evaluation bar"
@@ -36,8 +36,8 @@ def leibniz(p: Cursor) -> Term | None:
         p.take()
     elif (tree := _slashed(p)) is None:
         return None
-    if tree.order is not None or len(tree.by) > 2:
-        raise Unreadable("derivatives beyond the second are not checked", tree.start)
+    if tree.order is not None:
+        raise Unreadable("the order of a derivative must be a small number", tree.start)
     p.notes.has_layout = True
     p.notes.has_total_derivative |= not tree.is_partial
     value = _at_point(p, tree) or _plain(p, tree)
@@ -107,9 +107,11 @@ def _by_parts(p: Cursor, tree: t.Derivative) -> Term | None:
     params = own if isinstance(function, Function) else list(function.params)
     if p.peek() or not all(isinstance(each, Sym) and each in params for each in own):
         return None
-    if [each.shape for each in params] != [each.shape for each in args]:
+    if [each.shape for each in params] != [each.shape for each in args] or getattr(function, "leading", ()):
         return None
-    return substitute(_derivatives(p, function(*params), wrt, tree.start), dict(zip(params, args, strict=True)))
+    return substitute(
+        _derivatives(p, applied(function, *params), wrt, tree.start), dict(zip(params, args, strict=True))
+    )
 
 
 def _takes_arguments(meaning: Meaning) -> bool:
@@ -157,11 +159,11 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
     except Undeclared:
         variable = None
     if isinstance(function, Function):
-        places = [0] if variable is None or variable.shape == function.domain else []
+        places = _places(function, args, variable)
     else:
         places = [n for n, param in enumerate(function.params) if param is variable or param.name == str(name)]
     same_variable = spell(by[-1].tokens).removeprefix(spell(by[0].tokens)) in ("", "^{T}", r"^{\top}")
-    if places and same_variable and function(*args).is_scalar:
+    if places and len(by) <= 2 and same_variable and value_at(function, args).is_scalar:
         point, others = args[places[0]], args[: places[0]] + args[places[0] + 1 :]
         if variable is None or (
             isinstance(variable, Sym)
@@ -175,6 +177,14 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
             return (Grad if len(by) == 1 else Hess)(in_one_argument(function, args, places[0]), point)
     p.place = start
     return None
+
+
+def _places(function: Function, args: tuple[Term, ...], variable: Term | None) -> list[int]:
+    """The argument that a variable names: the only one there is, or the one that it is."""
+    real = range(function.first is not None, len(args))
+    if len(real) > 1:
+        return [k for k in real if args[k] is variable]
+    return [k for k in real if variable is None or variable.shape == function.domain]
 
 
 def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
@@ -250,6 +260,7 @@ def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
         return Hess(*as_function(body, plain[0], at))
+    p.notes.has_jacobian |= len(wrt) == 1 and not body.is_scalar and not wrt[0].is_scalar
     for by in reversed(wrt):
         body = derivative_by(body, by, at)
     return body

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from verify.read.context.entries import Defined
 from verify.read.elaborate.algebra import fitted
 from verify.read.elaborate.cursor import Cursor
@@ -28,6 +31,7 @@ from verify.read.syntax.tree import (
 from verify.read.tex.tokens import is_sum
 from verify.terms import (
     ONE,
+    SCALAR,
     Apply,
     Definition,
     Entry,
@@ -38,9 +42,13 @@ from verify.terms import (
     ShapeError,
     Sym,
     Term,
+    applied,
     describe,
     fresh,
+    on_each_entry,
+    section,
     term,
+    value_shape,
 )
 
 
@@ -48,10 +56,12 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
     """The function just read, with its arguments. Without brackets, these are the symbols it was defined with."""
     name, meaning = found.name, found.meaning
     assert isinstance(meaning, Function | Defined)
-    slots = meaning.slots if isinstance(meaning, Defined) else (None,)
+    slots = (
+        meaning.slots if isinstance(meaning, Defined) else (None,) * len(meaning.arguments[meaning.first is not None :])
+    )
     args = [read_index(p, name, found.index.index, MEMBER_LETTERS)] if found.index else []
     function = meaning.definition if isinstance(meaning, Defined) else meaning
-    shapes = [param.shape for param in function.params] if isinstance(function, Definition) else [function.domain]
+    shapes = [param.shape for param in function.params] if isinstance(function, Definition) else [*function.arguments]
     if slots and p.peek() in ("(", "[") and not _is_factor(p, name):
         parts = items(p.bracketed(), SEPARATORS)
         if len(parts) != len(slots) or any(
@@ -72,12 +82,36 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
     args = [fitted(arg, shape) for arg, shape in zip(args, shapes, strict=True)]
     try:
         if isinstance(meaning, Defined) and [arg.shape for arg in args] != shapes:
-            function = meaning.for_shapes(tuple(arg.shape for arg in args))
-        Apply(function, tuple(args))
+            with suppress(ShapeError, Unreadable):
+                function = meaning.for_shapes(tuple(arg.shape for arg in args))
+        if not _acts_on_entries(function, args):
+            applied(function, *args)
     except (ShapeError, Unreadable):
         given = ", ".join(describe(arg.shape) for arg in args)
         raise Unreadable(f"this use of {name}, on {given}, does not match its declaration", name.head[0]) from None
     return function, tuple(args)
+
+
+def _acts_on_entries(function: Function | Definition, args: Sequence[Term]) -> bool:
+    """Whether a function of one number is given a vector or a matrix."""
+    shapes = [param.shape for param in function.params] if isinstance(function, Definition) else function.arguments
+    is_of_a_number = bool(args) and shapes[-1] == value_shape(function) == SCALAR and not args[-1].is_scalar
+    return is_of_a_number and len(args) == 1
+
+
+def value_at(function: Function | Definition, args: Sequence[Term], order: int = 0) -> Term:
+    """The value, or a derivative in the last argument. A function of one number acts on each entry."""
+    if _acts_on_entries(function, args):
+        return on_each_entry(lambda z: value_at(function, [z], order), args[0])
+    if not order:
+        return applied(function, *args)
+    one = in_one_argument(function, tuple(args), len(args) - 1)
+    if order > 2 and not args[-1].is_scalar:
+        raise Unreadable("derivatives beyond the second are checked only in one variable")
+    if order > 2:
+        z = fresh(Sym("z"), one)
+        return Grad(Definition("", (z,), value_at(one, [z], order - 1)), args[-1])
+    return Hess(one, args[-1]) if order == 2 else Grad(one, args[-1])
 
 
 def _is_factor(p: Cursor, name: Name) -> bool:
@@ -90,10 +124,7 @@ def _is_factor(p: Cursor, name: Name) -> bool:
 
 def in_one_argument(function: Function | Definition, args: tuple[Term, ...], place: int) -> Function | Definition:
     """The function of one of its arguments, with the others held at their values."""
-    if isinstance(function, Function) or len(args) == 1:
-        return function
-    variable = fresh(function.params[place], function, *args[:place], *args[place + 1 :])
-    return Definition("", (variable,), function(*args[:place], variable, *args[place + 1 :]))
+    return function if len(args) == 1 else section(function, place, args[:place] + args[place + 1 :])
 
 
 def differentiated(p: Cursor, found: Found, order: int) -> Term:
@@ -101,12 +132,11 @@ def differentiated(p: Cursor, found: Found, order: int) -> Term:
     function, args = call(p, found)
     if found.index is None and len(args) > 1 and order <= 2 and all(arg.is_scalar for arg in args) and not found.rest:
         return _partials(p, function, args, order)
-    if len(args) != 1 + (found.index is not None) or order > 2:
-        raise Unreadable(f"say with respect to what {found.name} is differentiated, once or twice", found.name.head[0])
-    function = in_one_argument(function, args, len(args) - 1)
-    if not args[-1].is_scalar and not function(args[-1]).is_scalar:
-        raise Unreadable("a Jacobian depends on the layout convention", found.name.head[0])
-    return (Grad if order == 1 else Hess)(function, args[-1])
+    if len(args) != 1 + (found.index is not None):
+        raise Unreadable(f"say with respect to what {found.name} is differentiated", found.name.head[0])
+    if not args[-1].is_scalar and value_shape(function) != SCALAR:
+        raise Unreadable(r"a Jacobian depends on the layout convention; write it with \partial", found.name.head[0])
+    return value_at(function, args, order)
 
 
 def _partials(p: Cursor, function: Function | Definition, args: tuple[Term, ...], order: int) -> Term:
@@ -114,7 +144,7 @@ def _partials(p: Cursor, function: Function | Definition, args: tuple[Term, ...]
     p.notes.shapes_are_sure = False
     point = fresh(Sym("z", (len(args), 1)), function)
     entries = tuple(Entry(point, term(n + 1), ONE) for n in range(len(args)))
-    stacked = Definition("", (point,), Apply(function, entries))
+    stacked = Definition("", (point,), applied(function, *entries))
     return (Grad if order == 1 else Hess)(stacked, Matrix(tuple((arg,) for arg in args)))
 
 
@@ -130,4 +160,4 @@ def called(p: Cursor, found: Found) -> Term:
         raise Unreadable("the inverse of a function is not checked", found.name.head[0])
     if any(script.label not in ("^2", "^3", "^4", "^T", r"^\top") for script in powers):
         raise undeclared(p, found.name)
-    return p.scripted(differentiated(p, found, primes) if primes else Apply(*call(p, found)), powers)
+    return p.scripted(differentiated(p, found, primes) if primes else value_at(*call(p, found)), powers)

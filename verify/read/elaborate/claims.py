@@ -23,6 +23,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.indices import index_uses, range_conditions
+from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
@@ -44,12 +45,9 @@ from verify.terms import (
     At,
     Cases,
     Claim,
-    Definition,
     Fold,
     Function,
     Grad,
-    Has,
-    Hess,
     Identity,
     Node,
     Num,
@@ -98,7 +96,7 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     premises = [*_implied_ranges(p, goal, premises), *premises]
     used = _hypotheses(p, setting, [goal, *premises])
     props = [*(each.prop for _, each in used if not each.guess), *premises]
-    claim = Claim(tuple(dict.fromkeys([*props, *_differentiability(goal, props)])), goal)
+    claim = Claim(tuple(dict.fromkeys([*props, *differentiability(goal, props)])), goal)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [
@@ -183,34 +181,6 @@ def _with_delta_sizes(props: list[Prop]) -> list[Prop]:
 
 def _is_unsized_delta(node: Node) -> bool:
     return isinstance(node, Component) and isinstance(node.operand, Identity) and is_unknown(node.operand.shape[0])
-
-
-def _differentiability(goal: Prop, hypotheses: list[Prop]) -> list[Prop]:
-    """Whoever writes ∇f takes it to exist, except that a convex Lipschitz function has subgradients."""
-    orders: dict[Function, int] = {}
-    through_formula: set[Function] = set()
-    for node in walk(goal, *hypotheses):
-        if isinstance(node, Grad | Hess):
-            order = 1 + isinstance(node, Hess)
-            uses = [(node.function, 0)] if isinstance(node.function, Function) else _varying_uses(node.function)
-            for function, own in uses:
-                orders[function] = max(orders.get(function, 0), order + own)
-                through_formula |= {function} - {node.function}
-    found: list[Prop] = []
-    for function, order in orders.items():
-        classes = {each.property for each in hypotheses if isinstance(each, Has) and each.function is function}
-        subgradient = {"convex", "lipschitz"} <= classes and function not in through_formula
-        if order > 1:
-            found.append(Has(function, "twice differentiable"))
-        elif not subgradient and not classes & {"smooth", "twice differentiable"}:
-            found.append(Has(function, "differentiable"))
-    return found
-
-
-def _varying_uses(definition: Definition) -> list[tuple[Function, int]]:
-    """The unknown functions in a formula, each with how often it is already differentiated there."""
-    uses = (node for node in walk(definition.body) if isinstance(node, Apply | Grad | Hess))
-    return [(use.function, int(not isinstance(use, Apply))) for use in uses if isinstance(use.function, Function)]
 
 
 def _index_guesses(goal: Prop, indices: list[Sym]) -> Iterator[str]:

@@ -36,6 +36,7 @@ from verify.read.syntax.parser import parse
 from verify.read.syntax.ranges import written_range
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
+    Product,
     Script,
     Sum,
     Tree,
@@ -58,8 +59,13 @@ from verify.terms import (
     Region,
     Sym,
     Term,
+    applied,
+    for_all,
     fresh,
+    of_members,
     rel,
+    section,
+    substitute,
     term,
 )
 
@@ -84,7 +90,8 @@ def _whole_names(tree: Tree) -> list[Name]:
 def declare(scope: Scope, let: Let, origin: Origin) -> None:
     sizes: list[Name] = []
     with suppress(Unreadable):  # reported when the line is worked out
-        sizes += [name for size in written_sizes(let.space) for name in _whole_names(size)]
+        spaces = [*_factors(let.space), let.codomain] if let.codomain else [let.space]
+        sizes += [name for space in spaces for size in written_sizes(space) for name in _whole_names(size)]
     indices = [next((t.text for t in span if t.text.isalpha() or t.text in v.GREEK), "") for span in let.ranges]
     lasts: list[Name] = []
     for span, letter in zip(let.ranges, indices, strict=True):
@@ -121,10 +128,10 @@ def _imply_ends(scope: Scope, first: Tree | None, last: Tree | None, origin: Ori
 def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Resolved:
     assert entry.name is not None
     p = elaborator(scope)
-    space = read_set(p, let.space)
     label = scope.label(entry, entry.name.without(script) if script else entry.name)
     if let.codomain is not None:
-        return _function(p, let, space, label)
+        return _function(p, let, label)
+    space = read_set(p, let.space)
     if script is not None:
         return _family(p, let, space, label)
     value: Term | None = member_of_sequence(scope, entry.name)
@@ -135,17 +142,45 @@ def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Res
     return Resolved(value, tuple(map(Hypothesis, props + of_value(value, let.described))), space.doubt)
 
 
-def _function(p: Cursor, let: Let, domain: Space, label: str) -> Resolved:
+def _factors(space: Tree) -> list[Tree]:
+    """The A and B of A × B."""
+    is_product = isinstance(space, Product) and all(sign and sign.text == r"\times" for sign in space.signs)
+    return list(space.factors) if isinstance(space, Product) and is_product else [space]
+
+
+def _function(p: Cursor, let: Let, label: str) -> Resolved:
     assert let.codomain is not None
-    values = read_set(p, let.codomain)
-    if values.shape not in (SCALAR, domain.shape) or let.ranges:
-        raise Unreadable("an unknown function must be a single one with real values; give others by `define`")
-    if let.described and domain != Space(domain.shape):
+    values, spaces = read_set(p, let.codomain), [read_set(p, each) for each in _factors(let.space)]
+    if let.described and any(each != Space(each.shape) for each in spaces):
         raise Unreadable(r"a function of a class must be defined on all of \mathbb{R}^n")
-    function = Function(label, domain.shape, values.shape)
-    point = fresh(Sym("z", domain.shape), function, *(bound for _, bound in values.bounds), *values.members)
-    within = [Hypothesis(ForAll(point, each), is_structural=True) for each in values.membership(function(point))]
+    shapes = tuple(each.shape for each in spaces)
+    function = Function(label, shapes[-1], values.shape, shapes[:-1])
+    if let.ranges:
+        return _functions(p, let, function, values)
+    ends = (function, *(bound for _, bound in values.bounds), *values.members)
+    points = tuple(fresh(Sym("z" + "'" * k, shape), *ends) for k, shape in enumerate(shapes))
+    ranges = values.membership(applied(function, *points))
+    within = [Hypothesis(for_all(points, each), is_structural=True) for each in ranges]
     return Resolved(function, (*within, *of_function(p, function, let.described)), values.doubt)
+
+
+def _functions(p: Cursor, let: Let, one: Function, values: Space) -> Resolved:
+    """A family of functions. The constants of their classes may have the index too."""
+    if len(let.ranges) > 1 or one.leading or values != Space(values.shape):
+        raise Unreadable(r"a family of functions has one index, one argument, and values in \mathbb{R}^m")
+    index, first, last = family_range(p, let.ranges[0])
+    family = one.replace(leading=(SCALAR,), first=first, last=last)
+    p.bound = p.binding(Name(let.ranges[0][:1]), index)
+    found: list[Hypothesis] = []
+    for each in of_function(p, section(family, 1, (index,)), let.described):
+        general = partial(_at_index, each.prop, index)
+        props = of_members(family, general, index.name) if index in each.prop.free else [each.prop]
+        found += [Hypothesis(prop, each.is_structural) for prop in props]
+    return Resolved(family, tuple(found))
+
+
+def _at_index(prop: Prop, index: Sym, _: AnyFunction, other: Sym) -> Prop:
+    return substitute(prop, {index: other})
 
 
 def family_range(p: Cursor, tokens: Tokens) -> tuple[Sym, int, Term | None]:
@@ -209,7 +244,7 @@ def named_function(p: Cursor, tree: Tree) -> AnyFunction | None:
         return None
     if isinstance(found.meaning, Defined) and found.meaning.slots:
         return found.meaning.definition
-    return found.meaning if isinstance(found.meaning, Function) else None
+    return found.meaning if isinstance(found.meaning, Function) and not found.meaning.leading else None
 
 
 def _objective(p: Cursor, tree: Tree) -> AnyFunction:

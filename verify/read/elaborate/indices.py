@@ -14,10 +14,12 @@ from verify.terms import (
     Definition,
     Entry,
     Family,
+    Function,
     Neg,
     Node,
     Num,
     Prop,
+    Section,
     Sym,
     Term,
     rel,
@@ -64,6 +66,8 @@ def index_uses(*roots: Node, guarded: bool = True) -> list[Use]:
 def _own(node: Node) -> list[Use]:
     match node:
         case At(Family(first=first, last=last), index):
+            return [Use(index, term(first), last, False)]
+        case Section(Function(first=int(first), last=last), _, (index, *_)):
             return [Use(index, term(first), last, False)]
         case Entry(operand, row, column):
             sides = zip((row, column), operand.shape, strict=True)

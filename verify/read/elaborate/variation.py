@@ -26,6 +26,7 @@ from verify.terms import (
     Term,
     Transpose,
     fresh,
+    jacobian,
     substitute,
     walk,
     zero,
@@ -56,10 +57,8 @@ def derivative_by(body: Term, by: Term, at: Token) -> Term:
             return Grad(*as_function(body, deviation, at)) / (2 * deviation)
         case Entry() | Transpose():
             raise Unreadable("only a scalar can be differentiated by a component or a row", at)
-    if not body.is_scalar and not by.is_scalar and not (isinstance(body, Grad) and body.at is by):
-        raise Unreadable("a Jacobian depends on the layout convention", at)
     try:
-        return Grad(*as_function(body, by, at))
+        return (Grad if body.is_scalar or by.is_scalar else jacobian)(*as_function(body, by, at))
     except ShapeError as error:
         raise Unreadable(str(error), at) from None
 

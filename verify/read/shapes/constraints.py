@@ -264,9 +264,14 @@ class Constraints:
     def declared(self, row: Spine, naming: Naming, local: Local, points: list[Shape]) -> Shape:
         with suppress(Inherited):
             match self.scope.find(naming.key, naming.name.font):
-                case Function(domain=domain, codomain=codomain):
-                    points += [self.solver.same(domain, each) for each in self.arguments(row, local)]
-                    return codomain
+                case Function() as f:
+                    given = self.arguments(row, local)
+                    if len(given) == 1 and f.arguments == (SCALAR,) and f.codomain == SCALAR:
+                        is_array = any(not is_unknown(size) and size != 1 for size in self.solver.found(given[0]))
+                        if is_array:  # it acts on each entry
+                            return given[0]
+                    points += map(self.solver.same, f.arguments[f.first is not None :], given)
+                    return f.codomain
                 case Term() if naming.indexed:
                     return SCALAR
                 case Term(shape=shape) | Family(size=shape):

@@ -14,6 +14,7 @@ from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
 from verify.terms import (
     ONE,
+    SCALAR,
     AnyFunction,
     Apply,
     ForAll,
@@ -27,6 +28,7 @@ from verify.terms import (
     Term,
     Transpose,
     rel,
+    value_shape,
 )
 
 ALL_PAIRS_UP_TO, MOST_POINTS = 5, 8
@@ -76,6 +78,8 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
     known = [each for each in context.hypotheses if isinstance(each, Has | Minimizes)]
     found = []
     for f in dict.fromkeys(each.function for each in known):
+        if getattr(f, "leading", ()) or value_shape(f) != SCALAR:
+            continue
         profile = Profile.of(f, known)
         minimisers = list(profile.minimisers)
         over = [each.point for each in context.hypotheses if isinstance(each, MinimizesOver) and each.function is f]

@@ -21,6 +21,7 @@ from verify.terms import (
     Norm,
     Prop,
     Rel,
+    Section,
     Sym,
     Term,
     Transpose,
@@ -50,6 +51,8 @@ def _bound(statement: Prop) -> list[Sym]:
 
 def indices(terms: list[Term]) -> list[Term]:
     members = [each.index for each in terms if isinstance(each, At)]
+    functions = [each.function for each in terms if isinstance(each, Apply | Grad)]
+    members += [f.others[0] for f in functions if isinstance(f, Section) and f.whole.first is not None]
     entries = [place for each in terms if isinstance(each, Entry) for place in (each.row, each.column)]
     return [
         *members,

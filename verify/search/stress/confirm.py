@@ -48,9 +48,10 @@ def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     ]
     proofs = []
     for prop in general:
-        closed = witness.put_into(prop)
-        if not closed.free and (proof := prove(t.Claim((), closed))):
-            proofs.append((prop, proof))
+        with suppress(t.ShapeError):  # a class of maps is not said of a formula
+            closed = witness.put_into(prop)
+            if not closed.free and (proof := prove(t.Claim((), closed))):
+                proofs.append((prop, proof))
     return witness.replace(proofs=tuple(proofs))
 
 

@@ -39,7 +39,7 @@ def show(claim: t.Claim, witness: Witness) -> Shown:
                     slope = rf"\text{{a subgradient in }} \partial {at}" if f in stepped else rf"\nabla {at}"
                     values += [(at, latex(level))] * ((at, latex(level)) not in values) + [(slope, latex(gradient))]
         else:
-            values.append((f"{latex(f)}({latex(given.params[0])})", latex(given.body)))
+            values.append((f"{latex(f)}({', '.join(map(latex, given.params))})", latex(given.body)))
     sides = [[_side(side, digits) for side in (finding.left, finding.right)] for digits in DIGITS]
     left, right = next((pair for pair in sides if pair[0] != pair[1]), sides[0])  # enough digits to see a difference
     return Shown(tuple(values), left, right)

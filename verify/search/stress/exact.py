@@ -38,7 +38,7 @@ def witnesses(constructor: Constructor, state: Array) -> Iterator[Witness]:
     if closed := _closed_forms(layout, batch):
         listed = [(name, value) for name, value in witness.values if getattr(name, "family", None) not in closed]
         yield Witness((*listed, *[(t.At(family, INDEX), formula) for family, formula in closed.items()]), functions)
-    if functions:
+    if functions and not any(f.leading or f.codomain != t.SCALAR for f, _ in functions):
         with suppress(Rejected):
             yield _tabulated(layout, batch, witness)
     if layout.kinked:

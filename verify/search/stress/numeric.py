@@ -143,6 +143,8 @@ class Frame:
     def _matrix_value(self, term: t.Term) -> Value:
         value = self.value
         match term:
+            case t.Partial():
+                return value(_by_gradients(term))
             case t.Pi():
                 return scalar(np.pi)
             case t.Hadamard(left, right):
@@ -183,8 +185,20 @@ class Frame:
         return _extreme(fold.op, terms) if terms else scalar(np.nan)
 
     def _call(self, f: t.AnyFunction, *args: Value) -> Value:
+        if isinstance(f, t.Section):
+            return self._section(f, *args)
         formula, outer = (f, self) if isinstance(f, t.Definition) else (self.batch.functions[f], self.batch)
         return Frame(self.batch, outer, dict(zip(formula.params, args, strict=True)), self.depth).value(formula.body)
+
+    def _section(self, f: t.Section, at: Value) -> Value:
+        whole, others = f.whole, [*map(self.value, f.others)]
+        if whole.first is not None:
+            index = self.whole(f.others[0])
+            if index is None or index < whole.first or (whole.last and index > (self.whole(whole.last) or 0)):
+                return self.filled(f.codomain, np.nan)
+        found = self._call(whole, *others[: f.place], at, *others[f.place :])
+        held = t.Sym("#value", whole.codomain)
+        return self.bind({held: found}).value(t.Entry(held, *f.entry)) if f.entry else found
 
     def _gradient(self, f: t.AnyFunction, at: Value, order: int) -> Value:
         """Every coordinate direction at once, along a new axis."""
@@ -203,6 +217,14 @@ class Frame:
 
         missing = (0 * duals.total(plain(there)) + np.zeros((*front, 1, 1)))[0]  # no value, so no derivative
         return linear(gathered, duals.NOTHING if change is None else change) + missing
+
+
+def _by_gradients(u: t.Partial) -> t.Term:
+    params = tuple(t.Sym(f"#argument {k}", each.shape) for k, each in enumerate(u.args))
+    body = u.call._replace(args=params).value
+    for place, row, column in u.by:
+        body = t.Entry(t.derivative(body, params[place]), row, column)
+    return t.Definition("", params, body)(*u.args)
 
 
 def _assembled(entries: list[Value], size: tuple[int, int]) -> Value:

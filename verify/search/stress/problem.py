@@ -8,8 +8,8 @@ from itertools import cycle
 import numpy as np
 
 from verify import terms as t
+from verify.search.stress.maps import candidates
 from verify.search.stress.margins import margin
-from verify.search.stress.members import FunctionClass
 from verify.search.stress.numeric import Batch, scalar
 
 LEAST = {"count": 1, "natural": 0}
@@ -31,7 +31,7 @@ class Problem:
         self.claim, self.goal = claim, claim.goal
         self.hypotheses = t.conjuncts(*claim.hypotheses)
         nodes, variables = list(t.walk(claim)), t.variables(claim)
-        self.classes = {f: FunctionClass(f, self.hypotheses) for f in variables if isinstance(f, t.Function)}
+        self.classes = {f: candidates(f, self.hypotheses) for f in variables if isinstance(f, t.Function)}
         self.recurrences = _explicit([prop for prop in self.hypotheses if isinstance(prop, t.Recurrence)])
         self.numbers = sorted({float(n.value) for n in nodes if isinstance(n, t.Num) and abs(n.value) < 1e30})
         sizes = [dim for node in nodes for dim in _shape(node) if isinstance(dim, t.Term)]
@@ -70,7 +70,7 @@ def _shape(node: t.Node) -> tuple[t.Dim, ...]:
             return node.shape
         case t.Family():
             return node.size
-    return node.domain if isinstance(node, t.Function) else ()
+    return sum((*node.arguments, node.codomain), ()) if isinstance(node, t.Function) else ()
 
 
 def _positions(nodes: list[t.Node]) -> frozenset[t.Node]:
@@ -79,6 +79,10 @@ def _positions(nodes: list[t.Node]) -> frozenset[t.Node]:
     for node in nodes:
         match node:
             case t.At(t.Family(), index) | t.Family(last=t.Term() as index):
+                found |= index.free
+            case t.Function(last=t.Term() as index):
+                found |= index.free
+            case t.Section(t.Function(first=int()), _, (index, *_)):
                 found |= index.free
             case t.Fold(_, _, a, b) | t.Every(_, a, b) | t.Entry(_, a, b):
                 found |= a.free | b.free

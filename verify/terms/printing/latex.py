@@ -56,6 +56,8 @@ FORMS = {
     "nabla 2": r"\nabla^{2} %s",
     "nabla by 1": r"\nabla_{%s}",
     "nabla by 2": r"\nabla^{2}_{%s}",
+    "partial": r"\partial",
+    "slot": r"\cdot",
     "d 1": r"\frac{d}{d %s}",
     "d 2": r"\frac{d^{2}}{d %s^{2}}",
     "at": r"\left. %s \right|_{%s = %s}",

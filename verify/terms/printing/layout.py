@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial, reduce
 from typing import TypeVar
 
 from verify.terms import expressions as e
+from verify.terms import maps
 from verify.terms import methods as m
 from verify.terms import operators as o
 from verify.terms import statements as s
@@ -56,6 +58,8 @@ class Printer:
                 return self.form("claim", premises, self.part(goal)) if hypotheses else self.prop(goal)
             case e.Definition("", params, body):
                 return self.form("mapsto", self.listed(params), self.term(body))
+            case maps.Section():
+                return self.section(node)
             case e.Definition(name) | e.Function(name) | e.Family(name) | e.Region(name):
                 return self.notation.name(name)
         raise TypeError(f"cannot print {type(node).__name__}")
@@ -134,6 +138,11 @@ class Printer:
                 return self.form(f"fold {op}", *limits, self.term(body, Level.PRODUCT)), Level.OPERATOR
             case m.Prox() | m.Resolvent() | m.NearestSubgradient() | m.LinearMinimiser():
                 return methods.step(self, term, Level.FACTOR), Level.FACTOR
+            case e.Apply(maps.Section() as part, (at,)):
+                return self.section(part, at), Level.ATOM
+            case maps.Partial(whole, args, entry, by):
+                slots = (self.sub(self.forms["partial"], f"{k + 1}; {self.listed(at)}") for k, *at in by)
+                return " ".join([*slots, self.called(whole, [*map(self.term, args)], entry)]), Level.OPERATOR
             case e.Apply() | e.At() | e.Grad() | e.Hess():
                 return self.use(term)
             case o.Fill(value, size):
@@ -214,7 +223,7 @@ class Printer:
             function, args = term.function, term.args if isinstance(term, e.Apply) else (term.at,)
         if isinstance(function, e.Definition) and not function.name:
             return self.nameless(term, function, args)
-        name = self.notation.name(function.name)
+        name = self.show(function)
         level = Level.FACTOR if not args and ("^" in name or "'" in name) else Level.ATOM
         if isinstance(function, e.Family) or isinstance(term, e.At) or _is_indexed(function):
             return self.sub(name, self.listed(args)), Level.FACTOR if "^" in name else Level.ATOM
@@ -225,6 +234,16 @@ class Printer:
             else:
                 name = self.form(f"nabla {order}", name)
         return name + (self.round(self.listed(args)) if args else ""), level
+
+    def called(self, whole: e.Function, args: list[str], entry: tuple[e.Term, ...]) -> str:
+        name = self.show(whole) if whole.first is None else self.sub(self.show(whole), args.pop(0))
+        shown = name if args == [self.forms["slot"]] else name + self.round(", ".join(args))
+        return self.sub(self.notation.fence("[", shown), self.listed(entry)) if entry else shown
+
+    def section(self, part: maps.Section, at: e.Term | None = None) -> str:
+        args = [*map(self.term, part.others)]
+        args.insert(part.place, self.forms["slot"] if at is None else self.term(at))
+        return self.called(part.whole, args, part.entry)
 
     def nameless(self, use: e.Term, function: e.Definition, args: tuple[e.Term, ...]) -> tuple[str, Level]:
         if not isinstance(use, e.Grad | e.Hess):
@@ -295,9 +314,14 @@ class Printer:
         if isinstance(variable, e.Sym):
             return self.domain(variable)
         if isinstance(variable, e.Function):
-            return self.form(
-                "function", self.show(variable), self.space(variable.domain), self.space(variable.codomain)
-            )
+            name, spaces = self.show(variable), [*map(self.space, variable.arguments)]
+            if variable.first is not None:
+                name, spaces = self.sub(name, "i"), spaces[1:]
+            domain = reduce(partial(self.form, "by"), spaces)
+            shown = self.form("function", name, domain, self.space(variable.codomain))
+            if variable.last is not None:
+                return self.form("every", shown, "i", str(variable.first), self.term(variable.last))
+            return shown if variable.first is None else self.form("from", shown, "i", str(variable.first))
         index = fresh(e.Sym("t" if variable.last is None else "i", kind="integer"), variable)
         member = self.of_nature(self.form("in", self.term(variable[index]), self.space(variable.size)), variable)
         if variable.last is None:

@@ -54,6 +54,8 @@ FORMS = {
     "nabla 2": "∇²%s",
     "nabla by 1": "∇_%s",
     "nabla by 2": "∇²_%s",
+    "partial": "∂",
+    "slot": "·",
     "d 1": "d/d%s",
     "d 2": "d²/d%s²",
     "at": "%s at %s = %s",

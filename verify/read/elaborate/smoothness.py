@@ -1,0 +1,46 @@
+"""Whoever writes ∇f takes it to exist, except that a convex Lipschitz function has subgradients."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from verify import terms as t
+
+
+def differentiability(goal: t.Prop, hypotheses: list[t.Prop]) -> list[t.Prop]:
+    orders: dict[t.Function, int] = {}
+    through_formula: set[t.Function] = set()
+    for node in t.walk(goal, *hypotheses):
+        for function, order in _orders(node).items() if isinstance(node, t.Grad | t.Hess) else ():
+            orders[function] = max(orders.get(function, 0), order)
+            through_formula |= {function} if isinstance(node.children[0], t.Definition) else set()
+    return [each for f, order in orders.items() for each in _needed(f, order, f in through_formula, hypotheses)]
+
+
+def _needed(f: t.Function, order: int, through_formula: bool, hypotheses: list[t.Prop]) -> Iterator[t.Prop]:
+    said = [*hypotheses, *[each.body for each in hypotheses if isinstance(each, t.Every)]]
+    classes = {each.property for each in said if isinstance(each, t.Has) and _whole(each.function) is f}
+    subgradient = {"convex", "lipschitz"} <= classes and not through_formula
+    if order > 1:
+        yield from (t.Has(f, each) for each in t.DIFFERENTIABLE[1:order])
+    elif not subgradient and not classes & {"smooth", "twice differentiable"}:
+        yield t.Has(f, "differentiable")
+
+
+def _whole(f: t.AnyFunction) -> t.AnyFunction:
+    return f.whole if isinstance(f, t.Section) else f
+
+
+def _orders(root: t.Node) -> dict[t.Function, int]:
+    """How often each unknown function is differentiated, at most."""
+
+    @cache
+    def below(node: t.Node) -> dict[t.Function, int]:
+        if isinstance(node, t.Function) and node.is_variable:
+            return {node: 0}
+        found: dict[t.Function, int] = {}
+        for child in node.children:
+            own = 1 + isinstance(node, t.Hess) if isinstance(node, t.Grad | t.Hess) and child is node.function else 0
+            found |= {f: max(found.get(f, 0), order + own) for f, order in below(child).items()}
+        return found
+
+    return {f: order for f, order in below(root).items() if order}
