@@ -93,11 +93,27 @@ class Formulas:
         return t.Recurrence(index, x[index + 1], body, self.pick(0, 0, 1))
 
     def function(self, shape: t.Shape, depth: int, scope: Scope = (), value: t.Shape = t.SCALAR) -> t.AnyFunction:
+        if value == t.SCALAR and self.chance(0.05):
+            return self.section(shape, scope)
         return (
             t.Function("f" if value == t.SCALAR else "F", shape, value)
             if self.chance(0.4)
             else self.definition(shape, depth, scope, value)
         )
+
+    def section(self, shape: t.Shape, scope: Scope) -> t.AnyFunction:
+        """Of a function of two arguments, a family of functions, or a map."""
+        two, family = t.Function("g", shape, leading=(shape,)), t.Function("h", shape, t.SCALAR, (t.SCALAR,), 1, N)
+        return self.pick(
+            t.section(two, self.pick(0, 1), (self.leaf(shape, scope),)),
+            t.section(family, 1, (self.index(scope),)),
+            t.section(t.Function("F", shape, (2, 1)), 0, (), (self.index(scope), t.ONE)),
+        )
+
+    def partial(self, shape: t.Shape, depth: int, scope: Scope) -> t.Term:
+        call = t.Call.of(self.section(shape, scope), self.term(shape, depth - 1, scope))
+        places = range(call.whole.first is not None, len(call.args))
+        return t.Partial(*call, tuple((self.pick(*places), self.index(scope), t.ONE) for _ in range(self.pick(2, 3))))
 
     def definition(self, shape: t.Shape, depth: int, scope: Scope = (), value: t.Shape = t.SCALAR) -> t.Definition:
         z = self._bound("real", shape)
@@ -161,6 +177,8 @@ class Formulas:
         return found if symbol in found.free else make()
 
     def built(self, kind: type, plan: Plan, depth: int, scope: Scope) -> Any:
+        if kind is t.Partial:
+            return self.partial(plan[0], depth, scope)
         if issubclass(kind, t.Step | t.Predicate):
             return methods.built(self, kind, plan[0], depth, scope)
         values: dict[str, Any] = {}

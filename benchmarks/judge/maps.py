@@ -15,7 +15,7 @@ from verify import terms as t
 if TYPE_CHECKING:
     from benchmarks.judge.world import World
 
-MAY_HAVE_KINKS = (t.Cases, t.Extremum, t.Fold, t.Inverse)
+MAY_HAVE_KINKS = (t.Cases, t.Extremum, t.Fold, t.Inverse, t.Div)
 
 
 @dataclass(frozen=True)

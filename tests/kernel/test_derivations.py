@@ -80,6 +80,7 @@ def test_a_planted_fault_is_found(fault):
 
 
 STEPS = [kind.__name__ for kind in t.Step.__args__]  # of unknown functions and sets alone: see test_methods.py
+STEPS += ["Partial"]  # of unknown functions alone: see test_maps.py
 
 
 def uses_of(name):

@@ -37,6 +37,18 @@ from verify.terms.expressions import (
     term,
     value_shape,
 )
+from verify.terms.maps import (
+    Call,
+    Coordinate,
+    Partial,
+    Section,
+    applied,
+    jacobian,
+    of_members,
+    on_each_entry,
+    over_members,
+    section,
+)
 from verify.terms.methods import (
     FunctionOrSet,
     LinearMinimiser,
@@ -49,18 +61,6 @@ from verify.terms.methods import (
     SetIs,
     Step,
     Subgradient,
-)
-from verify.terms.maps import (
-    Call,
-    Coordinate,
-    Partial,
-    Section,
-    applied,
-    jacobian,
-    of_members,
-    on_each_entry,
-    over_members,
-    section,
 )
 from verify.terms.node import Node, ShapeError, fresh, substitute, variables, walk
 from verify.terms.operators import (
@@ -177,8 +177,8 @@ __all__ = [
     "Rel",
     "Relation",
     "Resolvent",
-    "SetIs",
     "Section",
+    "SetIs",
     "Shape",
     "ShapeError",
     "Step",

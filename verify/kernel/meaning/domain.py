@@ -34,8 +34,8 @@ class Domain:
         match node:
             case t.Sym() | t.Region() | t.Num():
                 return []
-            case t.Section(whole, _, others, entry):
-                return self._of(*node.children) + in_range(whole, others, entry)
+            case t.Section(whole, _, held, entry):
+                return self._of(*node.children) + in_range(whole, held, entry)
             case t.Grad(t.Function() as g, at) if g.codomain != t.SCALAR:
                 return [*self._of(g, at), t.Has(g, "differentiable")]
             case t.Family(last=last) | t.Function(last=last):

@@ -105,10 +105,7 @@ def _entry(algebra: Algebra, u: t.Partial, *_: t.Term) -> Value:
     """The order of the derivatives does not matter, since the function has that many."""
     points = tuple(map(algebra.matrix, u.args))
     entry = tuple(map(algebra.value, u.entry))
-    coordinates = [
-        (place, *[algebra.value(t.ONE if size == 1 else k) for k, size in zip(at, u.args[place].shape, strict=True)])
-        for place, *at in u.by
-    ]
+    coordinates = [(place, algebra.value(row), algebra.value(column)) for place, row, column in u.by]
     by = tuple(sorted(coordinates, key=lambda each: (each[0], each[1].key, each[2].key)))
 
     def build() -> t.Term:

@@ -6,7 +6,18 @@ from typing import TypeVar
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory import analysis, arrays, elementary, functions, logic, maps, matrices, monotone, order, subgradients
+from verify.kernel.theory import (
+    analysis,
+    arrays,
+    elementary,
+    functions,
+    logic,
+    maps,
+    matrices,
+    monotone,
+    order,
+    subgradients,
+)
 from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, Relationship, TrustedFact
 
 R = TypeVar("R", bound=Operator | Notion | TrustedFact)

@@ -107,7 +107,9 @@ def _by_parts(p: Cursor, tree: t.Derivative) -> Term | None:
     params = own if isinstance(function, Function) else list(function.params)
     if p.peek() or not all(isinstance(each, Sym) and each in params for each in own):
         return None
-    if [each.shape for each in params] != [each.shape for each in args] or getattr(function, "leading", ()):
+    if [each.shape for each in params] != [each.shape for each in args] or (
+        isinstance(function, Function) and function.leading
+    ):
         return None
     return substitute(
         _derivatives(p, applied(function, *params), wrt, tree.start), dict(zip(params, args, strict=True))
