@@ -86,8 +86,8 @@ def _of_its_form(part: t.Term, names: Names) -> Iterator[Change]:
                     changed = (*row[:j], negated(entry), *row[j + 1 :])
                     yield Change(1, "sign", t.Matrix((*rows[:i], changed, *rows[i + 1 :])))
     if _is_name(part):
-        for other in names.like(part):
-            yield Change(1, "index" if _lacks_index(part, other) else "letter", other)
+        for name in names.like(part):
+            yield Change(1, "index" if _lacks_index(part, name) else "letter", name)
 
 
 def _lacks_index(name: t.Term, member: t.Term) -> bool:
