@@ -159,6 +159,14 @@ def recheck(results: Annotated[Path, Argument(metavar="RESULTS.json", help="A fi
 
 
 @app.command()
+def lsp(stdio: Annotated[bool, Option("--stdio", hidden=True)] = True) -> None:  # some clients insist on that option
+    """Mark findings in an editor: a language server on standard input and output."""
+    from verify.apps.lsp.server import server
+
+    server.start_io()
+
+
+@app.command()
 def data(
     file: Annotated[Path, Argument(metavar="FILE.csv", help="A table with a header row.")],
     label: Annotated[str, Option(metavar="COLUMN", help="The column that holds the two classes.")],

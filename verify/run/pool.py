@@ -4,7 +4,7 @@ import gc
 from collections import deque
 from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from time import monotonic
 
 from verify.claims.obligation import Obligation
@@ -30,8 +30,11 @@ class Pool:
             task.prepare()  # once for all workers
             gc.freeze()  # or each worker's collector would visit, and so copy, all that was loaded
 
-    def check(self, obligations: Iterable[Obligation]) -> Iterator[Result]:
-        """The new results, as they come. The obligations are what one `Graph` says is needed."""
+    def check(self, obligations: Iterable[Obligation], stop: Connection | None = None) -> Iterator[Result]:
+        """The new results, as they come. The obligations are what one `Graph` says is needed.
+
+        Once there is something to read on `stop`, the claims under way are given up.
+        """
         pending = {each.id: each for each in obligations if each.id not in self.results}
         order = TopologicalSorter(dict.fromkeys(pending, ()))
         for name, obligation in pending.items():
@@ -39,11 +42,16 @@ class Pool:
         order.prepare()
         ready: deque[str] = deque()
         while order.is_active():
+            if stop and stop.poll():
+                for busy in [each for each in self._workers if each.obligation]:
+                    self._workers.remove(busy)
+                    busy.stop()
+                return
             ready += order.get_ready()
             while ready and (worker := self._idle_worker()):
                 obligation = pending[ready.popleft()]
                 worker.give(obligation, {each: self.results[each] for each in rests_on(obligation)})
-            for result in self._finished():
+            for result in self._finished(stop):
                 self.results[result.id] = result
                 order.done(result.id)
                 yield result
@@ -61,10 +69,12 @@ class Pool:
             self._workers.append(idle := Worker(self._task, self._start))
         return idle
 
-    def _finished(self) -> list[Result]:
+    def _finished(self, stop: Connection | None) -> list[Result]:
         busy = [worker for worker in self._workers if worker.obligation]
         soonest = min(worker.deadline for worker in busy) - monotonic()
-        wait([worker.connection for worker in busy], timeout=min(max(soonest, 0), LONGEST_WAIT))
+        wait(
+            [*(worker.connection for worker in busy), *filter(None, [stop])], timeout=min(max(soonest, 0), LONGEST_WAIT)
+        )
         results = [result for worker in busy if (result := worker.collect())]
         self._workers = [worker for worker in self._workers if not worker.connection.closed]
         return results

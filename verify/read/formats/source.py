@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 import sys
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -34,7 +37,22 @@ def _read_bytes(path: Path, most: int) -> bytes:
         raise DocumentError(f"{path}: cannot open the file: {error.strerror}") from None
 
 
+_EDITED: ContextVar[tuple[Path, str] | None] = ContextVar("edited", default=None)
+
+
+@contextmanager
+def as_if_written(path: Path, text: str) -> Iterator[None]:
+    """To try an edit without touching the file."""
+    before = _EDITED.set((path.resolve(), text))
+    try:
+        yield
+    finally:
+        _EDITED.reset(before)
+
+
 def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
+    if (edited := _EDITED.get()) and edited[0] == path.resolve():
+        return edited[1]
     data = _read_bytes(path, most)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup if data else ""
     text = with_plain_line_ends(text or "")

@@ -1,0 +1,1 @@
+"""`verify lsp`: findings in the editor."""
