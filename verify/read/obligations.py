@@ -12,7 +12,7 @@ from verify.read.context.lines import Assume, Marks, definition
 from verify.read.context.scope import Scope
 from verify.read.elaborate.assumptions import assume
 from verify.read.elaborate.claims import Reading, read_link
-from verify.read.elaborate.conditions import is_update
+from verify.read.elaborate.conditions import is_assignment, is_update
 from verify.read.elaborate.definitions import define
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
@@ -51,6 +51,8 @@ def obligation(
     if isinstance(reading, Unreadable):
         if link.sign.text == v.DEFINED and not isinstance(reading, PastLimit):
             return replace(blank, settled="given", reason="it is a definition")
+        if is_assignment(link):
+            return replace(blank, settled="given", reason="it is an update")
         certain = (
             isinstance(reading, Mismatch) and (marks.insists or not inline) and not link.doubts and not link.guesses
         )

@@ -17,7 +17,9 @@ def _aliases(table: dict[str, str]) -> dict[str, str]:
 
 GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
-    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
+    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+    "ell varkappa digamma omicron varGamma varDelta varTheta varLambda varXi varPi varSigma varUpsilon varPhi "
+    "varPsi varOmega"
 )
 GAP, ROW, DOTS, PROSE, DEFINED, REQUIRED, EVALUATED = (
     r"\quad",
@@ -56,6 +58,7 @@ SAME = _aliases(
         r"\mapsto": r"\longmapsto ↦",
         r"\sim": "∼",
         r"\pm": "±",
+        r"\mp": "∓",
         r"\int": "∫",
         r"\binom": r"\dbinom \tbinom",
         r"\setminus": r"\backslash \smallsetminus",
@@ -131,7 +134,7 @@ LAYOUTS = words(
 )
 
 FUNCTIONS = commands(
-    "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt"
+    "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt softmax"
 )
 OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
 COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}

@@ -19,10 +19,16 @@ from verify.terms import (
     Neg,
     Node,
     Num,
+    Prop,
+    Rel,
     Shape,
     ShapeError,
+    Sym,
     Term,
+    fresh,
     inner,
+    substitute,
+    walk,
     zero,
 )
 from verify.terms.printing.text import text
@@ -31,6 +37,15 @@ from verify.terms.printing.text import text
 def need_sizes(node: Node, at: Token | None) -> None:
     if any(map(is_unknown, node.free)):
         raise Unreadable(r"the size of I or of a vector of ones is not clear; write I_n or \mathbf{1}_n", at)
+
+
+def of_any_size(goal: Prop) -> Prop:
+    """In a I + b I = (a + b) I the size does not matter, since no number is made of it."""
+    if not isinstance(goal, Rel) or not is_unknown(size := goal.left.shape[0]):
+        return goal
+    if any(isinstance(part, Term) and part.is_scalar and size in part.free - {part} for part in walk(goal)):
+        return goal
+    return substitute(goal, {size: fresh(Sym("n", kind="count"), goal)})
 
 
 def _sized(part: Term, pairs: Iterable[tuple[Dim, Dim]]) -> Term:

@@ -17,8 +17,9 @@ from verify.read.context.entries import (
     with_their_uses,
 )
 from verify.read.context.scope import Scope
-from verify.read.elaborate.algebra import need_sizes
+from verify.read.elaborate.algebra import need_sizes, of_any_size
 from verify.read.elaborate.conditions import why_a_condition
+from verify.read.elaborate.constants import ranges_of
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
@@ -63,7 +64,7 @@ from verify.terms import (
 from verify.terms import Entry as Component
 from verify.terms.printing.text import text
 
-SLOTS = ("_#", "^(#)")
+SLOTS = ("_#", "^(#)", "^[#]")
 
 
 @dataclass(frozen=True)
@@ -83,19 +84,21 @@ class Reading:
 def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     p = elaborator(scope)
     notes, constant = p.notes, None
+    notes.claimed = link
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     with scope.recording() as named:
         if least is not None:
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
             p.bound = p.binding(least, constant)
         goal, setting = read_statement(p, link.tree, link.conditions, [parse(each) for each in link.premises])
-    goal, *premises = _with_delta_sizes([goal, *setting.premises])
+    goal, *premises = _with_delta_sizes([of_any_size(goal), *setting.premises, *notes.implied])
     for prop in (goal, *premises):
         check_size(prop)
         need_sizes(prop, link.sign)
     premises = [*_implied_ranges(p, goal, premises), *premises]
     used = _hypotheses(p, setting, [goal, *premises])
     props = [*(each.prop for _, each in used if not each.guess), *premises]
+    props += ranges_of(notes.second_values, props)
     claim = Claim(tuple(dict.fromkeys([*props, *differentiability(goal, props)])), goal)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]

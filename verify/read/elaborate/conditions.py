@@ -17,7 +17,7 @@ from verify.read.syntax.tree import (
     Scripted,
     subtrees,
 )
-from verify.read.tex.tokens import Tokens
+from verify.read.tex.tokens import Tokens, is_sum, split
 from verify.terms import Add, At, Entry, Function, Grad, Hess, Node, Prop, Rel, Sym, walk
 
 
@@ -30,6 +30,12 @@ def why_a_condition(p: Cursor, link: Link, goal: Prop) -> str:
     if link.is_premise == "beside" or (link.is_premise == "above" and not _is_law(goal)):
         return "it is the premise of what follows"
     return "it reads as an update, not as an equation" if is_update(goal) else ""
+
+
+def is_assignment(link: Link) -> bool:
+    """w ← w - η g. What follows it in the chain is checked."""
+    target = split(link.tokens, r"\gets")[0]
+    return link.sign.text == r"\gets" and bool(target) and not is_sum(target)
 
 
 def is_update(goal: Prop) -> bool:

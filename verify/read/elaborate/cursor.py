@@ -12,11 +12,12 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import Solver
+from verify.read.syntax.chains import Link
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Script, Tree
 from verify.read.tex.tokens import Token
-from verify.terms import Prop, Sym, Term
+from verify.terms import Family, Prop, Sym, Term
 
 
 @dataclass
@@ -39,6 +40,9 @@ class Notes:
     if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles
     bare: set[str] = field(default_factory=set)  # the functions written without their arguments
     applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
+    claimed: Link | None = None  # None in a context line
+    implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself states
+    second_values: dict[Sym | Family, Sym | Family] = field(default_factory=dict)  # of the variables of ∝ or + const
 
     def by_convention(self, reading: str) -> None:
         """A documented reading. The result says that it was used, and is never a refutation."""

@@ -1,16 +1,42 @@
-"""x_1 + x_2 + ... + x_n, where the terms that are written leave only one way to fill in the dots."""
+"""x_1 + ... + x_n and a_1 a_2 ... a_n, where the terms that are written leave only one way to fill in the dots."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from typing import TypeAlias
 
+from verify.read.elaborate.cursor import Factor, Notes
+from verify.read.elaborate.progressions import progression
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
 from verify.read.tex.tokens import Token
-from verify.terms import ONE, At, Div, Fold, Node, Num, Pow, Sym, Term, fresh, term, variables, walk
+from verify.terms import (
+    ONE,
+    At,
+    Div,
+    Fold,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    ShapeError,
+    Sym,
+    Term,
+    fresh,
+    term,
+    variables,
+    walk,
+)
+
+Placed: TypeAlias = list[tuple[Factor, int]]
+JOINTS = ("", r"\cdot", r"\times", "*")
+WIDEST = 3
+BACKWARDS = "the dots may be meant only where there are terms for them to stand for"
 
 
-def filled_sum(before: Sequence[Term], last: Term, dots: Token) -> tuple[Term, int]:
+def filled_sum(before: Sequence[Term], last: Term, dots: Token, notes: Notes) -> tuple[Term, int]:
     """The sum that ends with `last`, and how many of the terms `before` the dots are part of it."""
     for end in dict.fromkeys(node.index for node in walk(last) if isinstance(node, At) and node.index.free):
         index = fresh(Sym("i", kind="integer"), last)
@@ -27,7 +53,32 @@ def filled_sum(before: Sequence[Term], last: Term, dots: Token) -> tuple[Term, i
             whole = Fold("sum", index, term(first), end, body)
             if list(before[-count:]) == [rewritten(whole.at(first + step), _as_written) for step in range(count)]:
                 return whole, count
-    raise Unreadable(r"these dots follow no plain pattern; write \sum", dots)
+    if (found := progression("sum", before, last)) is None:
+        raise Unreadable(r"these dots follow no plain pattern; write \sum", dots)
+    notes.doubts += [BACKWARDS] * found.may_run_backwards
+    return found.whole, found.written
+
+
+def filled_product(before: Placed, after: Placed, dots: Token, notes: Notes) -> Placed:
+    """All the factors, with one for the dots and those next to them. Several may repeat: a_1 b_1 ... a_n b_n."""
+    first, place = before[0]
+    if first.start.text == "-" and isinstance(first.term, Neg):  # the sign of the whole product
+        before = [(first._replace(term=term(-1)), place), (first._replace(term=first.term.operand), place), *before[1:]]
+    for width in range(1, min(len(before), len(after), WIDEST) + 1):
+        if not all(factor.term.is_scalar for factor, _ in (*before[-width:], *after[:width])):
+            raise Unreadable("dots in a product of vectors or matrices are not checked", dots)
+        groups = [before[end - width : end] for end in range(len(before), width - 1, -width)][::-1]
+        try:
+            *written, last = (reduce(Mul, [factor.term for factor, _ in group]) for group in (*groups, after[:width]))
+        except ShapeError:
+            continue
+        if (found := progression("prod", written, last)) is not None:
+            start = len(before) - found.written * width
+            if all(factor.sign in JOINTS for factor, _ in (*before[start:], *after[:width])):
+                notes.doubts += [BACKWARDS] * found.may_run_backwards
+                whole = before[start][0]._replace(term=found.whole), after[width - 1][1]
+                return [*before[:start], whole, *after[width:]]
+    raise Unreadable(r"these dots follow no plain pattern; write \prod", dots)
 
 
 def _reindexed(body: Term, old: Term, new: Term) -> Term:

@@ -21,7 +21,7 @@ from verify.read.elaborate import (
     symbols,
 )
 from verify.read.elaborate.cursor import Cursor, Factor
-from verify.read.elaborate.dots import filled_sum
+from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import Key
@@ -71,9 +71,9 @@ class Elaborator(Cursor):
         terms = [(self.product(), self.place)]
         while self.peek() in v.SIGNS and (end is None or self.place < end):
             minus = self.take().start.text == "-"
-            if not minus and (self.peek(), self.peek(1)) == (v.DOTS, "+"):
-                dots, _ = self.take(), self.take()
-                whole, count = filled_sum([term for term, _ in terms], self.product(), dots.start)
+            if (self.peek(), self.peek(1)) == (v.DOTS, "-" if minus else "+"):
+                dots, _, last = self.take().start, self.take(), self.product()
+                whole, count = filled_sum([term for term, _ in terms], Neg(last) if minus else last, dots, self.notes)
                 terms[-count:] = [(whole, self.place)]
                 continue
             term = self.product()
@@ -114,6 +114,9 @@ class Elaborator(Cursor):
                 self.place = before
                 break
             start = self.here
+            if self.peek() == v.DOTS and sign in JOINTS and self.peek(1) not in ENDS:
+                self.place += 1 + (self.peek(1) in JOINTS)
+                return filled_product(factors, self.factors(until_derivative), start, self.notes)
             self.check_joint(factors[-1][0], sign)
             factors.append((Factor(sign, self.signed(), start), self.place))
             if len(factors) > limits.TERM_DEPTH:

@@ -65,7 +65,19 @@ def _applied(name: str, operand: Term) -> Term:
         return Func(name, operand)
     if name in OF_MATRICES:
         return OF_MATRICES[name](operand)
+    if name == "softmax":
+        return _softmax(operand)
     return Definition(rf"\mathrm{{{name}}}", (Z,), DEFINED[name])(operand)
+
+
+def _softmax(scores: Term) -> Term:
+    if scores.is_scalar or 1 not in scores.shape:
+        raise Unreadable("softmax is checked only of a vector")
+    if scores.shape[1] != 1:
+        return _softmax(scores.T).T
+    z, k = fresh(Sym("z", scores.shape), scores), fresh(Sym("k", kind="integer"), scores)
+    total = Fold("sum", k, ONE, term(scores.shape[0]), Func("exp", Entry(z, k, ONE)))
+    return Definition(r"\mathrm{softmax}", (z,), Func("exp", z) / total)(scores)
 
 
 def builtin(p: Cursor) -> Term:

@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import alike, mismatch
+from verify.read.elaborate.constants import up_to_a_constant
 from verify.read.elaborate.cursor import Cursor, Notes
+from verify.read.elaborate.plus_minus import double_signs, with_each_sign
 from verify.read.elaborate.sets import read_set
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
@@ -52,6 +54,10 @@ def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
 def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
     if not left.tokens or not right.tokens:
         raise Unreadable(f"a side of {sign.text} is missing", sign)
+    if sign.text in v.COMPARISONS and (double_signs(left) or double_signs(right)):
+        return with_each_sign(left, sign, right, p.notes, lambda one, other: link(p, one, sign, other))
+    if (loosely := up_to_a_constant(p, left, sign, right)) is not None:
+        return loosely
     if sign.text in v.INFORMAL:
         raise Unreadable(f"{sign.text} is informal, and is not checked", sign)
     if sign.text != r"\in":

@@ -16,7 +16,6 @@ NOT_CHECKED = {
     "binomial coefficients": "binom",
     "operations on sets": "cup cap setminus bigcup bigcap uplus sqcup emptyset varnothing",
     "Kronecker and tensor products": "otimes bigotimes",
-    "formulas with ±": "pm mp",
     "floors and ceilings": "lfloor lceil",
     "remainders": "bmod pmod mod",
     "statements that something exists": "exists",
@@ -26,6 +25,7 @@ CAUSES = {
     **{command: f"{what} are not checked" for what, names in NOT_CHECKED.items() for command in v.commands(names)},
     r"\lim": r"a limit is checked only in the form \lim_{t \to \infty} u = v",
     v.DOTS: r"dots are informal; write \sum or \prod",
+    **dict.fromkeys(v.commands("pm mp"), "± is read only in an equation or an inequality"),
     r"\infty": "infinity is not a value",
 }
 STATISTICS = (r"\mathbb{E}", r"\mathbb{P}", r"\mathcal{O}", r"\mathrm{Var}", r"\mathrm{Cov}")

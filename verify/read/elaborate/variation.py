@@ -80,6 +80,8 @@ def as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
     rebound = any(n.binder and not by.free.isdisjoint(_bound_by(n)) and by in walk(n) for n in walk(body))
     if uses == [by] and not rebound:
         return Definition("", (s,), rewritten(body, lambda node: s if node is by else None)), by
+    if not body.free:
+        return Definition("", (s,), body), by
     k = fresh(Sym("k", kind="integer"), body, by)
     indexed = isinstance(source, Family) or [param.kind for param in source.params] == ["integer"]
     member = source[k] if isinstance(source, Family) else source(k) if indexed else by

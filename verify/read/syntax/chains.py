@@ -35,6 +35,7 @@ class Link:
     zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
     sets_zero: bool = False  # it is that = 0
     refusal: str = ""  # why it can be neither proved nor refuted
+    head: Tokens = ()  # the first side of its chain
     reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
 
     @cached_property
@@ -307,6 +308,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 guesses=(*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)),
                 zeroed=tuple(sides) if zeros else (),
                 sets_zero=place in zeros,
+                head=sides[0],
             )
 
 

@@ -6,8 +6,8 @@ from verify.read.tex.tokens import Token, Tokens
 
 SYMBOLS = v.commands(
     "infty emptyset varnothing aleph hbar imath jmath Im wp dagger ddagger dag ddag bot top angle triangle diamond "
-    "Diamond sharp flat natural clubsuit spadesuit heartsuit diamondsuit varkappa digamma varGamma varDelta varTheta "
-    "varLambda varXi varPi varSigma varUpsilon varPhi varPsi varOmega omicron not because land lor frac at column "
+    "Diamond sharp flat natural clubsuit spadesuit heartsuit diamondsuit "
+    "not because land lor frac at column "
     "unclosed text quad dots lvert rvert lVert rVert lfloor rfloor lceil rceil langle rangle substack choose atop over "
     "overset underset stackrel pmod mod textdegree degree uparrow downarrow Uparrow Downarrow nearrow searrow "
     "overleftarrow mathring acute grave dddot xrightarrow xleftarrow multicolumn cline vline hdots iddots dotsm dotsi "

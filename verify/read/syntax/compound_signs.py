@@ -24,7 +24,9 @@ DIGRAPHS = {
     (r"\implies", r"\impliedby"): "",  # the mark of a contradiction
     (r"\to", r"\gets"): "",
 }
-BARE_FUNCTION = re.compile(r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|softplus|sigmoid|ReLU)$")
+BARE_FUNCTION = re.compile(
+    r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|soft(?:plus|max)|sigmoid|ReLU)$"
+)
 
 
 def with_compound_signs(tokens: Tokens) -> list[Token]:

@@ -178,10 +178,10 @@ class _Speller:
             done.append(inside.pop(0))
         spelled = texts(inside)
         label = 1 if spelled[:1] == ["*"] and spelled[1:2] != ["*"] else 0
-        if spelled[:1] == ["("] and spelled[-2:] in ([")", "T"], [")", r"\top"]):
+        if spelled[:1] in (["("], ["["]) and spelled[-1] in ("T", r"\top", "'") and is_bracketed(inside[:-1]):
             label = len(inside) - 1
         for part in (inside[:label], inside[label:]):
-            done += [mark, *_braced(mark, part)] if part else []
+            done += part if texts(part) in ([], ["'"]) else [mark, *_braced(mark, part)]
         return done
 
     def decorated(self, token: Token) -> list[Token]:
