@@ -75,10 +75,9 @@ def test_a_link_has_the_span_of_both_sides(document):
     ("formula", "cause"),
     [
         (r"z = \int_0^1 x \, dx", "integrals are not checked"),
-        (r"a = b \pm c", "± are not checked"),
         (r"z = \binom{a}{b}", "binomial coefficients"),
         (r"z = a!", "factorials"),
-        (r"z \propto a", r"\propto is informal"),
+        (r"z \approx a", r"\approx is informal"),
         (r"z = \loss{a} + b", r"\loss is an unknown macro"),
         (r"a \myeq b", r"\myeq is an unknown macro"),
     ],

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
+from verify.read.elaborate.constants import WORDS
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Symbol
@@ -38,7 +39,7 @@ def refusal(link: Link) -> str:
     whole = "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1] != "}") for token in link.tokens)
     if any(each in texts(link.tokens) for each in STATISTICS[:-1]) or is_averaged or RANDOM.search(whole):
         return "it is not clear which of its symbols are random"
-    if word := WORD.search(spelled):
+    if (word := WORD.search(spelled)) and word[0].lower() not in WORDS:
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
     return ""
 

@@ -11,6 +11,7 @@ from verify.read import vocabulary as v
 from verify.read.context.lines import Marks
 from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import Reading
+from verify.read.elaborate.conditions import is_assignment
 from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Block, ContextLine
 from verify.read.formulas import Joined
@@ -85,6 +86,7 @@ class Inferrer:
         if (
             marks.words & {"skip", "given"}
             or link.refusal
+            or is_assignment(link)
             or isinstance(plain, PastLimit)
             or len(link.tokens) > LONGEST
         ):
