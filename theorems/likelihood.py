@@ -21,9 +21,6 @@ model.given("samples", "The samples (x_i, y_i) are independent draws from one di
 model.given("chance", "μ(x) is the probability of the label 1 at x.", cites=["A5", "A9a", "A9b"])
 model.given("logistic", mu(u) == chance(theta, u), cites="A7")
 model.given("likelihood", "The likelihood of θ is the probability of the data under θ.", cites="A18")
-model.informal("joint_event", "Pairs have no product: the joint event of all the samples is meant.", cites="A19")
-model.given("independence", "By independence, that probability is a product over the samples.", cites="A20")
-model.given("inputs", "Each factor is P(y_i | x_i, θ) P(x_i), if the law of x does not depend on θ.", cites="A21")
 
 theorem = Theorem("Maximum likelihood", setting=model)
 p, k = theorem.positive("p"), theorem.real("k", among=[0, 1])

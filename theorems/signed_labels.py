@@ -19,11 +19,6 @@ model.informal(
     "Observed data can be very unlikely: if f = 1/2, any N labels have probability 2⁻ᴺ. Only comparisons count.",
     cites="B8b",
 )
-model.informal(
-    "likelier_is_closer",
-    "That a likelier h is closer to f holds in expectation only: if f = 1/2 and y_1 = +1, then h = 3/4 beats h = f.",
-    cites="B8c",
-)
 model.given("loss", "E is the sum of the errors. Their mean has the same minimisers, and 1/N of its L.", cites="B13a")
 
 theorem = Theorem("The loss with signed labels", setting=model)

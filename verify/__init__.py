@@ -6,6 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from verify.apps.code.check import check_code
     from verify.apps.data.analysis import check_data
+    from verify.author.chance import (
+        covariance,
+        divergence,
+        entropy,
+        gamma,
+        independent,
+        integral,
+        law,
+        mean,
+        probability,
+    )
     from verify.author.methods import ConvexSet, is_subgradient, prox, subgradient
     from verify.author.notation import (
         Expr,
@@ -56,26 +67,35 @@ __all__ = [
     "cases",
     "check_code",
     "check_data",
+    "covariance",
     "derivative",
+    "divergence",
     "dot",
+    "entropy",
     "every",
     "exp",
     "for_all",
+    "gamma",
     "grad",
     "hessian",
     "identity",
     "iff",
     "implies",
+    "independent",
+    "integral",
     "inverse",
     "is_subgradient",
+    "law",
     "log",
     "max_of",
     "maximum",
+    "mean",
     "min_of",
     "minimizes",
     "minimum",
     "negated",
     "norm",
+    "probability",
     "product_of",
     "prox",
     "sqrt",
@@ -86,6 +106,8 @@ __all__ = [
 ]
 
 _HOMES = {
+    **dict.fromkeys(("covariance", "divergence", "entropy", "gamma", "independent"), "author.chance"),
+    **dict.fromkeys(("integral", "law", "mean", "probability"), "author.chance"),
     **dict.fromkeys(("ConvexSet", "is_subgradient", "prox", "subgradient"), "author.methods"),
     "Prop": "terms",
     "ShapeError": "terms",

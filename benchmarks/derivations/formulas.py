@@ -12,7 +12,7 @@ from random import Random
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from benchmarks.derivations import methods
+from benchmarks.derivations import chance, methods
 from verify import terms as t
 from verify.kernel.theory import CLASSES, QUALITIES
 from verify.terms.node import nodes_in
@@ -27,6 +27,7 @@ SIZES = (1, 1, 1, 1, d, d, N, 2, 2)
 NAMES = {"name": t.ELEMENTARY, "property": CLASSES, "quality": QUALITIES}  # fields that name a record
 NODES = [kind for kind in vars(t).values() if isinstance(kind, type) and is_dataclass(kind)]
 KINDS = [kind for kind in NODES if issubclass(kind, t.Term | t.Prop) and kind not in (t.Sym, t.Num, t.Recurrence)]
+KINDS = [kind for kind in KINDS if not issubclass(kind, chance.KINDS)]  # those have a strategy of their own
 RARE = dict.fromkeys([kind for kind in KINDS if issubclass(kind, t.Step | t.Predicate)], 0.15)  # few have a value
 WEIGHTS = RARE | {t.Add: 4, t.Mul: 5, t.Div: 2, t.Pow: 3, t.Func: 6, t.Fold: 4, t.Norm: 2, t.Rel: 14, t.Every: 2}
 Scope = tuple[t.Sym, ...]

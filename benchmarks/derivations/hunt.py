@@ -21,7 +21,7 @@ from verify.kernel.proof.witness import check_witness
 from verify.terms.printing.text import text
 
 SHARES = {"read off": 50, "across a binder": 16, "witness": 10, "guess": 10, "combination": 6, "lemma": 6}
-SHARES |= {"instance": 4, "computation": 4}
+SHARES |= {"by chance": 12, "instance": 4, "computation": 4}
 ROUND = [name for name in (*STRATEGIES, "witness") for _ in range(SHARES.get(name, 1))]
 INSTANCES, DRAWS = 4, 12
 LONGEST = 2  # seconds of CPU for one attempt: a small formula can have a huge normal form

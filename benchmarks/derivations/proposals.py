@@ -10,7 +10,7 @@ from operator import mul
 from random import Random
 from typing import get_args
 
-from benchmarks.derivations import kernel
+from benchmarks.derivations import chance, kernel
 from benchmarks.derivations.formulas import FIRSTS, LASTS, Formulas, N, k
 from verify import terms as t
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Rejected, Source, Square, Summand
@@ -82,9 +82,9 @@ def _divisors(u: t.Term) -> list[t.Term]:
     return list(dict.fromkeys(each.base if isinstance(each, t.Pow) else each for each in below))
 
 
-def _read_off(g: Formulas, u: t.Term) -> Proposal:
+def _read_off(g: Formulas, u: t.Term, *known: t.Prop) -> Proposal:
     """Whatever the kernel makes of the term and of its parts: their signs, their order and their normal forms."""
-    hypotheses = _setting(g, u)
+    hypotheses = (*known, *_setting(g, u))
     reader = kernel.Reader(hypotheses)
     parts = [each for each in t.walk(u, *hypotheses) if isinstance(each, t.Term) and each.free <= u.free]
     parts = [u, *[each for each in parts[1:] if any(getattr(x, "kind", "real") == "real" for x in each.free)][:7]]
@@ -102,6 +102,13 @@ def _read_off(g: Formulas, u: t.Term) -> Proposal:
         raise Rejected("there is nothing to read off")
     goal, *more = dict.fromkeys(found)
     return Proposal((*hypotheses, *(reader.missing(goal) if g.chance(0.3) else ())), goal, more=tuple(more))
+
+
+def by_chance(g: Formulas) -> Proposal:
+    if g.chance(0.1):
+        f = t.Function("f", t.SCALAR)
+        return Proposal((t.Has(f, g.pick("convex", "differentiable", "quasiconvex")),), t.Has(f, "continuous"))
+    return _read_off(g, chance.term(g), *chance.hypotheses(g))
 
 
 def read_off(g: Formulas) -> Proposal:
@@ -157,6 +164,8 @@ def _signatures(name: str, size: t.Dim, shape: t.Shape) -> list[tuple[t.Shape, .
 
 
 def _fact(g: Formulas, name: str) -> Fact:
+    if (own := chance.arguments(g, name)) is not None:
+        return Fact(name, own)
     record, deepest = FACTS[name], g.pick(0, 1, 1, 2)
     kinds = [g.pick(*get_args(kind) or [kind]) for kind in record.types]  # a rare choice gets all the tries too
     for attempt in range(TRIES):
@@ -286,5 +295,5 @@ def rearranged(g: Formulas, proposal: Proposal) -> Proposal:
 
 STRATEGIES: dict[str, Callable[[Formulas], Proposal]] = {
     each.__name__.replace("_", " "): each
-    for each in (read_off, across_a_binder, guess, computation, instance, lemma, combination)
+    for each in (read_off, by_chance, across_a_binder, guess, computation, instance, lemma, combination)
 } | {f"fact {name}": partial(fact, name=name) for name in FACTS}

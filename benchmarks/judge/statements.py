@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from benchmarks.judge import methods
+from benchmarks.judge import chance, methods
 from benchmarks.judge.functions import Member, Table
 from benchmarks.judge.maps import has_all_derivatives
 from benchmarks.judge.numbers import QUICK, Array, NoValue, Unknown, Unsupported, determinant, dot, length
@@ -70,8 +70,12 @@ def holds(world: World, prop: t.Prop) -> bool:
             return True
         case t.Minimizes(point, f):
             return _minimizes(world, world.value(point), f)
+        case t.Has(f, "continuous"):
+            return _is_continuous(world, f)
         case t.Has(f, name, constant):
             return _belongs(world, f, name, world.number(constant or t.ZERO))
+        case t.Assertion():
+            return chance.holds(world, prop)
         case t.Predicate():
             return methods.holds(world, prop)
         case t.Belongs(point, region) if isinstance(ball := world.get(region), methods.Ball):
@@ -140,6 +144,13 @@ def _minimizes(world: World, best: Array, f: t.AnyFunction) -> bool:
     else:
         points = _points(world, f)
     return _at_all(world, points, lambda z: world.sign(world.call(f, best)[0, 0], world.call(f, z)[0, 0]) <= 0)
+
+
+def _is_continuous(world: World, f: t.AnyFunction) -> bool:
+    if isinstance(f, t.Function):
+        return True  # every function that is drawn is
+    points, step = _points(world, f), world.instance.care.steps[0]
+    return all(abs(world.call(f, x + side * step) - world.call(f, x))[0, 0] < 1e-9 for x in points for side in (1, -1))
 
 
 def _belongs(world: World, f: t.AnyFunction, name: str, c: Any) -> bool:

@@ -13,7 +13,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr
 
-from benchmarks.judge import methods
+from benchmarks.judge import chance, methods
 from benchmarks.judge.functions import Member, Table
 from benchmarks.judge.maps import partial_value, section_value
 from benchmarks.judge.numbers import (
@@ -197,6 +197,8 @@ class World:
                 return scalar(entries[row - 1, column - 1])
             case t.Partial():
                 return partial_value(self, u)
+        if isinstance(u, chance.TERMS):
+            return chance.value(self, u)
         raise Unsupported(type(u).__name__)
 
     def _nonzero(self, x: Any) -> Any:

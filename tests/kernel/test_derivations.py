@@ -9,6 +9,7 @@ import gmpy2
 import numpy as np
 import pytest
 
+from benchmarks.derivations import chance
 from benchmarks.derivations.formulas import KINDS, NAMES, Formulas
 from benchmarks.derivations.hunt import ROUND, hunt, schedule
 from benchmarks.derivations.proposals import in_numbers
@@ -49,7 +50,7 @@ def sample():
     rounds = 10
     tally = hunt(islice(schedule(), rounds * len(ROUND)))
     hunt((("combination", number) for number in range(1000, 1150)), tally)
-    for name in FACTS:
+    for name in [each for each in FACTS if each != "independent product"]:
         for number in range(rounds, 300):
             if tally.uses[f"fact {name}"] < OFTEN:
                 hunt([(f"fact {name}", number)], tally)
@@ -66,6 +67,7 @@ def test_every_rule_record_and_kind_of_node_is_accepted_and_judged(sample):
     cited = [*(f"rule {name}" for name in RULES), *(f"fact {name}" for name in FACTS), *OPERATORS, *CLASSES, *QUALITIES]
     nodes = [kind.__name__ for kind in KINDS if kind not in (t.Func, t.Has, t.Is)]
     sources = ["Recurrence", "Known", "Lemma", "Instance", "Square", "Gram"]
+    cited.remove("fact independent product")  # the judge draws no random family: see test_facts.py
     assert [name for name in (*cited, *nodes, *sources) if sample.uses[name] < OFTEN] == []
 
 
@@ -83,6 +85,9 @@ STEPS = [kind.__name__ for kind in t.Step.__args__]  # of unknown functions and 
 STEPS += ["Partial"]  # of unknown functions alone: see test_maps.py
 
 
+IN_MODELS = ["Expectation", "Average", "Total", "Density"]  # floats see them written out: see test_models.py
+
+
 def uses_of(name):
     """Terms or statements in numbers alone, with this record at their root."""
     for seed in count():
@@ -96,6 +101,10 @@ def uses_of(name):
                 node = t.Has(f.replace(body=f.body + bowl), name, constant)
             elif name in QUALITIES:
                 node = t.Is(g.term((g.size, g.size), 1), name)
+            elif name == "Integral":
+                node = chance.integral(g)
+            elif name == "Special":
+                node = t.Special(g.pick("gamma", "digamma"), g.term(t.SCALAR, 1))
             elif name in NAMES["name"]:
                 node = t.Func(name, g.term(g.shape(), 1))
             else:
@@ -104,7 +113,7 @@ def uses_of(name):
                 yield node
 
 
-@pytest.mark.parametrize("name", [*[name for name in OPERATORS if name not in STEPS], *CLASSES, *QUALITIES])
+@pytest.mark.parametrize("name", [*[name for name in OPERATORS if name not in STEPS + IN_MODELS], *CLASSES, *QUALITIES])
 def test_the_judge_and_the_float_evaluator_both_know_the_record(name):
     """Neither is fed from the table. Each can only sample a class, so there they may now and then differ."""
     answers = []
@@ -119,4 +128,6 @@ def test_the_judge_and_the_float_evaluator_both_know_the_record(name):
     agreed = [judged for judged, tried in answers if judged == tried]
     assert len(agreed) >= max(20, (0.9 if name in CLASSES else 1) * len(answers))
     # Floats can't show that a derivative is missing.
-    assert set(agreed) == {True} | (set() if name in OPERATORS or "differentiable" in name else {False})
+    assert set(agreed) == {True} | (
+        set() if name in OPERATORS or "differentiable" in name or name == "continuous" else {False}
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.kernel.chance_cases import CHANCE_CASES
 from tests.kernel.test_methods import CASES as METHOD_CASES
 from verify import terms as t
 from verify.claims.options import Options
@@ -93,6 +94,7 @@ CASES = {
     "congruence": ((f, x, y), 0),
     "excluded middle": ((rel(a, "<", b),), t.Or((rel(a, "<", b), rel(a, ">", b)))),
 }
+CASES |= CHANCE_CASES
 
 
 def claims(name):

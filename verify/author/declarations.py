@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
+from verify.author.chance import Density, Law
 from verify.author.methods import ConvexSet, operator_classes
 from verify.author.notation import (
     Expr,
@@ -27,10 +28,12 @@ from verify.terms import (
     Add,
     At,
     Definition,
+    Distributed,
     Family,
     Function,
     Has,
     Is,
+    Joint,
     Minimizes,
     MinimizesOver,
     Node,
@@ -38,15 +41,18 @@ from verify.terms import (
     Prop,
     Recurrence,
     Region,
+    Sample,
     SetIs,
     Shape,
     ShapeError,
+    Space,
     Sym,
     conjuncts,
     fresh,
     of_members,
     rel,
     substitute,
+    surely,
     variables,
 )
 
@@ -72,7 +78,7 @@ class Declarations:
 
     def assume(self, *hypotheses: Prop) -> None:
         """Hypotheses for the claims that follow."""
-        self._hypotheses += conjuncts(*map(statement, hypotheses))
+        self._hypotheses += map(surely, conjuncts(*map(statement, hypotheses)))
 
     def hypotheses_for(self, *roots: Node) -> list[Prop]:
         """Those that share a variable with the roots, directly or through one another, other than a dimension."""
@@ -143,11 +149,43 @@ class Declarations:
         """x_0, x_1, ...: free until a `recurrence` ties them."""
         return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None)))
 
+    def random(self, name: str, law: Law | None = None, *, dim: Value = 1) -> Expr:
+        """A random number or column, of this law or of any."""
+        made = self._declare(Sym(latex_name(name), law.law.shape if law else _column(dim), nature="random"))
+        self.assume(*[Distributed(made, law.law)] if law else [])
+        return Expr(made)
+
+    def sample(
+        self,
+        name: str,
+        count: Value,
+        law: Law | None = None,
+        *,
+        dim: Value = 1,
+        independent: bool = False,
+        iid: bool = False,
+    ) -> Indexed:
+        """Random x_1, ..., x_count. With a law they are i.i.d., given its parameters."""
+        shape = law.law.shape if law else _column(dim)
+        made = Indexed(self._declare(Family(latex_name(name), shape, 1, term_of(count), "random")))
+        if law:
+            self.assume(every(lambda i: Distributed(term_of(made[i]), law.law), 1, count))
+        if independent or (iid := iid or bool(law and not law.law.is_random)):
+            self.assume(Sample(made.family, "identical" if iid else "any"))
+        return made
+
+    def density(self, name: str, *variables: Expr, discrete: bool = False) -> Density:
+        """Any positive joint density of these real symbols; with `discrete`, on finite sets."""
+        spaces = tuple(Space(symbol_of(each).name, "counting" if discrete else "length") for each in variables)
+        return Density(self._declare(Joint(latex_name(name), spaces)))
+
     def recurrence(self, member: Expr, value: Value) -> None:
         """x[t + 1] equals the value, for every natural number t."""
         defined = term_of(member)
         if not isinstance(defined, At) or len(indices := variables(defined.index)) != 1:
             raise ShapeError("a recurrence defines x[t + 1] of a `sequence` x, for a `natural` number t")
+        if term_of(value).is_random > defined.is_random:
+            raise ShapeError("a sequence that is made from random values must be declared random")
         self.assume(Recurrence(indices[0], defined, term_of(value), int(indices[0].kind == "count")))
 
     def function(self, name: str, *, dim: Value = DIMENSION, **classes: Value | bool) -> Map:

@@ -17,7 +17,7 @@ from verify.author.dependence import HiddenDependence, with_dependence_shown
 from verify.author.methods import ConvexSet
 from verify.author.notation import Expr, Indexed, Map, Value, related, statement, symbol_of, term_of
 from verify.claims.obligation import Hints, LemmaUse, Obligation
-from verify.terms import Claim, Family, Node, Prop, Region, Relation, ShapeError, Term, conjuncts, variables
+from verify.terms import Claim, Family, Node, Prop, Region, Relation, ShapeError, Term, conjuncts, surely, variables
 from verify.terms.printing.text import text
 
 Rows: TypeAlias = str | Sequence[str]
@@ -118,7 +118,7 @@ class Theorem(Declarations):
         fields = {"line": frame.f_lineno, "title": self.title, "cites": _listed(guidance, "cites"), **fields}
         made = Obligation(identifier, frame.f_code.co_filename, claim=None, **fields)
         if goal is not None:
-            own, hints = conjuncts(*map(statement, _listed(guidance, "assuming"))), _hints(guidance)
+            own, hints = [*map(surely, conjuncts(*map(statement, _listed(guidance, "assuming"))))], _hints(guidance)
             hypotheses = dict.fromkeys([*self.hypotheses_for(statement(goal), *own), *own])
             set_aside = tuple(each for each in dict.fromkeys(self._hypotheses) if each not in hypotheses)
             claim = Claim(tuple(hypotheses), goal)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
-from verify.terms import At, Definition, Function, Node, Prop, Region, Sym, Term, substitute
+from verify.terms import At, Definition, Family, Function, Node, Prop, Region, Sym, Term, substitute
 from verify.terms.node import nodes_in
 
 T = TypeVar("T")
@@ -102,6 +102,17 @@ class Samples(Node):
 
 
 @dataclass(frozen=True, eq=False)
+class Model(Node):
+    """A probability space and densities, up to the numbers that the rest of a witness gives. See `proof.models`."""
+
+    weights: tuple[Term, ...]  # of the faces of one draw
+    draws: tuple[tuple[Sym | Family, tuple[int, ...]], ...]  # on which each random value depends
+    copies: tuple[tuple[Sym, Sym], ...]  # the first value of a named law is made from the second
+    formulas: tuple[tuple[Function, Definition], ...]
+    width: Term  # of a step of a density
+
+
+@dataclass(frozen=True, eq=False)
 class Witness(Node):
     """Exact values for the free variables of `opened(claim)`, dimensions and sample counts included.
 
@@ -111,6 +122,8 @@ class Witness(Node):
     values: tuple[tuple[Sym | At, Term], ...]
     functions: tuple[tuple[Function | Region, Definition | Samples], ...] = ()
     proofs: tuple[tuple[Prop, Proof], ...] = ()  # of hypotheses at these values, where evaluation cannot decide
+    model: Model | None = None  # if there is one, the values are those of the claim in that model
+    added_fields = 1
 
     def put_into(self, statement: T) -> T:
         """With the symbols and formulas put in. This is what an entry of `proofs` has to prove."""

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
+from verify.kernel.proof.models import described
 from verify.kernel.proof.witness import check_witness
 from verify.report.sides import written_sides
 from verify.terms import At, Claim, Definition, Function, Node, Region, Sym
@@ -27,7 +28,8 @@ def readable_witness(claim: Claim, witness: Witness) -> Readable:
 def readable_values(point: Witness) -> dict[str, str]:
     shown = [(name, text(value)) for name, value in point.values] + [(f, _function(f, it)) for f, it in point.functions]
     alike = Counter(text(name) for name, _ in shown)
-    return {text(name) if alike[text(name)] == 1 else _in_full(name): value for name, value in shown}
+    setting = dict(described(point.model, text)) if point.model else {}
+    return setting | {text(name) if alike[text(name)] == 1 else _in_full(name): value for name, value in shown}
 
 
 def _in_full(name: Sym | At | Function | Region) -> str:

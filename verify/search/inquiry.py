@@ -14,6 +14,7 @@ from verify.kernel.evidence import Proof, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
+from verify.kernel.theory.probability.growth import takes_existence
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
 SPECIAL_CASE = "The kernel accepted a certificate, and yet the claim fails on a run of its method."
+TAKEN_TO_EXIST = " The expectations and integrals of unknown laws and functions that it uses are taken to exist."
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "suggestion_edit", "holds_if"),
     *("best_constant", "lower_witness", "lower_certificate"),
@@ -101,7 +103,7 @@ class Inquiry:
     def _proved(self, proof: Proof | None, instance: Witness) -> Result:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
         basis = check_proof(self.claim, proof or Proof("none"), usable)
-        reason = "The kernel accepted a certificate."
+        reason = "The kernel accepted a certificate." + TAKEN_TO_EXIST * takes_existence(self.claim)
         evidence = {"certificate": proof, "instance": instance}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 

@@ -37,6 +37,7 @@ class Node(metaclass=Interned):
     binder: ClassVar[str | None] = None  # the field that holds the bound symbol, or a tuple of them
     scope: ClassVar[tuple[str, ...]] = ()  # the fields in which they are bound
     is_variable: ClassVar[bool] = False
+    spans_outcomes: ClassVar[bool] = False  # it speaks of all outcomes, as an expectation does
     added_fields: ClassVar[int] = 0  # last fields that a results file leaves out where they have their defaults
 
     @property
@@ -61,7 +62,20 @@ class Node(metaclass=Interned):
         bound = set(nodes_in(getattr(self, self.binder)))
         if dependent := sorted(free.name for free in inside - bound if free.free & bound):
             raise ShapeError(f"the size of {dependent[0]} depends on a symbol that is bound here; use another name")
+        if (random := {each for each in bound if each.is_random}) and any(
+            part.spans_outcomes and part.free & random for part in walk(*self.children)
+        ):
+            raise ShapeError("a random symbol that is bound here cannot stand inside an expectation")
         return (inside - bound) | _free_in(nodes_in(tuple(outside)))
+
+    @property
+    def is_random(self) -> bool:
+        """Whether it may vary with the outcome."""
+        return self._is_random
+
+    @cached_property
+    def _is_random(self) -> bool:
+        return getattr(self, "nature", "") == "random" or any(each.is_random for each in self.children)
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(*[changes.get(name, getattr(self, name)) for name in self.__match_args__])
@@ -131,6 +145,8 @@ def substitute(node: T, mapping: Mapping[Any, Any]) -> T:
             return mapping[part]
         if part.free.isdisjoint(mapping):
             return part
+        if part.spans_outcomes and any(mapping[old].is_random > old.is_random for old in part.free & mapping.keys()):
+            raise ShapeError("a random value cannot stand for a constant inside an expectation")
         if part not in done:
             done[part] = part.map(visit) if part.binder is None else _under_binder(part, mapping, visit)
         return done[part]

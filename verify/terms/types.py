@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from verify.terms.expressions import SCALAR, Definition, Family, Function, Region, Shape, Sym, Term, value_shape
+from verify.terms.expressions import SCALAR, Definition, Family, Function, Region, Shape, Term, value_shape
 from verify.terms.node import Node, ShapeError
 
 
@@ -30,21 +30,17 @@ class Set:
 Type: TypeAlias = Array | Map | Set
 
 
-def is_random(node: Node) -> bool:
-    return any(isinstance(each, Sym | Family) and each.nature == "random" for each in node.free)
-
-
 def type_of(node: Node) -> Type:
     match node:
         case Term():
-            return Array(node.shape, is_random(node))
+            return Array(node.shape, node.is_random)
         case Family(_, size):
-            return Map((SCALAR,), Array(size, is_random(node)), indexed=True)
+            return Map((SCALAR,), Array(size, node.is_random), indexed=True)
         case Function(_, _, codomain):
-            return Map(node.arguments, Array(codomain, is_random(node)), node.first is not None)
+            return Map(node.arguments, Array(codomain, node.is_random), node.first is not None)
         case Definition(_, params):
             indexed = any(each.kind != "real" for each in params)
-            return Map(tuple(each.shape for each in params), Array(value_shape(node), is_random(node)), indexed)
+            return Map(tuple(each.shape for each in params), Array(value_shape(node), node.is_random), indexed)
         case Region(_, element):
             return Set(element)
     raise ShapeError(f"{type(node).__name__} has no type")

@@ -74,7 +74,7 @@ def test_a_link_has_the_span_of_both_sides(document):
 @pytest.mark.parametrize(
     ("formula", "cause"),
     [
-        (r"z = \int_0^1 x \, dx", "integrals are not checked"),
+        (r"z = \oint x \, dx", "contour integrals are not checked"),
         (r"z = \binom{a}{b}", "binomial coefficients"),
         (r"z = a!", "factorials"),
         (r"z \approx a", r"\approx is informal"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import dropwhile
 from typing import Literal, NamedTuple
@@ -30,7 +30,7 @@ from verify.kernel.algebra.sums import total
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.meaning.normal import Algebra
-from verify.kernel.theory.table import notion_of, operator_of
+from verify.kernel.theory.table import assertion_of, notion_of, operator_of
 
 
 class Reason(NamedTuple):
@@ -54,12 +54,13 @@ class Context:
         if indices_in(hypotheses):
             raise Rejected("names that start with # are reserved")
         self.parent = parent
-        self.added = t.conjuncts(*hypotheses)
+        self.added = [each for prop in t.conjuncts(*hypotheses) for each in (prop, *_implied(prop))]
+        self._parts: dict[object, Context] = {}
         self.hypotheses: dict[t.Prop, None] = (parent.hypotheses if parent else {}) | dict.fromkeys(self.added)
         self.ring: Ring = parent.ring if parent else Ring()
         self.domain: Domain = parent.domain if parent else Domain()
         self._algebra: Algebra | None = None
-        self._is_learning = False
+        self.is_learning = False
         self._evident: dict[t.Prop, Reason | None] = {}
         self._signs: dict[t.Term, Signs] = {}
         self._general: dict[t.Node, list[tuple[t.ForAll | t.Every, t.Prop]]] = {}
@@ -67,6 +68,24 @@ class Context:
     def assume(self, *props: t.Prop) -> Context:
         new = tuple(prop for prop in t.conjuncts(*props) if prop not in self.hypotheses)
         return Context(new, self) if new else self
+
+    @property
+    def sure(self) -> Context:
+        """What holds at every outcome: the statements that are not random, with all that they imply."""
+        return self.without(_is_random)
+
+    def without(self, dropped: Callable[[t.Prop], bool]) -> Context:
+        """Fewer hypotheses, with the same atoms."""
+        if dropped not in self._parts:
+            kept = [each for each in self.added if not dropped(each)]
+            outer = self.parent and self.parent.without(dropped)
+            lost = {*self.added}.difference(kept, *map(_implied, kept))
+            if outer is self.parent and not lost:
+                self._parts[dropped] = self
+            else:
+                part = self._parts[dropped] = outer.assume(*kept) if outer else Context(tuple(kept))
+                part.ring, part.domain = self.ring, self.domain
+        return self._parts[dropped]
 
     def enter(self, binder: t.ForAll | t.Every | t.Fold, *avoid: t.Node) -> tuple[Context, t.Sym]:
         """A new symbol for the bound one, with its range and what the hypotheses say about every index in it."""
@@ -92,10 +111,10 @@ class Context:
     @property
     def algebra(self) -> Algebra:
         if self._algebra is None:
-            self._algebra = Algebra(SignTable(self.ring, self._about), self.evident, self.domain)
-            self._is_learning = True
+            self._algebra = Algebra(SignTable(self.ring, self._about), self)
+            self.is_learning = True
             self._learn(self._algebra)
-            self._is_learning = False
+            self.is_learning = False
         return self._algebra
 
     def _learn(self, algebra: Algebra) -> None:
@@ -220,6 +239,8 @@ class Context:
             case t.ForAll() | t.Every():
                 inside, symbol = self.enter(prop)
                 return _within(inside, prop.at(symbol))
+            case t.Assertion():
+                return Reason("notion") if assertion_of(prop).evident(self, prop) else None
             case t.Is(u, "integer") if is_integer(self.algebra.value(u)):
                 return Reason("identity")
         for known in self.hypotheses:
@@ -296,11 +317,27 @@ class Context:
                 return operator_of(u).sign(self, u)
             case t.Apply(t.Definition() as f, args):
                 return self.sign(f.expand(*args))
-            case t.Fold("sum", _, first, last) if not self._is_learning:  # inside, it would all be learnt again
+            case t.Fold("sum", _, first, last) if not self.is_learning:  # inside, it would all be learnt again
                 inside, index = self.enter(u)
                 signs = inside.sign(u.at(index))
                 return of_sum(signs, signs) | (0 if self.evident(t.rel(first, "<=", last)) else NIL)
         return ANY
+
+
+def _is_random(prop: t.Prop) -> bool:
+    return prop.is_random
+
+
+def _implied(prop: t.Prop) -> list[t.Prop]:
+    """What is assumed along with a hypothesis."""
+    match prop:
+        case t.Assertion():
+            return [each for part in t.conjuncts(*assertion_of(prop).implies(prop)) for each in (part, *_implied(part))]
+        case t.Every() | t.ForAll():
+            return [prop.replace(body=each) for part in t.conjuncts(prop.body) for each in _implied(part)]
+        case t.Implies(premise, conclusion):
+            return [t.Implies(premise, each) for each in _implied(conclusion)]
+    return []
 
 
 def _within(inside: Context, prop: t.Prop) -> Reason | None:

@@ -8,7 +8,8 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.theory.maps import in_range
 from verify.kernel.theory.ranges import between, for_every, for_every_entry, integers
-from verify.kernel.theory.table import notion_of, operator_of, relationship_of
+from verify.kernel.theory.records import Binding
+from verify.kernel.theory.table import assertion_of, notion_of, operator_of, relationship_of
 
 
 class Domain:
@@ -34,6 +35,10 @@ class Domain:
         match node:
             case t.Sym() | t.Region() | t.Num():
                 return []
+            case t.Assertion():
+                return assertion_of(node).conditions(self, node)
+            case t.Operation() if isinstance(record := operator_of(node), Binding):
+                return record.inside(self, node) + record.conditions(node)
             case t.Section(whole, _, held, entry):
                 return self._of(*node.children) + in_range(whole, held, entry)
             case t.Grad(t.Function() as g, at) if g.codomain != t.SCALAR:

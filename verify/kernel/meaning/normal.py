@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
 
@@ -29,15 +29,20 @@ from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.theory.table import operator_of
 
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
+
 LONGEST_FOLD, MOST_SPLIT_OFF = 200, 3
 
 
 class Algebra:
     """Normal forms under some hypotheses, which a `Context` teaches it."""
 
-    def __init__(self, table: SignTable, evident: Callable[[t.Prop], bool], domain: Domain) -> None:
+    def __init__(self, table: SignTable, context: Context) -> None:
         self.ring: Ring = table.ring
-        self.table, self.evident, self.domain = table, evident, domain
+        self.table, self.context = table, context
+        self.evident: Callable[[t.Prop], bool] = context.evident
+        self.domain: Domain = context.domain
         self.equals: dict[Atom, t.Term] = {}
         self.symmetric: set[Atom] = set()
         self.recurrences: dict[t.Family, t.Recurrence] = {}

@@ -82,6 +82,8 @@ def _parts(context: Context, prop: t.Prop) -> list[Goal]:
             return [Goal(context.assume(*map(t.negation, rest)), first)]
         case t.Implies(premise, conclusion):
             return [Goal(context.assume(premise), conclusion)]
+        case t.Surely(statement):
+            return [Goal(context.sure, statement)]
         case t.Iff(left, right):
             return [Goal(context.assume(left), right), Goal(context.assume(right), left)]
         case t.ForAll() | t.Every():

@@ -14,6 +14,7 @@ from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.extension import check_operator, check_set
 from verify.kernel.proof.hypotheses import check_hypotheses
 from verify.kernel.proof.interpolation import check_samples
+from verify.kernel.proof.models import in_model
 from verify.kernel.proof.recurrences import check_recurrences
 from verify.kernel.theory import opened
 from verify.terms.printing.text import text
@@ -39,12 +40,13 @@ class Finding:
 
 def check_witness(claim: t.Claim, witness: Witness) -> Finding:
     """Raises `Rejected` unless the witness shows that the claim is false, or that its goal has no value."""
-    claim = opened(claim)
+    claim = opened(claim) if witness.model is None else in_model(claim, witness.model)
     return _with_rising_precision(claim, witness, lambda point: _finding(point, claim.goal))
 
 
 def check_instance(claim: t.Claim, witness: Witness) -> None:
     """Raises `Rejected` unless every hypothesis holds at the witness."""
+    claim = claim if witness.model is None else in_model(claim.replace(goal=t.FALSE), witness.model)
     _with_rising_precision(claim, witness, lambda point: None)
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from verify.kernel.exact.grids import Grid
     from verify.kernel.meaning.context import Context
     from verify.kernel.meaning.derivative import Motion
+    from verify.kernel.meaning.domain import Domain
     from verify.kernel.meaning.evaluate import Scope
     from verify.kernel.meaning.normal import Algebra
 
@@ -31,6 +32,24 @@ class Operator:
     sign: Callable[[Context, Any], Signs]  # of a scalar use, from how it is written
     derivative: Callable[[Motion, Any], t.Term]  # where this has a value, the use is differentiable
     value: Callable[[Scope, Any], Grid]
+
+
+@dataclass(frozen=True)
+class Binding(Operator):
+    """An operator that needs its operand at many points or outcomes."""
+
+    inside: Callable[[Domain, Any], list[t.Prop]]  # under which its parts have values at all of them
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """The meaning of a `t.Assertion`. A witness meets one only in a model."""
+
+    name: str
+    source: str
+    conditions: Callable[[Domain, Any], list[t.Prop]]  # all those under which it has a value
+    implies: Callable[[Any], list[t.Prop]]  # assumed along with it
+    evident: Callable[[Context, Any], bool]
 
 
 @dataclass(frozen=True)
@@ -96,6 +115,7 @@ class Theory:
     operators: tuple[Operator, ...]
     notions: tuple[Notion, ...]
     facts: tuple[TrustedFact, ...]
+    assertions: tuple[Assertion, ...]
 
 
 def fact(title: str, source: str, *triggers: Trigger) -> Callable[[Callable[..., t.Prop]], TrustedFact]:
@@ -114,7 +134,7 @@ def theory_of(module: Mapping[str, object]) -> Theory:
     def every(kind: type[Any]) -> tuple[Any, ...]:
         return tuple(each for each in module.values() if isinstance(each, kind))
 
-    return Theory(every(Operator), every(Notion), every(TrustedFact))
+    return Theory(every(Operator), every(Notion), every(TrustedFact), every(Assertion))
 
 
 def nothing(_: object) -> list[t.Prop]:

@@ -11,6 +11,8 @@ from verify.kernel.theory import (
     arrays,
     elementary,
     functions,
+    gamma,
+    integrals,
     logic,
     maps,
     matrices,
@@ -18,12 +20,14 @@ from verify.kernel.theory import (
     order,
     subgradients,
 )
-from verify.kernel.theory.records import FunctionClass, Notion, Operator, Quality, Relationship, TrustedFact
+from verify.kernel.theory.probability import theory as probability
+from verify.kernel.theory.records import Assertion, FunctionClass, Notion, Operator, Quality, Relationship, TrustedFact
 
-R = TypeVar("R", bound=Operator | Notion | TrustedFact)
+R = TypeVar("R", bound=Operator | Assertion | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
 THEORIES += (subgradients.THEORY, monotone.THEORY)
 THEORIES += (maps.THEORY,)
+THEORIES += (gamma.THEORY, integrals.THEORY, probability.THEORY)
 
 
 def by_name(records: Iterable[R]) -> Mapping[str, R]:
@@ -35,6 +39,7 @@ def by_name(records: Iterable[R]) -> Mapping[str, R]:
 
 
 OPERATORS: Mapping[str, Operator] = by_name(each for theory in THEORIES for each in theory.operators)
+ASSERTIONS: Mapping[str, Assertion] = by_name(each for theory in THEORIES for each in theory.assertions)
 QUALITIES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, Quality))
 CLASSES = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, FunctionClass))
 RELATIONSHIPS = by_name(each for theory in THEORIES for each in theory.notions if isinstance(each, Relationship))
@@ -44,6 +49,12 @@ def operator_of(use: t.Operation) -> Operator:
     if use.operator not in OPERATORS:
         raise Rejected(f"the operator {use.operator} is not known")
     return OPERATORS[use.operator]
+
+
+def assertion_of(statement: t.Assertion) -> Assertion:
+    if type(statement).__name__ not in ASSERTIONS:
+        raise Rejected(f"the statement {type(statement).__name__} is not known")
+    return ASSERTIONS[type(statement).__name__]
 
 
 def quality_of(statement: t.Is) -> Quality:

@@ -12,7 +12,7 @@ from verify.read.formats.blocks import Span
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Tokens
-from verify.terms import Definition, Family, Function, Prop, Region, Shape, Term
+from verify.terms import Definition, Family, Function, Joint, Prop, Region, Shape, Space, Term
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Defined:
     for_shapes: Callable[[tuple[Shape, ...]], Definition]  # an undeclared parameter takes the shape of its argument
 
 
-Meaning: TypeAlias = Term | Family | Function | Region | Defined
+Meaning: TypeAlias = Term | Family | Function | Region | Defined | Joint | Space
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,8 @@ class Entry:
     is_sequence: Callable[[], bool] = bool
     state: Resolved | Unreadable | Literal["working"] | None = None
     doubt: str = ""  # what the document itself says of the name, beyond this line
+    is_random: bool = False
+    is_density: bool = False
     was_read: bool = False  # it had a meaning at some time
     uses: set[Entry] = field(default_factory=set)
     number: int = -1  # in the order written

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from verify.read import vocabulary as v
+from verify.read.context.chance import Densities, Drawn, Events, events_or_densities
 from verify.read.context.line_text import LineText
-from verify.read.context.qualities import Described, qualities, set_qualities
+from verify.read.context.qualities import OF_CHANCE, Described, qualities, set_qualities
 from verify.read.errors import Unreadable
 from verify.read.syntax.clauses import Clause, rows
 from verify.read.syntax.names import Name, names_of
@@ -103,7 +104,7 @@ class Reset:
     pass
 
 
-Line: TypeAlias = Let | LetSet | Optimum | Define | Assume | Describe | Unread
+Line: TypeAlias = Let | LetSet | Optimum | Define | Assume | Describe | Drawn | Events | Densities | Unread
 
 
 def read_line(text: LineText) -> list[Line] | Marks | Reset:
@@ -164,6 +165,9 @@ def _let(text: LineText) -> Iterator[Line]:
     if len(subset := split(head.tokens(), r"\subseteq", r"\subset")) == 2 and [word for word, _ in parts] == ["be"]:
         yield LetSet(names_of(parse(subset[0])), parse(subset[1]), *set_qualities(parts[0][1]))
         return
+    if len(parts) == 1 and parts[0][0] == "be" and (found := events_or_densities(head, parts[0][1])):
+        yield found
+        return
     described = [each for word, part in parts if word == "be" for each in qualities(part)]
     ranges = [span for word, part in parts if word.startswith("for") for span in _ranges(part.tokens())]
     for tokens in (each for _, part in head.cut("and") for each in _declarations_in(part.tokens())):
@@ -174,6 +178,8 @@ def _let(text: LineText) -> Iterator[Line]:
                 yield Let(names_of(sides[0]), sides[1], None, ranges, described)
             case [":", r"\to" | r"\mapsto"]:
                 yield Let(names_of(sides[0]), sides[1], sides[2], ranges, described)
+            case [r"\sim"] if all(each.word in OF_CHANCE for each in described):
+                yield Drawn(names_of(sides[0]), sides[1], ranges)
             case ["=" | v.DEFINED]:
                 yield definition(tokens, ranges[0] if ranges else ())
             case [] if described:

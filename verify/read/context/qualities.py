@@ -36,10 +36,11 @@ OPERATORS = {
     "co coercive": "cocoercive",
     "non expansive": "nonexpansive",
 }
-KNOWN = (*CLASSES, *OPERATORS, *MATRICES, *SIGNS, "orthogonal", "unit")
+OF_CHANCE = ("random", "independent", "i.i.d", "iid")
+KNOWN = (*OF_CHANCE, *CLASSES, *OPERATORS, *MATRICES, *SIGNS, "orthogonal", "unit")
 SPELLINGS = "|".join(f"({words.replace(' ', '[ -]?')})" for words in KNOWN)
 WORD = re.compile(rf"(?<![A-Za-z\\])(?:{SPELLINGS})\b", re.IGNORECASE)
-FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vector)(?![^\s,.]))*")
+FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vectors?|variables?|mutually)(?![^\s,.]))*")
 
 
 class Described(NamedTuple):

@@ -12,6 +12,7 @@ from verify.read.context.entries import (
     Resolved,
 )
 from verify.read.context.lines import Assume, Describe
+from verify.read.context.qualities import OF_CHANCE
 from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import need_sizes
 from verify.read.elaborate.cursor import Cursor
@@ -31,7 +32,23 @@ from verify.read.syntax.tree import (
 )
 from verify.read.term_size import check_size
 from verify.read.tex.tokens import spell
-from verify.terms import ZERO, Every, ForAll, Implies, Prop, Rel, Sym, all_of, conjuncts, substitute
+from verify.terms import (
+    ZERO,
+    At,
+    Every,
+    Family,
+    ForAll,
+    Implies,
+    Independent,
+    Prop,
+    Rel,
+    Sample,
+    Sym,
+    Term,
+    all_of,
+    conjuncts,
+    substitute,
+)
 
 
 def assume(scope: Scope, line: Assume, origin: Origin) -> None:
@@ -76,11 +93,26 @@ def assume_qualities(scope: Scope, line: Describe, origin: Origin) -> None:
             else:
                 props = of_value(p.read(part), described)
                 found += [Hypothesis(_quantified(prop, [*p.notes.free_indices.values()], [])) for prop in props]
+        if words := {word for word, _ in described}.intersection(OF_CHANCE[1:]):
+            parts = [p.read(part) for part in items(line.subjects)]
+            found += map(Hypothesis, _independence(parts, [*p.notes.free_indices.values()], words != {"independent"}))
         guess = next(iter(p.notes.guesses), "")
         return Resolved(None, tuple(replace(each, guess=guess) for each in found))
 
     imply_constants(scope, described, origin)
     scope.add(Entry("assume", resolve, origin, tokens=line.subjects.tokens))
+
+
+def _independence(parts: list[Term], indices: list[Sym], identical: bool) -> list[Prop]:
+    """`X_i are independent` speaks of the members, and `X_i, Y are independent` of the family as a whole."""
+    whole = [u.family if isinstance(u, At) and u.index in indices else u for u in parts]
+    if any(index in each.free for each in whole for index in indices) or (identical and len(parts) > 1):
+        raise Unreadable("it is not clear which of these are independent; declare a family to be independent")
+    if len(parts) > 1:
+        return [Independent(tuple(whole))]
+    if not isinstance(whole[0], Family):
+        raise Unreadable("name two or more values that are independent")
+    return [Sample(whole[0], "identical" if identical else "any")]
 
 
 def _allow_earlier_members(scope: Scope, tree: Tree, origin: Origin) -> None:

@@ -58,6 +58,7 @@ from verify.terms import (
     Sym,
     Term,
     rel,
+    surely,
     variables,
     walk,
 )
@@ -99,13 +100,16 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
     used = _hypotheses(p, setting, [goal, *premises])
     props = [*(each.prop for _, each in used if not each.guess), *premises]
     props += ranges_of(notes.second_values, props)
-    claim = Claim(tuple(dict.fromkeys([*props, *differentiability(goal, props)])), goal)
+    stated = [each if each in premises else surely(each) for each in props]
+    claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props)])), goal)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [
         *_generality_doubts(goal, [each for _, each in used]),
         *_context_doubts(scope, entries, claim, used),
     ]
+    if not notes.paired.isdisjoint(notes.free_indices):
+        notes.guesses.append(r"\sum may run over both of its indices; give each its limits")
     notes.guesses += [*setting.wide_statement, *_index_guesses(goal, [*notes.free_indices.values()])]
     notes.guesses += [
         f"{name} stands both with and without its argument" for name in sorted(notes.bare & notes.applied)

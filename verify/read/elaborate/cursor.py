@@ -38,6 +38,7 @@ class Notes:
     derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
     if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles
+    paired: set[Key] = field(default_factory=set)  # the j of a sum over i ≠ j that was read as over both
     bare: set[str] = field(default_factory=set)  # the functions written without their arguments
     applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
     claimed: Link | None = None  # None in a context line

@@ -14,7 +14,7 @@ from verify.read.context.entries import (
     Resolved,
 )
 from verify.read.context.lines import Let, Optimum
-from verify.read.context.qualities import Described
+from verify.read.context.qualities import OF_CHANCE, Described
 from verify.read.context.scope import Scope
 from verify.read.context.steps import named
 from verify.read.elaborate.cursor import Cursor
@@ -47,16 +47,19 @@ from verify.terms import (
     Add,
     AnyFunction,
     Definition,
+    Distributed,
     Every,
     Family,
     ForAll,
     Function,
     Implies,
+    Independent,
     Kind,
     Minimizes,
     MinimizesOver,
     Prop,
     Region,
+    Sample,
     Sym,
     Term,
     applied,
@@ -67,7 +70,9 @@ from verify.terms import (
     section,
     substitute,
     term,
+    walk,
 )
+from verify.terms.expressions import Nature
 
 
 def imply(scope: Scope, name: Name, kind: Kind, origin: Origin) -> None:
@@ -104,11 +109,37 @@ def declare(scope: Scope, let: Let, origin: Origin) -> None:
         key = name.family_key(script) if script else name.key
         entry = Entry("let", partial(_resolve, scope, let, script), origin, name, key, space=let.space)
         entry.letter, entry.counts = "".join(indices), frozenset(size.key for size in sizes)
+        entry.is_random = _nature(let) == "random"
         scope.add(entry)
     for name in (*sizes, *lasts):
         imply(scope, name, "count", origin)
     _imply_ends(scope, *listed_ends(let.space), origin)
     imply_constants(scope, let.described, origin)
+    if any(word in OF_CHANCE[1:] for word, _ in let.described):
+        if not let.ranges and any(word in OF_CHANCE[2:] for word, _ in let.described):
+            raise Unreadable("only the members of a family can be declared i.i.d.")
+        declare_independence(scope, let.names, origin)
+
+
+def _nature(let: Let) -> Nature:
+    return "random" if any(word in OF_CHANCE for word, _ in let.described) else "fixed"
+
+
+def declare_independence(scope: Scope, names: list[Name], origin: Origin, *, unless_related: bool = False) -> None:
+    """Of the names on one line. Values whose laws share a random parameter are independent only given it."""
+    entries = [each for each in scope.added if each.origin is origin and each.name in names and each.role == "let"]
+
+    def resolve(_: Entry) -> Resolved:
+        found = [scope.find(each.key, each.name.font) for each in entries if each.key and each.name]
+        stated = [each.prop for entry in entries for each in getattr(entry.state, "hypotheses", ())]
+        parts = tuple(each for each in found if isinstance(each, Term | Family))
+        if unless_related and any(isinstance(each, Distributed) and each.law.is_random for each in walk(*stated)):
+            doubt = "values on one line are independent only given their parameters"
+            return Resolved(None, (Hypothesis(Independent(parts), guess=doubt),))
+        return Resolved(None, (Hypothesis(Independent(parts)),))
+
+    if len(entries) > 1:
+        scope.add(Entry("assume", resolve, origin, tokens=[token for name in names for token in name.head]))
 
 
 def _may_end_at_zero(span: Tokens) -> bool:
@@ -137,7 +168,7 @@ def _resolve(scope: Scope, let: Let, script: Script | None, entry: Entry) -> Res
     value: Term | None = member_of_sequence(scope, entry.name)
     if value is None or value.shape != space.shape:
         counted = space.kind != "real" and entry.key is not None and scope.counts[entry.key] > 0
-        value = Sym(label, space.shape, "count" if counted else space.kind)
+        value = Sym(label, space.shape, "count" if counted else space.kind, _nature(let))
     props = space.constraints(value) if isinstance(value, Sym) else space.membership(value)
     return Resolved(value, tuple(map(Hypothesis, props + of_value(value, let.described))), space.doubt)
 
@@ -212,16 +243,22 @@ def _is_counter(p: Cursor, key: Key) -> bool:
 
 def _family(p: Cursor, let: Let, space: Space, label: str) -> Resolved:
     (index, first, last), *others = (family_range(p, span) for span in let.ranges)
+    words = {word for word, _ in let.described}
+    if others and not words.isdisjoint(OF_CHANCE[1:]):
+        raise Unreadable("independent random values have one index")
     if others:
         if len(others) > 1 or space.shape != SCALAR or (first, others[0][1]) != (1, 1) or not last or not others[0][2]:
             raise Unreadable("a family with two indices must hold numbers, and both must run from 1")
-        table = Sym(label, (last, others[0][2]))
+        table = Sym(label, (last, others[0][2]), nature=_nature(let))
         return Resolved(table, tuple(map(Hypothesis, space.constraints(table))), space.doubt)
-    family = Family(label, space.shape, first, last)
+    family = Family(label, space.shape, first, last, _nature(let))
     index = fresh(index, family)
     member = family[index]
     each = space.membership(member) + of_value(member, let.described)
-    return Resolved(family, tuple(Hypothesis(for_each(index, first, last, prop)) for prop in each), space.doubt)
+    stated = [for_each(index, first, last, prop) for prop in each]
+    if not words.isdisjoint(OF_CHANCE[1:]):
+        stated.append(Sample(family, "any" if words.isdisjoint(OF_CHANCE[2:]) else "identical"))
+    return Resolved(family, tuple(map(Hypothesis, stated)), space.doubt)
 
 
 def for_each(index: Sym, first: int, last: Term | None, body: Prop) -> Prop:

@@ -13,9 +13,11 @@ from verify.read.elaborate import (
     algebra,
     calculus,
     environments,
+    expectations,
     folds,
     functions,
     indexing,
+    integrals,
     methods,
     relations,
     symbols,
@@ -188,6 +190,8 @@ class Elaborator(Cursor):
             return indicator
         if (step := methods.atom(self)) is not None:
             return step
+        if (found := expectations.of_chance(self) or integrals.of_analysis(self)) is not None:
+            return found
         if (derivative := calculus.leibniz(self)) is not None:
             return derivative
         match item := self.item():

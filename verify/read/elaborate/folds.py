@@ -28,9 +28,11 @@ from verify.terms import (
     Cases,
     Definition,
     Div,
+    Entry,
     Family,
     Fold,
     Function,
+    Identity,
     Num,
     Sym,
     Term,
@@ -82,6 +84,8 @@ def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None) -> Range |
 def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     op = FOLDS[operator.text]
     below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
+    if op == "sum" and below and not above and (pair := _new_pair(p, below.tokens)):
+        return _over_pairs(p, operator, pair)
     span = index_range(p, below.tokens, above) if below and below.tokens else Range(_implied_index(p, operator))
     declared = [p.find(Key(letter.text)) for letter in span.letters] if span else []
     if span is None or (op in ("min", "max") and not span.is_whole and not _are_whole(p, span, declared)):
@@ -95,7 +99,7 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
         old: new for old, new in zip(declared, indices, strict=True) if isinstance(old, Sym) and old.kind == "natural"
     }
     try:
-        body = _body(p, operator, {*indices, *renamed})
+        body = fold_body(p, operator, {*indices, *renamed})
     finally:
         p.bound = outer
     body = substitute(body, renamed)
@@ -116,6 +120,32 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
             body = Cases(((rel(index, "!=", span.excluded), body), (rel(index, "=", span.excluded), neutral)))
         body = Fold(op, index, first, last, body)
     return body
+
+
+def _new_pair(p: Cursor, below: Tokens) -> list[Token]:
+    """The letters of i ≠ j, if neither has a meaning yet."""
+    is_pair = len(below) == 3 and below[1].text == r"\ne" and below[0].text != below[2].text
+    return [*below[::2]] if is_pair and all(is_letter(t) and p.find(Key(t.text)) is None for t in below[::2]) else []
+
+
+def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
+    outer, (i, j) = p.bound, (Sym(letter.text, kind="integer") for letter in pair)
+    for letter, index in zip(pair, (i, j), strict=True):
+        p.bound = p.binding(Name([letter]), index)
+    try:
+        body = fold_body(p, operator, {i, j})
+    finally:
+        p.bound = outer
+    p.notes.paired |= {Key(letter.text) for letter in pair}
+    (first, last), other = (_limits(Range(pair), index, body, operator) for index in (i, j))
+    if (
+        (first, last) != other
+        or first is not ONE
+        or getattr(last, "kind", "count") != "count"
+        or not isinstance(last, Sym | Num)
+    ):
+        raise Unreadable(r"\sum may run over both of its indices; give each its limits", operator)
+    return Fold("sum", i, first, last, Fold("sum", j, first, last, (1 - Entry(Identity((last, last)), i, j)) * body))
 
 
 def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:
@@ -159,7 +189,7 @@ def _limits(span: Range, index: Sym, body: Term, operator: Token) -> tuple[Term,
     return first, last
 
 
-def _body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
+def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     """A sum reaches to the last term in which its index is free."""
     reach = _last_mention(p, {index.name for index in indices})
     if operator.text == r"\sum":

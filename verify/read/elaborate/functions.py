@@ -33,6 +33,7 @@ from verify.terms import (
     Fold,
     Func,
     Grad,
+    Is,
     Norm,
     Num,
     Sym,
@@ -178,9 +179,16 @@ def norm(p: Cursor, tree: Bars) -> Term:
         raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
     else:
         value = Det(operand)
-        if before != r"\log":
+        if before != r"\log" and not _is_declared_definite(p, operand):
             p.notes.by_convention(r"|A| was read as a determinant; write \det A or \|A\|_F")
     return p.scripted(value, tuple(script for script in scripts if script not in below[:1]))
+
+
+def _is_declared_definite(p: Cursor, matrix: Term) -> bool:
+    """Bars around a covariance are its determinant."""
+    entry = p.scope.declaring(matrix)
+    stated = p.scope.declared_with(entry) if entry else ()
+    return any(each.prop is Is(matrix, "positive definite") for each in stated)
 
 
 def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:

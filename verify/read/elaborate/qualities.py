@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.read.context.entries import Hypothesis
-from verify.read.context.qualities import CLASSES, MATRICES, OPERATORS, SIGNS, Described
+from verify.read.context.qualities import CLASSES, MATRICES, OF_CHANCE, OPERATORS, SIGNS, Described
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.terms import (
@@ -65,6 +65,9 @@ def of_value(value: Term, described: list[Described]) -> list[Prop]:
             found += [Rel(product, "=", Identity(value.shape)) for product in (value.T * value, value * value.T)]
         elif word == "unit":
             found.append(rel(Norm(value), "=", 1))
+        elif word in OF_CHANCE:
+            if not value.is_random:
+                raise Unreadable("say that a symbol is random where it is declared")
         else:
             raise Unreadable(f"only a function can be {word}")
     return found

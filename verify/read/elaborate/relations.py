@@ -8,6 +8,7 @@ from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import alike, mismatch
 from verify.read.elaborate.constants import up_to_a_constant
 from verify.read.elaborate.cursor import Cursor, Notes
+from verify.read.elaborate.laws import law_in
 from verify.read.elaborate.plus_minus import double_signs, with_each_sign
 from verify.read.elaborate.sets import read_set
 from verify.read.elaborate.unsupported import refusal
@@ -23,7 +24,7 @@ from verify.read.syntax.tree import (
     items,
 )
 from verify.read.tex.tokens import Token, find
-from verify.terms import ZERO, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts
+from verify.terms import ZERO, Distributed, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts
 
 
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
@@ -54,6 +55,8 @@ def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
 def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
     if not left.tokens or not right.tokens:
         raise Unreadable(f"a side of {sign.text} is missing", sign)
+    if sign.text == r"\sim" and (law := law_in(p, right)) and (subject := p.read(left)).is_random:
+        return Distributed(subject, law)
     if sign.text in v.COMPARISONS and (double_signs(left) or double_signs(right)):
         return with_each_sign(left, sign, right, p.notes, lambda one, other: link(p, one, sign, other))
     if (loosely := up_to_a_constant(p, left, sign, right)) is not None:

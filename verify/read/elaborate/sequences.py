@@ -103,6 +103,9 @@ def resolve_sequence(scope: Scope, rule: Rule, entry: Entry) -> Resolved:
     p = elaborator(scope)
     p.bound = p.binding(letter, counter)
     body = chosen(p, rule.body, family, counter) if rule.is_choice else fitted(p.read(rule.body), shape)
+    if body.is_random:  # so is the sequence
+        scope.suppose(entry, family := family.replace(nature="random"))
+        body = chosen(p, rule.body, family, counter) if rule.is_choice else fitted(p.read(rule.body), shape)
     if body.shape != shape:
         raise Unreadable(f"the recurrence turns {describe(shape)} into {describe(body.shape)}")
     for given in early.values():

@@ -34,8 +34,10 @@ from verify.terms import (
     Func,
     Function,
     Identity,
+    Joint,
     Pi,
     Region,
+    Space,
     Sym,
     Term,
 )
@@ -50,6 +52,8 @@ def symbol(p: Cursor) -> Term:
         raise Unreadable(
             rf"{found.name} is a set, and is checked only after \in or in a projection", found.name.head[0]
         )
+    if isinstance(meaning, Joint | Space):
+        raise undeclared(p, found.name)
     if isinstance(meaning, Function | Defined):
         return called(p, found)
     if isinstance(meaning, Term) and 1 not in meaning.shape and (entry := _raised_entry(p, found, meaning)) is not None:

@@ -10,10 +10,8 @@ from verify.read.syntax.parser import unexpected
 
 NOT_CHECKED = {
     "optimisation problems": "argmin argmax arg sup inf",
-    "integrals": "int iint iiint oint",
+    "contour integrals": "oint",
     "upper and lower limits": "limsup liminf",
-    "probabilities": "Pr",
-    "binomial coefficients": "binom",
     "operations on sets": "cup cap setminus bigcup bigcap uplus sqcup emptyset varnothing",
     "Kronecker and tensor products": "otimes bigotimes",
     "floors and ceilings": "lfloor lceil",
@@ -29,7 +27,7 @@ CAUSES = {
     r"\infty": "infinity is not a value",
 }
 STATISTICS = (r"\mathbb{E}", r"\mathbb{P}", r"\mathcal{O}", r"\mathrm{Var}", r"\mathrm{Cov}")
-OF_STATISTICS = "expectations, probabilities and orders of growth are not checked"
+OF_STATISTICS = "orders of growth, and expectations written in this way, are not checked"
 
 
 def refusal(tree: t.Tree) -> Unreadable:

@@ -31,6 +31,7 @@ class Segment(NamedTuple):
 
 RULES: dict[str, Callable[[Segment], t.Prop]] = {
     "differentiable": lambda s: t.TRUE,  # probes can't show that a derivative is missing
+    "continuous": lambda s: t.TRUE,
     "twice differentiable": lambda s: t.TRUE,
     "three times differentiable": lambda s: t.TRUE,
     "convex": lambda s: t.rel(s.between, "<=", s.chord),

@@ -11,6 +11,7 @@ from verify.claims.result import Shown
 from verify.kernel.evidence import Rejected, Samples, Witness
 from verify.kernel.exact import reals
 from verify.kernel.exact.grids import Grid
+from verify.kernel.proof.models import described
 from verify.kernel.proof.witness import check_witness
 from verify.terms.printing.latex import latex
 
@@ -22,7 +23,7 @@ def show(claim: t.Claim, witness: Witness) -> Shown:
     finding = check_witness(claim, witness)
     listed = {name.family for name, _ in witness.values if isinstance(name, t.At) and isinstance(name.index, t.Num)}
     stepped = {each.of for each in t.walk(claim) if isinstance(each, t.Step | t.Subgradient)}
-    values = []
+    values = described(witness.model, latex) if witness.model else []
     for name, value in sorted(witness.values, key=lambda pair: getattr(pair[0], "kind", "") != "count"):
         rest = isinstance(name, t.At) and isinstance(name.index, t.Sym) and name.family in listed
         values.append((r"\text{every other } " * rest + latex(name), latex(value)))

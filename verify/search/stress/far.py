@@ -15,6 +15,7 @@ from verify import terms as t
 from verify.kernel.algebra.rational import fraction
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.meaning.context import Context, gap
+from verify.kernel.proof.models import needs_a_model
 from verify.kernel.theory import opened
 from verify.search.budget import spend
 from verify.search.stress.confirm import attempt
@@ -34,6 +35,8 @@ HUGE = t.term(10) ** 400  # past every float
 
 def far_point(claim: t.Claim, check: Callable[[t.Claim, Witness], object]) -> Witness | None:
     """A point that `check` accepts. It raises `Rejected` at the others."""
+    if needs_a_model(claim):
+        return None
     problem = Problem(opened(claim))
     marks = _marks(problem.claim)
     for start in _starts(problem):

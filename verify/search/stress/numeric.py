@@ -15,7 +15,7 @@ import numpy as np
 
 from verify import terms as t
 from verify.search.budget import count
-from verify.search.stress import duals
+from verify.search.stress import duals, quadrature
 from verify.search.stress.duals import Array, Dual, Value, linear, plain, where
 from verify.search.stress.margins import margin
 
@@ -145,6 +145,10 @@ class Frame:
         match term:
             case t.Partial():
                 return value(_by_gradients(term))
+            case t.Integral():
+                return quadrature.integral(self, term)
+            case t.Special(name, operand):
+                return quadrature.special(name, value(operand))
             case t.Pi():
                 return scalar(np.pi)
             case t.Hadamard(left, right):

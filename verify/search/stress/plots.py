@@ -72,7 +72,7 @@ def witness_plot(claim: t.Claim, witness: Witness) -> Plot | None:
     functions = {
         f: given for f, given in witness.functions if isinstance(f, t.Function) and isinstance(given, t.Definition)
     }
-    if not isinstance(goal, t.Rel) or len(functions) < len(problem.classes):
+    if witness.model or not isinstance(goal, t.Rel) or len(functions) < len(problem.classes):
         return None
     # A witness may leave out what its own point does not need, hence the KeyError.
     with attempt(), suppress(Rejected, KeyError):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from math import inf
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected, Witness
+from verify.kernel.proof.models import needs_a_model
 from verify.kernel.theory import opened
 from verify.search.budget import Share, count, spend
 from verify.search.checks import checked_instance, checked_witness
@@ -19,6 +20,7 @@ from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.far import far_point
 from verify.search.stress.inputs import Layout
+from verify.search.stress.models import QUICK, in_some_model
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.refine import climbed, shrunk, ugliness
 
@@ -60,6 +62,9 @@ def find_witness(
     have no value or the sides may meet, to differences that floats can't see, and to a local search for narrow
     failures.
     """
+    if needs_a_model(claim):
+        search = partial(find_witness, seed=seed, thorough=thorough, work=work, prove=prove)
+        return in_some_model(claim, search) if thorough else in_some_model(claim, search, QUICK)
     if uses_methods(claim):  # its witnesses are tables, which the worst-case search makes
         return None
     plain = opened(claim)
@@ -90,6 +95,8 @@ def find_witness(
 
 def find_instance(claim: t.Claim, seed: int = 0, prove: Prover | None = None, most: float = inf) -> Witness | None:
     """A point at which the kernel confirms that all the hypotheses hold. Each unrelated group gets `most` steps."""
+    if needs_a_model(*claim.hypotheses):
+        return in_some_model(claim.replace(goal=t.FALSE), partial(find_instance, seed=seed, prove=prove, most=most))
     points = []
     for group in _unrelated(t.conjuncts(*claim.hypotheses)):
         point, steps = _meeting(group, abs(seed), prove, most)
@@ -97,7 +104,8 @@ def find_instance(claim: t.Claim, seed: int = 0, prove: Prover | None = None, mo
         if point is None:
             return None
         points.append(point)
-    joined = Witness(*(sum(parts, ()) for parts in zip(*(each.fields for each in (Witness(()), *points)), strict=True)))
+    values, functions, proofs = (sum((each.fields[k] for each in points), ()) for k in range(3))
+    joined = Witness(values, functions, proofs)
     try:
         checked_instance(claim, joined)
     except Rejected:

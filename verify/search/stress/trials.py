@@ -12,6 +12,7 @@ from verify import terms as t
 from verify.claims.options import Options
 from verify.claims.result import Plot
 from verify.kernel.evidence import Witness
+from verify.kernel.proof.models import needs_a_model
 from verify.kernel.theory import opened
 from verify.search.budget import steps_left, within
 from verify.search.checks import checked_witness
@@ -21,6 +22,7 @@ from verify.search.stress.construct import Constructor
 from verify.search.stress.inputs import Layout
 from verify.search.stress.margins import RELATIVE
 from verify.search.stress.methods import with_formulas
+from verify.search.stress.models import modelled
 from verify.search.stress.plots import run_plots
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.search import find_witness
@@ -79,10 +81,21 @@ def _drawn(seed: int) -> tuple[Structure, ...]:
     return tuple(drawn)
 
 
+def _in_a_model(claim: t.Claim, options: Options) -> Trials:
+    """The richest in which trials meet the hypotheses."""
+    for model, plain in modelled(claim, plainest_first=False):
+        trials = stress(plain, options)
+        if trials.count or trials.witness:
+            return replace(trials, witness=trials.witness and trials.witness.replace(model=model), plots=())
+    return Trials()
+
+
 def stress(claim: t.Claim, options: Options) -> Trials:
     """Runs `options.examples` trials that meet the hypotheses, or fewer if one fails or they are hard to meet."""
     if options.examples <= 0:
         return Trials()
+    if needs_a_model(claim):
+        return _in_a_model(claim, options)
     if uses_methods(claim):
         return _with_formulas(claim, options)
     problem, seed = Problem(opened(claim)), abs(options.seed)

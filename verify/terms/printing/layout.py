@@ -14,7 +14,8 @@ from verify.terms import methods as m
 from verify.terms import operators as o
 from verify.terms import statements as s
 from verify.terms.node import Node, fresh, nodes_in, substitute, walk
-from verify.terms.printing import methods
+from verify.terms.printing import methods, probability
+from verify.terms.probability import Joint
 
 N = TypeVar("N", bound=Node)
 
@@ -97,6 +98,8 @@ class Printer:
         return self.round(shown) if level < least or (followed and level == Level.OPERATOR) else shown
 
     def layout(self, term: e.Term, followed: bool) -> tuple[str, Level]:
+        if (shown := probability.of_term(self, term)) is not None:
+            return shown, Level.FACTOR
         match term:
             case e.Num(value) if value < 0:
                 return "-" + self.term(e.Num(-value)), Level.SIGNED
@@ -264,6 +267,8 @@ class Printer:
         return self.prop(prop) if simple or _finite_set(prop) else self.round(self.prop(prop))
 
     def prop(self, prop: e.Prop) -> str:
+        if (stated := probability.of_statement(self, prop)) is not None:
+            return stated
         if members := _finite_set(prop):
             return self.form("in", self.term(members[0]), self.notation.fence("{", self.listed(members[1:])))
         match _unshadowed(prop):
@@ -308,7 +313,9 @@ class Printer:
         definition = _unshadowed(definition)
         return self.form("defined", self.term(definition(*definition.params)), self.term(definition.body))
 
-    def declaration(self, variable: e.Sym | e.Family | e.Function | e.Region) -> str:
+    def declaration(self, variable: e.Sym | e.Family | e.Function | e.Region | Joint) -> str:
+        if isinstance(variable, Joint):
+            return probability.declaration(self, variable)
         if isinstance(variable, e.Region):
             return self.form("subset", self.show(variable), self.space(variable.element))
         if isinstance(variable, e.Sym):

@@ -28,6 +28,7 @@ from verify.terms import (
     Prop,
     Recurrence,
     Rel,
+    Surely,
     Term,
     Transpose,
     negation,
@@ -47,7 +48,7 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         return search.finish_evidently(search.have(goal, prop))
 
     match prop := goal.prop:
-        case And() | Implies() | Iff() | ForAll() | Every():
+        case And() | Implies() | Iff() | ForAll() | Every() | Surely():
             yield search.apply(goal, "split")
         case Or(parts):
             yield from map(by_way_of, parts)

@@ -1,0 +1,299 @@
+"""A witness against a claim about chance names a model, in which the claim becomes one about numbers.
+
+The outcomes are finitely many independent draws, each of which picks one of a few faces. A value of a named law is
+independent of these and of the others, and is averaged out in closed form. A density is a step function.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import product
+from operator import mul
+from typing import Any, TypeAlias
+
+from verify import terms as t
+from verify.kernel.evidence import Model, Rejected
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.steps import Steps
+from verify.kernel.theory import opened
+from verify.kernel.theory.probability import laws
+from verify.kernel.theory.probability.sources import for_each_member
+
+Outcome: TypeAlias = tuple[int, ...]
+MOST_OUTCOMES = 64
+OF_CHANCE = (t.Expectation, t.Average, t.Total, t.Density, t.Surely, t.Independent, t.Sample, t.Distributed)
+
+
+def needs_a_model(*nodes: t.Node) -> bool:
+    return any(isinstance(each, OF_CHANCE) for each in t.walk(*nodes))
+
+
+def drawn_variable(prop: t.Prop) -> tuple[Any, t.Law] | None:
+    """The symbol or the whole family to which a hypothesis gives a law."""
+    if isinstance(prop, t.Distributed):
+        return (prop.subject, prop.law) if isinstance(prop.subject, t.Sym) and prop.subject.is_random else None
+    for family in t.variables(prop) if isinstance(prop, t.Every | t.ForAll) else ():
+        body = for_each_member(prop, family) if isinstance(family, t.Family) and family.nature == "random" else None
+        if isinstance(body, t.Distributed) and body.subject is family[prop.fields[0]]:
+            return family, body.law
+    return None
+
+
+@lru_cache(maxsize=64)
+def in_model(claim: t.Claim, model: Model) -> t.Claim:
+    """What refutes the result, or meets its hypotheses, does the same for the claim."""
+    try:
+        return opened(_Translation(opened(claim), model).claim())
+    except (t.ShapeError, RecursionError) as error:
+        raise Rejected(f"the model does not fit the claim: {error}") from error
+
+
+class _Translation:
+    def __init__(self, claim: t.Claim, model: Model) -> None:
+        self.model, self.draws = model, dict(model.draws)
+        self.names = {getattr(each, "name", "") for each in t.walk(claim, model)}
+        self.added: list[t.Prop] = [t.rel(each, ">", 0) for each in model.weights]
+        self.added.append(t.rel(t.Add(model.weights), "=", 1))
+        if needs_a_model(model) or any(each.is_random for each in (*model.weights, model.width)):
+            raise Rejected("a model is made of numbers")
+        self.source = self._with_copies(self._with_formulas(claim))
+        self.hypotheses = t.conjuncts(*self.source.hypotheses)
+        count = 1 + max((k for used in self.draws.values() for k in used), default=0)
+        if min((k for used in self.draws.values() for k in used), default=0) < 0 or count > 8:
+            raise Rejected("the draws of a model are numbered from 0 to 7")
+        if len(model.weights) ** count > MOST_OUTCOMES:
+            raise Rejected("the model has too many outcomes")
+        self.outcomes: list[Outcome] = list(product(range(len(model.weights)), repeat=count))
+        self.steps = Steps(self.source, model.width, self._named, self.added)
+        self.done: dict[tuple[t.Node, Outcome], Any] = {}
+        self.made: dict[str, t.Node] = {}
+        self._find_laws()
+
+    def _with_formulas(self, claim: t.Claim) -> t.Claim:
+        for f, formula in self.model.formulas:
+            z = t.Sym("z", f.domain)
+            if formula.free or Context().missing(formula(z)) or formula(z).shape != f.codomain:
+                raise Rejected("a function of a model is a formula with a value everywhere")
+        return t.substitute(claim, dict(self.model.formulas))
+
+    def _with_copies(self, claim: t.Claim) -> t.Claim:
+        """One value of a named law is made from another."""
+        for copy, original in self.model.copies:
+            stated = {each.subject: each for each in t.conjuncts(*claim.hypotheses) if isinstance(each, t.Distributed)}
+            if copy is original or not stated.keys() >= {copy, original} or not copy.is_random:
+                raise Rejected("only a value of a named law is copied")
+            one, other = stated[original].law, stated[copy].law
+            if one.name != other.name or one.is_random or other.is_random or copy.kind != original.kind:
+                raise Rejected("a copy has a law of the same kind, with fixed parameters")
+            value: t.Term = original
+            needs = [*Context().domain.conditions(stated[copy])]
+            if one.name == "Normal" and copy.is_scalar:
+                (m, v), (mean, variance) = one.parameters, other.parameters
+                value = mean + t.Func("sqrt", variance / v) * (original - m)
+            else:
+                needs += [t.Rel(u, "=", v) for u, v in zip(one.parameters, other.parameters, strict=True)]
+            rest = [each for each in t.conjuncts(*claim.hypotheses) if each is not stated[copy]]
+            claim = t.substitute(t.Claim((*needs, *rest), claim.goal), {copy: value})
+        return claim
+
+    def _find_laws(self) -> None:
+        """Each value that no draw decides has one law, whose parameters depend on earlier such values alone."""
+        self.laws: dict[t.Node, t.Law] = {}
+        self.causes: dict[t.Node, set[object]] = {variable: set(used) for variable, used in self.draws.items()}
+        self.stated: list[t.Prop] = []
+        for prop in self.hypotheses:
+            if (found := drawn_variable(prop)) and found[0] not in self.causes:
+                variable, law = found
+                parents = [each for each in law.free if each.is_random]
+                if not self.laws.keys() >= {*parents} or (parents and isinstance(variable, t.Family)):
+                    raise Rejected("the parameters of a law are not all fixed or of earlier laws")
+                self.laws[variable], self.causes[variable] = (
+                    law,
+                    {variable}.union(*map(self.causes.__getitem__, parents)),
+                )
+                self.stated.append(prop)
+        for variable in self.source.free:
+            if variable.is_random and (variable not in self.causes or any(c.is_random for c in variable.children)):
+                raise Rejected(f"the model does not say what {variable.name} is")
+        roots: Any = tuple(each for each, law in self.laws.items() if not law.is_random)
+        samples = [t.Sample(each, "any") for each in roots if isinstance(each, t.Family)]
+        fixed = [each for each in self.hypotheses if not (each.is_random or needs_a_model(each))]
+        among = [h for h in self.hypotheses if isinstance(h, t.Independent) and self.draws.keys().isdisjoint(h.free)]
+        domain = Context().domain
+        needs = [each for prop in self.stated for each in domain.conditions(prop)]
+        self.needs = needs
+        known = [*fixed, *self.stated, t.Independent(roots), *samples, *among]
+        self.context = Context((*known, *[each for each in needs if not needs_a_model(each)]))
+
+    def claim(self) -> t.Claim:
+        here = self.outcomes[0]
+        wanted = [*self.needs, *[each for each in self.hypotheses if each not in self.stated]]
+        hypotheses = [self.at(each, here) for each in wanted]
+        if any(each.is_random for each in hypotheses):
+            raise Rejected("a hypothesis on a value of a named law is not evident")
+        goal = self._at_a_point(self.at(self.source.goal, here))
+        kept = dict.fromkeys(each for each in t.conjuncts(*self.added, *hypotheses))
+        return t.Claim(tuple(kept), goal)
+
+    def _at_a_point(self, goal: t.Prop) -> t.Prop:
+        """A continuous relation that fails strictly at one point of an open support fails with positive probability."""
+        if not goal.is_random:
+            return goal
+        jumps = any(isinstance(each, t.Cases | t.Function) for each in t.walk(goal))
+        if jumps or not isinstance(goal, t.Rel) or goal.op not in ("=", "<=", ">="):
+            raise Rejected("a statement about a value of a named law is not decided at one point")
+        points: dict[t.Node, t.Term] = {}
+        for variable in [each for each in t.variables(goal) if each.is_random]:
+            law = self.laws[variable]
+            if not isinstance(variable, t.Sym) or law.is_random or laws.record_of(law).is_discrete:
+                raise Rejected("a statement about a value of a named law is not decided at one point")
+            points[variable] = self._named(variable.replace(name=rf"{variable.name}(\omega)", nature="fixed"))
+            self.added += laws.support(points[variable], law)
+        if self.context.missing(goal):
+            raise Rejected("a statement about a value of a named law may have no value")
+        return t.substitute(goal, points)
+
+    def _named(self, variable: Any) -> Any:
+        if variable.name in self.names or self.made.setdefault(variable.name, variable) is not variable:
+            raise Rejected("the model needs a name that is taken")
+        return variable
+
+    def at(self, node: Any, outcome: Outcome) -> Any:
+        if (node, outcome) not in self.done:
+            self.done[node, outcome] = self._at(node, outcome)
+        return self.done[node, outcome]
+
+    def _at(self, node: Any, outcome: Outcome) -> Any:
+        match node:
+            case t.At(t.Family() as family, index) if self._is_sample(family):
+                k, (one, other) = self.at(index, outcome), self.draws[family]
+                first, second, rest = (self._copy(family, (face,))[k] for face in (outcome[one], outcome[other], 0))
+                guards = (t.rel(k, "=", family.first), t.rel(k, "=", family.first + 1), t.TRUE)
+                return t.Cases(tuple(zip(guards, (first, second, rest), strict=True)))
+            case t.Sym() | t.Family() if node in self.draws:
+                if self._is_sample(node):
+                    raise Rejected("a sample is used only by its members")
+                return self._copy(node, tuple(outcome[k] for k in self.draws[node]))
+            case t.Expectation():
+                return self._mean(node, outcome)
+            case t.Average():
+                return self._closed(node.map(lambda part: self.at(part, outcome)))
+            case t.Density() | t.Total():
+                return self.steps.written(node, lambda part: self.at(part, outcome))
+            case t.ForAll() if (finite := self.steps.by_cells(node)) is not None:
+                return self.at(finite, outcome)
+            case t.Assertion():
+                return self._asserted(node, outcome)
+        return node.map(lambda part: self.at(part, outcome))
+
+    def _is_sample(self, family: Any) -> bool:
+        """Its first two members have a draw each, and the others are constant."""
+        stated = any(isinstance(each, t.Sample) and each.family is family for each in self.hypotheses)
+        if stated and family in self.draws and not len(self.draws[family]) == len({*self.draws[family]}) == 2:
+            raise Rejected("a sample needs two draws")
+        return stated and family in self.draws
+
+    def _copy(self, variable: Any, faces: Outcome) -> Any:
+        if not variable.is_random:
+            raise Rejected("only a random value depends on a draw")
+        where = "".join(str(face + 1) + "," for face in faces)[:-1]
+        stem = variable.name if isinstance(variable, t.Sym) else f"{{{variable.name}}}"
+        name = rf"{stem}(\omega_{{{where}}})"
+        return self._named(variable.replace(name=name, nature="fixed"))
+
+    def _weight(self, outcome: Outcome) -> t.Term:
+        return reduce(mul, [self.model.weights[face] for face in outcome])
+
+    def _mean(self, mean: t.Expectation, outcome: Outcome) -> t.Term:
+        if not all(isinstance(each, t.Term) for each in mean.given):
+            raise Rejected("no model conditions on a whole family")
+        named = tuple(each for each in mean.given if not self.laws.keys().isdisjoint(each.free))
+        if any(not self.draws.keys().isdisjoint(each.free) for each in named):
+            raise Rejected("no model conditions on this")
+        given = [each for each in mean.given if each not in named]
+        weights, terms = [], []
+        for other in self.outcomes:
+            same = [t.Rel(self.at(each, other), "=", self.at(each, outcome)) for each in given]
+            weights.append(self._weight(other) * t.indicator(t.all_of(*same)) if same else self._weight(other))
+            value = self.at(mean.operand, other)
+            if value.is_random:
+                value = self._closed(t.Expectation(value, tuple(self.at(each, outcome) for each in named)))
+            terms.append(weights[-1] * value)
+        return t.Add(tuple(terms)) / t.Add(tuple(weights)) if given else t.Add(tuple(terms))
+
+    def _closed(self, mean: t.Term) -> t.Term:
+        """In closed form, with the conditions that are not evident."""
+        closed = self.context.algebra.matrix(mean).term
+        conditions = [each for each in self.context.domain.conditions(mean) if not isinstance(each, t.Converges)]
+        left = [each for each in conditions if not self.context.evident(each)]
+        if needs_a_model(closed, *left) or any(each.is_random for each in left):
+            raise Rejected("an expectation under a named law has no closed form")
+        return t.Cases(((t.all_of(*left), closed),)) if left else closed
+
+    def _asserted(self, prop: t.Assertion, outcome: Outcome) -> t.Prop:
+        match prop:
+            case t.Surely(statement):
+                parts = dict.fromkeys(self.at(statement, each) for each in self.outcomes)
+                return t.And(tuple(p for p in parts if not (p.is_random and self._is_evident(p))))
+            case t.Converges(t.Integral() as integral):
+                return t.Converges(self.at(integral, outcome))
+            case t.Converges(mean):
+                return t.Rel(self.at(mean, outcome), "=", self.at(mean, outcome))
+            case t.Independent(parts):
+                causes = [{c for each in part.free for c in self.causes.get(each, ())} for part in parts]
+                if sum(map(len, causes)) == len(set().union(*causes)):
+                    return t.And(tuple(self.at(each, outcome) for each in self.context.domain.conditions(prop)))
+            case t.Sample(t.Family() as family, kind) if prop in self.hypotheses and family in self.causes:
+                return t.TRUE if kind == "any" else self._identical(family)
+            case t.Distributed(subject, law) if laws.record_of(law).is_discrete and not law.is_random:
+                return self._listed([self.at(subject, each) for each in self.outcomes], self.at(law, outcome))
+        raise Rejected("the model does not show that a statement about laws holds")
+
+    def _is_evident(self, prop: t.Prop) -> bool:
+        if self.context.missing(prop) or not self.context.evident(prop):
+            raise Rejected("a statement about every value of a named law is not evident")
+        return True
+
+    def _identical(self, family: t.Family) -> t.Prop:
+        if family in self.laws:
+            if not self.laws[family].free <= self.source.free or any(
+                each.fields[0] in self.laws[family].free for each in self.stated if each.binder
+            ):
+                raise Rejected("the law of a member depends on its index")
+            return t.TRUE
+        faces = [self._copy(family, (face,)) for face in range(len(self.model.weights))]
+        if family.last is None:
+            k = t.fresh(t.Sym("k", kind="natural"), family)
+            return t.And(
+                tuple(t.ForAll(k, t.Rel(each[family.first + k], "=", faces[0][family.first])) for each in faces)
+            )
+        k = t.fresh(t.Sym("k", kind="integer"), family)
+        same = [
+            t.Every(k, t.term(family.first), family.last, t.Rel(each[k], "=", each[family.first])) for each in faces
+        ]
+        return t.And((*[t.rel(family.last, "<=", family.first + 1)] * (len(faces) > 1), *same))
+
+    def _listed(self, values: list[t.Term], law: t.Law) -> t.Prop:
+        """Each value that is taken has its right probability, which leaves none for any other."""
+        parts = laws.allowed(law)
+        for value in dict.fromkeys(values):
+            chances = (
+                self._weight(o) * t.indicator(t.Rel(u, "=", value)) for o, u in zip(self.outcomes, values, strict=True)
+            )
+            right = laws.record_of(law).density(value, *law.parameters)
+            parts += [*laws.support(value, law), t.Rel(t.Add(tuple(chances)), "=", right)]
+        if (whole := t.And(tuple(parts))).is_random:
+            raise Rejected("a value has two laws")
+        return whole
+
+
+def described(model: Model, show: Callable[[t.Node], str]) -> list[tuple[str, str]]:
+    """What a reader needs besides the values. A value of a named law is independent unless it is listed."""
+    outcomes = [t.Sym(rf"P(\omega_{{{face}}})") for face in range(1, len(model.weights) + 1)]
+    rows = [*zip(map(show, outcomes), map(show, model.weights), strict=True)] * bool(model.draws)
+    if len({k for _, used in model.draws for k in used}) > 1:
+        for variable, used in model.draws:
+            rows.append((show(t.Sym(rf"\mathrm{{draws}}({variable.name})")), ", ".join(str(k + 1) for k in used)))
+    rows += [tuple(show(t.Sym(rf"\mathrm{{standardised}}({each.name})")) for each in pair) for pair in model.copies]  # type: ignore[misc]
+    return rows + [(show(f(formula.params[0])), show(formula.body)) for f, formula in model.formulas]

@@ -1,0 +1,283 @@
+"""Integrals over intervals. The integrand has a value strictly between the limits, and the integral converges."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, NoReturn
+
+from gmpy2 import mpq
+
+from verify import terms as t
+from verify.kernel.algebra.functionals import linearly, unused_variable
+from verify.kernel.algebra.rational import NOTHING, Value, indices_in
+from verify.kernel.algebra.signs import ANY, NIL, Signs, of_sum
+from verify.kernel.evidence import Rejected
+from verify.kernel.exact import grids, reals
+from verify.kernel.exact.grids import Grid
+from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined
+from verify.kernel.theory.antiderivatives import closed_form
+from verify.kernel.theory.records import Binding, FunctionClass, fact, nothing, theory_of
+from verify.terms import Definition, Integral, Prop, Term, given, rel
+
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
+    from verify.kernel.meaning.domain import Domain
+    from verify.kernel.meaning.evaluate import Scope
+    from verify.kernel.meaning.normal import Algebra
+
+RUDIN = "Rudin, Real and Complex Analysis, chapters 1 and 7"
+JUMPLESS = (t.Sym, t.Num, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Transpose, t.Func, t.Norm, t.Extremum, t.Special)
+JUMPLESS_IN_PARTS = (t.Entry, t.Table, t.Fold, t.Trace, t.Det, t.Inverse, t.Hadamard)
+STRENGTHS: tuple[t.Relation, ...] = (">", ">=")
+PIECES = 128
+
+
+def _range(u: Integral, x: Term, op: t.Relation) -> list[Prop]:
+    if u.lower is None or u.upper is None:
+        return [rel(*pair) for pair in ((u.lower, op, x), (x, op, u.upper)) if None not in pair]
+    if isinstance(u.lower, t.Num) and isinstance(u.upper, t.Num):
+        low, high = sorted((u.lower.value, u.upper.value))
+        return [rel(low, op, x), rel(x, op, high)]
+    return [rel(t.Extremum("min", (u.lower, u.upper)), op, x), rel(x, op, t.Extremum("max", (u.lower, u.upper)))]
+
+
+def throughout(u: Integral, x: t.Sym, statement: Prop, op: t.Relation = "<=") -> Prop:
+    return t.ForAll(x, given(*_range(u, x, op), statement))
+
+
+def _inside(domain: Domain, u: Integral) -> list[Prop]:
+    x = t.fresh(u.variable, u)
+    ends = [each for end in (u.lower, u.upper) if end for each in domain.conditions(end)]
+    return ends + [throughout(u, x, each, "<") if x in each.free else each for each in domain.conditions(u.at(x))]
+
+
+def _signs(context: Context, u: Integral) -> list[tuple[int, t.Relation]]:
+    """Each (s, op) says that s x op 0 between the limits. Signs do not chain by themselves."""
+    ordered = u.lower is None or u.upper is None or context.evident(rel(u.lower, "<=", u.upper))
+    found: list[tuple[int, t.Relation]] = []
+    for side, ends in ((1, (u.lower, u.upper)), (-1, (u.upper, u.lower))):
+        for op in STRENGTHS:
+            if all(end is not None and context.evident(rel(side * end, op, 0)) for end in ends[: 2 - ordered]):
+                found.append((side, op))
+    return found
+
+
+def _with_signs_of_limits(context: Context, u: Integral) -> Context:
+    if context.is_learning or indices_in((u.lower, u.upper)):
+        return context
+    signs = [rel(side * end, op, 0) for side, op in _signs(context, u) for end in (u.lower, u.upper) if end]
+    return context.assume(*[each for each in signs if not context.evident(each)])
+
+
+def _entered(context: Context, u: Integral, op: t.Relation) -> tuple[Context, t.Sym]:
+    """A new variable, in the range."""
+    x = t.fresh(t.Sym("x"), u, *context.hypotheses)
+    if context.is_learning or indices_in((u.lower, u.upper)):
+        return context, x
+    signs = [rel(side * x, ">" if op == "<" else strength, 0) for side, strength in _signs(context, u)]
+    return context.assume(*_range(u, x, op), *signs), x
+
+
+def _is_continuous(node: t.Node, x: t.Sym) -> bool:
+    """In x, wherever it has a value."""
+    match node:
+        case _ if x not in node.free:
+            return True
+        case t.Pow(base, exponent) if x in base.free and x in exponent.free:  # 0^0 is a jump
+            return False
+        case t.Pow(base, exponent) if x in exponent.free:
+            return isinstance(base, t.Num) and base.value > 0 and _is_continuous(exponent, x)
+        case t.Fold(_, _, one, other) | t.Entry(_, one, other) if x in one.free | other.free:
+            return False
+    return isinstance(node, JUMPLESS + JUMPLESS_IN_PARTS) and all(_is_continuous(each, x) for each in node.children)
+
+
+def _has_values_at_the_ends(context: Context, u: Integral) -> bool:
+    inside, x = _entered(context, u, "<=")
+    return all(inside.evident(each) for each in context.domain.conditions(u.at(x)) if x in each.free)
+
+
+def _is_proper(context: Context, u: Integral) -> bool:
+    return bool(u.lower and u.upper) and _is_continuous(u.body, u.variable) and _has_values_at_the_ends(context, u)
+
+
+def _holds_an_unknown_function(u: Term, x: t.Sym) -> bool:
+    uses = (each for each in t.walk(u) if isinstance(each, t.Apply | t.Grad | t.Hess))
+    return any(isinstance(each.function, t.Function) and x in each.free for each in uses)
+
+
+def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
+    algebra.doubts += 1
+    context = _with_signs_of_limits(algebra.context, u)
+    lower, upper = (end and algebra.value(end).term for end in (u.lower, u.upper))
+    if lower is not None and lower is upper:
+        return NOTHING
+    u = u.replace(lower=lower, upper=upper)
+    inside, x = _entered(context, u, "<")
+
+    def of_monomial(monomial: Value) -> Value:
+        part = Integral(x, lower, upper, monomial.term)
+        if (closed := closed_form(inside, context, monomial.term, part)) is not None:
+            return context.algebra.value(closed)
+        if not (_holds_an_unknown_function(part.body, x) or _is_proper(context, part)):
+            raise Rejected("an integral is not shown to converge")
+        return _atom(algebra, part)
+
+    try:
+        may_be_empty = lower and upper and not context.evident(rel(lower, "!=", upper))
+        if may_be_empty and not _has_values_at_the_ends(context, u):  # what leaves the integral needs a value
+            raise Rejected("the interval may be empty")
+        body = inside.algebra.entry(u.at(x), i, j)
+        return linearly(inside.algebra, body, lambda part: x in part.term.free, of_monomial)
+    except Rejected:
+        if t.Converges(u) not in context.hypotheses and not _is_proper(context, u):
+            raise
+        return algebra.entry_of(algebra.ring.atom("opaque", (u,), lambda: u), u.shape, i, j)
+
+
+def _atom(algebra: Algebra, u: Integral) -> Value:
+    if u.lower and u.upper and algebra.value(u.upper).key < algebra.value(u.lower).key:
+        return -_atom(algebra, u.replace(lower=u.upper, upper=u.lower))
+    x = unused_variable(t.SCALAR, u)
+    body = algebra.value(u.at(x))
+    build = lambda: Integral(x, u.lower, u.upper, body.term)  # noqa: E731
+    return algebra.ring.atom("integral", (x, u.lower, u.upper, body), build, (x,)).value
+
+
+def _sign(context: Context, u: Integral) -> Signs:
+    if u.lower and u.upper and not context.evident(rel(u.lower, "<=", u.upper)):
+        return ANY
+    inside, x = _entered(context, u, "<")
+    signs = inside.sign(u.at(x))
+    return of_sum(signs, signs) | NIL
+
+
+def _not_differentiated(*_: object) -> NoReturn:
+    raise Rejected("a derivative is not moved inside an integral")
+
+
+def _written_out(scope: Scope, u: Integral) -> Integral:
+    """With numbers and formulas for its symbols and functions."""
+    values: dict[t.Node, t.Node] = {}
+    for each in u.free:
+        if isinstance(each, t.Sym):
+            grid = grids.each(reals.form, scope.value(each))
+            values[each] = grid[0][0] if grids.size_of(grid) == (1, 1) else t.Matrix(grid)
+        elif isinstance(formula := scope.point.functions.get(each), Definition):
+            values[each] = formula
+        else:
+            raise Undecided("an integrand is not known everywhere")
+    counts = {each: value for each, value in values.items() if getattr(each, "kind", "") == "count"}
+    try:
+        written = t.substitute(u, {each: t.substitute(value, counts) for each, value in values.items()})
+    except t.ShapeError as error:
+        raise Undecided("an integrand cannot be written out") from error
+    if written.free:
+        raise Undecided("an integrand cannot be written out")
+    return written
+
+
+def _value(scope: Scope, u: Integral) -> Grid:
+    """In closed form, or between the lower and the upper Riemann sum."""
+    with suppress(Rejected):
+        context, written = scope.point.effort.knowing(()), _written_out(scope, u)
+        scope.point.spend(20_000)
+        closed = context.algebra.matrix(written).term
+        if not any(isinstance(each, Integral) for each in t.walk(closed)) and not context.missing(written):
+            return scope.value(closed)
+    if u.lower is None or u.upper is None or not u.is_scalar:
+        raise Undecided("only an integral of numbers over a bounded interval is enclosed")
+    a, b, effort = scope.number(u.lower), scope.number(u.upper), scope.point.effort
+    if isinstance(a, Interval) or isinstance(b, Interval):
+        raise Undecided("the limits of an integral are not known exactly")
+    if a == b:
+        return ((mpq(0),),)
+    step = abs(b - a) / PIECES
+    nodes = [min(a, b) + k * step for k in range(PIECES + 1)]
+    _refuse_a_pole(scope, u, [*nodes, *[mpq(0)] * bool(a * b < 0)])
+    found: Real = mpq(0)
+    for low in nodes[:-1]:
+        piece = Interval(
+            (reals.bounds(low, effort.bits)[0], reals.bounds(low + step, effort.bits)[1]),
+            effort,
+            t.Pi,
+            size=reals.LONGEST_FORM + 1,
+        )
+        try:
+            found += scope.at(u.variable, piece).number(u.body)
+        except Undefined as error:
+            raise Undecided("an integrand has no value on a part of its range") from error
+    if isinstance(found, Interval) and not all(end.is_finite() for end in found.bounds):
+        raise Undecided("an integrand is not shown to be bounded")
+    return ((found * ((b - a) / PIECES),),)
+
+
+def _refuse_a_pole(scope: Scope, u: Integral, nodes: list[Real]) -> None:
+    """A rational function whose denominator has a root, and whose numerator has none there, is not integrable."""
+    algebra = scope.point.effort.knowing(()).algebra
+    try:
+        written = _written_out(scope, u)
+        x, body = written.variable, algebra.value(written.body)
+    except Rejected:
+        return
+    if [atom.term for atom in body.atoms] != [x]:
+        return
+    least = min(0, *[dict(monomial).get(body.atoms[0], 0) for monomial in body.top])
+    above = algebra.value(Value(body.top).term * x ** int(-least)).term
+    below = [x] * bool(least) + [p.term for p in body.bottom]
+    for node in nodes if below else ():
+        there = scope.at(x, node)
+        with suppress(Undecided):
+            if there.number(above) != 0 and grids.every(reals.compare(there.number(p), "!=") for p in below) is False:
+                raise Undefined("an integral across a pole")
+
+
+INTEGRAL = Binding(
+    name="Integral",
+    source=RUDIN,
+    inside=_inside,
+    conditions=lambda u: [t.Converges(u)],
+    entry=_entry,
+    sign=_sign,
+    derivative=_not_differentiated,
+    value=_value,
+)
+
+
+CONTINUOUS = FunctionClass(
+    name="continuous",
+    source=RUDIN,
+    takes_constant=False,
+    implies=nothing,
+    criteria=lambda member: [t.Has(member.function, each) for each in ("differentiable", "convex", "concave")],
+    definition=None,
+    bounds=None,
+)
+
+
+def _limits(u: Integral) -> tuple[Term, Term]:
+    if u.lower is None or u.upper is None:
+        raise Rejected("the interval must be bounded")
+    return u.lower, u.upper
+
+
+@fact("the fundamental theorem of calculus", RUDIN)
+def fundamental_theorem(u: Integral, primitive: Definition) -> Prop:
+    (a, b), x = _limits(u), t.fresh(t.Sym("x"), u, primitive)
+    return given(
+        throughout(u, x, t.Rel(t.Grad(primitive, x), "=", u.at(x))), t.Rel(u, "=", primitive(b) - primitive(a))
+    )
+
+
+@fact("the integral of what is nonnegative is nonnegative", RUDIN)
+def positive_integral(u: Integral) -> Prop:
+    x, forwards = t.fresh(t.Sym("x"), u), [rel(u.lower, "<=", u.upper)] if u.lower and u.upper else []
+    return given(*forwards, throughout(u, x, rel(u.at(x), ">=", 0), "<"), rel(u, ">=", 0))
+
+
+@fact("integrals over adjacent intervals add", RUDIN)
+def adjacent_intervals(u: Integral, middle: Term) -> Prop:
+    return t.Rel(u, "=", u.replace(upper=middle) + u.replace(lower=middle))
+
+
+THEORY = theory_of(globals())

@@ -1,0 +1,196 @@
+"""The normal form of an expectation: what is known leaves it, independent factors part, and named laws are averaged.
+
+It is worked out under the hypotheses that hold at every outcome. What a case split has learnt of one is never used.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from gmpy2 import mpq
+
+from verify import terms as t
+from verify.kernel.algebra.functionals import linearly, sign_alone, unused_variable
+from verify.kernel.algebra.rational import UNIT, Atom, Value, product
+from verify.kernel.evidence import Rejected
+from verify.kernel.theory.probability import growth
+from verify.kernel.theory.probability import sources as s
+from verify.kernel.theory.probability.events import with_indicators
+from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.moments import stated_value
+from verify.kernel.theory.probability.sources import Apart, Sources, sources
+
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
+    from verify.kernel.meaning.normal import Algebra
+
+MOST_GROUPS = 6
+
+
+def entry(algebra: Algebra, u: t.Expectation, i: t.Term, j: t.Term) -> Value:
+    algebra.doubts += 1
+    context = algebra.context.sure
+    return Mean(context, u.given).of(context.algebra.entry(u.operand, i, j))
+
+
+def _factors(monomial: Value) -> list[Value]:
+    above = [Value({(each,): mpq(1)}) for each in next(iter(monomial.top))]
+    return above + [Value(UNIT.top, {p: n}) for p, n in monomial.bottom.items()]
+
+
+def _sources(*parts: Value) -> Sources:
+    return frozenset().union(*[sources(atom.term) for part in parts for atom in part.atoms])
+
+
+def _is_conditional(atom: Atom) -> bool:
+    return atom.kind == "mean" and bool(atom.args[1])
+
+
+def _holds_a_conditional(value: Value) -> bool:
+    return any(isinstance(each, t.Expectation) and each.is_random for each in t.walk(value.term))
+
+
+class Mean:
+    """The expectation given some values."""
+
+    def __init__(self, context: Context, given: tuple[Any, ...], apart: Apart = frozenset()) -> None:
+        self.context, self.algebra, self.apart = context, context.algebra, apart
+        written = [self._written(each) for each in given]
+        self.given = tuple(sorted({each for each in written if each.is_random}, key=repr))
+        self.known = frozenset(each for each in self.given if sources(each) == {each})
+        self.behind: Sources = frozenset().union(*map(sources, self.given))
+
+    def _written(self, observed: Any) -> Any:
+        found = s.plain(self.context, observed)
+        return found or (self.algebra.matrix(observed).term if isinstance(observed, t.Term) else observed)
+
+    def of(self, value: Value) -> Value:
+        return linearly(
+            self.algebra, value, self._varies, self._of_monomial, lambda v: with_indicators(self.algebra, v)
+        )
+
+    def _varies(self, part: Atom | Value) -> bool:
+        if isinstance(part, Atom) and _is_conditional(part) and {*part.args[1]} <= {*self.given}:
+            return False
+        return part.term not in self.given and not s.covers(self.known, sources(part.term))
+
+    def _of_monomial(self, monomial: Value) -> Value:
+        if monomial == UNIT:
+            return UNIT
+        for rule in (self._by_tower, self._by_independence, self._by_coincidence, self._by_law):
+            if (found := rule(monomial)) is not None:
+                return found
+        return self._atom(monomial)
+
+    def _by_tower(self, monomial: Value) -> Value | None:
+        """𝔼[𝔼[u | G] v] = 𝔼[u v] for a function v of G, if no more than G is given."""
+        factors = _factors(monomial)
+        for atom in filter(_is_conditional, monomial.atoms):
+            finer = Mean(self.context, atom.args[1])
+            if atom.value not in factors or not all(self._is_known_to(finer, each) for each in self.given):
+                continue
+            rest = product(each for each in factors if each != atom.value)
+            if not _holds_a_conditional(rest) and not any(map(finer._varies, rest.atoms)):
+                return self.of(atom.args[0] * rest)
+        for atom in filter(_is_conditional, monomial.atoms):
+            finer = Mean(self.context, atom.args[1])
+            inside = [each for each in factors if any(map(finer._varies, each.atoms))]
+            if inside and all(self._is_known_to(finer, each) for each in self.given):
+                averaged = finer.of(product(inside)) * product(each for each in factors if each not in inside)
+                if not any(map(finer._varies, averaged.atoms)):
+                    return self.of(averaged)
+        return None
+
+    @staticmethod
+    def _is_known_to(finer: Mean, observed: t.Node) -> bool:
+        return observed in finer.given or s.covers(finer.known, sources(observed))
+
+    def _by_independence(self, monomial: Value) -> Value | None:
+        groups: dict[Sources, list[Value]] = {}
+        for factor in _factors(monomial):
+            groups.setdefault(_sources(factor), []).append(factor)
+        for size in range(1, len(groups) + bool(self.given)) if len(groups) <= MOST_GROUPS else (1,):
+            for chosen in combinations(groups, size):
+                others = [each for each in groups if each not in chosen]
+                if s.independent(self.context, frozenset().union(*chosen), self.behind.union(*others), self.apart):
+                    one, other = (product(f for each in side for f in groups[each]) for side in (chosen, others))
+                    return Mean(self.context, (), self.apart).of(one) * self.of(other)
+        return None
+
+    def _by_coincidence(self, monomial: Value) -> Value | None:
+        """Two members of a sample, at indices that may be equal or not."""
+        pair = s.undecided_pair(self.context, _sources(monomial), self.apart)
+        if pair is None or _holds_a_conditional(monomial) or any(len(_sources(f)) > 1 for f in _factors(monomial)):
+            return None
+        one, other = pair
+        family = s.whole(one)
+        if family.first != 1 or not (isinstance(family.last, t.Num) or getattr(family.last, "kind", "") == "count"):
+            return None
+        same = self.algebra.delta(one.index, other.index, t.Identity((family.last, family.last)).shape[0])
+        together = self.of(self.algebra.value(s.replaced(monomial.term, other, one)))
+        separate = Mean(self.context, self.given, self.apart | {frozenset(pair)}).of(monomial)
+        return same * together + (UNIT - same) * separate
+
+    def _by_law(self, monomial: Value) -> Value | None:
+        found = _sources(monomial)
+        for source in () if _holds_a_conditional(monomial) else s.in_order(found):
+            law = s.law_of(self.context, source)
+            if law is None or isinstance(source, t.Family) or source in self.behind:
+                continue
+            others, parents = (found - {source}) | self.behind, sources(law)
+            if not (
+                s.covers(parents, others)
+                if parents
+                else s.independent(self.context, found & {source}, others, self.apart)
+            ):
+                continue
+            if source in parents or s.whole(source) in found - {source}:
+                continue
+            x = unused_variable(source.shape, monomial.term, law)
+            body = s.replaced(monomial.term, source, x)
+            with suppress(Rejected):
+                averaged = self.algebra.value(t.Average(x, law, body))
+                if not any(isinstance(each, t.Average) and each.is_random for each in t.walk(averaged.term)):
+                    if (parents or others) and record_of(law).tails != "finite" and not self._is_tame(monomial):
+                        self.of(self.algebra.value(t.Average(x, law, body**2)))  # signs may have cancelled
+                    return self.of(averaged)
+        return None
+
+    def _is_tame(self, monomial: Value) -> bool:
+        laws = [each for each in t.walk(*self.context.hypotheses) if isinstance(each, t.Distributed)]
+
+        def drawn(variable: t.Node) -> int | None:
+            own = [each for each in laws if variable.is_random and self._may_follow(variable, each)]
+            endless = [each.law for each in own if record_of(each.law).tails != "finite" or _has_random_size(each.law)]
+            return max(map(growth.of_law, endless), default=None)
+
+        return growth.growth(self.context, monomial.term, drawn) < growth.UNKNOWN
+
+    def _may_follow(self, variable: t.Node, stated: t.Distributed) -> bool:
+        """An equation may have put other symbols in place of the subject."""
+        subject = stated.subject
+        if isinstance(subject, t.Sym):
+            return variable in subject.free | self.algebra.matrix(subject).term.free
+        return variable in subject.free
+
+    def _atom(self, monomial: Value) -> Value:
+        if not self._is_tame(monomial):
+            raise Rejected("an expectation under a named law is not shown to exist")
+        match s.in_order(_sources(monomial)):
+            case [t.At(t.Family() as family) as member] if (
+                s.is_sample(self.context, family, identical=True)
+                and not (self.given or _holds_a_conditional(monomial))
+                and member is not family[family.first]
+            ):
+                return self.of(self.algebra.value(s.replaced(monomial.term, member, family[family.first])))
+        given, ring = self.given, self.algebra.ring
+        signs = sign_alone(ring, monomial)
+        mean = ring.atom("mean", (monomial, given), lambda: t.Expectation(monomial.term, given), sign=lambda _: signs)
+        stated = stated_value(self.context, mean)
+        return mean.value if stated is None else self.algebra.value(stated)
+
+
+def _has_random_size(law: t.Law) -> bool:
+    return law.name != "Bernoulli" and law.parameters[0].is_random

@@ -1,0 +1,92 @@
+"""Which formulas in values of named laws have a mean: those that grow slowly enough for the tails.
+
+What holds an unknown function, or random values of no named law alone, is taken to be as good as bounded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from verify import terms as t
+from verify.kernel.theory.probability.laws import record_of
+
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
+
+# LIGHT is at most linear in values whose tails are light. TAME has every moment.
+BOUNDED, LIGHT, TAME, UNKNOWN = range(4)
+
+
+def of_law(law: t.Law) -> int:
+    if law.is_random:
+        return UNKNOWN
+    return {"finite": BOUNDED, "bounded": BOUNDED, "light": LIGHT, "exponential": TAME}[record_of(law).tails]
+
+
+def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]) -> int:
+    """`drawn` gives the growth of a symbol or family that has infinitely many values under a named law."""
+    done: dict[t.Node, int] = {}
+
+    def varies(node: t.Node) -> bool:
+        if isinstance(node, t.Expectation) and not node.given:
+            return any(drawn(each) is not None for each in node.free if not each.is_random)
+        return any(drawn(each) is not None for each in node.free)
+
+    def is_over(u: t.Term, bound: int) -> bool:
+        return u.is_scalar and context.evident(t.rel(u, ">=", bound))
+
+    def of(node: t.Node) -> int:
+        if node not in done:
+            done[node] = worked_out(node) if varies(node) else BOUNDED
+        return done[node]
+
+    def product(*parts: int) -> int:
+        return max(*parts, min(sum(parts), TAME))
+
+    def worked_out(node: t.Node) -> int:
+        match node:
+            case t.Sym() | t.Family():
+                return own if (own := drawn(node)) is not None else UNKNOWN
+            case t.Apply(t.Function()) | t.Grad(t.Function()) | t.Hess(t.Function()):
+                return BOUNDED
+            case t.At(t.Family() as family, index) if not varies(index):
+                return of(family)
+            case t.Neg(u) | t.Transpose(u) | t.Norm(u) | t.Trace(u) | t.Entry(u) | t.Table(_, _, u) | t.Expectation(u):
+                return of(u)
+            case t.Fold("sum" | "min" | "max", _, first, last, u) if not (varies(first) or varies(last)):
+                return of(u)
+            case t.Add(terms) | t.Extremum(_, terms):
+                return max(map(of, terms))
+            case t.Cases(branches) if not any(context.domain.conditions(u) for _, u in branches if varies(u)):
+                return max(of(u) for _, u in branches)
+            case t.Mul(u, v) | t.Hadamard(u, v):
+                return product(of(u), of(v))
+            case t.Div(u, v) if not varies(v) or is_over(v, 1):
+                return of(u)
+            case t.Pow(u, t.Num(n)) if n >= 0:
+                return product(of(u), of(u))
+            case t.Func("sin" | "cos" | "tanh", _):
+                return BOUNDED
+            case t.Func("exp", u) if is_over(-u, 0):
+                return BOUNDED
+            case t.Func("exp" | "sinh" | "cosh", u):
+                return {BOUNDED: BOUNDED, LIGHT: TAME}.get(of(u), UNKNOWN)
+            case t.Func(name, u) if name == "sqrt" or (name == "log" and is_over(u, 1)):
+                return of(u)
+        return UNKNOWN
+
+    return of(term)
+
+
+def takes_existence(claim: t.Claim) -> bool:
+    """Whether a mean or an integral in it is of something that has no formula."""
+    nodes = list(t.walk(claim))
+    named = frozenset().union(*[each.subject.free for each in nodes if isinstance(each, t.Distributed)])
+    for node in nodes:
+        if isinstance(node, t.Total) and node.space.measure == "length":
+            return True
+        inside = node.free - named if isinstance(node, t.Expectation | t.Average | t.Integral) else ()
+        if any(each.is_random or isinstance(each, t.Function) for each in inside):
+            return True
+    return False

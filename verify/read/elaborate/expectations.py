@@ -1,0 +1,240 @@
+"""𝔼, Var, Cov and probabilities, however they are spelt."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verify import terms as t
+from verify.read import vocabulary as v
+from verify.read.context.entries import Resolved
+from verify.read.elaborate import densities, laws
+from verify.read.elaborate.algebra import product
+from verify.read.elaborate.cursor import Cursor, Factor
+from verify.read.elaborate.indexing import lookup
+from verify.read.errors import Unreadable
+from verify.read.syntax import tree as s
+from verify.read.syntax.names import as_name, names_of
+from verify.read.syntax.spine import spine
+from verify.read.tex.tokens import find, is_sum, texts
+
+WORDS = {
+    "mean": "E",
+    "variance": "Var var V",
+    "covariance": "Cov cov",
+    "correlation": "Corr corr",
+    "probability": "P Pr Prob",
+    "divergence": "KL",
+    "entropy": "H",
+    "information": "I",
+}
+ROLES = {word: role for role, words in WORDS.items() for word in words.split()}
+COMPLEMENTS = ("^c", "^C", r"^\complement", "'")
+Given = tuple[t.Term, ...]
+
+
+def role_ahead(p: Cursor) -> tuple[str, int]:
+    """Which operator is spelt here, and with how many items. A name that is declared keeps its meaning."""
+    script = p.item(1)
+    if isinstance(script, s.Script) and laws.FONT.sub("", script.label) == "_KL" and isinstance(p.item(2), s.Group):
+        return "divergence", 2
+    for count in range(min(laws.word_ahead(p)[1], 4), 0, -1) if p.peek() != r"\Pr" else (1,):
+        spelled = "".join(texts(p.written(p.place, p.place + count)))
+        role = ROLES.get(word := laws.FONT.sub("", spelled), "")
+        is_marked = spelled in (r"\mathbb{E}", r"\Pr") or (word == "E" and bool(p.here.font))
+        after = next((k for k in range(count, count + 3) if not isinstance(p.item(k), s.Script)), count)
+        is_called = isinstance(group := p.item(after), s.Group) and group.start.text != "{"
+        if role == "information":
+            is_called = isinstance(group, s.Group) and find(group.inside.tokens, {";"}) is not None
+        if role and (is_marked or is_called or word == "E") and (lookup(p) is None or (count > 1 and is_called)):
+            return role, count
+    return "", 0
+
+
+def of_chance(p: Cursor) -> t.Term | None:
+    if isinstance(item := p.item(), s.Group) and p.peek() == r"\langle" and len(s.items(item.inside)) == 1:
+        return _about_something_random(p, t.Expectation(*_conditioned(p, p.bracketed())))
+    if not isinstance(item, s.Letter | s.Operator | s.Command):
+        return None
+    if found := densities.conditional(p):
+        if not isinstance(p.item(-1), s.Group):
+            raise Unreadable(f"the density {found.joint.name} needs its arguments", item.start)
+        return found.value
+    if (density := laws.at_a_value(p)) is not None:
+        return density
+    role, count = role_ahead(p)
+    if not role or (p.peek() == "E" and not isinstance(p.item(1), s.Letter | s.Group | s.Bars | s.Script)):
+        return None
+    p.place += count
+    scripts = p.scripts()
+    below = next((each.body for each in scripts if each.mark.text == "_"), None)
+    above = tuple(each for each in scripts if each.mark.text != "_")
+    if any(each.label != "^2" for each in above) or (below and role in ("divergence", "information")):
+        raise Unreadable(f"cannot read the scripts on this {role}", item.start)
+    return p.scripted(_operator(p, role, below), above)
+
+
+def _operator(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
+    if role in ("mean", "variance", "covariance", "correlation", "probability"):
+        return _moment(p, role, below)
+    group = p.take()
+    if not isinstance(group, s.Group) or below:
+        raise Unreadable(f"cannot read this {role}", group.start)
+    if role == "information" and isinstance(group.inside, s.Listed) and len(group.inside.parts) == 2:
+        return densities.information(p, group.inside)
+    return densities.divergence(p, group) if role == "divergence" else densities.entropy(p, group.inside)
+
+
+def _moment(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
+    outer = p.bound
+    try:
+        under = _under(p, below) if below else None
+        if role == "probability":
+            return _probability(p, under)
+        operands, given = _operands(p, role)
+    finally:
+        p.bound = outer
+
+    def mean(u: t.Term) -> t.Term:
+        return under(u, given) if under else t.Expectation(u, given)
+
+    def covariance(u: t.Term, w: t.Term) -> t.Term:
+        return mean((u - mean(u)) * (w - mean(w)).T) if under else t.covariance(u, w, given)
+
+    if len(operands) not in {"covariance": (1, 2), "correlation": (2,)}.get(role, (1,)):
+        raise Unreadable(f"cannot read the arguments of this {role}", p.here)
+    u, w = operands[0], operands[-1]
+    if role == "correlation":
+        return covariance(u, w) / t.Func("sqrt", covariance(u, u) * covariance(w, w))
+    found = mean(u) if role == "mean" else covariance(u, w)
+    return _about_something_random(p, found) if not under and not any(map(_has_chance, operands)) else found
+
+
+def _has_chance(u: t.Node) -> bool:
+    return any(each.is_random for each in u.free)
+
+
+def _about_something_random(p: Cursor, mean: t.Term) -> t.Term:
+    """Where nothing is declared random, an expectation is of something that the context lines fail to say."""
+    if mean.free and not _has_chance(mean) and not any(e.is_random for e in p.scope.added):
+        raise Unreadable("nothing under this expectation is declared random; add `be random`", p.here)
+    return mean
+
+
+def _conditioned(p: Cursor, inside: s.Tree) -> tuple[t.Term, Given]:
+    (u, *others), given = _listed(p, inside)
+    if others:
+        raise Unreadable("an expectation has one argument", inside.start)
+    return u, given
+
+
+def _listed(p: Cursor, inside: s.Tree) -> tuple[list[t.Term], Given]:
+    first, *rest = s.items(inside, ("|",))
+    if rest[1:] or any(find(each.tokens, v.RELATIONS) is not None for each in rest):
+        raise Unreadable(
+            "an expectation is checked given random values, as in E[X | Y], and not given events", inside.start
+        )
+    given = tuple(p.read(part) for each in rest for part in s.items(each))
+    return [p.read(part) for part in s.items(first)], given
+
+
+def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given]:
+    group = p.item()
+    if isinstance(group, s.Group):
+        goes_on = p.peek(1) in ("^", "(") and p.peek() == "(" and role == "mean" and is_sum(group.inside.tokens)
+        if not goes_on:
+            if p.peek(1) == "^" and role == "mean" and is_sum(group.inside.tokens):
+                p.notes.by_convention("a power after the brackets of an expectation was read as outside it")
+            return _listed(p, p.bracketed())
+        p.notes.by_convention("what follows the round brackets of an expectation was read as inside it")
+    factors = [Factor("", p.factor(), p.here)]
+    while role == "mean" and p.starts_factor() and not role_ahead(p)[0]:
+        factors.append(Factor("", p.factor(), p.here))
+    if p.peek() in v.PRODUCTS:
+        ahead = p.over(p.items[p.place + 1 :])
+        if ahead.factor().is_random:
+            raise Unreadable("it is not clear how far this expectation reaches; add brackets", p.here)
+    return [product(factors, p.notes)], ()
+
+
+def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
+    """What a subscript says to average over. It binds the variables that it names."""
+    drawn, law = below.sides if isinstance(below, s.Related) and texts(below.signs) == [r"\sim"] else (None, below)
+    if found := densities.whole_conditional(p, law):
+        if drawn is not None:
+            spaces = [
+                densities.space_of(p, name) for name in names_of(drawn.inside if isinstance(drawn, s.Group) else drawn)
+            ]
+            if not found.of.keys() >= {*spaces}:
+                raise Unreadable("this is not a density of the variable that is drawn from it", below.start)
+            found = found._replace(of={space: x for space, x in found.of.items() if space in spaces})
+        chosen = found
+        return _unconditional(below, chosen.summed)
+    if drawn is not None and (name := as_name(drawn)) and (named := laws.law_in(p, law)):
+        x = t.Sym(str(name), named.shape)
+        p.bound = p.binding(name, x)
+        return _unconditional(below, lambda u: t.Average(x, named, u))
+    averaged = frozenset().union(*[p.read(part).free for part in s.items(drawn or law)])
+    if not any(each.is_random for each in averaged):
+        raise Unreadable("the subscript of an expectation is a declared density, a law or a random value", below.start)
+
+    def mean(u: t.Term, given: Given) -> t.Term:
+        if others := [each for each in t.variables(u) if each.is_random and each not in averaged and u.is_random]:
+            p.notes.guesses.append(
+                f"it is not clear whether {others[0].name} is averaged; write E[... | {others[0].name}]"
+            )
+        return t.Expectation(u, given)
+
+    return mean
+
+
+def _unconditional(below: s.Tree, mean: Callable[[t.Term], t.Term]) -> Callable[[t.Term, Given], t.Term]:
+    def checked(u: t.Term, given: Given) -> t.Term:
+        if given:
+            raise Unreadable("write the condition in the density of the subscript", below.start)
+        return mean(u)
+
+    return checked
+
+
+def _probability(p: Cursor, under: Callable[[t.Term, Given], t.Term] | None) -> t.Term:
+    def chance(prop: t.Prop) -> t.Term:
+        if not under and not _has_chance(prop):
+            raise Unreadable("nothing in this event is declared random; add `be random`", inside.start)
+        return under(t.indicator(prop), ()) if under else t.chance(prop)
+
+    inside = p.bracketed()
+    first, *rest = (event(p, each) for each in s.items(inside, ("|",)))
+    if rest[1:]:
+        raise Unreadable("a probability has at most one bar", inside.start)
+    return chance(t.And((first, *rest))) / chance(rest[0]) if rest else chance(first)
+
+
+def occurs(name: t.Term) -> t.Prop:
+    return t.rel(name, "=", 1)
+
+
+def as_an_event(name: t.Term) -> t.Prop:
+    return t.Or((t.rel(name, "=", 0), occurs(name)))
+
+
+def event(p: Cursor, tree: s.Tree) -> t.Prop:
+    match tree:
+        case s.Sum(parts, signs) if {*texts(signs)} == {r"\cup"}:
+            return t.Or(tuple(event(p, each) for each in parts))
+        case s.Sum((one, other), signs) if texts(signs) == [r"\setminus"]:
+            return t.And((event(p, one), t.Not(event(p, other))))
+        case s.Product(parts, signs) if {sign and sign.text for sign in signs} <= {r"\cap", None}:
+            return t.And(tuple(event(p, each) for each in parts))
+        case s.Listed(parts, signs) if {*texts(signs)} == {","} and find(tree.tokens, v.RELATIONS) is None:
+            return t.And(tuple(event(p, each) for each in parts))
+        case s.Group(inside):
+            return event(p, inside)
+        case s.Scripted(base, (*scripts, last)) if last.label in COMPLEMENTS:
+            return t.Not(event(p, s.Scripted(base, tuple(scripts), tokens=base.tokens) if scripts else base))
+        case s.Related() | s.Listed():
+            return p.condition(tree)
+    name = p.read_all(spine(tree))
+    entry = p.scope.declaring(name)
+    if entry and isinstance(entry.state, Resolved) and any(h.prop is as_an_event(name) for h in entry.state.hypotheses):
+        return occurs(name)
+    raise Unreadable("an event is a relation, or is declared by `let A be an event`", tree.start)

@@ -1,0 +1,121 @@
+"""Named laws as authors write them, alone or at a value."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from operator import ge, gt, le, lt
+
+from verify import terms as t
+from verify.kernel.theory.probability import laws
+from verify.read import vocabulary as v
+from verify.read.elaborate.algebra import fitted
+from verify.read.elaborate.cursor import Cursor
+from verify.read.errors import Unreadable
+from verify.read.shapes.solver import is_unknown
+from verify.read.syntax.spine import spine
+from verify.read.syntax.tree import Group, Letter, Listed, Tree, items
+from verify.read.tex.tokens import texts
+from verify.terms.printing.text import text
+
+SPELLINGS = {
+    "Normal": "N Normal Gaussian",
+    "Bernoulli": "Bernoulli Bern Ber",
+    "Binomial": "Binomial Binom Bin",
+    "Poisson": "Poisson Pois Poi",
+    "Exponential": "Exponential Expon Exp",
+    "Uniform": "Uniform Unif U",
+    "Beta": "Beta",
+    "Gamma": "Gamma Gam Ga",
+    "Laplace": "Laplace Lap",
+}
+NAMES = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings.split()}
+FONT = re.compile(r"\\math[a-z]+|[\\{}\s]")
+ORDERS = {"<": lt, "<=": le, ">": gt, ">=": ge}
+
+
+def word_ahead(p: Cursor) -> tuple[str, int]:
+    """What the letters here spell, whatever their font, and how many they are."""
+    count = 0
+    while isinstance(p.item(count), Letter):
+        count += 1
+    return FONT.sub("", "".join(texts(p.written(p.place, p.place + count)))), count
+
+
+def law_in(p: Cursor, tree: Tree) -> t.Law | None:
+    """The whole tree as a law, if it has the name of one."""
+    row = p.over(spine(tree))
+    word, count = word_ahead(row)
+    if word not in NAMES or len(row.items) != count + 1 or not isinstance(group := row.item(count), Group):
+        return None
+    return _law(p, NAMES[word], items(group.inside), tree)
+
+
+def required_law(p: Cursor, tree: Tree) -> t.Law:
+    if (law := law_in(p, tree)) is None:
+        word = word_ahead(p.over(spine(tree)))[0]
+        raise Unreadable(
+            f"the law {word or tree.start.text} is not known; write one of {', '.join(SPELLINGS)}", tree.start
+        )
+    return law
+
+
+def at_a_value(p: Cursor) -> t.Term | None:
+    """N(x | μ, σ²) or N(x; μ, σ²): the density."""
+    for count in range(1, word_ahead(p)[1] + 1):
+        word = FONT.sub("", "".join(texts(p.written(p.place, p.place + count))))
+        group = p.item(count)
+        inside = group.inside if isinstance(group, Group) else None
+        if word in NAMES and isinstance(inside, Listed) and texts(inside.signs) in (["|"], [";"]):
+            p.place += count + 1
+            value = p.read(inside.parts[0])
+            law = _law(p, NAMES[word], items(inside.parts[1]), inside, value.shape)
+            return laws.density(fitted(value, law.shape), law)
+    return None
+
+
+def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape | None = None) -> t.Law:
+    if name == "Uniform" and len(written) == 1 and isinstance(written[0], Group):
+        members = items(written[0].inside)
+        if written[0].start.text != r"\{":
+            return _law(p, name, members, whole)
+        written = members
+    if name == "Uniform" and v.DOTS in texts(whole.tokens):
+        if [texts(each.tokens) for each in written[:-1]] not in ([["1"], [v.DOTS]], [["1"], ["2"], [v.DOTS]]):
+            raise Unreadable(r"a uniform law on a finite set is read only on \{1, \dots, N\}", whole.start)
+        name, written = "UniformIndex", written[-1:]
+    wanted = laws.LAWS[name].parameters
+    if len(written) != len(wanted):
+        raise Unreadable(f"the law {name} takes its {' and its '.join(wanted)}", whole.start)
+    parameters = [p.read(each) for each in written]
+    if name == "Normal":
+        parameters = _of_one_size(p, parameters[0], parameters[1], shape)
+    if name in ("Exponential", "Gamma"):
+        p.notes.warnings.append(f"the last parameter of {name} was read as a rate")
+    law = t.Law(name, tuple(parameters))
+    for each in [bound for bound in laws.allowed(law) if isinstance(bound, t.Rel)]:
+        left, right = _number(each.left), _number(each.right)
+        if left is not None and right is not None and not ORDERS[each.op](left, right):
+            role = wanted[parameters.index(each.left)]
+            raise Unreadable(f"the {role} of {name} is out of range: {text(each)} fails", whole.start)
+    return law
+
+
+def _of_one_size(p: Cursor, mean: t.Term, spread: t.Term, shape: t.Shape | None) -> list[t.Term]:
+    """0 and I take the size of the other, or of the value, or of the vectors at hand."""
+    sizes = [u.shape[0] for u in (spread, mean) if u is not t.ZERO] + ([shape[0]] if shape else [])
+    size = next((each for each in sizes if not any(map(is_unknown, t.term(each).free))), None) or p.scope.usual_size()
+    if size is None:
+        raise Unreadable("the size of this normal law is not known; write I_n for its covariance")
+    return [fitted(mean, (size, 1)), fitted(spread, (size, size))]
+
+
+def _number(u: t.Term) -> Fraction | None:
+    match u:
+        case t.Num(value):
+            return value
+        case t.Neg(t.Num(value)):
+            return -value
+        case t.Div(t.Num(top), t.Num(bottom)) if bottom:
+            return top / bottom
+    return None

@@ -1,0 +1,110 @@
+"""Integrals that the normal form leaves: by a primitive, which the kernel differentiates, or by their integrands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
+
+from verify import terms as t
+from verify.kernel.algebra.signs import NIL
+from verify.kernel.evidence import Fact, Proof
+from verify.kernel.proof.combination import margin
+from verify.kernel.proof.rules import Goal
+from verify.search.budget import spend
+from verify.search.prove.search import Search, Trail
+from verify.search.prove.tactics.means import finished, outermost
+
+LONGEST_INTEGRAND = 30  # nodes
+FUNCTIONS = ("exp", "log", "sin", "cos", "sinh", "cosh", "tanh")
+
+
+def by_primitives(search: Search, goal: Goal) -> Proof | None:
+    integrals = [each for each in outermost(t.Integral, goal.prop) if each.lower and each.upper]
+    trail, helper = Trail(goal), search.easier(by_primitives, by_integrands)
+    for one, other in permutations(integrals, 2):
+        if one.lower is other.lower and one.upper is not other.upper and one.at(one.upper) is other.at(one.upper):
+            trail = helper.use(trail, Fact("adjacent intervals", (one, other.upper))) or trail
+    for integral in integrals:
+        for body in _primitives(integral):
+            primitive = t.Definition("", (integral.variable,), body)
+            if longer := helper.use(trail, Fact("fundamental theorem", (integral, primitive))):
+                trail = longer
+                break
+    return search.without(by_primitives).finish(trail) if trail.steps else None
+
+
+def by_integrands(search: Search, goal: Goal) -> Proof | None:
+    """Compare the integrands, with the rest of the margin spread evenly over the interval."""
+    gap, wanted = margin(goal.prop)
+    integrals = outermost(t.Integral, gap)
+    if wanted == NIL or len({(each.lower, each.upper) for each in integrals}) != 1 or not integrals[0].is_scalar:
+        return None
+    first = integrals[0]
+    if first.lower is None or first.upper is None:
+        return None
+    x, length = t.fresh(first.variable, gap), first.upper - first.lower
+
+    def spread(node: Any) -> Any:
+        return length * node.at(x) if node in integrals else node.map(spread)
+
+    whole = t.Integral(x, first.lower, first.upper, spread(gap) / length)
+    return finished(search, search.without(by_integrands).use(goal, Fact("positive integral", (whole,))))
+
+
+def _primitives(integral: t.Integral) -> Iterator[t.Term]:
+    x = integral.variable
+    for part in t.walk(integral.body):
+        if isinstance(part, t.Grad | t.Hess) and x in part.at.free:
+            found = part.function(part.at) if isinstance(part, t.Grad) else t.Grad(part.function, part.at)
+            if found.shape == integral.shape:
+                yield found
+    if len(list(t.walk(integral.body))) <= LONGEST_INTEGRAND:
+        spend(5_000)
+        with suppress(NotImplementedError):
+            yield _by_sympy(integral.body, x)
+
+
+def _by_sympy(body: t.Term, x: t.Sym) -> t.Term:
+    """Raises `NotImplementedError` for what it cannot write."""
+    symbols: dict[t.Term, Any] = {}
+
+    def written(u: t.Term) -> Any:
+        import sympy
+
+        match u:
+            case t.Num(value):
+                return sympy.Rational(value.numerator, value.denominator)
+            case _ if u.is_scalar and (u is x or x not in u.free):
+                return symbols.setdefault(u, sympy.Symbol(f"s{len(symbols)}", positive=True))
+            case t.Add(terms):
+                return sum(map(written, terms))
+            case t.Neg(a):
+                return -written(a)
+            case t.Mul(a, b):
+                return written(a) * written(b)
+            case t.Div(a, b):
+                return written(a) / written(b)
+            case t.Pow(a, b):
+                return written(a) ** written(b)
+            case t.Func(name, a):
+                return getattr(sympy, name)(written(a))
+        raise NotImplementedError
+
+    def read(u: Any) -> t.Term:
+        if u.is_Rational:
+            return t.term(u.p) if u.q == 1 else t.term(u.p) / u.q
+        if u.is_Symbol:
+            return next(term for term, symbol in symbols.items() if symbol == u)
+        if not (u.is_Add or u.is_Mul or u.is_Pow or type(u).__name__ in FUNCTIONS):
+            raise NotImplementedError
+        first, *rest = map(read, u.args)
+        for each in rest:
+            first = first + each if u.is_Add else first * each if u.is_Mul else first**each
+        return first if rest else t.Func(type(u).__name__, first)
+
+    integrand = written(body)
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    return read(manualintegrate(integrand, written(x)))

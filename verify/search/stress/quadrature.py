@@ -1,0 +1,47 @@
+"""Integrals and Γ in floats, apart from the kernel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from verify import terms as t
+from verify.search.stress.duals import Dual, Value, linear
+
+if TYPE_CHECKING:
+    from verify.search.stress.numeric import Frame
+
+STEP = 1 / 64
+STEPS = np.arange(-250, 251) * STEP  # of the double exponential rules of Takahasi and Mori
+
+
+def integral(frame: Frame, u: t.Integral) -> Value:
+    """Every node at once, along a new axis. The nodes crowd towards the ends, where the integrand may be unbounded."""
+    steps = STEPS.reshape(-1, *[1] * (frame.depth + 3))
+    inner, speed = np.pi / 2 * np.sinh(steps), STEP * np.pi / 2 * np.cosh(steps)
+    lower, upper = (None if end is None else frame.value(end) for end in (u.lower, u.upper))
+    if lower is not None and upper is not None:
+        share = 1 / (1 + np.exp(-2 * inner))
+        weights = (upper - lower) * (speed / (2 * np.cosh(inner) ** 2) * (share < 1 - 1e-15))
+        nodes = lower + (upper - lower) * np.minimum(share, 1 - 1e-15)
+    elif lower is None and upper is None:
+        nodes, weights = np.sinh(inner / 8), np.cosh(inner / 8) * speed / 8
+        nodes, weights = nodes * 8, weights * 8
+    else:
+        nodes = upper - np.exp(inner) if lower is None else lower + np.exp(inner)
+        weights = np.exp(inner) * speed
+    heights = frame.bind({u.variable: nodes}, 1).value(u.body)
+    far = np.abs(steps) > 1  # where a vanishing factor may meet one that overflows
+    return linear(lambda a: np.where(far & ~np.isfinite(a), 0, a).sum(axis=0), heights * weights)
+
+
+def special(name: str, u: Value, order: int = 0) -> Value:
+    """Γ, or this derivative of ψ."""
+    from scipy.special import gamma, polygamma
+
+    if isinstance(u, Dual):
+        y = special(name, u.x, order)
+        slope = y * special("digamma", u.x) if name == "gamma" else special(name, u.x, order + 1)
+        return Dual(u.level, y, slope * u.dx)
+    return np.where(u > 0, gamma(u) if name == "gamma" else polygamma(order, np.abs(u)), np.nan)
