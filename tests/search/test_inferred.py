@@ -76,6 +76,13 @@ def test_an_identity_is_meant_where_it_has_a_value_unless_its_range_is_declared(
     assert result(t.rel(a / a, "=", 1), t.rel(a, "<", 5), guessed=False).verdict == "ill-posed"
 
 
+def test_no_proof_and_no_repair_lives_on_the_edge_of_a_root():
+    root = t.Func("sqrt", a)
+    assert result(t.rel(root, "=", t.Func("sqrt", -a))).label == "open"
+    assert result(t.rel(root**2, "=", a)).verdict == "proved"
+    assert result(t.rel(root * t.Func("exp", b), "=", root * (b**3 + 7))).label == "open"
+
+
 def test_a_side_that_never_has_a_value_is_a_suspect():
     assert result(t.rel(t.Func("log", -(a**2) - 1), "=", a)).suspect
 
@@ -110,6 +117,8 @@ def test_a_slip_is_a_suspect_and_fails_only_a_strict_gate():
         (SLIP, {"never_suspect": "it is a goal", "in_chain": True}, "open"),
         (t.rel((a + b) ** 2, "=", s**2), {"one_sided": (s,), "in_chain": True}, "open"),
         (t.rel(2 * a * b, "=", a**2 + b**2), {}, "open"),  # ≤ for = is no sign
+        (t.rel(2 * a * b, ">=", a**2 + b**2), {}, "suspect"),
+        (t.rel(2 * a * b, "<", a**2 + b**2), {}, "open"),
         (SLIP, {"others": (OtherReading(t.Claim((t.rel(b, "=", 0),), SLIP)),)}, "open"),
         (SLIP, {"others": (OtherReading(t.Claim((t.rel(b, "=", 0),), SLIP), may_prove=True),)}, "proved"),
         (SLIP, {"others": (OtherReading(t.Claim((t.rel(b, "=", 1),), SLIP)),)}, "suspect"),

@@ -36,6 +36,7 @@ def caught(goal, *hypotheses):
         ((a + b) * (a - b), a**2 - b, "power", "write b^2 for b on the right"),
         (exp(-a) * exp(b) * c, c * exp(b) * exp(a), "sign", None),
         ((A * B).T, A.T * B.T, "order", "write Bᵀ Aᵀ for Aᵀ Bᵀ on the right"),
+        (2 * a + b, b - 2 * a, "sign", "write b + 2 a for b - 2 a on the right"),
         (exp(a + b), exp(a) + exp(b), "operation", None),
         (t.Trace(c * t.Identity((n, n))), c, "factor", "write n c for c on the right"),
         (total(k + 1), total(k) + u[k], "index", None),
@@ -45,6 +46,10 @@ def test_a_slip_is_repaired(left, right, kind, note):
     result = caught(t.Rel(left, "=", right))
     assert result.suggestion.goal.op == "="
     assert kind in (None, result.suggestion_edit.kind) and note in (None, result.suggestion_note)
+
+
+def test_no_repair_adds_a_term_that_cancels_another():
+    assert caught(t.rel(a + b, "=", a - b)).suggestion is None
 
 
 def test_a_lost_inverse_is_put_back():

@@ -11,7 +11,18 @@ from verify.kernel.evidence import Proof, Witness
 from verify.terms import Claim, Node, Prop, Sym
 
 EditKind: TypeAlias = Literal[
-    "relation", "letter", "index", "sign", "number", "factor", "term", "power", "transpose", "order", "operation"
+    "relation",
+    "direction",
+    "letter",
+    "index",
+    "sign",
+    "number",
+    "factor",
+    "term",
+    "power",
+    "transpose",
+    "order",
+    "operation",
 ]
 LABELS = ("proved", "suspect", "tested", "refuted", "ill-posed", "open", "given")  # in the order that they are counted
 

@@ -154,7 +154,7 @@ class Inquiry:
         if trials.special_case_fails and result.verdict == "proved":
             return replace(result, verdict="open", reason=SPECIAL_CASE, inconsistent=True)
         if result.verdict != "tested":
-            return self._with_slack(result)
+            return result if self.schedule.brief else self._with_slack(result)
         if trials.doubts:
             why = "trials failed in floating point where the kernel could not confirm it"
         elif not trials.count:

@@ -43,7 +43,8 @@ class Schedule:
     def __post_init__(self) -> None:
         self.budget = Budget.of(self.options.budget, self.options.examples)
         if self.brief:
-            for share in (self.budget.proof, self.budget.worst_case, self.budget.witness, self.budget.instance):
+            budget = self.budget
+            for share in (budget.proof, budget.worst_case, budget.witness, budget.instance, budget.trials):
                 share.limit *= BRIEF
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from verify.claims.obligation import Inference, Verdict
@@ -14,7 +14,7 @@ from verify.search.inferred.grounds import Grounds, related
 from verify.search.inferred.trimming import trimmed
 from verify.search.inquiry import Inquiry, illustrated, repaired
 from verify.search.schedule import GLANCE, Schedule
-from verify.terms import Claim, negation
+from verify.terms import ZERO, Claim, Rel, negation
 
 NEAREST, MOST_PREMISES = 1, 6
 
@@ -22,6 +22,7 @@ NEAREST, MOST_PREMISES = 1, 6
 @dataclass
 class InferredInquiry(Inquiry):
     grounds: Grounds
+    witnesses: dict[Claim, Witness | None] = field(default_factory=dict)  # of its other forms, each sought once
 
     @property
     def inference(self) -> Inference:
@@ -63,6 +64,11 @@ class InferredInquiry(Inquiry):
         """Another reading, or the claim with premises, is another claim, and has a budget of its own."""
         return Schedule(self.obligation, self.options, may_prove=True, brief=True)
 
+    def _witness(self, claim: Claim) -> Witness | None:
+        if claim not in self.witnesses:
+            self.witnesses[claim] = self._brief_schedule().witness(claim)
+        return self.witnesses[claim]
+
     # Proofs
 
     def _if_satisfiable(self, proof: Proof) -> Result:
@@ -76,7 +82,19 @@ class InferredInquiry(Inquiry):
         self.claim, proof = trimmed(whole, proof, self.grounds.undeclared(whole), prove)
         if self.claim is not whole and self._leans_on_a_contradiction(whole):
             return self._result("open", suspects.CONTRADICTORY)
+        if self._has_values_only_on_an_edge():
+            return self._result("open", suspects.ONLY_AN_EDGE)
         return super()._if_satisfiable(proof)
+
+    def _has_values_only_on_an_edge(self) -> bool:
+        """√x = √(-x) holds wherever both sides have a value, and no author means that."""
+        values = [each for each in self.claim.hypotheses if each in self.grounds.has_a_value]
+        edges = [each for each in values if isinstance(each, Rel) and each.op == ">=" and each.right is ZERO]
+        inside = [
+            each.replace(op=">") for each in edges if any(getattr(v, "kind", "real") == "real" for v in each.free)
+        ]
+        roomy = self.claim.replace(hypotheses=(*self.claim.hypotheses, *inside))
+        return bool(inside) and self._brief_schedule().instance(roomy) is None
 
     def _leans_on_a_contradiction(self, whole: Claim) -> bool:
         """Of x > 0 and x < 0, either may be the one that was misread."""
@@ -133,11 +151,10 @@ class InferredInquiry(Inquiry):
         first, claim = self.grounds, self.claim
         nearest = first.premises[:MOST_PREMISES]
         attempts = [(other, other.claim) for other, may_prove in first.others if may_prove]
-        if (line := first.repeated) is None:
-            attempts += [(first, first.under(lines)) for lines in (nearest[:NEAREST], nearest) if lines]
+        if (line := first.repeated) is None and nearest and self._witness(first.under(nearest)) is None:
+            attempts += [(first, first.under(lines)) for lines in (nearest[:NEAREST], nearest)]
         for self.grounds, self.claim in {each: (grounds, each) for grounds, each in attempts}.values():
-            schedule = self._brief_schedule()
-            proof = None if schedule.witness(self.claim) else schedule.proof(self.claim)
+            proof = None if self._witness(self.claim) else self._brief_schedule().proof(self.claim)
             if proof and (result := self._if_satisfiable(proof)).verdict == "proved":
                 return result
         self.grounds, self.claim = first, claim
@@ -155,7 +172,7 @@ class InferredInquiry(Inquiry):
             return self._let_off(excuse)
         if self.grounds.binding:
             whole = self.grounds.under(self.grounds.binding)
-            found = self._brief_schedule().witness(whole)
+            found = self._witness(whole)
             if not (found or inference.in_inferred_symbols):
                 found = self.schedule.witness(whole, thorough=True)
             if found is None:
@@ -169,9 +186,11 @@ class InferredInquiry(Inquiry):
         guessed = self.inference.in_inferred_symbols
         if guessed and self.inference.never_suspect:
             return self.inference.never_suspect
+        if guessed and not suspects.telling_edits(self.inference, self.claim.goal):
+            return suspects.no_sign(self.inference)
         if (guessed or not self.claim.goal.free) and is_rounded(self.claim, self.obligation.source):
             return suspects.ROUNDED
-        if not all(self._brief_schedule().witness(other.claim) for other, _ in self.grounds.others):
+        if not all(self._witness(other.claim) for other, _ in self.grounds.others):
             return suspects.OTHER_READING
         return ""
 
@@ -188,7 +207,7 @@ class InferredInquiry(Inquiry):
             return self._result("open", suspects.NATURAL, holds_if=holds_if)
         if lacks_value or self._holds_as_the_prose_has_it():
             return self._let_off(suspects.NO_SIGN)
-        kinds = suspects.telling_edits(inference)
+        kinds = suspects.telling_edits(inference, claim.goal)
         found = schedule.repair(claim, witness, kinds, lambda goal: self.grounds.claim_of(goal, *premises))
         in_chain = inference.in_chain and not inference.one_sided and not inference.redefines
         if not (found or in_chain):

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from typing import get_args
 
+from verify import terms as t
 from verify.claims.obligation import Inference, Obligation
 from verify.claims.result import EditKind, Result, UsedLine, result_of
 
 # Writing ≤ for =, or one letter for another, also mends links that are true for a reason which we did not read.
 TELLING: tuple[EditKind, ...] = tuple(kind for kind in get_args(EditKind) if kind not in ("relation", "letter"))
+# Many a far-fetched edit makes a bound true by making it loose.
+TELLING_IN_A_BOUND: tuple[EditKind, ...] = ("direction", "sign", "number", "factor", "index")
 
 REPAIRED = "It fails at an exact point, and one small edit makes it provable."
 IN_CHAIN = "It fails at an exact point, and it is a step inside a chain."
@@ -18,12 +21,15 @@ OTHER_READING = "it fails as read, but its symbols can be read so that it may ho
 PREMISES = "it may follow from the earlier steps, but no proof was found"
 NATURAL = "it does not hold for all values, but seems to under a hypothesis that the text may take for granted"
 CONTRADICTORY = "the inferred hypotheses contradict each other or the declared ones; `verify context` lists them"
+ONLY_AN_EDGE = "it holds where both sides have a value, but that seems to be only where a root is 0"
 REDEFINED = "it defines its name anew"
 
 
-def telling_edits(inference: Inference) -> tuple[EditKind, ...]:
+def telling_edits(inference: Inference, goal: t.Prop) -> tuple[EditKind, ...]:
     """The edits that are a sign of a slip. A symbol on one side only is probably defined in words."""
-    return ("index",) if inference.one_sided else TELLING
+    if inference.one_sided:
+        return ("index",) if any(isinstance(each, t.At | t.Entry | t.Fold) for each in t.walk(goal)) else ()
+    return TELLING if isinstance(goal, t.Rel) and goal.op == "=" else TELLING_IN_A_BOUND
 
 
 def no_sign(inference: Inference) -> str:

@@ -9,9 +9,11 @@ from verify.search.suggest.screen import Screen
 
 
 def is_empty(written: t.Rel, edited: t.Rel, edit: Edit, screen: Screen) -> bool:
-    if _cancellations(edited) > _cancellations(written) or not _excess(edited):
+    if _cancellations(edited) > _cancellations(written) or edited.left is edited.right:
         return True
-    if edited.op in ("=", "!=") or edit.kind == "relation":
+    if not _excess(edited):  # the same terms in another order: a step worth writing, but not worth adding a term for
+        return edit.kind in ("term", "letter")
+    if edited.op in ("=", "!=") or edit.side is None:
         return False
     room = _excess(edited)
     if edit.kind == "term" or all(screen.holds(t.rel(each, ">=", 0)) for each in room):

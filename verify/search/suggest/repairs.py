@@ -15,7 +15,7 @@ from verify.search.checks import checked_witness
 from verify.search.prove import find_proof
 from verify.search.stress import find_witness
 from verify.search.suggest.emptiness import is_empty
-from verify.search.suggest.places import Side, parts, scaled
+from verify.search.suggest.places import Side, parts, scaled, summands
 from verify.search.suggest.screen import Screen
 from verify.search.suggest.slips import Names, changes, lost_terms
 from verify.terms.printing.text import text
@@ -73,7 +73,8 @@ def _edits(claim: t.Claim, goal: t.Rel, screen: Screen) -> Iterator[tuple[int, E
     """Each with how far-fetched it is."""
     for k, op in enumerate(SIMILAR[goal.op] if goal.left.is_scalar else ()):
         rank = 0 if goal.op in "<>" and not k else BOUND_FOR_EQUATION if goal.op == "=" else 3
-        yield rank, Edit("relation", None, goal, goal.replace(op=op))
+        is_turned = {goal.op[0], op[0]} == {"<", ">"}
+        yield rank, Edit("direction" if is_turned else "relation", None, goal, goal.replace(op=op))
     names = Names(claim)
     for handicap, side in enumerate(SIDES):
         whole: t.Term = getattr(goal, side)
@@ -84,6 +85,8 @@ def _edits(claim: t.Claim, goal: t.Rel, screen: Screen) -> Iterator[tuple[int, E
                     yield 2 * rank + 3 * handicap + (occurrence is not None), Edit(kind, side, part, new, occurrence)
     for lost in lost_terms(goal) if goal.op == "=" and goal.right is not t.zero(goal.right.shape) else ():
         if lost not in (goal.left, goal.right) and (ratio := screen.ratio(goal.left - goal.right, lost)):
+            if any(screen.ratio(each, lost) for each in summands(goal.right)):
+                return  # the side has that term already, with another sign or factor
             size = lost if abs(ratio.numerator) == 1 else scaled(abs(ratio.numerator), lost)
             size = size if ratio.denominator == 1 else size / ratio.denominator
             yield LOST_TERM, Edit("term", "right", goal.right, goal.right + (size if ratio > 0 else -size))

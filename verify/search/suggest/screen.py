@@ -16,7 +16,7 @@ from verify.search.stress.problem import Problem, Structure
 
 STRUCTURES = (Structure((2, 3), (3, 4), (2, 1), (1, 2)), Structure((3, 2), (2, 3), (1, 2), (0, 3)))
 LANES, TAME, CLEARLY, FOR_A_DRAW = 48, 10, 1e-6, 15_000
-LARGEST_COEFFICIENT = 12
+LARGEST_COEFFICIENT, MOSTLY_MISSING = 12, 0.4
 
 
 class Screen:
@@ -34,14 +34,16 @@ class Screen:
                     self.batches.append(layout.batch(tame))
 
     def fails(self, prop: t.Prop, or_lacks_value: bool = False) -> bool:
-        """Whether it clearly fails at some point. Far from rounding, floats are right about that."""
+        """Whether it clearly fails at some point, or has a value at too few: √(-x) = √x holds wherever it has one."""
+        has_values = []
         for batch in self.batches:
             spend(5)
             with attempt():
                 room = margin(batch, prop)
-                if (room < -CLEARLY).any() or (np.isnan(room).any() if or_lacks_value else np.isnan(room).all()):
+                if (room < -CLEARLY).any() or (or_lacks_value and np.isnan(room).any()):
                     return True
-        return False
+                has_values.append(np.isnan(room).mean() < MOSTLY_MISSING)
+        return bool(has_values) and not any(has_values)
 
     def holds(self, prop: t.Prop) -> bool:
         return bool(self.batches) and not self.fails(prop)

@@ -86,8 +86,8 @@ def _of_its_form(part: t.Term, names: Names) -> Iterator[Change]:
                     changed = (*row[:j], negated(entry), *row[j + 1 :])
                     yield Change(1, "sign", t.Matrix((*rows[:i], changed, *rows[i + 1 :])))
     if _is_name(part):
-        for name in names.like(part):
-            yield Change(1, "index" if _lacks_index(part, name) else "letter", name)
+        for alike in names.like(part):
+            yield Change(1, "index" if _lacks_index(part, alike) else "letter", alike)
 
 
 def _lacks_index(name: t.Term, member: t.Term) -> bool:
@@ -170,7 +170,7 @@ def _of_a_sum(terms: list[t.Term], names: Names) -> Iterator[Change]:
         return total([*terms[:k], *new, *terms[k + width :]])
 
     for k, each in enumerate(terms):
-        yield Change(0, "sign", at(k, negated(each)))
+        yield Change(0 if k or isinstance(each, t.Neg) else 1, "sign", at(k, negated(each)))
         yield from (Change(rank, "factor", at(k, new)) for rank, new in _scaled(each, names))
         yield Change(1 if each in terms[:k] else 3, "term", at(k))
         if k and each.is_scalar:
