@@ -3,12 +3,14 @@
 from fractions import Fraction
 
 import pytest
+from gmpy2 import mpq
 
 from verify import terms as t
 from verify.claims.options import Options
 from verify.kernel.evidence import Fact, Known, Proof, Rejected, Samples, Summand, Witness
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.combination import is_positive_semidefinite
 from verify.kernel.proof.sources import premises_and_conclusion
 from verify.kernel.proof.witness import check_instance
 from verify.kernel.theory import FACTS
@@ -145,3 +147,10 @@ def test_each_node_is_stored_and_prints_unlike_the_others():
     assert all(decode(encode(node), t.Node) is node for node in nodes)
     assert len(set(map(text, nodes))) == len(set(map(latex, nodes))) == len(nodes)
     assert [text(each) for each in (step, near, picked)] == ["prox_{eta g}(u)", "Π_C(u)", "Π_{∂g(u)}(w)"]
+
+
+@pytest.mark.parametrize("digits", [3, 12, 13, 40])
+def test_rounding_never_makes_a_matrix_definite(digits):
+    tiny = mpq(1, 10**digits)
+    answers = [is_positive_semidefinite([[mpq(1), 1 + off], [1 + off, mpq(1)]]) for off in (-tiny, 0 * tiny, tiny)]
+    assert answers == [True, True, False]

@@ -60,14 +60,14 @@ class Schedule:
 
         fixed = is_fixed(claim) and not self.obligation.hints.lemmas
         if fixed and (is_run(claim) or uses_methods(claim)):
-            yield self._worst_case
+            yield self.worst_case
         yield self.witness
         thorough = partial(self.witness, thorough=True)
-        yield from (thorough, self._worst_case) if self.obligation.erratum else ()
+        yield from (thorough, self.worst_case) if self.obligation.erratum else ()
         yield partial(self.proof, efforts=range(1), part=GLANCE)
-        yield from [self._worst_case] * fixed
+        yield from [self.worst_case] * fixed
         yield partial(self.proof, part=FIRST_TRY)
-        yield self._worst_case
+        yield self.worst_case
         if self.brief:
             return
         yield from () if self.obligation.erratum else [thorough]
@@ -92,7 +92,7 @@ class Schedule:
         share.cut_short |= was_cut_short
         return found
 
-    def _worst_case(self, claim: Claim) -> Evidence:
+    def worst_case(self, claim: Claim) -> Evidence:
         from verify.search.worst_case import examine
 
         if self.obstacle is not None:

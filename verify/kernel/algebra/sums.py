@@ -7,6 +7,7 @@ named in a canonical order: x^T A y, y^T A^T x and tr(A y x^T) all become the sa
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain, count, groupby, islice, permutations
 from itertools import product as choices
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -23,9 +24,14 @@ Ranges: TypeAlias = dict[Sym, Value]  # each index runs from 1 to its count, whi
 LONGEST_EXPANDED, MOST_INDICES, MOST_ORDERS = 6, 12, 200
 
 
+@cache
+def _index(number: int) -> Sym:
+    return Sym(f"#{number}", (1, 1), "integer")
+
+
 def unused_indices(how_many: int, taken: Iterable[Sym]) -> list[Sym]:
     taken = set(taken)
-    return list(islice((k for n in count() if (k := Sym(f"#{n}", (1, 1), "integer")) not in taken), how_many))
+    return list(islice((k for n in count() if (k := _index(n)) not in taken), how_many))
 
 
 def total(algebra: Algebra, body: Value, ranges: Ranges, *, has_a_term: bool = False) -> Value:

@@ -57,8 +57,8 @@ class Domain:
             case t.Predicate() | t.Prox() | t.Resolvent() | t.NearestSubgradient():
                 formulas = [each for each in node.children if isinstance(each, t.Definition)]
                 others = [each for each in node.children if each not in formulas]
-                whole = [each for f in formulas for each in self._everywhere(f, node)]
-                return [*self._of(*others), *whole, *_own(node)]
+                total = [each for f in formulas for each in self._everywhere(f, node)]
+                return [*self._of(*others), *total, *_own(node)]
             case t.Fold(_, index, first, last, body) | t.Every(index, first, last, body):
                 nonempty = [t.rel(first, "<=", last)] * (isinstance(node, t.Fold) and node.op in ("min", "max"))
                 ends = [*self._of(first, last), *integers(first, last), *nonempty]

@@ -12,6 +12,7 @@ from verify.kernel.evidence import Gram, Rejected, Source, Square, Summand
 from verify.kernel.meaning.context import Context
 from verify.terms import FALSE, Node, Norm, Prop, Rel, Term, inner, rel
 
+ROUNDED_BITS = 40
 SIGNS = {"=": NIL, "<": POSITIVE, ">": POSITIVE, "<=": NONNEGATIVE, ">=": NONNEGATIVE}
 
 
@@ -88,11 +89,22 @@ def _gram(context: Context, gram: Gram) -> Value:
 
 
 def is_positive_semidefinite(matrix: list[list[mpq]]) -> bool:
-    """By fraction-free elimination on the upper triangle, whose pivots are the leading minors."""
     if any(entry != matrix[c][r] for r, row in enumerate(matrix) for c, entry in enumerate(row)):
         return False
-    scale = lcm(*[int(entry.denominator) for row in matrix for entry in row])
-    rows = [[mpz(entry * scale) for entry in row[r:]] for r, row in enumerate(matrix)]
+    # Short numbers first. Rounding moves each entry by less than 1, and so each eigenvalue by less than the size.
+    largest = max((row[r] for r, row in enumerate(matrix)), default=0)
+    if largest > 0 and _eliminates(_whole(matrix, 2**ROUNDED_BITS / largest, less=len(matrix))):
+        return True
+    return _eliminates(_whole(matrix, lcm(*[int(entry.denominator) for row in matrix for entry in row]), less=0))
+
+
+def _whole(matrix: list[list[mpq]], scale: mpq, less: int) -> list[list[mpz]]:
+    """The upper triangle, scaled and rounded, with `less` taken from the diagonal."""
+    return [[mpz(row[r] * scale) - less, *[mpz(each * scale) for each in row[r + 1 :]]] for r, row in enumerate(matrix)]
+
+
+def _eliminates(rows: list[list[mpz]]) -> bool:
+    """Whether it is positive semidefinite, by fraction-free elimination, whose pivots are the leading minors."""
     previous = mpz(1)
     while rows:
         (pivot, *edge), *rows = rows

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify import terms as t
+from verify.kernel.meaning.context import Context
 from verify.kernel.theory import Profile
+from verify.kernel.theory.table import operator_of
 from verify.terms import Term, rel
 
 
@@ -176,6 +178,10 @@ def with_formulas(claim: t.Claim) -> Iterator[t.Claim]:
     subjects = [each.of for each in nodes if isinstance(each, t.Step | t.Subgradient)]
     subjects += [each.function for each in nodes if isinstance(each, t.OperatorIs)]
     regions = [each for each in t.variables(claim) if isinstance(each, t.Region)]
+    needs = [each for u in nodes if isinstance(u, t.Step) for each in operator_of(u).conditions(u)]
+    context = Context(tuple(hypotheses))
+    if not all(context.evident(each) for each in needs if not isinstance(each, t.Rel)):
+        return  # the formulas would give a value to a step that may have none
     for is_box in (True, False)[: 1 + bool(regions)]:
         try:
             models: dict[Any, Model] = {each: _set(each, hypotheses, is_box) for each in regions}

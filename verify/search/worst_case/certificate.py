@@ -17,12 +17,13 @@ from verify.search.worst_case.exact import Number, Vector, combined, difference,
 from verify.search.worst_case.forms import Array, Form
 from verify.search.worst_case.problem import Problem, smaller_and_larger
 from verify.search.worst_case.relaxation import Relaxation, Solution
-from verify.search.worst_case.roots import Squares, with_roots
+from verify.search.worst_case.roots import Squares, with_roots, with_values_shown
 from verify.search.worst_case.units import Units
 
 # A multiplier counts as positive when it is this many times its partner in the worst case; their product is near 0.
 RATIOS = (1e2, 1e5, 1e-1)
 TOLERANCES = (1e-6, 1e-8, 1e-4, 1e-2)
+FEW_VECTORS = 12
 FEW_MULTIPLIERS = 8  # up to here they are short fractions, which people can read
 
 
@@ -53,8 +54,8 @@ def _faces(relaxation: Relaxation, solution: Solution) -> Iterator[tuple[list[in
         used, flat = ~signed | (multipliers > ratio * slacks), eigenvalues < ratio * partners
         room = float(np.concatenate((multipliers[used & signed], eigenvalues[~flat])).min(initial=1))
         columns, _ = echelon(vectors[:, flat])
-        for tolerance in TOLERANCES:
-            face = np.flatnonzero(used).tolist(), exact_axes(relaxation, columns, tolerance)
+        for tolerance, rest in ((1e-4, optimum.Z), *[(each, None) for each in TOLERANCES]):
+            face = np.flatnonzero(used).tolist(), exact_axes(relaxation, columns, tolerance, rest)
             if face not in seen:
                 seen.append(face)
                 yield *face, room
@@ -90,7 +91,7 @@ def _looks_right(relaxation: Relaxation, solution: Solution, multipliers: dict[i
     scaled: Array = np.zeros(len(solution.sizes))
     scaled[list(multipliers)] = list(map(float, multipliers.values()))
     change = scaled * solution.sizes - solution.optimum.y[:-1]
-    rest = solution.optimum.Z + solution.value * np.eye(len(solution.optimum.Z)) - np.tensordot(change, relaxation.A, 1)
+    rest = solution.optimum.Z + solution.value * np.eye(len(solution.optimum.Z)) - relaxation.A.combined(change)
     return bool(np.linalg.eigvalsh(rest)[0] > -1e-9)
 
 
@@ -119,18 +120,20 @@ def _written(
         proof = Proof("have", (t.rel(small**2, "<=", large**2),), (proof, last))
     for rule, argument, side_proofs in problem.preparations()[::-1]:
         proof = Proof(rule, (argument,), (*side_proofs, proof))
-    return proof
+    return with_values_shown(problem.claim, proof) if problem.evaluation.inexact else proof
 
 
 def _squares(problem: Problem, half: Form, unit: Vector, units: Units, axes: list[Vector]) -> Squares | None:
     """The rest, in the basis vectors less the one that can be put at zero.
 
-    With roots it has to be definite, so each axis along which it vanishes takes out one more.
+    Each axis along which it vanishes takes out one more. It is then definite, which roots need and is quicker to check.
     """
     basis, shift = problem.evaluation.basis, problem.translation
     matrix = half.matrix(len(basis))
     pivots: dict[int, Vector] = {}
-    for axis in axes if problem.evaluation.inexact else ():
+    for axis in axes if problem.evaluation.inexact or len(problem.kept) > FEW_VECTORS else ():
+        if not half.times(axis).keys().isdisjoint(problem.kept):
+            continue
         own = [k for k in axis if sum(k in other for other in axes) == 1]
         pivots |= dict.fromkeys(own[:1], axis)
     rows = [k for k in problem.kept if matrix[k][k] and k not in pivots]

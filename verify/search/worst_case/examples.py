@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.search.worst_case.axes import exact_axes
 from verify.search.worst_case.exact import Number, Vector, combined, near, simplest, solve_near
-from verify.search.worst_case.forms import CONSTANT, Array, dot
+from verify.search.worst_case.forms import CONSTANT, Array, Form, dot
 from verify.search.worst_case.problem import Problem
 from verify.search.worst_case.relaxation import Relaxation, Solution
 from verify.search.worst_case.solver import Infeasible
@@ -120,7 +120,7 @@ def _values_on_a_line(problem: Problem, axis: Vector, floats: Example, tolerance
                 up, down = fact.form(b, a), fact.form(a, b)
                 above, below = (max(float(each.at(floats.axes, floats.scalars)), 0) for each in (up, down))
                 share = min(max(near(above / (above + below), 2 * tolerance), 0), 1) if above else 0
-                rise = (share * down.at([axis], {}) - (1 - share) * up.at([axis], {})) / fact.rise
+                rise = (share * down.at([axis], {}) - (1 - share) * up.at([axis], {})) / mpq(fact.rise)
             heights[b.value] = heights[a.value] + rise
         values |= {k: height - heights[table[0].value] for k, height in heights.items()}
     return values
@@ -138,6 +138,7 @@ def _completed(problem: Problem, axes: list[Vector], values: Vector, floats: Arr
             level = near(floats[table[0].value], tolerance)
             scalars |= {k: scalars.get(k, 0) + level for k in own}
     equations = [each.form for each in problem.constraints if each.equation]
+    axes = _moved_onto([form for form in equations if not form.scalars.keys() - {CONSTANT}], axes, scalars)
     if any(form.at(axes, scalars) for form in equations):
         count = len(problem.evaluation.unknowns)
         rows = [combined([(1, form.scalars), (form.at(axes, {}), {CONSTANT: 1})]) for form in equations]
@@ -146,6 +147,25 @@ def _completed(problem: Problem, axes: list[Vector], values: Vector, floats: Arr
     for u, unknown, parts, _ in problem.evaluation.extremes:
         scalars[unknown] = (min if u.op == "min" else max)(form.at(axes, scalars) for _, form in parts)
     return Example(axes, scalars)
+
+
+def _moved_onto(equations: list[Form], axes: list[Vector], scalars: Vector) -> list[Vector]:
+    """Meet equations between inner products: each by the last basis vector in it, where it is linear in that."""
+    by_last: dict[int, list[Form]] = {}
+    for form in equations:
+        pairs = [(u.keys(), v.keys()) for _, u, v in form.products]
+        linear = {k for u, v in pairs for k in u | v} - {k for u, v in pairs for k in u & v}
+        if linear:
+            by_last.setdefault(max(linear), []).append(form)
+    for k, forms in sorted(by_last.items()):
+        without = [{j: c for j, c in axis.items() if j != k} for axis in axes]
+        rows = [
+            dict(enumerate([*[dot(form.times({k: 1}), axis) for axis in without], form.at(without, scalars)]))
+            for form in forms
+        ]
+        if solved := solve_near(rows, [*[axis.get(k, 0) for axis in axes], 1], [1] * len(axes) + [0]):
+            axes = [axis | {k: entry} for axis, entry in zip(without, solved, strict=False)]
+    return axes
 
 
 def _breaks_goal(problem: Problem, example: Example) -> bool:

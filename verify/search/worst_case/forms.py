@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -67,13 +68,74 @@ def dense(vectors: Sequence[Vector], size: int) -> Array:
     return rows
 
 
-def matrices(forms: Sequence[Form], size: int) -> Array:
-    """The symmetric matrix of each form's products, in floats."""
-    products = [each for form in forms for each in form.products]
-    left = dense([u for _, u, _ in products], size) * np.array([float(c) / 2 for c, _, _ in products])[:, None]
-    right = dense([v for _, _, v in products], size)
-    halves, start = np.empty((len(forms), size, size)), 0
-    for half, form in zip(halves, forms, strict=True):
-        own = slice(start, start := start + len(form.products))
-        np.dot(left[own].T, right[own], out=half)
-    return halves + halves.transpose(0, 2, 1)
+@dataclass(frozen=True)
+class Matrices:
+    """Symmetric matrices of low rank. The i-th is the sum of (u v' + v u')/2 over its rows, plus ridge[i] I."""
+
+    left: Array
+    right: Array
+    starts: NDArray[np.intp]  # the first row of each; every one has a row
+    ridge: Array
+
+    @staticmethod
+    def of(forms: Sequence[Form], size: int, kept: Sequence[int], spread: Array) -> Matrices:
+        """Of the forms' products, in the basis vectors that are kept, each scaled by its spread."""
+        groups = [form.products or ((0, {}, {}),) for form in forms]
+        products = [each for group in groups for each in group]
+        left = dense([u for _, u, _ in products], size) * np.array([float(c) for c, _, _ in products])[:, None]
+        right = dense([v for _, _, v in products], size)
+        starts = np.cumsum([0, *map(len, groups)])[:-1]
+        return Matrices(left[:, kept] * spread, right[:, kept] * spread, starts, np.zeros(len(forms)))
+
+    @cached_property
+    def owners(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=len(self.left)))
+
+    def __add__(self, more: Matrices) -> Matrices:
+        """One list after the other."""
+        starts = np.concatenate((self.starts, more.starts + len(self.left)))
+        left, right = np.concatenate((self.left, more.left)), np.concatenate((self.right, more.right))
+        return Matrices(left, right, starts, np.concatenate((self.ridge, more.ridge)))
+
+    def times(self, factors: Array) -> Matrices:
+        return Matrices(self.left * factors[self.owners, None], self.right, self.starts, self.ridge * factors)
+
+    def largest_entries(self) -> Array:
+        halves = (
+            u.T @ v for u, v in zip(*(np.split(each, self.starts[1:]) for each in (self.left, self.right)), strict=True)
+        )
+        return np.array([np.abs(half + half.T).max() / 2 for half in halves])
+
+    def combined(self, weights: Array) -> Array:
+        half = (self.left * (weights[self.owners, None] / 2)).T @ self.right
+        whole: Array = half + half.T
+        whole.flat[:: len(whole) + 1] += weights @ self.ridge
+        return whole
+
+    def against(self, X: Array) -> Array:
+        """The inner product of each with a matrix."""
+        rows = np.einsum("pi,pi->p", self.left @ (X + X.T), self.right) / 2
+        return np.asarray(np.add.reduceat(rows, self.starts) + self.ridge * X.trace())
+
+    def paired(self, X: Array, Y: Array) -> Array:
+        """tr(A[i] X A[j] Y) for all i and j, of symmetric X and Y. This is the costly part of a step of the solver."""
+        u, v = self.left, self.right
+        uX, uY = u @ X, u @ Y
+        crossed = (uX @ v.T) * (uY @ v.T).T
+        rows = (uX @ u.T) * (v @ Y @ v.T) + (v @ X @ v.T) * (uY @ u.T) + crossed + crossed.T
+        found = self._summed(np.ascontiguousarray(self._summed(rows).T)) / 4
+        product = X @ Y
+        mixed = np.outer(self.against(product) - self.ridge * product.trace() / 2, self.ridge)
+        return np.asarray(found + mixed + mixed.T)
+
+    @cached_property
+    def _later_rows(self) -> list[NDArray[np.intp]]:
+        """The second rows of all that have one, then the third, and so on."""
+        places = np.arange(len(self.left)) - self.starts[self.owners]
+        return [np.flatnonzero(places == k) for k in range(1, places.max() + 1)]
+
+    def _summed(self, rows: Array) -> Array:
+        sums = rows[self.starts]
+        for later in self._later_rows:
+            sums[self.owners[later]] += rows[later]
+        return sums

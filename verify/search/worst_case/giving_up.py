@@ -2,7 +2,7 @@
 
 MOST_POINTS = 100
 MOST_POINTS_SEARCHED = 1200  # over all the values of the parameters that are tried
-MOST_MATRIX_ENTRIES = 12_000_000  # over all the constraints of one program; the solver holds four copies
+MOST_PRODUCTS = 3_500  # over all the constraints of one program; the solver holds a few matrices with a row for each
 
 
 class Unsupported(Exception):

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
 from gmpy2 import mpq
 
 from verify.search.worst_case.exact import Number
-from verify.search.worst_case.forms import CONSTANT, Array, Form, dense, matrices
-from verify.search.worst_case.giving_up import MOST_MATRIX_ENTRIES, GaveUp
+from verify.search.worst_case.forms import CONSTANT, Array, Form, Matrices, dense
+from verify.search.worst_case.giving_up import MOST_PRODUCTS, GaveUp
 from verify.search.worst_case.problem import Constraint, Pair, Problem
 from verify.search.worst_case.solver import Infeasible, Optimum, Program, maximise
 
@@ -43,8 +43,7 @@ class Relaxation:
         self.lengths: list[Number] = [mpq(1)] * len(problem.evaluation.basis)
         self.weights = np.zeros(len(problem.evaluation.unknowns))
         self._choose_units()
-        size = len(problem.kept)
-        self.A, self.B, self.sizes = np.empty((0, size, size)), np.empty((0, len(self.weights))), np.empty(0)
+        self.A, self.B, self.sizes = self._scaled([])
         self._add(problem.constraints)
         self._add_pairs(self._every_pair() if self._pair_count() <= FEW_PAIRS else self._first_pairs())
 
@@ -73,22 +72,21 @@ class Relaxation:
     def size(self, form: Form) -> float:
         return float(self._scaled([form])[2][0])
 
-    def _scaled(self, forms: list[Form]) -> tuple[Array, Array, Array]:
+    def _scaled(self, forms: list[Form]) -> tuple[Matrices, Array, Array]:
         """Matrices and scalar coefficients whose largest entry is 1, and what each form was divided by."""
-        kept = self.problem.kept
-        A = matrices(forms, len(self.lengths))[:, kept][:, :, kept] * np.outer(self.spread, self.spread)
+        A = Matrices.of(forms, len(self.lengths), self.problem.kept, self.spread)
         B = dense([form.scalars for form in forms], len(self.weights)) * self.weights
-        sizes = np.maximum(np.abs(A).max(axis=(1, 2)), np.abs(B).max(axis=1))
+        sizes = np.maximum(A.largest_entries()[: len(forms)], np.abs(B).max(axis=1))
         sizes[sizes == 0] = 1
-        return A / sizes[:, None, None], B / sizes[:, None], sizes
+        return A.times(1 / sizes), B / sizes[:, None], sizes
 
     def _add(self, constraints: list[Constraint]) -> None:
-        if (len(self.constraints) + len(constraints)) * len(self.problem.kept) ** 2 > MOST_MATRIX_ENTRIES:
+        if len(self.A.left) + sum(len(each.form.products) for each in constraints) > MOST_PRODUCTS:
             raise GaveUp("The worst-case problem needs more constraints than fit in its memory limit.")
         if constraints:
             self.constraints += constraints
-            more = self._scaled([each.form for each in constraints])
-            self.A, self.B, self.sizes = map(np.concatenate, zip((self.A, self.B, self.sizes), more, strict=True))
+            A, B, sizes = self._scaled([each.form for each in constraints])
+            self.A, self.B, self.sizes = self.A + A, np.concatenate((self.B, B)), np.concatenate((self.sizes, sizes))
 
     def _add_pairs(self, pairs: Iterable[Pair]) -> bool:
         new = []
@@ -172,14 +170,15 @@ class Relaxation:
         return self._pair_count() <= MANY_PAIRS and self._add_pairs(self._every_pair())
 
     def _program(self, direction: Form | None, room: float) -> tuple[Program, float]:
-        (C,), (e,), (goal_size,) = self._scaled([self.problem.goal])
+        C, (e,), (goal_size,) = self._scaled([self.problem.goal])
         signed = np.array([not each.equation for each in self.constraints], dtype=bool)
-        identity = np.eye(len(C))
         if direction is None:
-            D, d = identity, np.zeros(len(e))
+            D, d = replace(self._scaled([Form.of(0)])[0], ridge=np.ones(1)), np.zeros(len(e))
             floors = np.array([1 if each.factors == () else 1 / len(signed) for each in self.constraints])
         else:
-            (D,), (d,), (size,) = self._scaled([direction])
-            D, d, floors = D * size / goal_size, d * size / goal_size, np.zeros(len(signed))
-        A = np.concatenate((self.A - room * signed[:, None, None] * identity if room else self.A, [D]))
-        return Program(C, A, np.flatnonzero(signed), floors[signed], np.vstack((self.B, d)).T, e), goal_size
+            D, (d,), (size,) = self._scaled([direction])
+            D, d, floors = D.times(np.array([size / goal_size])), d * size / goal_size, np.zeros(len(signed))
+        A = replace(self.A, ridge=-room * signed.astype(float)) + D
+        return Program(
+            C.combined(np.ones(1)), A, np.flatnonzero(signed), floors[signed], np.vstack((self.B, d)).T, e
+        ), goal_size

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from verify import terms as t
 from verify.kernel.algebra.rational import Monomial, Polynomial, Value, add, constant, product
-from verify.kernel.evidence import Gram, Known, Rejected, Square, Summand
+from verify.kernel.evidence import Gram, Known, Proof, Rejected, Square, Summand
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import apply_rule, first_goal
@@ -47,8 +47,17 @@ def with_roots(
     return None
 
 
+def with_values_shown(claim: t.Claim, proof: Proof) -> Proof:
+    """That a root or a quotient of roots has a value may take an enclosure."""
+    if not isinstance(whole := first_goal(claim).prop, t.And):
+        return proof
+    return Proof("split", (), (*[Proof("evident" if each.free else "compute") for each in whole.parts[:-1]], proof))
+
+
 def _context(problem: Problem) -> Context:
     goal = first_goal(problem.claim)
+    if isinstance(goal.prop, t.And):
+        goal = apply_rule(goal, "split", (), {})[-1]
     for rule, argument, _ in problem.preparations():
         goal = apply_rule(goal, rule, (argument,), {})[-1]
     return goal.context

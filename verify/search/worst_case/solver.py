@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.search.budget import spend
-from verify.search.worst_case.forms import Array
+from verify.search.worst_case.forms import Array, Matrices
 from verify.search.worst_case.giving_up import GaveUp
 
 MOST_STEPS, WANTED_ERROR, USABLE_ERROR = 60, 1e-11, 1e-5
@@ -29,7 +29,7 @@ class Program:
     """Maximise y[-1] where C - sum(y[i] A[i]) is positive semidefinite, y[signed] >= floors y[-1], and E y = e."""
 
     C: Array
-    A: Array
+    A: Matrices
     signed: NDArray[np.intp]
     floors: Array
     E: Array
@@ -58,8 +58,8 @@ def maximise(program: Program, *, until_positive: bool = False) -> Optimum:
         raise Infeasible
     path = _Path(replace(program, E=E, e=e))
     best, stalled = None, 0
-    m, n, _ = program.A.shape
-    cost = 40 + (m * n * n * (m + 4 * n) + (m + rank) ** 3) // 200_000
+    m, (rows, n) = len(program.A.starts), program.A.left.shape
+    cost = 40 + (rows * rows * (6 * n + 100) + 100 * n**3 + (m + rank) ** 3) // 200_000
     with np.errstate(all="ignore"):
         for _ in range(MOST_STEPS):
             spend(cost)
@@ -84,8 +84,7 @@ class _Path:
     """The current iterate. `pair` holds X and Z, and `z` stands for G y = y[signed] - floors y[-1]."""
 
     def __init__(self, program: Program) -> None:
-        self.program, (m, n, _) = program, program.A.shape
-        self.flat = program.A.reshape(m, n * n)
+        self.program, m, n = program, len(program.A.starts), len(program.C)
         self.y, self.free = np.zeros(m), np.zeros(len(program.e))
         self.pair = np.array([np.eye(n), np.eye(n)])
         self.x, self.z = np.ones(len(program.signed)), np.ones(len(program.signed))
@@ -97,9 +96,9 @@ class _Path:
     def measure(self) -> tuple[float, float, float]:
         """The duality gap, how far y is from feasible, and how far the multipliers are."""
         p, (X, Z) = self.program, self.pair
-        self.Z_residual = p.C - (self.y @ self.flat).reshape(Z.shape) - Z
+        self.Z_residual = p.C - p.A.combined(self.y) - Z
         self.z_residual, self.e_residual = self.G @ self.y - self.z, p.e - p.E @ self.y
-        self.residual = self.x @ self.G - self.flat @ X.ravel() - self.free @ p.E
+        self.residual = self.x @ self.G - p.A.against(X) - self.free @ p.E
         self.residual[-1] += 1
         self.gap = float(np.vdot(X, Z) + self.x @ self.z)
         outside = np.concatenate((self.Z_residual.ravel(), self.z_residual, self.e_residual))
@@ -107,23 +106,24 @@ class _Path:
 
     def advance(self) -> None:
         p, (X, Z), x, z = self.program, self.pair, self.x, self.z
-        m, n, _ = p.A.shape
+        m, n = len(self.y), len(X)
         factors = np.linalg.cholesky(self.pair)
         inverses = np.linalg.inv(factors)
         Z_inverse = inverses[1].T @ inverses[1]
-        scaled = (inverses[1] @ (p.A.reshape(m * n, n) @ factors[0]).reshape(m, n, n)).reshape(m, n * n)
-        self.system[:m, :m] = scaled @ scaled.T
+        self.system[:m, :m] = p.A.paired(X, Z_inverse)
         border = (self.G[:, -1] * x / z) @ self.G  # the rest of G' diag(x / z) G is diagonal
         self.system[p.signed, p.signed] += x / z
         self.system[m - 1, :m] += border
         self.system[: m - 1, m - 1] += border[:-1]
 
+        outside = X @ self.Z_residual @ Z_inverse
+
         def direction(aim: Array, linear_aim: Array) -> tuple[Array, Array, Array, Array, float, float]:
             """The step that changes X Z by `aim` Z, and x z by `linear_aim` z; and how far each side can follow it."""
-            rest = aim - X @ self.Z_residual @ Z_inverse
-            right = self.residual - self.flat @ rest.ravel() + (linear_aim - x * self.z_residual / z) @ self.G
-            step = np.linalg.solve(self.system, np.concatenate((right, self.e_residual)))
-            dZ, dz = self.Z_residual - (step[:m] @ self.flat).reshape(n, n), self.z_residual + self.G @ step[:m]
+            rest = aim - outside
+            right = self.residual - p.A.against(rest) + (linear_aim - x * self.z_residual / z) @ self.G
+            step = np.linalg.solve(self.system, np.concatenate((right, self.e_residual))).astype(float, copy=False)
+            dZ, dz = self.Z_residual - p.A.combined(step[:m]), self.z_residual + self.G @ step[:m]
             dX, dx = aim - X @ dZ @ Z_inverse, linear_aim - x * dz / z
             change = np.array([(dX + dX.T) / 2, dZ])
             least = np.linalg.eigvalsh(inverses @ change @ inverses.transpose(0, 2, 1))[:, 0]

@@ -39,6 +39,8 @@ def witnesses(whole: t.Claim, problem: Problem, example: Example) -> Iterator[Wi
         with suppress(Unsupported):
             value = evaluation.value(name)
         values.setdefault(name, written(value, name.shape))
+    for family in (each for each in variables if isinstance(each, t.Family) and each not in evaluation.recurrences):
+        values[t.At(family, t.fresh(t.Sym("k", kind="integer"), whole))] = written({}, family.size)
     for step in evaluation.steps.values():
         if isinstance(step, t.NearestSubgradient | t.LinearMinimiser) and isinstance(step.near, t.Sym | t.At):
             values[step.near] = written(evaluation.value(step), step.shape)

@@ -1,0 +1,1 @@
+"""The examples of PEPit, stated through our API, with PEPit run beside each."""
