@@ -11,7 +11,7 @@ from verify.read.infer.facts import Fact, Known
 from verify.read.infer.symbols import Symbol, Written, name_source, source
 from verify.read.infer.usage import Usage, Use
 from verify.read.shapes.solver import Solver, is_unknown
-from verify.read.syntax.names import Key, Name, key_of
+from verify.read.syntax.names import Key, Name
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, spell, tokenize
 from verify.terms import SCALAR, Shape, Sym, term
@@ -36,6 +36,7 @@ class Declaring:
     letters: set[str]  # all that the formulas use, so that no new size takes one of them
     last: dict[str, str | None] = field(default_factory=dict)  # by index: where it ends, or None for a sequence
     sizes: set[str] = field(default_factory=set)
+    spare: Sym | None = None
 
     def lines(self) -> list[Line]:
         uses = self.usage.uses
@@ -139,19 +140,10 @@ class Declaring:
                 self.solver.unify(size, Sym(last, kind="count"))
 
     def _is_member(self, use: Use) -> bool:
-        """x_0 and x_N, beside the family x_i."""
-        name = use.first.name
-        for script in name.scripts if use.first.index is None and use.definition is None else ():
-            tokens = script.index.tokens
-            is_number = spell(tokens).isdigit() or (bool(tokens) and key_of(tokens[:1]) in self.usage.wholes)
-            family = self.usage.uses.get(Symbol(name.family_key(script), name.font))
-            if is_number and family is not None and (family.domain is None) == (use.domain is None):
-                if self.solver.preferring(use.shape, family.shape).found(use.shape) != self.solver.found(use.shape):
-                    self.solver.same(use.shape, family.shape)
-                if spell(tokens) == "0":
-                    self.last |= dict.fromkeys(family.first.index_letters)
-                return True
-        return False
+        family = self.usage.family_of(use)
+        if family is not None and any(spell(script.index.tokens) == "0" for script in use.first.name.scripts):
+            self.last |= dict.fromkeys(family.first.index_letters)
+        return family is not None
 
     def _wholes(self) -> dict[Symbol, Line]:
         """Limits count from 1. An index of a sequence, and one that is also a value, is a natural number."""
@@ -196,11 +188,18 @@ class Declaring:
         for size in shape:
             if is_unknown(size := self.solver.find(size)):
                 is_wide = self.solver.is_scalar((size, 1)) is False
-                self.solver.unify(size, Sym(self._fresh(SIZES), kind="count") if is_wide else 1)
+                self.solver.unify(size, self._size() if is_wide else 1)
         rows, columns = (term(size) for size in self.solver.found(shape))
         self.sizes |= {each.name for each in rows.free | columns.free if not self._is_array(each.name)}
         sizes = r" \times ".join(map(latex, (rows,) if self.solver.find(shape[1]) == 1 else (rows, columns)))
         return r"\mathbb{R}" + ("" if sizes == "1" else f"^{sizes}" if len(sizes) == 1 else f"^{{{sizes}}}")
+
+    def _size(self) -> Sym:
+        """A new one, unless the formula names the size of an I that nothing else has."""
+        named = [each for each in self.usage.named_sizes if not self._is_declared(each.name)]
+        had = {size for use in self.usage.uses.values() for size in self.solver.found(use.shape)}
+        self.spare = self.spare or next((each for each in named if each not in had), None)
+        return self.spare or Sym(self._fresh(SIZES), kind="count")
 
     def _is_array(self, letter: str) -> bool:
         return any(each.key == Key(letter) and self._shape(each) != SCALAR for each in self.usage.uses)

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
-from verify.read.elaborate.constants import WORDS
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Symbol
@@ -20,8 +18,8 @@ from verify.read.tex.tokens import Token, texts
 from verify.terms import Apply, At, Definition, Family, Function, Grad, Hess, Node, Recurrence, Rel, Sym, Term, walk
 
 Variable: TypeAlias = Sym | Family | Function
-WORD = re.compile(r"(?<![A-Za-z\\])(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|(?<![A-Za-z\\])[A-Za-z][a-z]{3,}")
-RANDOM = re.compile(r"(?<![A-Za-z\\])(?:E|Var|Cov|V|\\mathbb\{V\}|\\mathcal\{E\})[(\[]")
+WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
+RANDOM = re.compile(r"(?<![A-Za-z])(?:(?:E|Var|Cov|V)[(\[]|E_\[)")
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
@@ -32,21 +30,21 @@ PURPOSES = {
 
 def refusal(link: Link) -> str:
     """Why no lines may be inferred for it."""
-    spelled = "".join(
-        " " * token.spaced + token.text + " " * (token.text[0] == "\\") for token in _outside_scripts(link)
-    )
-    is_averaged = any(a == "E" and b == "_" for a, b in pairwise(texts(link.tokens))) and re.search(r"E ?\[", spelled)
-    whole = "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1] != "}") for token in link.tokens)
-    if any(each in texts(link.tokens) for each in STATISTICS[:-1]) or is_averaged or RANDOM.search(whole):
+    spelled = "".join(" " * (token.spaced and token.text.isalpha()) + _plain(token) for token in _outside_scripts(link))
+    if any(each in texts(link.tokens) for each in STATISTICS[:-1]) or RANDOM.search(spelled):
         return "it is not clear which of its symbols are random"
-    if (word := WORD.search(spelled)) and word[0].lower() not in WORDS:
+    if word := WORD.search(spelled):
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
     return ""
 
 
+def _plain(token: Token) -> str:
+    return token.text if len(token.text) == 1 and not (token.font and token.text != "E") else "?"
+
+
 def _outside_scripts(link: Link) -> Iterator[Token]:
     scripts = [part for part in t.subtrees(link.tree) if isinstance(part, t.Script) and part.mark.text == "_"]
-    hidden = {id(token) for script in scripts for token in script.tokens}
+    hidden = {id(token) for script in scripts for token in script.tokens[1:]}
     return (token for token in link.tokens if id(token) not in hidden)
 
 
@@ -85,13 +83,17 @@ def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -
 def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
     """Why it is never a suspect."""
     place, uses = known.here, found.proposal.usage.uses
-    if not in_chain and (place.cue in PURPOSES or (place.holder and place.holder.kind == "definition")):
+    goal = found.reading.claim.goal
+    is_computed = isinstance(goal, Rel) and goal.op == "=" and _differentiates(goal.left) and not link.zeroed
+    if not (in_chain or is_computed) and (
+        place.cue in PURPOSES or (place.holder and place.holder.kind == "definition")
+    ):
         return PURPOSES.get(place.cue, "it stands in a definition")
     if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {unread[0].line} cannot be read"
     for symbol, use in uses.items():
         first = use.first
-        if use.definition is None and symbol == Symbol(Key("i")):
+        if symbol == Symbol(Key("i")) and not any(each.first.index for each in uses.values()):
             return "i may be the imaginary unit"
         if symbol == Symbol(Key("d")) and re.search(r"d[A-Za-z(\\]", "".join(texts(link.tokens))):
             return "d may be a differential"
@@ -100,6 +102,14 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         if use.definition is None and first.name.head[0].words and use.domain is not None:
             return f"{first.name} is an operator that we do not know"
     return ""
+
+
+def hides_a_definition(found: Inferred, known: Known) -> bool:
+    """Whether a symbol that stays free is tied to another by a definition that could not be read."""
+    uses = found.proposal.usage.uses
+    heads = {symbol.key.head for symbol in uses}
+    hidden = (each for symbol, use in uses.items() if not use.definition for each in known.definitions(symbol)[:1])
+    return any(heads & {symbol.key.head for symbol in each.mentions} for each in hidden if not known.is_far(each))
 
 
 def _is_followed(link: Link, use: Use) -> bool:
@@ -125,7 +135,7 @@ def one_sided(found: Inferred, known: Known) -> tuple[Node, ...]:
         for side, own, other in zip(sides, (left, right), (right, left), strict=True)
     ]
     found_alone = alone[0] | alone[1]
-    for variable in left & right - {rule.sequence for rule in rules}:
+    for variable in (left & right).difference(*(rule.free for rule in rules)):
         if variable.name not in arbitrary and variable not in _declared(found):
             first, second = (_values_of(variable, side) for side in sides)
             found_alone |= {variable} if first is not None and second is not None and first != second else set()

@@ -114,7 +114,15 @@ class Known:
                 break
         bounds = (each for each in self._about(symbol)[0] if isinstance(each, Assuming) and each.is_bound)
         is_number = found and found[0].parameters and any(each.number > found[0].number for each in bounds)
-        return [] if is_number else found
+        return [] if is_number or (found and self._is_any_function(symbol, found[0])) else found
+
+    def _is_any_function(self, symbol: Symbol, definition: Defining) -> bool:
+        """Whether an example for f has since given way to "let f be convex" or f : ℝⁿ → ℝ."""
+        later = (each for each in self._about(symbol)[0] if each.number > definition.number)
+        return self.is_far(definition) and any(
+            (isinstance(each, Assuming) and each.is_class) or (isinstance(each, Typed) and each.domain)
+            for each in later
+        )
 
     def hypotheses(self, symbol: Symbol) -> Iterator[Assuming]:
         bounded: Place | None = None

@@ -29,7 +29,10 @@ from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Calls, Habits, Symbol, source
 from verify.read.obligations import asked, marked, obligation, reading_of
 from verify.read.syntax.chains import Link
+from verify.read.syntax.clauses import has_relation
+from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, Tokens, cut, texts
+from verify.terms import Claim, Prop, Sym, for_all, variables
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
 ANEW = re.compile(
@@ -59,6 +62,7 @@ class Inferrer:
         self.noting = Noting(self.habits, self.places, {id(each.block): each for each in formulas})
         self.steps = Steps()
         self.declares = any(isinstance(each, ContextLine) for each in blocks)
+        self.defining: set[int] = set()  # the first tokens of the links that were definitions
         self.latest: dict[bool, Link] = {}  # of the displays, and of the inline formulas
         self.waiting: list[Defining] = []  # they hold once their own chain has been checked
 
@@ -75,7 +79,7 @@ class Inferrer:
 
     def obligation(self, number: int, scope: Scope, marks: Marks, blank: Obligation) -> Obligation:
         """Of that link of the formula that was met last."""
-        link, inline = self.links[number], not self.place.formula.display
+        link, inline = self.links[number], self.is_inline
         chain, self.latest[inline] = self._neighbours(number, self.latest.get(inline)), link
         plain = reading_of(link, scope, marks)
         if self.advises_only:
@@ -95,6 +99,8 @@ class Inferrer:
             return obligation(link, plain, scope, marks, blank, inline)
         if why and not (is_declared and inline):
             return replace(marked(blank, marks, inline), settled="given", reason=why)
+        if not is_declared:
+            link = self._without_definitions(link)
         definition = None if inline or is_declared or marks.insists else self._definition(link, chain, scope)
         if definition is not None and self._is_new(definition, link):
             self._define(definition, link, chain, "")
@@ -110,6 +116,26 @@ class Inferrer:
         if definition is not None:
             self._define(definition, link, chain, blank.id if found.claim is not None and not found.settled else "")
         return found
+
+    @property
+    def is_inline(self) -> bool:
+        return not self.place.formula.display
+
+    def _without_definitions(self, link: Link) -> Link:
+        """What follows from a definition by an arrow is a claim of its own."""
+        if link.premises and all(id(each[0]) in self.defining for each in link.premises):
+            return replace(link, premises=(), doubts=tuple(each for each in link.doubts if "arrow" not in each))
+        return link
+
+    def _note_means(self, link: Link, scope: Scope) -> None:
+        said, known = Statements(self.habits, self.place), self._known()
+        spelled = "".join(texts(self.formula.tokens[:LONGEST]))
+        for symbol in sorted(said.mentions(link.tree)):
+            if symbol.key.head.startswith(r"\bar{") and not symbol.key.labels and not known.definitions(symbol):
+                letter = re.escape(symbol.key.head[5:-1])
+                summed = re.search(rf"\\sum_\{{([a-z])=1\}}\^\{{([A-Za-z])\}}[^=]*?{letter}_\{{\1\}}", spelled)
+                if summed and (mean := said.mean(symbol, *summed.groups())):
+                    self.noting.add([replace(mean, line=link.sign.line)], scope)
 
     def _advised(self, error: Undeclared, link: Link, scope: Scope, marks: Marks) -> Unreadable:
         """The error, with the lines under which the link can be read."""
@@ -158,6 +184,7 @@ class Inferrer:
         conditions = said.mentions(*(each.tree for each in link.conditions if not each.universal))
         parameters = {each.symbol for each in found.parameters or () if each}
         is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and conditions & parameters
+        found = replace(found, reach="part") if link.sign.text == v.DEFINED and not self.place.is_stated else found
         return replace(found, is_partial=True) if is_partial else found
 
     def _is_new(self, definition: Defining, link: Link) -> bool:
@@ -170,6 +197,7 @@ class Inferrer:
         return bool(is_announced) or not (link.premises or self.steps.mention(definition.subjects[0], self.place))
 
     def _define(self, definition: Defining, link: Link, chain: Neighbours, step: str) -> None:
+        self.defining |= set() if chain else {id(link.tokens[0])}
         if [each.text for each in self._known().definitions(definition.subjects[0])[:1]] == [definition.text]:
             return
         said, (sides, _) = Statements(self.habits, self.place), cut(link.tokens, v.RELATIONS)
@@ -198,7 +226,9 @@ class Inferrer:
     def _inferred(
         self, link: Link, chain: Neighbours, scope: Scope, marks: Marks, blank: Obligation, definition: Defining | None
     ) -> Obligation:
-        inline, known = not self.place.formula.display, self._known()
+        inline, known = self.is_inline and not self.place.stands_alone, self._known()
+        if definition is None:
+            self._note_means(link, scope)
         attempt = self._attempt(link, scope, marks)
         readings, error = ([], Unreadable(why, link.sign)) if (why := excuses.refusal(link)) else _readings(attempt)
         if not readings:
@@ -214,11 +244,11 @@ class Inferrer:
             main, others, alone = full, [main], excuses.one_sided(full, known)
         found = asked(link, main.reading, marks, blank, inline)
         in_chain = bool(chain) and link.sign.text == "="
-        is_sure = not any(known.is_far(each) for each in main.definitions)
+        is_sure = not any(map(known.is_far, main.definitions)) and not excuses.hides_a_definition(full, known)
         inference = Inference(
             main.lines,
             in_inferred_symbols=True,
-            premises=self.steps.premises([each.reading.claim for each in readings], known),
+            premises=self.steps.premises(main.reading.claim, known),
             others=(*(OtherReading(each.reading.claim, each.lines, True) for each in others), *_others(attempt, full)),
             in_chain=in_chain and is_sure and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
@@ -228,19 +258,29 @@ class Inferrer:
         if definition is not None and (not is_sure or not known.definitions(definition.subjects[0])):
             inference = replace(inference, never_suspect=DEFINITION)
         if definition is None and not found.settled:
-            self._note_step(link, main, blank)
+            self._note_step(link, readings, blank)
         is_alone = len(self.links) == 1 and not inline
         self._record(found, full.proposal.lines, inference.never_suspect if is_alone else "")
         return replace(found, inference=inference)
 
-    def _note_step(self, link: Link, main: Inferred, blank: Obligation) -> None:
+    def _note_step(self, link: Link, readings: list[Inferred], blank: Obligation) -> None:
         place = self.place
         is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not link.zeroed)
-        if link.conditions or link.premises or is_aim or (place.holder and place.holder.kind == "definition"):
+        is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
+        if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
             return
-        goal, text = main.reading.claim.goal, f"assume {source(link.tokens)}"
-        line = InferredLine(text, blank.file, blank.line, blank.cell, hypotheses=(goal,), step=blank.id)
-        self.steps.add(Step(line, place, frozenset(main.proposal.usage.uses), self.noting.memory.count))
+        every = sorted({token.text for each in link.conditions for token in each.tokens if is_letter(token)})
+        text = f"assume {source(link.tokens)}" + f" for all {', '.join(every)}" * bool(every)
+        goals = tuple(_for_all(each.reading.claim, every) for each in readings)
+        line = InferredLine(text, blank.file, blank.line, blank.cell, hypotheses=goals[:1], step=blank.id)
+        self.steps.add(Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), self.noting.memory.count))
+
+
+def _for_all(claim: Claim, names: list[str]) -> Prop:
+    """The goal for all values of these symbols, unless a hypothesis restricts them."""
+    symbols = [each for each in variables(claim.goal) if isinstance(each, Sym) and each.name in names]
+    free = [each for each in symbols if each.kind == "real" and not any(each in h.free for h in claim.hypotheses)]
+    return for_all(tuple(free), claim.goal)
 
 
 def _readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:

@@ -18,6 +18,7 @@ from verify.read.syntax.clauses import Clause, rows
 from verify.read.tex.tokens import Token, Tokens, cut
 
 DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
+TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -58,6 +59,7 @@ class Noting:
         for clause in (each for row in rows(tokens) for each in row.clauses) if not signature else ():
             if clause.role in ("statement", "condition"):
                 self._clause(clause, said, scope, is_ahead)
+        self.add(list(said.covariances(tokens)), scope)
         sentence = place.sentence
         if sentence not in self._phrases:
             self._phrases[sentence] = list(phrases(sentence))
@@ -87,7 +89,8 @@ class Noting:
         found = said.definition(sides[0], sides[1])
         if found is None or scope.entry(*found.subjects[0]) or self.is_circular(found, said.place):
             return None
-        return later_side(found, said, sides, signs)
+        found = later_side(found, said, sides, signs)
+        return replace(found, reach="part") if signs[0].text == v.DEFINED and not said.place.is_stated else found
 
     def is_circular(self, definition: Defining, place: Place) -> bool:
         """Whether its right side is defined through its left, other than by a recurrence."""
@@ -127,9 +130,7 @@ def _may_assume(place: Place) -> bool:
     """What is to be shown, or is denied, is no hypothesis."""
     if place.is_stated:
         return not place.is_conclusion
-    return place.cue != "denied" and not re.search(
-        r"(?i)\b(?:show|prove|whether|check|verify|iff|only if)\b", place.lead
-    )
+    return place.cue == "assumed" or (place.cue != "denied" and not TO_BE_SHOWN.search(place.lead))
 
 
 def _is_assumed(place: Place) -> bool:

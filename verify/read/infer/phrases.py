@@ -40,6 +40,11 @@ OPTIMUM = re.compile(
     rf"(?P<subjects>{FORMULA}) (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )*m(?P<most>in|ax)imi[sz]er of"
     rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
 )
+BY_CLASS = re.compile(
+    rf"(?:\b(?:by|from|using) (?:the )?|(?=\w+ of {FORMULA} (?:implies|gives|yields)))"
+    rf"(?P<quality>convex|concav)ity of (?P<subjects>{FORMULA})",
+    re.IGNORECASE,
+)
 PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
 # After these words a quality is said of something else, or holds only in places.
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
@@ -73,6 +78,9 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
     for found in GRADIENT.finditer(text):
         for subject in _positions(found["subjects"]):
             yield Phrase(subject, (Quality("smooth", _constant(found["constant"])),), is_function=True)
+    for found in BY_CLASS.finditer(text):
+        words = "convex" if found["quality"].lower() == "convex" else "concave"
+        yield Phrase(_positions(found["subjects"])[0], (Quality(words),), is_function=True)
     for found in OPTIMUM.finditer(text):
         words = f"m{found['most'] or found['also']}imize"
         yield Phrase(_positions(found["subjects"])[0], (Quality(words, _constant(found["constant"])),))

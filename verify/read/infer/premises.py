@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from verify.claims.obligation import InferredLine
 from verify.read.formats.blocks import REFERENCE
 from verify.read.infer.facts import Known, is_under
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import Symbol
-from verify.terms import Claim, Node
+from verify.terms import Claim, Family, Function, Node, Prop, ShapeError, Sym, substitute, variables
 
 RECENT = 24  # steps that are looked at
+MOST_NEW = 4  # symbols that a cited step may bring in
 MOST = 4  # that are handed on, beside those cited
 
 
 @dataclass(frozen=True)
 class Step:
     line: InferredLine
+    goals: tuple[Prop, ...]  # under each of its readings
     place: Place
     symbols: frozenset[Symbol]
     count: int  # of the facts that were known by then
@@ -39,24 +43,54 @@ class Steps:
         """Whether a step just before speaks of the symbol, so that an equation for it may follow from that."""
         return any(symbol in step.symbols and step.place.section is here.section for step in list(self.recent)[:MOST])
 
-    def premises(self, claims: list[Claim], known: Known) -> tuple[InferredLine, ...]:
+    def premises(self, claim: Claim, known: Known) -> tuple[InferredLine, ...]:
         """Those that are cited, then the nearest of the same proof or section that speak of the same symbols."""
         here = known.here
         labels = REFERENCE.findall(f"{here.lead} {here.formula.source}")
         cited = [step for label in labels[:MOST] for step in self.labelled.get(label, [])[-MOST:]]
         near = [step for step in self.recent if (step.place.holder, step.place.section) == (here.holder, here.section)]
-        own = frozenset[Node]().union(*(claim.free for claim in claims))
-        usable = [step for step in near if _fits(step, own, known, 1)][:MOST]
-        return tuple(dict.fromkeys(step.line for step in (*(s for s in cited if _fits(s, own, known, 4)), *usable)))
+        found = [line for step in cited if (line := _premise(step, claim, known, MOST_NEW))]
+        usable = (line for step in near if (line := _premise(step, claim, known, 1)))
+        return tuple(dict.fromkeys([*found, *islice(usable, MOST)]))
 
 
-def _fits(step: Step, own: frozenset[Node], known: Known, most_new: int) -> bool:
+def _premise(step: Step, claim: Claim, known: Known, most_new: int) -> InferredLine | None:
     """A theorem is no premise in its own proof, and a symbol must still mean what it did."""
-    place, free = step.place, step.line.hypotheses[0].free
+    place = step.place
     if place.holder and place.is_conclusion and is_under(place.holder, known.here):
-        return False
-    names = {each.name for each in own}  # type: ignore[attr-defined]
-    new = [each for each in free - own if getattr(each, "kind", "real") == "real" or each.name in names]
-    if not free & own or len(new) > most_new or any(each.name in names for each in new):
-        return False
-    return all(known.is_current(symbol, step.count, place) for symbol in step.symbols)
+        return None
+    if not all(known.is_current(symbol, step.count, place) for symbol in step.symbols):
+        return None
+    goals = [goal for each in step.goals if (goal := _in_terms_of(claim, each)) is not None]
+    goal = min(goals, key=lambda each: len(_reals(each) - claim.free), default=None)
+    if goal is None or len(_reals(goal) - claim.free) > most_new or not goal.free & claim.free:
+        return None
+    return replace(step.line, hypotheses=(goal,))
+
+
+def _reals(goal: Prop) -> set[Node]:
+    return {each for each in goal.free if getattr(each, "kind", "real") == "real"}
+
+
+def _in_terms_of(claim: Claim, goal: Prop) -> Prop | None:
+    """Each link names its own sizes. None if the two read a symbol in different ways."""
+    own = {(type(each), each.name): each for each in claim.free}
+    sizes: dict[Node, Node] = {}
+    for variable in variables(goal):
+        if (same := own.get((type(variable), variable.name))) is not None:
+            pairs = zip(_sizes(variable), _sizes(same), strict=False)
+            sizes |= {
+                old: new for old, new in pairs if isinstance(old, Sym) and isinstance(new, Sym) and old not in sizes
+            }
+    with suppress(ShapeError):
+        renamed = substitute(goal, sizes)
+        if all(own.get((type(each), each.name), each) is each for each in renamed.free):
+            return renamed
+    return None
+
+
+def _sizes(variable: Node) -> tuple[object, ...]:
+    match variable:
+        case Sym(size=size) | Family(size=size) | Function(domain=size):
+            return tuple(size)
+    return ()

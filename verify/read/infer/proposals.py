@@ -11,8 +11,8 @@ from verify.read.errors import Mismatch
 from verify.read.infer.declaring import Declaring, Line
 from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.shaping import solved
-from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function
-from verify.read.infer.usage import Usage
+from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
+from verify.read.infer.usage import Usage, Use
 from verify.read.shapes.solver import Form
 from verify.read.syntax.chains import Link
 from verify.read.syntax.parser import parse
@@ -75,7 +75,7 @@ class Proposer:
         optima = {each.subjects[0] for each in hypotheses if each.text.startswith("let")}
         lines = [
             *(line for line in lets if line.symbol not in optima),
-            *(Line(each.text, each, each.subjects[0]) for each in definitions),
+            *(_defining(use, use.definition) for use in usage.uses.values() if use.definition),
             *(Line(each.text, each) for each in hypotheses),
         ]
         return Proposal(lines, usage)
@@ -108,6 +108,13 @@ class Proposer:
                 if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
                     found[each] = None
         return sorted(found, key=lambda each: each.number)
+
+
+def _defining(use: Use, definition: Defining) -> Line:
+    """A function that stands without its arguments, as in ∂L/∂w, is an abbreviation."""
+    is_bare = definition.parameters is not None and use.domain is None
+    text = f"define {name_source(definition.written.name)} = {source(definition.body.tokens)}"
+    return Line(text if is_bare else definition.text, definition, definition.subjects[0])
 
 
 def _fits(usage: Usage, hypothesis: Assuming) -> bool:

@@ -80,6 +80,16 @@ class Place:
     def lead(self) -> str:
         return self.sentence.gaps[self.position][-LOOK_BACK:]
 
+    @property
+    def is_qualified(self) -> bool:
+        """Whether a condition follows it at once."""
+        return re.match(r"\W*(?:if|when|whenever)\b", self.sentence.gaps[self.position + 1]) is not None
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is all of its sentence, as in an item of a list."""
+        return len(self.sentence.formulas) == 1 and not re.search(r"[^\W\d]{2}", self.sentence.text)
+
     @cached_property
     def section(self) -> Part | None:
         return next((part for part in reversed(self.formula.within) if part.kind == "section"), None)

@@ -54,6 +54,9 @@ def solved(usage: Usage, known: Known, forms: Mapping[Symbol, Form], *, as_scala
     """None if no shapes fit. `as_scalars` gives the other likely reading, in which all that may be a scalar is one."""
     solver = usage.solver
     solver.propagate()
+    for use in usage.uses.values():
+        if family := usage.family_of(use):
+            solver = solver.preferring(use.shape, family.shape)
     typed = {symbol: fact for symbol in usage.uses if (fact := known.typed(symbol))}
     for symbol, fact in typed.items():
         use = usage.uses[symbol]

@@ -43,7 +43,7 @@ class Statements:
         cues = self.place.cues
         if self.place.is_stated:
             return "sentence" if self.place.is_conclusion else "part"
-        if "case" in cues or self.place.cue == "denied":
+        if "case" in cues or self.place.cue == "denied" or self.place.is_qualified:
             return "sentence"
         return "paragraph" if "example" in cues else "part"
 
@@ -99,6 +99,22 @@ class Statements:
                 text = rf"assume {name_source(name.name)} \in {source(sides[1])}{self._for_all([name], True)}"
                 ends = () if written_sizes(parse(sides[1])) else tuple(_ends(parse(sides[1])))
                 yield replace(self._assuming(text, [name], ends), is_bound=True, is_square=bool(space.quality))
+
+    def covariances(self, tokens: Tokens) -> Iterator[Fact]:
+        """The Σ of 𝒩(μ, Σ) is symmetric."""
+        for written in self.habits.occurrences(parse(tokens)) if r"\mathcal{N}" in texts(tokens) else ():
+            parts = t.items(written.bracket.inside, SEPARATORS) if written.bracket else []
+            name = self.lone(parts[-1]) if written.letter == r"\mathcal{N}" and parts[1:] else None
+            if name is not None and name.is_capital:
+                fact = self._assuming(f"assume {name_source(name.name)} is symmetric", [name], ())
+                yield replace(fact, is_square=True, reach="part")
+
+    def mean(self, symbol: Symbol, index: str, last: str) -> Defining | None:
+        """x̄ is the mean of the x_i."""
+        letter = symbol.key.head.removeprefix(r"\bar{").removesuffix("}")
+        letter = rf"\boldsymbol{{{letter}}}" if symbol.font else letter
+        body = rf"\frac{{1}}{{{last}}} \sum_{{{index}=1}}^{{{last}}} {letter}_{{{index}}}"
+        return self.definition(*(standardized(tokenize(each)) for each in (rf"\bar{{{letter}}}", body)))
 
     def relation(self, tokens: Tokens, *, insists: bool = False) -> Assuming | None:
         """A bound on a name is a hypothesis wherever it stands. Any other relation needs a word that says so."""

@@ -12,11 +12,12 @@ from verify.read.infer.facts import Defining
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.shapes.constraints import OVER_AN_INDEX, Constraints, Local
 from verify.read.syntax import tree as t
-from verify.read.syntax.names import TRANSPOSES, Key, Name, names_in
+from verify.read.syntax.names import TRANSPOSES, Key, Name, key_of, names_in
 from verify.read.syntax.ranges import WrittenRange, written_range
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
-from verify.terms import SCALAR, Shape
+from verify.read.tex.tokens import spell
+from verify.terms import SCALAR, Shape, Sym
 
 STATISTICS = (r"\mathbb{E}", r"\mathbb{P}", r"\mathrm{Var}", r"\mathrm{Cov}", r"\mathcal{O}")
 
@@ -48,6 +49,7 @@ class Usage(Constraints):
     sums: defaultdict[str, list[WrittenRange]] = field(default_factory=lambda: defaultdict(list))  # by index
     bound: set[str] = field(default_factory=set)  # the letters under any Σ
     declared_symbols: set[Symbol] = field(default_factory=set)
+    named_sizes: list[Sym] = field(default_factory=list)  # the n of I_n
     has_bare_sum: bool = False
     wholes: dict[Key, Name] = field(default_factory=dict)  # the names in limits and sizes
     normed: list[Shape] = field(default_factory=list)
@@ -77,9 +79,9 @@ class Usage(Constraints):
         if isinstance(item, t.Bars) and item.doubled:
             row.take()
             shape = self.of(item.inside, local)
-            self.normed += [shape] if row.next_script != "_F" else []
-            row.place += row.peek() == "_"
-            return SCALAR
+            scripts = row.scripts()
+            self.normed += [] if any(script.label == "_F" for script in scripts) else [shape]
+            return self.scripted(SCALAR, [script for script in scripts if script.mark.text == "^"], local)
         if isinstance(item, t.Group) and item.start.text == r"\langle":
             self.normed.append(self.alike(t.items(row.take().children[0]), local))
             return SCALAR
@@ -140,8 +142,6 @@ class Usage(Constraints):
             return self._called(use, written, definition, self.arguments(row, local), points)
         if definition is not None and use.definition is None:
             use.definition = definition
-            for parameter in filter(None, definition.parameters or ()):
-                points.append(self.use(parameter).shape)
             use.written.append(definition.written)
             self.solver.same(use.shape, self.of(definition.body, {}))
         if any(script.label in TRANSPOSES[:2] for script in written.rest) and not self._is_power(written):
@@ -172,9 +172,10 @@ class Usage(Constraints):
             self.arguments(row, local) if letter in STATISTICS else None
             return self.solver.shape() if letter in STATISTICS else None
         if letter in ("I", r"\mathbb{I}") and not (written.bracket and self.is_function(written)):
-            for script in labels:
-                self.wholes |= {name.key: name for name in names_in(script.body)}
-            return (size := self.solver.size(wide=True)), size
+            sizes = [token.text for script in labels for token in script.body.tokens if is_letter(token)]
+            size = Sym(sizes[0], kind="count") if sizes else self.solver.size(wide=True)
+            self.named_sizes += [size] if sizes else []
+            return size, size
         is_plain = not labels and not written.name.font and self.definition_of(written.symbol) is None
         is_raised = any(script.label not in TRANSPOSES for script in written.rest)
         if is_plain and (letter == "e" or (letter == r"\pi" and not written.bracket)):
@@ -202,6 +203,17 @@ class Usage(Constraints):
             use.is_differentiated = True
             return self.solver.product(shape, arguments[-1] if primes == 1 else (arguments[-1][0], arguments[-1][0]))
         return self.scripted(shape, written.rest, {})
+
+    def family_of(self, use: Use) -> Use | None:
+        """That of x_0 and x_N, beside x_i."""
+        name = use.first.name
+        for script in name.scripts if use.first.index is None and use.definition is None else ():
+            tokens = script.index.tokens
+            is_number = spell(tokens).isdigit() or (bool(tokens) and key_of(tokens[:1]) in self.wholes)
+            family = self.uses.get(Symbol(name.family_key(script), name.font))
+            if is_number and family is not None and (family.domain is None) == (use.domain is None):
+                return family
+        return None
 
     def all_of(self, trees: Sequence[t.Tree]) -> None:
         for tree in trees:
