@@ -35,6 +35,7 @@ from verify.read.tex.tokens import Token, Tokens, cut, texts
 from verify.terms import Claim, Prop, Sym, for_all, variables
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
+SOLVED = re.compile(r"\b(?:solv(?:e|ing)|setting|equating)\b", re.IGNORECASE)
 ANEW = re.compile(
     r"\b(?:let|defin\w+|consider|denot\w+|where|instead|now|take|choose|set)\b|令|定[义義]", re.IGNORECASE
 )
@@ -265,7 +266,8 @@ class Inferrer:
 
     def _note_step(self, link: Link, readings: list[Inferred], blank: Obligation) -> None:
         place = self.place
-        is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not link.zeroed)
+        is_solved = bool(link.zeroed) or SOLVED.search(place.lead) is not None
+        is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
         is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
         if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
             return

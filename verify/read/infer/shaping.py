@@ -101,6 +101,7 @@ def _choices(usage: Usage, forms: Mapping[Symbol, Form]) -> Iterator[Choice]:
     for use in others:
         if use.first.is_capital:
             yield choice(use, SCALAR_FIRST if use.first.is_pair else ("matrix", "scalar", "column", "row"))
+    yield from ((shape, ("column", "matrix", "row", "scalar")) for shape in usage.transposed)
     yield from (choice(use, SCALAR_FIRST) for use in others if use.first.symbol in forms)
     yield from ((shape, VECTOR_FIRST) for shape in usage.points)
     for use in sorted(others, key=lambda use: use not in greek):

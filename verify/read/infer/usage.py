@@ -53,6 +53,7 @@ class Usage(Constraints):
     has_bare_sum: bool = False
     wholes: dict[Key, Name] = field(default_factory=dict)  # the names in limits and sizes
     normed: list[Shape] = field(default_factory=list)
+    transposed: list[Shape] = field(default_factory=list)
     points: list[Shape] = field(default_factory=list)  # where gradients are taken
     numbers: list[Shape] = field(default_factory=list)  # the arguments of log, exp and the like
     components: list[tuple[Shape, str]] = field(default_factory=list)  # arrays, each with the index of its entries
@@ -92,6 +93,10 @@ class Usage(Constraints):
         shape = super().factor(row, local)
         self.numbers += [shape] if isinstance(item, t.Root) else []
         return shape
+
+    def scripted(self, shape: Shape, scripts: Sequence[t.Script], local: Local, *, is_name: bool = False) -> Shape:
+        self.transposed += [shape] if any(script.label in TRANSPOSES[:2] for script in scripts) else []
+        return super().scripted(shape, scripts, local, is_name=is_name)
 
     def operator(self, row: Spine, sign: str, scripts: tuple[t.Script, ...], local: Local) -> Shape:
         below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
@@ -149,12 +154,12 @@ class Usage(Constraints):
         self._note_neighbour(use, row, start)
         for script in written.rest:
             self.components += [(use.shape, script.index.start.text)] if script.mark.text == "_" else []
-        return self.scripted(use.shape, written.rest, local)
+        return use.shape if self._is_power(written) else self.scripted(use.shape, written.rest, local)
 
     def _is_power(self, written: Written) -> bool:
         """γ^T, where T counts steps."""
         is_greek = written.letter in (r"\gamma", r"\rho", r"\lambda") and not written.name.font
-        return is_greek and all(script.label != r"^\top" for script in written.rest)
+        return is_greek and [script.label for script in written.rest] == ["^T"] and Key("T") in self.wholes
 
     def _note_neighbour(self, use: Use, row: Spine, start: int) -> None:
         place = start - 1
