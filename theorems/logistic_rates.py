@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from verify import Theorem, belongs, dot, for_all, grad, norm, sum_of
+from verify import Theorem, belongs, dot, exists, for_all, grad, largest_eigenvalue, minimizes, norm, rows_of, sum_of
 
 from . import linear_convergence, sublinear_convergence
 from .convexity import convex, curvature, nonnegative, second_derivative, v
 from .signed_labels import E, N, model, w, x
+from .unique_minimiser import unique
 
 theorem = Theorem("Rates for the logistic loss", setting=model)
 L, lambda_, mu = theorem.positive("L", "lambda_", "mu")
@@ -15,7 +16,12 @@ spread = Fraction(1, 4) * sum_of(lambda i: dot(x[i], v) ** 2, 1, N)
 theorem.erratum("strongly_convex", belongs(E, strongly_convex=mu), cites="G1b")
 bounded = theorem.claim("bounded_curvature", curvature <= spread, using=[second_derivative], cites="G1a")
 
-# The least such L is a quarter of the largest eigenvalue of XᵀX.
+X = rows_of(x)
+spectral = largest_eigenvalue(X.T * X) / 4
+within = theorem.claim("spectral_bound", spread <= spectral * norm(v) ** 2, cites="G1a")
+theorem.claim("spectral_smoothness", belongs(E, smooth=spectral), using=[nonnegative, bounded, within], cites="G1a")
+
+# The rates hold for that constant and for any larger one.
 theorem.assume(for_all(v, spread <= L * norm(v) ** 2))
 smooth = theorem.claim("smooth", belongs(E, smooth=L), using=[nonnegative, bounded], cites="G1a")
 u, t = theorem.sequence("u"), theorem.natural("t")
@@ -35,6 +41,14 @@ ridge = Theorem("With a ridge", setting=theorem)
 R = ridge.define("R", w, E(w) + lambda_ / 2 * norm(w) ** 2)
 in_class = ridge.claim(
     "ridge_class", belongs(R, strongly_convex=lambda_, smooth=L + lambda_), using=[nonnegative, bounded], cites="G1c"
+)
+ridge.claim("minimiser_exists", exists(w, minimizes(w, R)), using=[in_class], cites="G1c")
+ridge.claim(
+    "minimiser_is_unique",
+    w == v,
+    assuming=[minimizes(w, R), minimizes(v, R)],
+    using=[in_class, unique.where(f=R, mu=lambda_)],
+    cites="G1c",
 )
 u_star = ridge.minimizer(R, "u_star")
 ridge.recurrence(u[t + 1], u[t] - grad(R)(u[t]) / (L + lambda_))

@@ -30,11 +30,12 @@ from benchmarks.judge.numbers import (
     scalar,
     table,
 )
+from benchmarks.judge.spectra import spectral_value
 from benchmarks.judge.statements import holds
 from verify import terms as t
 
 FOLDS = {"sum": operator.add, "prod": operator.mul, "min": np.minimum, "max": np.maximum}
-ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos")
+ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "arctan")
 
 
 @dataclass
@@ -195,6 +196,10 @@ class World:
                 if not (1 <= row <= entries.shape[0] and 1 <= column <= entries.shape[1]):
                     raise NoValue
                 return scalar(entries[row - 1, column - 1])
+            case t.Blocks(rows):
+                return np.vstack([np.hstack([of(each) for each in row]) for row in rows])
+            case t.LargestEigenvalue() | t.OperatorNorm() | t.MatrixRoot():
+                return spectral_value(self, u)
             case t.Partial():
                 return partial_value(self, u)
         if isinstance(u, chance.TERMS):
@@ -225,7 +230,7 @@ class World:
             raise Unknown
         if name in ("exp", "sinh", "cosh", "tanh") and abs(x) > 90:
             raise Unknown
-        return getattr(gmpy2, name)(x)
+        return getattr(gmpy2, name.replace("arc", "a"))(x)
 
     def _in_range(self, x: Any) -> Any:
         """A number too small would pass for zero, and one too large would drown the others."""

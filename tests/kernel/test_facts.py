@@ -41,6 +41,17 @@ def every(body):
 
 # The arguments of each fact, and its neighbour: another conclusion, or the place of a premise to leave out.
 CASES = {
+    "minimiser exists": ((bowl, mu), t.Minimizes(a, bowl)),
+    "rayleigh": ((A,), rel(inner(x, A * x), ">=", -t.LargestEigenvalue(A) * Norm(x) ** 2)),
+    "eigenvalue bound": ((a * t.Identity((1, 1)), c), rel(a, "<", c)),
+    "operator norm": ((A,), rel(Norm(A * x), ">=", t.OperatorNorm(A) * Norm(x))),
+    "operator norm bound": ((a, c), 0),
+    "symmetric norm bound": ((a, c), 2),
+    "matrix root": ((A,), t.Rel(t.MatrixRoot(A), "=", A)),
+    "blockwise": ((t.Rel(t.Blocks(((A, B),)) * t.Blocks(((x,), (y,))), "=", x),), 0),
+    "schur determinant": ((A, x, y.T, c), rel(Det(t.Blocks(((A, x), (y.T, c)))), "=", c * Det(A))),
+    "determinant multiple": ((c, A), rel(Det(c * A), "=", c * Det(A))),
+    "determinant update": ((A, x, y.T), rel(Det(A + x * y.T), "=", Det(A) * (1 + y.T * x))),
     "convex": ((f, x, y), rel(rise, ">=", gap / 100)),
     "concave": ((f, x, y), rel(rise, ">=", 0)),
     "strongly convex": ((f, mu, x, y), rel(rise, ">=", mu * gap)),

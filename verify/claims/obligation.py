@@ -10,6 +10,7 @@ from verify.terms.node import Node
 from verify.terms.statements import Claim
 
 Verdict: TypeAlias = Literal["proved", "tested", "refuted", "ill-posed", "open", "given"]
+OTHER_LAYOUT = "a Jacobian was read with a column for each output, since only that layout fits"
 
 
 class Span(NamedTuple):
@@ -106,6 +107,7 @@ class Obligation:
     skipped: bool = False  # exempt from --require
     least: Sym | None = None  # the constant of `find least`
     narrower: Claim | None = None  # the claim under the conditions that the prose beside it seems to state
+    other_layout: Claim | None = None  # the claim with its Jacobians transposed
     # Hypotheses that were stated and seem not to bear on the claim. A proof may do without them, but a witness may not.
     set_aside: tuple[Prop, ...] = ()
     hints: Hints = Hints()

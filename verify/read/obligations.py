@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from verify.claims.obligation import Obligation
+from verify.claims.obligation import OTHER_LAYOUT, Obligation
 from verify.read import vocabulary as v
 from verify.read.context.entries import Origin
 from verify.read.context.lines import Assume, Marks, definition
@@ -26,6 +27,7 @@ from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import split
 from verify.terms import ShapeError
 
+DERIVATIVES = (r"\partial", r"\nabla", "d")
 INLINE = "an inline formula may be a condition; mark it `claim` to have it tested"
 
 
@@ -65,7 +67,9 @@ def obligation(
 def asked(link: Link, reading: Reading, marks: Marks, blank: Obligation, inline: bool) -> Obligation:
     """The obligation of a link that has a reading."""
     casual = inline and not marks.insists
-    found = replace(blank, claim=reading.claim, warnings=reading.warnings, least=reading.least)
+    found = replace(
+        blank, claim=reading.claim, warnings=reading.warnings, least=reading.least, other_layout=reading.other_layout
+    )
     if reading.guesses:
         is_given = reading.condition_because and not marks.insists and not casual
         return replace(
@@ -84,13 +88,29 @@ def reading_of(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
     if link.refusal:
         return Unreadable(link.refusal, link.sign)
     try:
-        return read_link(link, scope, marks.least)
+        return _in_either_layout(link, scope, marks)
     except Unreadable as error:
         return root_cause(error, link.tree)
     except ShapeError as error:
         return Unreadable(str(error), link.sign)
     except RecursionError:
         return PastLimit("the formula is nested too deeply", link.sign)
+
+
+def _in_either_layout(link: Link, scope: Scope, marks: Marks) -> Reading:
+    """A Jacobian has a row for each output, unless only the other layout fits the shapes."""
+    read = partial(read_link, link, scope, marks.least, erratum="erratum" in marks.words)
+    try:
+        reading = read()
+    except (Unreadable, ShapeError) as error:
+        if not isinstance(error, Undeclared | PastLimit) and any(each.text in DERIVATIVES for each in link.tokens):
+            with suppress(Unreadable, ShapeError):
+                other = read(turned=True)
+                return replace(other, warnings=(*other.warnings, OTHER_LAYOUT))
+        raise
+    with suppress(Unreadable, ShapeError):
+        return replace(reading, other_layout=read(turned=True).claim) if reading.has_jacobian else reading
+    return reading
 
 
 def _take_as_given(link: Link, reading: Reading | Unreadable, scope: Scope, origin: Origin) -> None:

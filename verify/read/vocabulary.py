@@ -134,7 +134,8 @@ LAYOUTS = words(
 )
 
 FUNCTIONS = commands(
-    "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt softmax"
+    "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt "
+    "cot sec csc arcsin arccos arctan softmax"
 )
 OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
 COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}
@@ -154,7 +155,7 @@ POSTFIXES = ("!", "%", r"\%")
 OF_TWO_ARGUMENTS = commands("binom")
 PREFIXES = OPERATORS | commands(
     "sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes bigodot bigvee bigwedge coprod limsup liminf nabla "
-    "partial forall exists neg at Pr arcsin arccos arctan cot sec csc lg ker dim deg gcd hom"
+    "partial forall exists neg at Pr lg ker dim deg gcd hom"
 )
 # Words that are never names.
 KEYWORDS = words(

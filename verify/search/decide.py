@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from verify.claims.obligation import Obligation
+from verify.claims.obligation import OTHER_LAYOUT, Obligation
 from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.search.inferred import InferredInquiry, grounds_of, without_search
@@ -27,7 +27,7 @@ def decide(
         if obligation.inference:
             return without_search(obligation, obligation.inference)
         return result_of(obligation, obligation.settled or "open", obligation.reason)
-    obligation = _with_lemmas_as_proved(obligation, lemmas)
+    obligation = _with_lemmas_as_proved(_in_its_layout(obligation, options), lemmas)
     if earlier is not None and _needed_all(earlier, obligation):
         obligation = _widened(obligation)
     inquiry = _inquiry(obligation, lemmas, options, hand_over)
@@ -53,6 +53,18 @@ def _inquiry(
         return Inquiry(obligation, obligation.claim, lemmas, options, schedule, hand_over)
     grounds = grounds_of(obligation, lemmas)
     return InferredInquiry(obligation, grounds.claim, {}, options, schedule, hand_over, grounds)
+
+
+def _in_its_layout(obligation: Obligation, options: Options) -> Obligation:
+    """The layout of a Jacobian never refutes a formula by itself."""
+    usual, other = obligation.claim, obligation.other_layout
+    if usual is None or other is None:
+        return obligation
+    obligation = replace(obligation, other_layout=None)
+    fails = [Schedule(obligation, options, may_prove=False).witness(each) is not None for each in (usual, other)]
+    if fails == [True, False]:
+        return replace(obligation, claim=other, warnings=(*obligation.warnings, OTHER_LAYOUT))
+    return obligation
 
 
 def _widened(obligation: Obligation) -> Obligation:

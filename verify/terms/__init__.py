@@ -50,6 +50,7 @@ from verify.terms.maps import (
     over_members,
     section,
 )
+from verify.terms.matrices import Blocks, LargestEigenvalue, MatrixRoot, OperatorNorm, least_eigenvalue
 from verify.terms.methods import (
     FunctionOrSet,
     LinearMinimiser,
@@ -63,6 +64,7 @@ from verify.terms.methods import (
     Step,
     Subgradient,
 )
+from verify.terms.networks import logsumexp, softmax
 from verify.terms.node import Node, ShapeError, fresh, substitute, variables, walk
 from verify.terms.operators import (
     ELEMENTARY,
@@ -122,6 +124,7 @@ from verify.terms.statements import (
     Tends,
     all_of,
     conjuncts,
+    exists,
     for_all,
     given,
     negation,
@@ -144,6 +147,7 @@ __all__ = [
     "At",
     "Average",
     "Belongs",
+    "Blocks",
     "Call",
     "Cases",
     "Claim",
@@ -180,9 +184,11 @@ __all__ = [
     "Is",
     "Joint",
     "Kind",
+    "LargestEigenvalue",
     "Law",
     "LinearMinimiser",
     "Matrix",
+    "MatrixRoot",
     "Minimizes",
     "MinimizesOver",
     "Mul",
@@ -195,6 +201,7 @@ __all__ = [
     "Operand",
     "Operation",
     "OperatorIs",
+    "OperatorNorm",
     "Or",
     "Partial",
     "Pi",
@@ -232,6 +239,7 @@ __all__ = [
     "covariance",
     "derivative",
     "describe",
+    "exists",
     "factorial",
     "for_all",
     "fresh",
@@ -239,12 +247,15 @@ __all__ = [
     "indicator",
     "inner",
     "jacobian",
+    "least_eigenvalue",
+    "logsumexp",
     "negation",
     "of_members",
     "on_each_entry",
     "over_members",
     "rel",
     "section",
+    "softmax",
     "substitute",
     "surely",
     "term",

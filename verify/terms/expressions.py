@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from verify.terms.node import Node, ShapeError, substitute
 
-Dim: TypeAlias = "int | Term"  # a number, a symbol of kind "count", or such a symbol plus a number
+Dim: TypeAlias = "int | Term"  # a number, a symbol of kind "count", or a sum of such
 Shape: TypeAlias = "tuple[Dim, Dim]"
 Operand: TypeAlias = "Term | int | Fraction"
 Kind: TypeAlias = Literal["real", "integer", "natural", "count"]  # naturals start at 0, counts at 1
@@ -89,8 +89,10 @@ def _dimension_name(dim: Dim) -> str:
     match dim:
         case Sym(name):
             return name
-        case Add((Sym(name), Num(extra))):
-            return f"{name}+{extra}"
+        case Add(terms):
+            return "+".join(map(_dimension_name, terms))
+        case Num(value):
+            return str(value)
     return str(dim)
 
 
@@ -144,7 +146,18 @@ def _dimension(dim: Dim) -> Dim:
             return dim
         case Add((Sym(kind="count"), Num(extra))) if extra.denominator == 1 and extra > 0:
             return dim
-    raise ShapeError("a dimension is a positive whole number, a count n, or n plus a positive whole number")
+        case Add(terms) if terms:
+            return _summed([term(_dimension(each)) for each in terms])
+    raise ShapeError("a dimension is a positive whole number, a count n, or a sum of such")
+
+
+def _summed(dims: list[Term]) -> Dim:
+    """Counts in the order of their names, and then a number, so that equal sums are one node."""
+    parts = [part for dim in dims for part in (dim.terms if isinstance(dim, Add) else (dim,))]
+    counts: list[Term] = [*sorted((each for each in parts if isinstance(each, Sym)), key=lambda each: each.name)]
+    number = int(sum(each.value for each in parts if isinstance(each, Num)))
+    whole = counts + [term(number)] * bool(number)
+    return number if not counts else whole[0] if len(whole) == 1 else Add(tuple(whole))
 
 
 @dataclass(frozen=True, eq=False)

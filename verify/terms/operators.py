@@ -18,7 +18,7 @@ from verify.terms.expressions import (
     settle_size,
 )
 
-ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos")
+ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "arctan")
 
 
 class Operation(Term):

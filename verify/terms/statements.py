@@ -237,6 +237,11 @@ def for_all(symbols: tuple[Sym, ...], body: Prop) -> Prop:
     return ForAll(symbols[0], for_all(symbols[1:], body)) if symbols else body
 
 
+def exists(symbol: Sym, body: Prop) -> Prop:
+    """Like a "for all", it has a value only if the body has one at every point."""
+    return Not(ForAll(symbol, Not(body)))
+
+
 def conjuncts(*props: Prop) -> list[Prop]:
     return [part for prop in props for part in (conjuncts(*prop.parts) if isinstance(prop, And) else [prop])]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
 from typing import Literal
@@ -11,10 +11,10 @@ import hypothesis
 from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
-from verify.apps.code.arguments import arguments
+from verify.apps.code.arguments import Argument, arguments
 from verify.apps.code.diagnosis import mismatch
-from verify.apps.code.formula import Written, formula_of
-from verify.apps.code.samples import Sample, samples
+from verify.apps.code.formula import Formula, Written, formula_of, together
+from verify.apps.code.samples import Sample, long_samples, samples
 from verify.apps.code.trial import Fault, Tolerance, Trial, trial
 from verify.author.notation import Expr
 from verify.author.theorem import Theorem
@@ -29,7 +29,7 @@ class Tested:
 
 def check_code(
     code: Callable[..., object],
-    formula: Written,
+    formula: Written | tuple[Written, ...],
     context: str | Theorem = "",
     *,
     inputs: Sequence[str | Expr] | None = None,
@@ -38,25 +38,64 @@ def check_code(
     rtol: float | None = None,
     atol: float | None = None,
     extremes: bool = True,
+    in_place: bool = False,
 ) -> Tested:
     """Raise an `AssertionError` with a shrunk input unless `code` computes `formula`. See docs/your-code.md.
 
     The formula is LaTeX under the context lines `context`, an expression of the Theorem `context`, or a claim.
     The code's parameters are matched to its variables by name, or in order by `inputs`.
+    A tuple of formulas is for code that returns as many values. With `in_place`, the code may change its arguments.
     """
     __tracebackhide__ = True
     if examples < 1:
         raise ValueError("examples must be at least 1")
-    meant = formula_of(formula, context)
-    given = arguments(code, meant, inputs, context)
-    run = cache(partial(trial, code, meant, given))
+    parts = [formula_of(each, context) for each in (formula if isinstance(formula, tuple) else (formula,))]
+    if not isinstance(formula, tuple):
+        given = arguments(code, parts[0], inputs, context)
+        return _check(code, parts[0], given, examples, seed, Tolerance(rtol, atol), extremes, in_place)
+    whole = together(parts)
+    given, limits = arguments(code, whole, inputs, context), (examples, seed, Tolerance(rtol, atol), extremes, in_place)
+    counts = [
+        _check(_picking(code, k, len(parts)), replace(each, hypotheses=whole.hypotheses), given, *limits).trials
+        for k, each in enumerate(parts)
+    ]
+    return Tested(min(counts))
+
+
+def _picking(code: Callable[..., object], place: int, count: int) -> Callable[..., object]:
+    def one(*args: object, **named: object) -> object:
+        if not isinstance(values := code(*args, **named), tuple | list) or len(values) != count:
+            raise TypeError(f"the code must return {count} values, one for each formula")
+        return values[place]
+
+    one.__name__ = f"Value {place + 1} of {getattr(code, '__name__', 'the code')}"
+    return one
+
+
+def _check(
+    code: Callable[..., object],
+    meant: Formula,
+    given: Sequence[Argument],
+    examples: int,
+    seed: int,
+    tolerance: Tolerance,
+    extremes: bool,
+    in_place: bool,
+) -> Tested:
+    __tracebackhide__ = True
+    run = cache(partial(trial, code, meant, given, in_place=in_place))
     draws = partial(samples, meant, [each.node for each in given])
 
     ordinary = _survey(draws(extreme=False), run, examples, seed)
     if not ordinary:
         raise ValueError("no input was found that meets the hypotheses and gives the formula a value")
-    tolerance = Tolerance(rtol, atol, min(max(each.size for each in ordinary), 1) or 1)
+    tolerance = replace(tolerance, typical=min(max(each.size for each in ordinary), 1) or 1)
     found = [(each.fault(tolerance, extreme=False), False, each) for each in ordinary]
+    if all(fault < Fault.WRONG for fault, _, _ in found):
+        long = [each for each in map(run, long_samples(meant, [each.node for each in given], seed)) if each]
+        found += [
+            (fault, False, each) for each in long if (fault := each.fault(tolerance, extreme=False)) >= Fault.WRONG
+        ]
     if extremes and all(fault < Fault.WRONG for fault, _, _ in found):
         far_out = _survey(draws(extreme=True), run, examples, seed)
         found += [(each.fault(tolerance, extreme=True), True, each) for each in far_out]

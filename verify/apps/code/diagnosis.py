@@ -48,6 +48,8 @@ def _verdict(fault: Fault, failed: Trial, ordinary: Sequence[Trial]) -> tuple[Ki
             if isinstance(failed.got, Exception):
                 return "error", "fails at an input that the formula allows."
             return "error", f"returns the shape {failed.got.shape}, and the formula has {failed.expected.shape}."
+        case Fault.MUTATES:
+            return "error", f"changes its argument {failed.changed[0]}. Work on a copy, or pass in_place=True."
         case Fault.WRONG:
             return "wrong", f"computes a wrong formula{_pattern(ordinary)}."
         case Fault.OVERFLOW:

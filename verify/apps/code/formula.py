@@ -37,6 +37,14 @@ def formula_of(written: Written, context: str | Theorem) -> Formula:
     return _one_step(found)
 
 
+def together(parts: list[Formula]) -> Formula:
+    """One formula that has the variables and the hypotheses of all."""
+    if not parts:
+        raise ValueError("give at least one formula")
+    hypotheses = dict.fromkeys(each for part in parts for each in part.hypotheses)
+    return Formula(t.Add(tuple(t.Norm(part.value) for part in parts)), tuple(hypotheses))
+
+
 def _read(latex: str, context: str) -> Formula:
     try:
         return Formula(*read_term(latex, context))

@@ -62,7 +62,7 @@ class Reference:
 
     def _called(self, oracle: Oracle, at: ArrayLike) -> object:
         f, (rows, _) = oracle.function, oracle.function.domain
-        shape = {t.Apply: t.SCALAR, t.Grad: f.domain, t.Hess: (rows, rows)}[oracle.kind]
+        shape = {t.Apply: f.codomain, t.Grad: f.domain, t.Hess: (rows, rows)}[oracle.kind]
         entries = np.reshape(np.asarray(at, dtype=float), self._point(PRECISIONS[0]).size(f.domain))
         grid = tuple(tuple(map(mpq, row)) for row in entries.tolist())
         return self._rounded(lambda point: point.call(oracle.kind, f, grid), shape)[()]

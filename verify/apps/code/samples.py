@@ -20,6 +20,7 @@ from verify.search.stress.problem import Problem, Structure
 ENTRIES = (0, 1, -1, 2, -2, 0.5, -0.5, 1.5, -1.5, 0.1, -0.1, 0.3, -0.3, 0.7, -0.7, 1.3, -1.3, 1.9, -1.9)
 PLAIN = (1.0, 0.0)  # a scale and an offset
 SPANS = (*[(scale, 0.0) for scale in (10, 50, 1000, 1e4, 1e-3, 1e-7, 1e-12)], (1.0, 1e3), (1.0, 1e6), (1.0, 1e8))
+LONG = (67, 263)  # for a dimension, and for a number of samples
 STEPS, MEMBERS = (0, 1, 2, 3, 5), range(8)
 
 
@@ -29,11 +30,35 @@ class Sample:
     state: tuple[float, ...]  # every entry of every variable, in the order of the constructor's layout
 
 
+def _problem(formula: Formula, nodes: Sequence[t.Node]) -> Problem:
+    members = [each[each.first] for each in nodes if isinstance(each, t.Family) and each not in formula.value.free]
+    terms = [formula.value, formula.other_side, *nodes, *members]
+    mentions = tuple(t.Rel(each, "=", each) for each in terms if isinstance(each, t.Term))
+    return Problem(t.Claim(formula.hypotheses, t.And(mentions)))
+
+
+def long_samples(formula: Formula, nodes: Sequence[t.Node], seed: int) -> list[Sample]:
+    """Each size in turn is a large prime, so that a loop over batches has some left over."""
+    problem, random = _problem(formula, nodes), np.random.default_rng(abs(seed))
+    dimensions = [each for each in problem.integers if each in problem.dimensions]
+    counts = [each for each in problem.integers if each.kind == "count" and each not in dimensions]
+    found = []
+    for symbol in (*dimensions, *counts):
+        sizes = [
+            [length if each is symbol else 2 for each in kind] or [2]
+            for kind, length in zip((dimensions, counts), LONG, strict=True)
+        ]
+        with attempt():
+            constructor = Constructor(Layout(problem, Structure(tuple(sizes[0]), tuple(sizes[1]))))
+            states = random.choice(ENTRIES[1:], (1, constructor.layout.width))
+            if constructor.construct(states, random)[0] and np.isfinite(states).all():
+                found.append(Sample(constructor, tuple(states[0].tolist())))
+    return found
+
+
 def samples(formula: Formula, nodes: Sequence[t.Node], *, extreme: bool, largest: int = 3) -> st.SearchStrategy[Sample]:
     """Ordinary inputs are near 1 or near a threshold of the formula. Extreme ones are scaled and shifted."""
-    terms = [formula.value, formula.other_side, *nodes]
-    mentions = tuple(t.Rel(each, "=", each) for each in terms if isinstance(each, t.Term))
-    problem = Problem(t.Claim(formula.hypotheses, t.And(mentions)))
+    problem = _problem(formula, nodes)
     entries = st.sampled_from([*ENTRIES, *_around_thresholds(formula.value)])
     constructor_of = cache(lambda structure: Constructor(Layout(problem, structure)))
 

@@ -32,7 +32,8 @@ class Fault(IntEnum):
     NOT_FINITE = 3
     OVERFLOW = 4
     WRONG = 5
-    BROKEN = 6
+    MUTATES = 6
+    BROKEN = 7
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Trial:
     expected: Array
     got: Array | Exception
     overflowed: bool  # numpy said so during the call
+    changed: tuple[str, ...] = ()  # the arguments that the code wrote to, other than one that it returns
 
     @property
     def has_shape(self) -> bool:
@@ -93,6 +95,8 @@ class Trial:
             return Fault.NOT_FINITE
         if not self.has_shape:
             return Fault.BROKEN
+        if self.changed:
+            return Fault.MUTATES
         if self.size > float(self.precision.max):
             return Fault.NONE
         if not np.isfinite(self.values).all():
@@ -115,7 +119,9 @@ class Trial:
         return rtol * self.size + atol + float(self.precision.tiny)
 
 
-def trial(code: Callable[..., object], formula: Formula, arguments: Sequence[Argument], sample: Sample) -> Trial | None:
+def trial(
+    code: Callable[..., object], formula: Formula, arguments: Sequence[Argument], sample: Sample, in_place: bool = False
+) -> Trial | None:
     """None where the hypotheses fail, or the formula has no value to compare with."""
     reference = Reference(sample.constructor.layout, sample.state)
     try:
@@ -124,10 +130,10 @@ def trial(code: Callable[..., object], formula: Formula, arguments: Sequence[Arg
         expected = reference.value(formula.value)
         inputs = {each.name: reference.argument(each.meaning) for each in arguments}
         other = expected if formula.other_side is None else reference.value(formula.other_side)
-        got, overflowed = _called(code, arguments, inputs)
+        got, overflowed, changed = _called(code, arguments, inputs)
     except Rejected:
         return None
-    made = Trial(formula, sample, inputs, expected, got, overflowed)
+    made = Trial(formula, sample, inputs, expected, got, overflowed, () if in_place else changed)
     # Hypotheses that are equations hold only up to rounding, and then so does the claim.
     if (gap := np.abs(other - expected).max()) > 1e-9 * (made.size + 1) and gap > made.spread:
         assert formula.other_side is not None
@@ -138,11 +144,12 @@ def trial(code: Callable[..., object], formula: Formula, arguments: Sequence[Arg
 
 def _called(
     code: Callable[..., object], arguments: Sequence[Argument], inputs: dict[str, object]
-) -> tuple[Array | Exception, bool]:
+) -> tuple[Array | Exception, bool, tuple[str, ...]]:
     """The code gets copies, since an update step may well change its arguments."""
     signals: list[str] = []
-    placed = [copy(inputs[each.name]) for each in arguments if not each.by_keyword]
-    named = {each.name: copy(inputs[each.name]) for each in arguments if each.by_keyword}
+    copies = {name: copy(value) for name, value in inputs.items()}
+    placed = [copies[each.name] for each in arguments if not each.by_keyword]
+    named = {each.name: copies[each.name] for each in arguments if each.by_keyword}
     try:
         with np.errstate(all="call", call=lambda signal, _: signals.append(signal)):
             returned = code(*placed, **named)
@@ -152,6 +159,8 @@ def _called(
     except Rejected:  # from a function that we handed to the code
         raise
     except Exception as error:
-        return error, False
+        return error, False, ()
+    arrays = {name: each for name, each in copies.items() if isinstance(each, np.ndarray) and each is not returned}
+    changed = tuple(name for name, each in arrays.items() if not np.array_equal(each, np.asarray(inputs[name])))
     # Other libraries give no signal, and an infinity without a division by zero is then an overflow too.
-    return got, "overflow" in signals or (bool(np.isinf(got).any()) and "divide by zero" not in signals)
+    return got, "overflow" in signals or (bool(np.isinf(got).any()) and "divide by zero" not in signals), changed

@@ -102,6 +102,7 @@ def _wave(function: Callable[[arb], arb], slope: Callable[[arb], arb]) -> Enclos
 
 exp, log, sqrt = _increasing(arb.exp, NIL), _increasing(arb.log), _increasing(arb.sqrt, NIL)
 sinh, tanh = _increasing(arb.sinh), _increasing(arb.tanh, -UNIT, UNIT)
+arctan = _increasing(arb.atan, -2 * UNIT, 2 * UNIT)
 sin, cos = _wave(arb.sin, arb.cos), _wave(arb.cos, lambda x: -x.sin())
 
 

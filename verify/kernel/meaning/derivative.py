@@ -131,6 +131,8 @@ class Motion:
                 return region
             case t.And(parts) | t.Or(parts):
                 return type(region)(tuple(map(self.inside, parts)))
+            case t.Has(t.Section(whole), name) if name in t.DIFFERENTIABLE and whole.first is None:
+                return t.Has(whole, name)
             case t.Not(t.And(parts)):
                 return self.inside(t.Or(tuple(map(t.negation, parts))))
             case t.Rel(left, op, right) if left.is_scalar:

@@ -103,6 +103,14 @@ def _circular(name: str, algebra: Algebra, u: Value) -> Value:
     return sine if name == "sin" else cosine
 
 
+def _arctan(algebra: Algebra, u: Value) -> Value:
+    if not u.top or u == UNIT:
+        return u * algebra.value(Pi() / 4)
+    if u.top[max(u.top)] < 0:
+        return -_arctan(algebra, -u)
+    return algebra.ring.atom("arctan", (u,), lambda: Func("arctan", u.term)).value
+
+
 EXP = _on_each_entry(
     "exp",
     domain=None,
@@ -166,6 +174,14 @@ COS = _on_each_entry(
     sign=lambda *_: ANY,
     slope=lambda u: -Func("sin", u),
     value=_enclosed("cos", enclosures.cos),
+)
+ARCTAN = _on_each_entry(
+    "arctan",
+    domain=None,
+    normal=_arctan,
+    sign=lambda context, u: context.sign(u),
+    slope=lambda u: 1 / (1 + u**2),
+    value=_enclosed("arctan", enclosures.arctan),
 )
 PI = Operator(
     name="Pi",

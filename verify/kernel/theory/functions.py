@@ -25,6 +25,7 @@ from verify.terms import (
     Sym,
     Term,
     all_of,
+    exists,
     for_all,
     fresh,
     given,
@@ -308,6 +309,12 @@ def strong_minimum(f: AnyFunction, mu: Term, best: Term, x: Term) -> Prop:
 def quasiconvex(f: AnyFunction, x: Term, y: Term) -> Prop:
     member = And((Has(f, "quasiconvex"), Has(f, "differentiable")))
     return given(member, rel(f(x), "<=", f(y)), rel(inner(Grad(f, y), x - y), "<=", 0))
+
+
+@fact("a strongly convex function has a minimiser", NESTEROV)
+def minimiser_exists(f: AnyFunction, mu: Term) -> Prop:
+    best = fresh(Sym("z", f.domain), f, mu)
+    return given(_strong(f, mu), exists(best, Minimizes(best, f)))
 
 
 THEORY = theory_of(globals())

@@ -23,6 +23,7 @@ from verify.terms import (
     Inverse,
     Is,
     Matrix,
+    MatrixRoot,
     Prop,
     Rel,
     Sym,
@@ -120,6 +121,10 @@ def _definite(strictly: bool, statement: Is) -> Prop:
     return And((Is(a, "symmetric"), ForAll(v, positive)))
 
 
+def _by_its_square(said: Is) -> list[Prop]:
+    return [said.replace(subject=said.subject.operand)] if isinstance(said.subject, MatrixRoot) else []
+
+
 SYMMETRIC = Quality(
     name="symmetric",
     source=LINEAR,
@@ -148,7 +153,7 @@ INVERTIBLE = Quality(
     name="invertible",
     source=LINEAR,
     implies=nothing,
-    criteria=lambda said: [rel(Det(said.subject), "!=", 0)],
+    criteria=lambda said: [rel(Det(said.subject), "!=", 0), *_by_its_square(said)],
     definition=None,
     test=lambda grid: grids.inverted(grid)[1] is not None,
 )

@@ -9,6 +9,7 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.theory import (
     analysis,
     arrays,
+    blocks,
     elementary,
     functions,
     gamma,
@@ -18,6 +19,7 @@ from verify.kernel.theory import (
     matrices,
     monotone,
     order,
+    spectra,
     subgradients,
 )
 from verify.kernel.theory.probability import theory as probability
@@ -26,7 +28,7 @@ from verify.kernel.theory.records import Assertion, FunctionClass, Notion, Opera
 R = TypeVar("R", bound=Operator | Assertion | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
 THEORIES += (subgradients.THEORY, monotone.THEORY)
-THEORIES += (maps.THEORY,)
+THEORIES += (maps.THEORY, spectra.THEORY, blocks.THEORY)
 THEORIES += (gamma.THEORY, integrals.THEORY, probability.THEORY)
 
 

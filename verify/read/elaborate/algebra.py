@@ -14,6 +14,7 @@ from verify.terms import (
     Add,
     Dim,
     Div,
+    Fill,
     Hadamard,
     Mul,
     Neg,
@@ -75,13 +76,23 @@ def mismatch(error: ShapeError, notes: Notes, at: Token) -> Unreadable:
 def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
     if len(parts) == 1:
         return parts[0]
-    parts = alike(parts)
+    parts = _broadcast(alike(parts), notes)
     try:
         return Add(tuple(parts))
     except ShapeError as error:
         if all(not part.free for part in parts if part.is_scalar) and any(part.is_scalar for part in parts):
             raise Unreadable(r"a number is added to a vector or matrix; write \mathbf{1} or I", at) from None
         raise mismatch(error, notes, at) from None
+
+
+def _broadcast(parts: list[Term], notes: Notes) -> list[Term]:
+    """A scalar that is added to a vector is added to each entry."""
+    arrays = {part.shape for part in parts if not part.is_scalar}
+    if not notes.may_broadcast or len(arrays) != 1 or 1 not in (shape := arrays.pop()):
+        return parts
+    if any(part.is_scalar for part in parts):
+        notes.warnings.append("a scalar was added to each entry of a vector")
+    return [Fill(part, shape) if part.is_scalar else part for part in parts]
 
 
 def negative(part: Term) -> Term:

@@ -19,7 +19,22 @@ from verify.read.syntax.names import TRANSPOSES, Key, as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Token, is_sum, spell, texts
-from verify.terms import Add, Entry, Family, Function, Grad, Hess, Sym, Term, Transpose, applied, substitute, variables
+from verify.terms import (
+    ZERO,
+    Add,
+    Entry,
+    Family,
+    Function,
+    Grad,
+    Hess,
+    Num,
+    Sym,
+    Term,
+    Transpose,
+    applied,
+    substitute,
+    variables,
+)
 from verify.terms.printing.text import text
 
 FACTOR_OR_POINT = r"the bracket after a derivative may be a factor or its argument; write \cdot or an evaluation bar"
@@ -256,13 +271,18 @@ def _goes_on(p: Cursor, by: Term) -> bool:
 
 
 def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
+    if not body.free and len(wrt) == 1 and wrt[0].is_scalar and isinstance(body, Num):
+        return ZERO
     if not moves(body, wrt[0]) and body.free:
         p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
     p.notes.derivatives += [(body, each) for each in wrt]
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
         return Hess(*as_function(body, plain[0], at))
-    p.notes.has_jacobian |= len(wrt) == 1 and not body.is_scalar and not wrt[0].is_scalar
+    if len(wrt) == 1 and not body.is_scalar and not wrt[0].is_scalar and plain == wrt:
+        p.notes.has_jacobian = True
+        rows = derivative_by(body, wrt[0], at)
+        return rows.T if p.notes.turns_jacobians else rows
     for by in reversed(wrt):
         body = derivative_by(body, by, at)
     return body

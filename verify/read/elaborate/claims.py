@@ -80,10 +80,15 @@ class Reading:
     named: tuple[Entry, ...]  # the lines of the names in its goal
     used: tuple[Used, ...]
     derivatives: tuple[tuple[Term, Term], ...]  # of what, and by what
+    has_jacobian: bool = False
+    other_layout: Claim | None = None  # with a column for each output in its Jacobians
 
 
-def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
+def read_link(
+    link: Link, scope: Scope, least: Name | None = None, *, erratum: bool = False, turned: bool = False
+) -> Reading:
     p = elaborator(scope)
+    p.notes.may_broadcast, p.notes.turns_jacobians = not erratum, turned
     notes, constant = p.notes, None
     notes.claimed = link
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
@@ -131,6 +136,7 @@ def read_link(link: Link, scope: Scope, least: Name | None = None) -> Reading:
         tuple(named),
         tuple(used),
         tuple(notes.derivatives),
+        has_jacobian=notes.has_jacobian,
     )
 
 

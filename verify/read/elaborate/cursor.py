@@ -33,7 +33,9 @@ class Notes:
     sizes: Solver = field(default_factory=Solver)  # of an I or a vector of ones that is written without one
     brackets: int = 0  # how many the reading is inside
     has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
-    has_jacobian: bool = False  # it has a row for each output, and a column for some authors
+    may_broadcast: bool = True  # not in a formula that is marked as an erratum
+    has_jacobian: bool = False
+    turns_jacobians: bool = False  # they have a column for each output, as some authors write them
     has_total_derivative: bool = False  # d/dx, which unlike ∂/∂x lets all that depends on x move
     derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate

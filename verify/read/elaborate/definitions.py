@@ -168,7 +168,8 @@ def _resolve(scope: Scope, heading: Heading, body: Tree, entry: Entry) -> Resolv
 
 def _reservations(notes: Notes) -> tuple[str, str]:
     """The first doubt and the first guess. No other side says that the value is meant to be a scalar."""
-    return next(iter(notes.doubts), ""), next(iter([*notes.guesses, *notes.if_not_scalar]), "")
+    layout = ["a Jacobian in a definition was read with a row for each output"] * notes.has_jacobian
+    return next(iter([*notes.doubts, *layout]), ""), next(iter([*notes.guesses, *notes.if_not_scalar]), "")
 
 
 def _finished(p: Cursor, made: Definition, body: Tree) -> Definition:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.read import vocabulary as v
-from verify.read.elaborate import algebra, indexing
+from verify.read.elaborate import algebra, indexing, matrices
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import Key
@@ -45,7 +45,10 @@ def environment(p: Cursor, tree: Grid | Branches) -> Term:
         return Cases(tuple(zip(guards, algebra.alike([p.read(value) for value, _ in tree.rows]), strict=True)))
     if isinstance(tree, Branches) or opener.text not in (*MATRICES, DETERMINANT) or not tree.rows:
         raise Unreadable(f"cannot read {opener.text}", opener)
-    entries = tuple(tuple(map(p.read, row)) for row in tree.rows)
-    if not all(entry.is_scalar for row in entries for entry in row):
-        raise Unreadable("block matrices are not checked", opener)
-    return Det(Matrix(entries)) if opener.text == DETERMINANT else Matrix(entries)
+    if matrices.has_dots(tree):
+        whole = matrices.dotted(p, tree)
+    else:
+        entries = tuple(tuple(map(p.read, row)) for row in tree.rows)
+        is_plain = all(entry.is_scalar for row in entries for entry in row)
+        whole = Matrix(entries) if is_plain else matrices.blocks(entries, opener)
+    return Det(whole) if opener.text == DETERMINANT else whole

@@ -18,6 +18,7 @@ from verify.read.elaborate import (
     functions,
     indexing,
     integrals,
+    matrices,
     methods,
     relations,
     symbols,
@@ -179,6 +180,8 @@ class Elaborator(Cursor):
             check_size(power := Pow(base, self.read(script.body)))
             return power
         if base.shape[0] == base.shape[1]:
+            if (root := matrices.root(base, script.body)) is not None:
+                return root
             if spelled in (["-", "1"], ["-", "T"], ["-", r"\top"]):
                 return Inverse(base) if spelled[1] == "1" else Inverse(base).T
             if spelled and spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
@@ -192,6 +195,8 @@ class Elaborator(Cursor):
             return step
         if (found := expectations.of_chance(self) or integrals.of_analysis(self)) is not None:
             return found
+        if (named := matrices.atom(self)) is not None:
+            return named
         if (derivative := calculus.leibniz(self)) is not None:
             return derivative
         match item := self.item():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from verify.read import vocabulary as v
@@ -36,19 +37,29 @@ from verify.terms import (
     Is,
     Norm,
     Num,
+    OperatorNorm,
+    Pi,
     Sym,
     Term,
     Trace,
     fresh,
     inner,
+    on_each_entry,
     rel,
+    softmax,
     term,
 )
 
 Z = Sym("z")
 SIGN = Cases(((rel(Z, ">", 0), ONE), (rel(Z, "<", 0), term(-1)), (rel(Z, "=", 0), ZERO)))
+ARCSIN = 2 * Func("arctan", Z / (1 + Func("sqrt", 1 - Z**2)))
 DEFINED = {
     "tan": Func("sin", Z) / Func("cos", Z),
+    "cot": Func("cos", Z) / Func("sin", Z),
+    "sec": 1 / Func("cos", Z),
+    "csc": 1 / Func("sin", Z),
+    "arcsin": ARCSIN,
+    "arccos": Pi() / 2 - ARCSIN,
     "coth": Func("cosh", Z) / Func("sinh", Z),
     "sech": 1 / Func("cosh", Z),
     "softplus": Func("log", 1 + Func("exp", Z)),
@@ -66,19 +77,11 @@ def _applied(name: str, operand: Term) -> Term:
         return Func(name, operand)
     if name in OF_MATRICES:
         return OF_MATRICES[name](operand)
-    if name == "softmax":
-        return _softmax(operand)
-    return Definition(rf"\mathrm{{{name}}}", (Z,), DEFINED[name])(operand)
-
-
-def _softmax(scores: Term) -> Term:
-    if scores.is_scalar or 1 not in scores.shape:
+    if name == "softmax" and (operand.is_scalar or 1 not in operand.shape):
         raise Unreadable("softmax is checked only of a vector")
-    if scores.shape[1] != 1:
-        return _softmax(scores.T).T
-    z, k = fresh(Sym("z", scores.shape), scores), fresh(Sym("k", kind="integer"), scores)
-    total = Fold("sum", k, ONE, term(scores.shape[0]), Func("exp", Entry(z, k, ONE)))
-    return Definition(r"\mathrm{softmax}", (z,), Func("exp", z) / total)(scores)
+    if name == "softmax":
+        return softmax(operand) if operand.shape[1] == 1 else softmax(operand.T).T
+    return on_each_entry(Definition(rf"\mathrm{{{name}}}", (Z,), DEFINED[name]), operand)
 
 
 def builtin(p: Cursor) -> Term:
@@ -107,7 +110,7 @@ def builtin(p: Cursor) -> Term:
         if script.mark.text == "_" and name == "log":
             value = value if script.label == "_e" else value / Func("log", p.read(script.body))
         elif script.mark.text == "'" and len(scripts) == 1:
-            value = Grad(Definition("", (Z,), _applied(name, Z)), operand)
+            value = on_each_entry(partial(Grad, Definition("", (Z,), _applied(name, Z))), operand)
         elif script.label not in ("^2", "^3", "^4"):
             raise Unreadable(f"cannot read this script on {token.text}", script.mark)
     return p.scripted(value, tuple(script for script in scripts if script.mark.text == "^"))
@@ -195,8 +198,10 @@ def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:
     is_matrix = 1 not in operand.shape
     if script.label in ("_F", "_F r o") or (script.label in ("_2", r"_\ell _ { 2 }") and not is_matrix):
         return Norm(operand)
+    if is_matrix and script.label in ("_2", "_o p"):
+        return OperatorNorm(operand)
     if is_matrix:
-        raise Unreadable("of the norms of a matrix, only the Frobenius norm is checked", script.mark)
+        raise Unreadable("of the norms of a matrix, only the Frobenius and the operator norm are checked", script.mark)
     column = operand if operand.shape[1] == 1 else operand.T
     if script.label in ("_1", r"_\infty"):
         j = fresh(Sym("j", kind="integer"), operand)

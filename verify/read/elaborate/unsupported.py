@@ -17,7 +17,6 @@ NOT_CHECKED = {
     "floors and ceilings": "lfloor lceil",
     "remainders": "bmod pmod mod",
     "statements that something exists": "exists",
-    "cot, sec, csc and the inverse trigonometric functions": "arcsin arccos arctan cot sec csc",
 }
 CAUSES = {
     **{command: f"{what} are not checked" for what, names in NOT_CHECKED.items() for command in v.commands(names)},

@@ -151,7 +151,7 @@ class Constraints:
                 for guard in filter(None, (guard for _, guard in rows)):
                     self.of(guard, local)
                 return self.alike([value for value, _ in rows], local)
-            case t.Grid(rows) if rows:
+            case t.Grid(rows) if rows and not any(token.text == v.DOTS for token in item.tokens):
                 for cell in (cell for cells in rows for cell in cells):
                     self.scalar(cell, local)
                 return SCALAR if "vmatrix" in item.start.text else (len(rows), len(rows[0]))

@@ -16,6 +16,7 @@ from verify.search.prove.tactics import (
     induction,
     integrals,
     logic,
+    matrices,
     means,
     membership,
     rewriting,
@@ -29,6 +30,9 @@ from verify.terms import FALSE, Rel, ShapeError
 FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, constants.by_computing),
     (0, cases.as_written),
+    (0, matrices.by_blocks),
+    (0, matrices.by_words),
+    (0, matrices.by_quadratic_forms),
     (0, pools.from_hypotheses),
     (0, logic.in_an_impossible_case),
     (0, means.by_log_sum),
@@ -71,7 +75,12 @@ FOR_CONTRADICTIONS: list[tuple[int, Tactic]] = [
     (1, pools.from_guesses),
     (1, cases.at_kinks),
 ]
-FOR_OTHERS: list[tuple[int, Tactic]] = [(0, constants.by_computing), (0, logic.by_form), (1, convergence.by_squeezing)]
+FOR_OTHERS: list[tuple[int, Tactic]] = [
+    (0, constants.by_computing),
+    (0, matrices.by_blocks),
+    (0, logic.by_form),
+    (1, convergence.by_squeezing),
+]
 FOR_OTHERS += [(0, membership.by_steps), (0, membership.by_invariance)]
 
 

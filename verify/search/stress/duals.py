@@ -114,6 +114,7 @@ SLOPES: dict[str, Callable[[Value, Value], Value]] = {
     "sinh": lambda x, y: elementary("cosh", x),
     "cosh": lambda x, y: elementary("sinh", x),
     "tanh": lambda x, y: 1 - y * y,
+    "arctan": lambda x, y: power(1 + x * x, -1.0),
     "sin": lambda x, y: elementary("cos", x),
     "cos": lambda x, y: -elementary("sin", x),
 }
@@ -131,6 +132,15 @@ def inverse(u: Value) -> Value:
         return Dual(u.level, y, -(y @ u.dx @ y))
     regular = (regularity(u) > 0)[..., None, None]
     return np.where(regular, np.linalg.inv(np.where(regular, u, np.eye(u.shape[-1]))), np.nan)
+
+
+def spectrum(u: Value, least: float = -np.inf) -> tuple[Array, Array]:
+    """Eigenvalues and eigenvectors; NaN unless the matrix is symmetric, with none below `least` but for rounding."""
+    a = plain(u)
+    values, vectors = np.linalg.eigh(np.where(np.isfinite(a), a, 0))
+    rounding = 1e-11 * np.abs(a).max(axis=(-2, -1))
+    fits = (np.abs(a - a.swapaxes(-2, -1)).max(axis=(-2, -1)) <= rounding) & (values[..., 0] >= least - rounding)
+    return np.where(fits[..., None], np.maximum(values, least), np.nan)[..., None, :], vectors
 
 
 def regularity(u: Array) -> Array:

@@ -149,6 +149,17 @@ class Frame:
                 return quadrature.integral(self, term)
             case t.Special(name, operand):
                 return quadrature.special(name, value(operand))
+            case t.LargestEigenvalue(a) | t.OperatorNorm(a) | t.MatrixRoot(a) if isinstance(value(a), Dual):
+                raise OutOfReach
+            case t.LargestEigenvalue(a):
+                return duals.spectrum(value(a))[0][..., -1:]
+            case t.OperatorNorm(a):
+                return np.sqrt(duals.spectrum(value(a.T * a), 0)[0][..., -1:])
+            case t.MatrixRoot(a):
+                values, vectors = duals.spectrum(value(a), 0)
+                return vectors * np.sqrt(values) @ duals.transposed(vectors)
+            case t.Blocks():
+                return self._blocks(term)
             case t.Pi():
                 return scalar(np.pi)
             case t.Hadamard(left, right):
@@ -177,6 +188,17 @@ class Frame:
                 inside = 1 <= i <= height and 1 <= j <= width
                 return linear(lambda a: a[..., i - 1 : i, j - 1 : j], value(operand)) if inside else scalar(np.nan)
         raise OutOfReach
+
+    def _blocks(self, u: t.Blocks) -> Value:
+        (height, width), top, parts = self.size(u.shape), 0, []
+        for row in u.rows:
+            left = 0
+            for block in row:
+                rows, columns = self.size(block.shape)
+                parts.append(np.eye(height, rows, -top) @ self.value(block) @ np.eye(columns, width, left))
+                left += columns
+            top += rows
+        return reduce(add, parts)
 
     def _fold(self, fold: t.Fold) -> Value:
         if (indices := self.indices(fold)) is None:

@@ -52,7 +52,7 @@ def _ladder(variable: t.Node, claim: t.Claim) -> Ladder:
             i = t.fresh(t.Sym("i", kind="integer"), claim)
             return [(t.Every(i, t.term(variable.first), last, t.all_of(*each)),) for each in _for_a_number(variable[i])]
         case t.Function(codomain=t.SCALAR) if isinstance(claim.goal, t.Rel) and claim.goal.op != "=":
-            return [(t.Has(variable, "convex"),)]
+            return [(t.Has(variable, "convex"),)] if variable.codomain == t.SCALAR and not variable.leading else []
     return []
 
 

@@ -81,6 +81,7 @@ FORMS = {
     "implies": r"%s \implies %s",
     "iff": r"%s \iff %s",
     "for all": r"\forall %s :\; %s",
+    "exists": r"\exists %s :\; %s",
     "every": r"%s \text{ for } %s = %s, \ldots, %s",
     "from": r"%s \text{ for } %s \ge %s",
     "tends": r"\lim_{%s \to \infty} %s = %s",

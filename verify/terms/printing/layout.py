@@ -13,6 +13,7 @@ from verify.terms import maps
 from verify.terms import methods as m
 from verify.terms import operators as o
 from verify.terms import statements as s
+from verify.terms.matrices import Blocks
 from verify.terms.node import Node, fresh, nodes_in, substitute, walk
 from verify.terms.printing import methods, probability
 from verify.terms.probability import Joint
@@ -179,7 +180,7 @@ class Printer:
                 return shown if 1 in operand.shape else shown + "_F"
             case e.Identity(size):
                 return self.sub(self.forms["identity"], self.size((size[0], 1)))
-            case o.Matrix(rows):
+            case o.Matrix(rows) | Blocks(rows):
                 lines = (self.forms["next entry"].join(map(self.term, row)) for row in rows)
                 return self.form("matrix", self.forms["next row"].join(lines))
             case e.Table(indices, size, body):
@@ -292,6 +293,9 @@ class Printer:
                 return self.forms["and"].join(map(self.part, parts)) or self.forms["true"]
             case s.Or(parts):
                 return self.forms["or"].join(map(self.part, parts)) or self.forms["false"]
+            case s.Not(s.ForAll(_, s.Not()) as denial):
+                denial = _unshadowed(denial)
+                return self.form("exists", self.domain(denial.symbol), self.prop(s.negation(denial.body)))
             case s.Not(operand):
                 return self.forms["not"] + self.round(self.prop(operand))
             case s.Implies(left, right) | s.Iff(left, right):

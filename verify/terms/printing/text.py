@@ -79,6 +79,7 @@ FORMS = {
     "implies": "%s ⟹ %s",
     "iff": "%s ⟺ %s",
     "for all": "for all %s: %s",
+    "exists": "there is %s: %s",
     "every": "%s for %s = %s..%s",
     "from": "%s for %s ≥ %s",
     "tends": "lim_{%s→∞} %s = %s",

@@ -1,12 +1,15 @@
 """Goals that are not yet a relation between scalars: connectives, quantifiers, classes and qualities."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.kernel.evidence import Fact, Proof
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory.table import class_of
 from verify.search.prove.occurrences import relations
 from verify.search.prove.search import Search
+from verify.search.prove.tactics.existence import by_example
+from verify.search.prove.tactics.matrices import restating
 from verify.terms import (
     FALSE,
     And,
@@ -33,6 +36,7 @@ from verify.terms import (
     Transpose,
     negation,
     rel,
+    zero,
 )
 
 
@@ -53,6 +57,9 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         case Or(parts):
             yield from map(by_way_of, parts)
             yield search.apply(goal, "split")
+        case Not(ForAll()):
+            yield by_example(search, goal)
+            yield search.apply(goal, "contradiction")
         case Not():
             yield search.apply(goal, "contradiction")
         case Has(f):
@@ -72,9 +79,10 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
             yield search.easier().apply(goal, "contradiction") if search.effort else None
         case Rel(left, "=", right):
             for one, other in ((left, right), (right, left)):
-                yield (
-                    by_fact("left inverse", one.operand, other) if isinstance(one, Inverse) and search.effort else None
-                )
+                if isinstance(one, Inverse) and search.effort:
+                    known = Rel(one, "=", other + zero(one.shape))
+                    trail = search.use(goal, Fact("left inverse", (one.operand, other)))
+                    yield search.finish(trail, partial(restating, search, known=known))
             yield by_fact("same inner products", left, right)
             yield by_fact("zero distance", left, right)
 

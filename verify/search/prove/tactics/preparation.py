@@ -19,6 +19,7 @@ from verify.search.prove.methods import equations
 from verify.search.prove.occurrences import atoms_in, distinct, relations, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search, Trail
+from verify.search.prove.tactics.matrices import matrix_facts
 from verify.search.prove.tactics.membership import with_feasible_iterates
 from verify.terms import (
     FALSE,
@@ -55,6 +56,9 @@ def prepared(search: Search, goal: Goal) -> Trail:
             if of_a_formula or all(map(trail.context.evident, premises)):
                 trail = helper.use(trail, source) or trail
     trail = with_feasible_iterates(helper, trail)
+    for known in [each for each in trail.context.hypotheses if each not in goal.context.hypotheses]:
+        if isinstance(known, Implies) and trail.context.evident(known.premise):
+            trail = helper.use(trail, Known(known)) or trail
     for equation in relations(trail.context):
         if equation.op == "=" and (solved := _solved_form(trail.context, equation)) is not None:
             trail = helper.have(trail, solved) or trail
@@ -121,6 +125,7 @@ def _sources(search: Search, goal: Goal) -> Iterator[Source]:
     roots = distinct(context, [u.operand for u in terms if isinstance(u, Func) and u.name == "sqrt" and u.is_scalar])
     for u, v in permutations([*roots[:3], ONE] if roots else [], 2):
         yield Fact("increasing", (rel(Func("sqrt", u), "<=", Func("sqrt", v)),))
+    yield from matrix_facts(context, terms_in(context, goal.prop))
     for u in terms:
         if isinstance(u, Det):
             yield Fact("determinant sign", (u.operand,))

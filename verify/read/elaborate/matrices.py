@@ -1,0 +1,104 @@
+"""Matrices as authors build them, from rows with dots and from blocks; and eigenvalues, softmax and log-sum-exp."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from verify import terms as t
+from verify.read import vocabulary as v
+from verify.read.elaborate import indexing
+from verify.read.elaborate.algebra import fitted
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.dots import filled_sum
+from verify.read.errors import Unreadable
+from verify.read.shapes.solver import is_unknown
+from verify.read.syntax.tree import Grid, Tree
+from verify.read.tex.tokens import Token, texts
+
+OF_A_VECTOR: dict[str, Callable[[t.Term], t.Term]] = {
+    "logsoftmax": lambda u: t.Func("log", t.softmax(u)),
+    "logsumexp": t.logsumexp,
+    "lse": t.logsumexp,
+}
+SPECTRAL: dict[tuple[str, str], Callable[[t.Term], t.Term]] = {
+    (r"\lambda", "_m a x"): t.LargestEigenvalue,
+    (r"\lambda", "_m i n"): t.least_eigenvalue,
+    (r"\sigma", "_m a x"): t.OperatorNorm,
+}
+HALVES = (["1", "/", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"], ["0", ".", "5"])
+
+
+def atom(p: Cursor) -> t.Term | None:
+    """logsumexp(z) or λ_max(A), unless a line gives the name a meaning of its own."""
+    word = p.here.words.lower() if p.item() else ""
+    spectral = SPECTRAL.get((p.peek(), getattr(p.item(1), "label", "")))
+    function, length = (spectral, 2) if spectral else (OF_A_VECTOR.get(word), 1)
+    if function is None or p.peek(length) not in ("(", "[") or indexing.lookup(p.over(p.items[p.place :][:length])):
+        found = indexing.lookup(p) if function and spectral and p.peek(2) == "(" else None
+        if function is None or found is None or not found.rest:  # a declared λ alone is another name
+            return None
+    p.place += length
+    return function(p.read(p.bracketed()))
+
+
+def root(base: t.Term, exponent: Tree) -> t.Term | None:
+    """A^{1/2} or A^{-1/2}."""
+    spelled = texts(exponent.tokens)
+    if spelled in HALVES:
+        return t.MatrixRoot(base)
+    return t.Inverse(t.MatrixRoot(base)) if spelled[:1] == ["-"] and spelled[1:] in HALVES else None
+
+
+def _is_dots(cell: Tree) -> bool:
+    return texts(cell.tokens) in ([v.DOTS], [])
+
+
+def has_dots(grid: Grid) -> bool:
+    return any(texts(cell.tokens) == [v.DOTS] for row in grid.rows for cell in row)
+
+
+def _run(p: Cursor, parts: Sequence[t.Term | None], at: Token) -> t.Fold:
+    """u_1, u_2, …, u_N as the sum that has those terms. None stands for the dots."""
+    *first, dots, last = parts
+    if dots is not None or last is None or not first or None in first:
+        raise Unreadable("dots in a matrix stand between its first entries and its last", at)
+    whole, count = filled_sum([each for each in first if each is not None], last, at, p.notes)
+    if count != len(first) or not isinstance(whole, t.Fold) or whole.first is not t.ONE:
+        raise Unreadable("the rows or columns of a matrix with dots must be numbered from 1", at)
+    return whole
+
+
+def dotted(p: Cursor, grid: Grid) -> t.Term:
+    """Rows one above another, or columns side by side."""
+    is_stack = all(len(row) == 1 for row in grid.rows)
+    if not is_stack and len(grid.rows) > 1:
+        raise Unreadable("dots are read in one column of rows, or in one row of columns", grid.start)
+    run = _run(p, [None if _is_dots(cell) else p.read(cell) for row in grid.rows for cell in row], grid.start)
+    line = run.body if is_stack else run.body.T
+    if line.shape[0] != 1:
+        raise Unreadable("with dots, only rows are stacked and only columns stand side by side", grid.start)
+    other = t.fresh(t.Sym("b", kind="integer"), line, taken=[run.index.name])
+    entry = t.Entry(line.operand, other, t.ONE) if isinstance(line, t.Transpose) else t.Entry(line, t.ONE, other)
+    table = t.Table((run.index, other), (run.last, line.shape[1]), line if line.is_scalar else entry)
+    return table if is_stack else table.T
+
+
+def blocks(rows: tuple[tuple[t.Term, ...], ...], at: Token) -> t.Term:
+    """A 0 or an I takes its size from its row and its column."""
+
+    def size(line: Sequence[t.Term], side: int) -> t.Dim | None:
+        return next((u.shape[side] for u in line if u is not t.ZERO and not is_unknown(u.shape[side])), None)
+
+    if len({len(row) for row in rows}) > 1:
+        raise Unreadable("the rows must have the same length", at)
+    heights, widths = [size(row, 0) for row in rows], [size(column, 1) for column in zip(*rows, strict=True)]
+    for r, row in enumerate(rows):
+        for c in (c for c, each in enumerate(row) if isinstance(each, t.Identity)):
+            heights[r], widths[c] = heights[r] or widths[c], widths[c] or heights[r]
+    if None in heights or None in widths:
+        raise Unreadable("the size of a block is not clear; write I_n", at)
+    return t.Blocks(
+        tuple(
+            tuple(fitted(u, (heights[r] or 1, widths[c] or 1)) for c, u in enumerate(row)) for r, row in enumerate(rows)
+        )
+    )

@@ -1,0 +1,68 @@
+"""That something exists: by an example, or because a strongly convex function has a minimiser."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal
+from verify.kernel.theory import Profile
+from verify.search.prove.occurrences import distinct
+from verify.search.prove.readable_terms import Writer
+from verify.search.prove.search import Search
+
+MOST_EXAMPLES = 8
+
+
+def by_example(search: Search, goal: Goal) -> Proof | None:
+    assert isinstance(goal.prop, t.Not)
+    denial = goal.prop.operand
+    assert isinstance(denial, t.ForAll)
+    if isinstance(wanted := t.negation(denial.body), t.Minimizes):
+        mu = Profile.of(wanted.function, goal.context.hypotheses).said.get("strongly convex")
+        if mu is not None and (trail := search.use(goal, Fact("minimiser exists", (wanted.function, mu)))):
+            return search.finish(trail, lambda left: _renaming(search, left, denial))
+    given = [each for each in search.points if each.shape == denial.symbol.shape]
+    for example in distinct(goal.context, [*given, *_guesses(goal.context, denial)])[:MOST_EXAMPLES]:
+        trail = search.easier().have(goal, t.negation(denial.at(example)))
+        if proof := search.finish(trail, lambda left, at=example: _against(search, left, denial, at)):  # type: ignore[misc]
+            return proof
+    return None
+
+
+def _against(search: Search, goal: Goal, denial: t.ForAll, example: t.Term) -> Proof | None:
+    def absurd(left: Goal) -> Proof | None:
+        return search.finish(search.use(left, Instance(Known(denial), (example,))))
+
+    return search.apply(goal, "contradiction", by=absurd)
+
+
+def _renaming(search: Search, goal: Goal, denial: t.ForAll) -> Proof | None:
+    """The last hypothesis says the same with another name for its variable."""
+    known = t.negation(goal.context.added[-1])
+
+    def for_any(left: Goal) -> Proof | None:
+        assert isinstance(known, t.ForAll)
+        source = Instance(Known(denial), (left.context.enter(known)[1],))
+        return search.apply(left, "split", by=lambda last: search.finish_evidently(search.use(last, source)))
+
+    def absurd(left: Goal) -> Proof | None:
+        return search.finish_evidently(search.have(left, known, for_any))
+
+    return search.apply(goal, "evident") or search.apply(goal, "contradiction", by=absurd)
+
+
+def _guesses(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
+    """The roots of its linear relations, points beside them, and then plain values."""
+    x = denial.symbol
+    roots: list[t.Term] = []
+    for part in [each for each in t.walk(denial.body) if isinstance(each, t.Rel) and each.left.is_scalar] * x.is_scalar:
+        with suppress(Rejected):
+            start, end = (t.substitute(part.left - part.right, {x: at}) for at in (t.ZERO, t.ONE))
+            if part.free <= denial.free | {x}:
+                roots.append(Writer(context).scalar(context.algebra.value(start / (start - end))))
+    yield from roots
+    yield from [(roots[0] + roots[1]) / 2] if roots[1:] else (each + k for each in roots for k in (1, -1))
+    yield t.zero(x.shape)
+    yield from (each for each in t.variables(denial) if isinstance(each, t.Sym) and each.shape == x.shape)
