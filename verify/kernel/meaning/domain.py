@@ -39,8 +39,8 @@ class Domain:
                 return assertion_of(node).conditions(self, node)
             case t.Operation() if isinstance(record := operator_of(node), Binding):
                 return record.inside(self, node) + record.conditions(node)
-            case t.Section(whole, _, held, entry):
-                return self._of(*node.children) + in_range(whole, held, entry)
+            case t.Section(source, _, held, entry):
+                return self._of(*node.children) + in_range(source, held, entry)
             case t.Grad(t.Function() as g, at) if g.codomain != t.SCALAR:
                 return [*self._of(g, at), t.Has(g, "differentiable")]
             case t.Family(last=last) | t.Function(last=last):

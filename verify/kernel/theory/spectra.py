@@ -50,7 +50,7 @@ def _largest(a: Grid, scope: Scope) -> Real:
         return mean + _root(half * half + a[0][1] * a[0][1], scope) if len(a) == 2 else mean
     if any(isinstance(x, Interval) for x in grids.entries(a)):
         raise Undecided("the eigenvalues of a large matrix are found only for rational entries")
-    polynomial = fmpq_mat([[fmpq(int(x.numerator), int(x.denominator)) for x in row] for row in a]).charpoly()
+    polynomial: Any = fmpq_mat([[fmpq(int(x.numerator), int(x.denominator)) for x in row] for row in a]).charpoly()
     for root, _ in polynomial.roots():
         exact = mpq(int(root.p), int(root.q))
         if grids.is_definite(grids.each(sub, _multiple(exact, a), a), False):

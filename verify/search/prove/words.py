@@ -40,7 +40,8 @@ def plus(*parts: tuple[Value, Word, Polynomial, Word]) -> Polynomial:
     found: Polynomial = {}
     for factor, left, middle, right in parts:
         for word, c in middle.items():
-            found[key] = found.get(key := left + word + right, NOTHING) + factor * c
+            key = left + word + right
+            found[key] = found.get(key, NOTHING) + factor * c
     return {word: c for word, c in found.items() if c.top}
 
 
