@@ -128,8 +128,11 @@ def test_a_failure_needs_a_sign_against_it_and_no_excuse(goal, told, label):
     assert result(goal, **told).label == label
 
 
-def test_a_natural_hypothesis_excuses_and_is_named():
-    found = result(GRADIENT, in_chain=True)
+@pytest.mark.parametrize(
+    "others", [(), (OtherReading(t.Claim((), t.Rel(t.derivative(a * b * a, a), "=", 2 * b * a))),)]
+)
+def test_a_natural_hypothesis_excuses_and_is_named(others):
+    found = result(GRADIENT, in_chain=True, others=others)
     assert (found.label, found.holds_if.hypothesis) == ("open", t.Is(A, "symmetric"))
 
 

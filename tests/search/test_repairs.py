@@ -37,6 +37,7 @@ def caught(goal, *hypotheses):
         (exp(-a) * exp(b) * c, c * exp(b) * exp(a), "sign", None),
         ((A * B).T, A.T * B.T, "order", "write Bᵀ Aᵀ for Aᵀ Bᵀ on the right"),
         (2 * a + b, b - 2 * a, "sign", "write b + 2 a for b - 2 a on the right"),
+        ((a - b) ** 2 + exp(c), a**2 + 2 * a * b + b**2 + exp(c), "sign", "turn the sign of 2 a b on the right"),
         (exp(a + b), exp(a) + exp(b), "operation", None),
         (t.Trace(c * t.Identity((n, n))), c, "factor", "write n c for c on the right"),
         (total(k + 1), total(k) + u[k], "index", None),

@@ -170,6 +170,9 @@ class InferredInquiry(Inquiry):
             return self._stressed(other)
         if excuse := self._excuse():
             return self._let_off(excuse)
+        if not all(self._witness(other.claim) for other, _ in self.grounds.others):
+            named = None if inference.redefines else self._under_a_natural_hypothesis(witness)
+            return named if named and named.holds_if else self._let_off(suspects.OTHER_READING)
         if self.grounds.binding:
             whole = self.grounds.under(self.grounds.binding)
             found = self._witness(whole)
@@ -190,9 +193,13 @@ class InferredInquiry(Inquiry):
             return suspects.no_sign(self.inference)
         if (guessed or not self.claim.goal.free) and is_rounded(self.claim, self.obligation.source):
             return suspects.ROUNDED
-        if not all(self._witness(other.claim) for other, _ in self.grounds.others):
-            return suspects.OTHER_READING
         return ""
+
+    def _under_a_natural_hypothesis(self, witness: Witness) -> Result | None:
+        lacks_value = check_witness(self.claim, witness).verdict == "ill-posed"
+        likely = [] if self.inference.one_sided else self.schedule.likely_hypotheses(self.claim, lacks_value)
+        holds_if = self.schedule.sufficient(self.claim, likely)
+        return self._result("open", suspects.NATURAL, holds_if=holds_if) if likely else None
 
     def _let_off(self, reason: str) -> Result:
         self.claim = self.grounds.claim
@@ -201,11 +208,9 @@ class InferredInquiry(Inquiry):
     def _perhaps_suspect(self, witness: Witness) -> Result:
         inference, schedule, claim = self.inference, self.schedule, self.claim
         premises = claim.hypotheses[len(self.grounds.claim.hypotheses) :]
-        lacks_value = check_witness(claim, witness).verdict == "ill-posed"
-        if not inference.one_sided and (likely := schedule.likely_hypotheses(claim, lacks_value)):
-            holds_if = schedule.sufficient(claim, likely)
-            return self._result("open", suspects.NATURAL, holds_if=holds_if)
-        if lacks_value or self._holds_as_the_prose_has_it():
+        if excused := self._under_a_natural_hypothesis(witness):
+            return excused
+        if check_witness(claim, witness).verdict == "ill-posed" or self._holds_as_the_prose_has_it():
             return self._let_off(suspects.NO_SIGN)
         kinds = suspects.telling_edits(inference, claim.goal)
         found = schedule.repair(claim, witness, kinds, lambda goal: self.grounds.claim_of(goal, *premises))

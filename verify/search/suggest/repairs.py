@@ -15,12 +15,13 @@ from verify.search.checks import checked_witness
 from verify.search.prove import find_proof
 from verify.search.stress import find_witness
 from verify.search.suggest.emptiness import is_empty
-from verify.search.suggest.places import Side, parts, scaled, summands
+from verify.search.suggest.places import Side, negated, parts, scaled, summands, unsigned
 from verify.search.suggest.screen import Screen
 from verify.search.suggest.slips import Names, changes, lost_terms
 from verify.terms.printing.text import text
 
-MOST_PARTS, LONGEST_QUOTE = 150, 60
+MOST_PARTS = 150
+SHORT_SUM, LONGEST_QUOTE = 20, 60  # characters; of a longer sum, a note quotes only the term that changes
 SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")  # a slip is likelier in what was written last
 SIMILAR = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",), "!=": ("=",), "=": ("<=", ">=")}
 LOST_TERM, BOUND_FOR_EQUATION = 5, 20  # their ranks
@@ -110,13 +111,15 @@ def _note(edit: Edit) -> str:
     old, new, side = edit.old, edit.new, edit.side
     if isinstance(old, t.Rel) and isinstance(new, t.Rel):
         return f"write {new.op} for {old.op}"
-    if edit.kind == "term" or len(text(old)) > LONGEST_QUOTE:
+    if edit.kind == "term" or len(text(old)) > SHORT_SUM:
         before, after = (Counter(each.terms if isinstance(each, t.Add) else [each]) for each in (old, new))
         match list((before - after).elements()), list((after - before).elements()):
             case [], [added]:
                 return f"add {text(added)} on the {side}"
             case [dropped], []:
                 return f"drop {text(dropped)} on the {side}"
+            case [was], [now] if now is negated(was):
+                return f"turn the sign of {text(unsigned(was))} on the {side}"
             case [old], [new]:
                 pass
     if isinstance(old, t.Sym | t.At | t.Num) or len(text(old)) <= LONGEST_QUOTE:
