@@ -135,7 +135,7 @@ LAYOUTS = words(
 
 FUNCTIONS = commands(
     "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt "
-    "cot sec csc arcsin arccos arctan softmax"
+    "cot sec csc arcsin arccos arctan softmax lg"
 )
 OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
 COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}
@@ -155,7 +155,7 @@ POSTFIXES = ("!", "%", r"\%")
 OF_TWO_ARGUMENTS = commands("binom")
 PREFIXES = OPERATORS | commands(
     "sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes bigodot bigvee bigwedge coprod limsup liminf nabla "
-    "partial forall exists neg at Pr lg ker dim deg gcd hom"
+    "partial forall exists neg at Pr ker dim deg gcd hom"
 )
 # Words that are never names.
 KEYWORDS = words(

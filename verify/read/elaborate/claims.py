@@ -23,7 +23,9 @@ from verify.read.elaborate.constants import ranges_of
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.finite_sets import not_empty
 from verify.read.elaborate.indices import index_uses, range_conditions
+from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.variation import rewritten
@@ -90,14 +92,14 @@ def read_link(
     p = elaborator(scope)
     p.notes.may_broadcast, p.notes.turns_jacobians = not erratum, turned
     notes, constant = p.notes, None
-    notes.claimed = link
+    notes.claimed, notes.whole = link, link.tokens
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     with scope.recording() as named:
         if least is not None:
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
             p.bound = p.binding(least, constant)
         goal, setting = read_statement(p, link.tree, link.conditions, [parse(each) for each in link.premises])
-    goal, *premises = _with_delta_sizes([of_any_size(goal), *setting.premises, *notes.implied])
+    goal, *premises = _with_delta_sizes([of_any_size(goal), *setting.premises, *notes.implied, *not_empty(goal)])
     for prop in (goal, *premises):
         check_size(prop)
         need_sizes(prop, link.sign)
@@ -107,6 +109,9 @@ def read_link(
     props += ranges_of(notes.second_values, props)
     stated = [each if each in premises else surely(each) for each in props]
     claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props)])), goal)
+    note_unknowns(p, claim)
+    if any(each.name in notes.ordered_pairs for each in goal.free):
+        notes.guesses.append("a sum may run over both of its indices; give each its limits")
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [

@@ -16,7 +16,7 @@ from verify.read.syntax.chains import Link
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Script, Tree
-from verify.read.tex.tokens import Token
+from verify.read.tex.tokens import Token, Tokens
 from verify.terms import Family, Prop, Sym, Term
 
 
@@ -43,6 +43,9 @@ class Notes:
     paired: set[Key] = field(default_factory=set)  # the j of a sum over i ≠ j that was read as over both
     bare: set[str] = field(default_factory=set)  # the functions written without their arguments
     applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
+    whole: Tokens = ()  # of the formula
+    set_ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # that hold the members of each named set
+    ordered_pairs: set[str] = field(default_factory=set)  # the letters of each Σ_{i<j} that was read as over both
     claimed: Link | None = None  # None in a context line
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself states
     second_values: dict[Sym | Family, Sym | Family] = field(default_factory=dict)  # of the variables of ∝ or + const
@@ -100,6 +103,7 @@ class Cursor(Spine, ABC):
 
     def read_all(self, items: Sequence[Tree], index_letters: str = "", *, must_be_array: bool = False) -> Term:
         inside = self.over(items, index_letters)
+        self.notes.whole = self.notes.whole or inside.written(0)
         inside.must_be_array = must_be_array
         term = inside.expression()
         if inside.peek():

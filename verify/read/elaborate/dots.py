@@ -46,7 +46,8 @@ def filled_sum(before: Sequence[Term], last: Term, dots: Token, notes: Notes) ->
             if list(before[-count:]) == [whole.at(first + step) for step in range(count)]:
                 return whole, count
     exponents = [node.exponent for node in walk(last) if isinstance(node, Pow)]
-    for end in [each for each in (*exponents, *variables(last)) if _counts(each)]:
+    sizes = {size for each in variables(last) for size in each.free - {each}}
+    for end in [each for each in (*exponents, *variables(last)) if _counts(each) and each not in sizes]:
         index = fresh(Sym("i", kind="integer"), last)
         body = rewritten(last, {end: index}.get)
         for count, first in ((count, first) for count in (4, 3, 2) for first in (0, 1)):

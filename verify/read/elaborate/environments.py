@@ -23,11 +23,11 @@ def indicator(p: Cursor) -> Term | None:
             inside = inside.inside if isinstance(inside, Group) else inside
             if find(inside.tokens, v.RELATIONS) is not None:
                 p.place += 2
-                return Cases(((_guard(p, inside), ONE), (TRUE, ZERO)))
+                return Cases(((read_guard(p, inside), ONE), (TRUE, ZERO)))
     return None
 
 
-def _guard(p: Cursor, tree: Tree) -> Prop:
+def read_guard(p: Cursor, tree: Tree) -> Prop:
     """In i = j, letters that are not declared are indices."""
     for token in tree.tokens if len(tree.tokens) == 3 else ():
         if token.text in tuple(indexing.COMPONENT_LETTERS) and p.find(Key(token.text)) is None:
@@ -41,7 +41,7 @@ def _guard(p: Cursor, tree: Tree) -> Prop:
 def environment(p: Cursor, tree: Grid | Branches) -> Term:
     opener = tree.start
     if isinstance(tree, Branches) and tree.rows:
-        guards = [TRUE if guard is None else _guard(p, guard) for _, guard in tree.rows]
+        guards = [TRUE if guard is None else read_guard(p, guard) for _, guard in tree.rows]
         return Cases(tuple(zip(guards, algebra.alike([p.read(value) for value, _ in tree.rows]), strict=True)))
     if isinstance(tree, Branches) or opener.text not in (*MATRICES, DETERMINANT) or not tree.rows:
         raise Unreadable(f"cannot read {opener.text}", opener)

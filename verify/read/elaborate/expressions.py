@@ -20,7 +20,9 @@ from verify.read.elaborate import (
     integrals,
     matrices,
     methods,
+    opaque,
     relations,
+    restricted_folds,
     symbols,
 )
 from verify.read.elaborate.cursor import Cursor, Factor
@@ -208,7 +210,9 @@ class Elaborator(Cursor):
                 return self.operator()
             case t.Group():
                 return self.inner_product() if self.peek() == r"\langle" else self.group()
-            case t.Bars() if self.peek() not in (r"\lfloor", r"\lceil"):
+            case t.Bars() if self.peek() in (r"\lfloor", r"\lceil"):
+                return opaque.rounded(self, item)
+            case t.Bars():
                 return functions.norm(self, item)
             case t.Grid() | t.Branches():
                 self.take()
@@ -228,7 +232,7 @@ class Elaborator(Cursor):
             case r"\min" | r"\max" if self.peek(1) != "_":
                 return functions.extremum(self, self.take().start)
             case text if text in folds.FOLDS:
-                return folds.fold(self, self.take().start, self.scripts())
+                return restricted_folds.fold(self, self.take().start, self.scripts())
             case text if text in v.FUNCTIONS:
                 return symbols.symbol(self) if indexing.lookup(self) else functions.builtin(self)
         raise self.unexpected()

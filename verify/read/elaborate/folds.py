@@ -112,7 +112,7 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     if any(other in edge.free and other in body.free for edge in edges for other in others):
         p.notes.guesses.append(f"{operator.text} may run over both of its indices; give each its limits")
     for index in reversed(indices):
-        first, last = _limits(span, index, body, operator)
+        first, last = fold_limits(span, index, body, operator)
         if span.excluded is not None:
             if op not in ("sum", "prod"):
                 raise Unreadable(f"cannot read the range of {operator.text}", operator)
@@ -137,7 +137,7 @@ def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
     finally:
         p.bound = outer
     p.notes.paired |= {Key(letter.text) for letter in pair}
-    (first, last), other = (_limits(Range(pair), index, body, operator) for index in (i, j))
+    (first, last), other = (fold_limits(Range(pair), index, body, operator) for index in (i, j))
     if (
         (first, last) != other
         or first is not ONE
@@ -171,7 +171,7 @@ def _implied_index(p: Cursor, operator: Token) -> list[Token]:
     return [operator.saying(indices[0].name)]
 
 
-def _limits(span: Range, index: Sym, body: Term, operator: Token) -> tuple[Term, Term]:
+def fold_limits(span: Range, index: Sym, body: Term, operator: Token) -> tuple[Term, Term]:
     first, last = span.first, span.last
     if first is None or last is None:
         own_first, own_last = natural_range(index, body) or (None, None)

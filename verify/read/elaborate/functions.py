@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from verify.read import vocabulary as v
+from verify.read.elaborate import finite_sets, opaque
 from verify.read.elaborate.algebra import product
 from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor, Factor
@@ -77,6 +78,8 @@ def _applied(name: str, operand: Term) -> Term:
         return Func(name, operand)
     if name in OF_MATRICES:
         return OF_MATRICES[name](operand)
+    if name == "lg":  # to the base 2 or 10
+        return opaque.of_a_number(name, operand)
     if name == "softmax" and (operand.is_scalar or 1 not in operand.shape):
         raise Unreadable("softmax is checked only of a vector")
     if name == "softmax":
@@ -169,6 +172,8 @@ def extremum(p: Cursor, token: Token) -> Term:
 
 def norm(p: Cursor, tree: Bars) -> Term:
     """|x|, ‖x‖ or ||x||, with the subscript that says which norm it is."""
+    if (count := finite_sets.size(p, tree)) is not None:
+        return count
     before = p.peek(-1)
     p.take()
     operand = p.read(tree.inside)
@@ -201,7 +206,7 @@ def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:
     if is_matrix and script.label in ("_2", "_o p"):
         return OperatorNorm(operand)
     if is_matrix:
-        raise Unreadable("of the norms of a matrix, only the Frobenius and the operator norm are checked", script.mark)
+        return opaque.other_norm(p, operand, script)
     column = operand if operand.shape[1] == 1 else operand.T
     if script.label in ("_1", r"_\infty"):
         j = fresh(Sym("j", kind="integer"), operand)
@@ -209,7 +214,6 @@ def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:
         return (
             Norm(operand) if operand.is_scalar else Fold(op, j, ONE, term(column.shape[0]), Norm(Entry(column, j, ONE)))
         )
-    weight = p.read(script.body)
-    if weight.is_scalar:
-        raise Unreadable("only the 1-, 2- and ∞-norms and norms weighted by a matrix are checked", script.mark)
+    if script.label in ("_*", "_p", "_q") or (weight := p.read(script.body)).is_scalar:
+        return opaque.other_norm(p, operand, script)
     return Func("sqrt", inner(column, weight * column))

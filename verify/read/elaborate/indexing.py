@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from verify.read.context.entries import Meaning
 from verify.read.context.lookup import namings
+from verify.read.elaborate import numbered
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.unsupported import OF_STATISTICS, STATISTICS
 from verify.read.errors import Undeclared, Unreadable
@@ -103,6 +104,7 @@ def component(p: Cursor, name: Name, array: Term, script: Script) -> Term:
     indices = [read_index(p, name, part, "ij" if counts_steps else COMPONENT_LETTERS) for part in parts]
     for index, size in zip(indices, sizes, strict=True):
         within = isinstance(index, Num) and isinstance(size, int) and 1 <= index.value <= size
+        within = within or (len(sizes) == 1 and numbered.is_component(p, name, index, size))
         if not within and not (isinstance(index, Sym) and index.kind == "integer"):
             raise undeclared(p, name)
     p.notes.shapes_are_sure = False

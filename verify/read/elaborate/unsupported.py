@@ -14,7 +14,6 @@ NOT_CHECKED = {
     "upper and lower limits": "limsup liminf",
     "operations on sets": "cup cap setminus bigcup bigcap uplus sqcup emptyset varnothing",
     "Kronecker and tensor products": "otimes bigotimes",
-    "floors and ceilings": "lfloor lceil",
     "remainders": "bmod pmod mod",
     "statements that something exists": "exists",
 }

@@ -13,13 +13,23 @@ from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.shapes.constraints import OVER_AN_INDEX, Constraints, Local
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import TRANSPOSES, Key, Name, key_of, names_in
-from verify.read.syntax.ranges import WrittenRange, written_range
+from verify.read.syntax.parser import parse
+from verify.read.syntax.ranges import WrittenRange, named_set, without_guards, written_pair, written_range
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
-from verify.read.tex.tokens import spell
+from verify.read.tex.tokens import Tokens, spell
 from verify.terms import SCALAR, Shape, Sym
 
 STATISTICS = (r"\mathbb{E}", r"\mathbb{P}", r"\mathrm{Var}", r"\mathrm{Cov}", r"\mathcal{O}")
+
+
+def _span(below: Tokens, above: t.Tree | None) -> WrittenRange | None:
+    """The indices of a set, and those of i < j, go as far as their families."""
+    if (member := named_set(below)) is not None:
+        return WrittenRange([member[0]])
+    if (pair := written_pair(below)) and (pair.ends or {pair.lower.text, pair.upper.text} == {"i", "j"}):
+        return (written_range(pair.ends) or WrittenRange([]))._replace(letters=[pair.lower, pair.upper])
+    return written_range(below, above)
 
 
 @dataclass(eq=False)
@@ -101,13 +111,15 @@ class Usage(Constraints):
     def operator(self, row: Spine, sign: str, scripts: tuple[t.Script, ...], local: Local) -> Shape:
         below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
         if sign in OVER_AN_INDEX and below:
-            span = written_range(below.tokens, above)
+            span = _span(without_guards(below.tokens)[0], above)
             letters = span.letters if span else [token for token in below.tokens if is_letter(token)]
             self.bound |= {letter.text for letter in letters}
             for letter in letters if span else ():
                 self.sums[letter.text] += [span] if span else []
             for end in filter(None, (span.first, span.last) if span else ()):
                 self.wholes |= {name.key: name for name in names_in(end.value)}
+        for guard in without_guards(below.tokens)[1] if below and sign in OVER_AN_INDEX[:2] else ():
+            self.of(parse(guard), local)
         self.has_bare_sum |= sign in OVER_AN_INDEX[:2] and not below
         if sign == r"\nabla" and below:
             self.points.append(self.of(below, local))

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from verify.read import vocabulary as v
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
-from verify.read.syntax.tree import Tree
-from verify.read.tex.tokens import PAIRS, Token, Tokens, cut, is_bracketed, split, texts
+from verify.read.syntax.spine import spine
+from verify.read.syntax.tree import Group, Listed, Related, Script, Tree
+from verify.read.tex.tokens import PAIRS, Token, Tokens, cut, find, is_bracketed, split, texts
 
 
 class End(NamedTuple):
@@ -94,3 +95,41 @@ def written_range(tokens: Tokens, above: Tree | None = None) -> WrittenRange | N
         case [r"\le" | "<" as lower, r"\le" | "<" as upper]:
             return WrittenRange(letters, end(0, int(lower == "<")), end(2, -(upper == "<")))
     return None
+
+
+def without_guards(below: Tokens) -> tuple[Tokens, list[Tokens]]:
+    """The range under a Σ, and the conditions after it: `j = 1, j ≠ i`, `i : y_i = 1`, or the rows of a substack."""
+    parts = split([token for token in below if token.text != r"\substack"], ":", v.ROW)
+    if len(parts) == 1 and len(listed := split(parts[0], ",")) > 1:
+        parts = listed if all(find(each, v.RELATIONS) is not None for each in listed) else parts
+    return parts[0], parts[1:]
+
+
+def named_set(below: Tokens) -> tuple[Token, Tree] | None:
+    """The i and the S of i ∈ S, where S may have scripts and arguments. ℕ and its kin are not finite."""
+    if len(below) < 3 or below[1].text != r"\in" or not is_letter(below[0]) or not is_letter(below[2]):
+        return None
+    _, *rest = spine(name := parse(below[2:]))
+    is_name = all(isinstance(each, Script | Group) for each in rest) and not isinstance(name, Listed | Related)
+    return (below[0], name) if is_name and not below[2].text.startswith(r"\mathbb") else None
+
+
+class WrittenPair(NamedTuple):
+    lower: Token
+    upper: Token
+    is_strict: bool
+    ends: Tokens = ()  # its range with one index, as in 1 ≤ i ≤ N
+
+
+def written_pair(below: Tokens) -> WrittenPair | None:
+    """i < j, j ≥ i or 1 ≤ i < j ≤ N."""
+    sides, signs = cut(below, v.RELATIONS)
+    middle = {1: 0, 3: 1}.get(len(signs))
+    if middle is None or signs[middle].text not in ("<", r"\le", *((">", r"\ge") if not middle else ())):
+        return None
+    first, second = sides[middle : middle + 2]
+    if not all(len(each) == 1 and is_letter(each[0]) for each in (first, second)) or texts(first) == texts(second):
+        return None
+    lower, upper = (first[0], second[0])[:: -1 if signs[middle].text in (">", r"\ge") else 1]
+    ends = [*sides[0], signs[0], lower, signs[2], *sides[3]] if middle else []
+    return WrittenPair(lower, upper, signs[middle].text in "<>", ends)
