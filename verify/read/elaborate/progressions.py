@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from verify.terms import ONE, Add, Apply, At, Entry, Fold, Mul, Neg, Node, Num, Sym, Term, fresh, term
+from verify.terms import ONE, Add, Apply, At, Entry, Fold, Mul, Neg, Node, Num, Pow, Sym, Term, fresh, term
 
 Linear: TypeAlias = dict[Term, Fraction]  # the coefficient of each part, and of ONE
 LEAST = {"natural": 0, "count": 1}
@@ -97,8 +97,33 @@ def _put(node: Term, values: dict[tuple[int, ...], Term], path: tuple[int, ...] 
     return node.map(lambda child: _put(child, values, (*path, next(places))))
 
 
+def _with_first_powers(written: Term, last: Term) -> Term:
+    """The β of β g_{t-1} is β^1, if the last term has β^{t-1}."""
+    match written, last:
+        case _, Pow(base) if base is written:
+            return Pow(base, ONE)
+        case Mul(a, b), Mul(c, d):
+            return Mul(_with_first_powers(a, c), _with_first_powers(b, d))
+    return written
+
+
+def _without_idle_powers(value: Term) -> Term:
+    match value:
+        case Pow(base, Num(power)) if power in (0, 1):
+            return base if power else ONE
+        case Mul(left, right):
+            left, right = _without_idle_powers(left), _without_idle_powers(right)
+            return right if left is ONE else left if right is ONE else Mul(left, right)
+    return value
+
+
+def _is_written(expected: Term, written: Term) -> bool:
+    return [] in (_changes(expected, written), _changes(_without_idle_powers(expected), written))
+
+
 def progression(op: Literal["sum", "prod"], before: Sequence[Term], last: Term) -> Progression | None:
     """None unless every term of the same form before the dots is in step."""
+    before = [*before[:-1], _with_first_powers(before[-1], last)]
     changes = _changes(before[-1], last)
     if not changes:
         return None
@@ -113,12 +138,12 @@ def progression(op: Literal["sum", "prod"], before: Sequence[Term], last: Term) 
 
     direction = _direction(lead)
     for step in (1, -1):
-        if before[1:] and _changes(moved({ONE: Fraction(-step)}), before[-2]) == []:
+        if before[1:] and _is_written(moved({ONE: Fraction(-step)}), before[-2]):
             direction, written = step, 2
             break
     else:
         written = 1
-    while before[written:] and _changes(moved({ONE: Fraction(-direction * written)}), before[-written - 1]) == []:
+    while before[written:] and _is_written(moved({ONE: Fraction(-direction * written)}), before[-written - 1]):
         written += 1
     is_out_of_step = bool(before[written:]) and _changes(before[-written], before[-written - 1]) is not None
     if not direction or is_out_of_step or (written == 1 and not lead.is_index):

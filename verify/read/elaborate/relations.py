@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from fractions import Fraction
 from itertools import pairwise
 
 from verify.read import vocabulary as v
@@ -23,8 +25,10 @@ from verify.read.syntax.tree import (
     Unparsed,
     items,
 )
-from verify.read.tex.tokens import Token, find
-from verify.terms import ZERO, Distributed, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts
+from verify.read.tex.tokens import Token, find, texts
+from verify.terms import ZERO, Distributed, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts, rel
+
+DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 
 
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
@@ -61,6 +65,8 @@ def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
         return with_each_sign(left, sign, right, p.notes, lambda one, other: link(p, one, sign, other))
     if (loosely := up_to_a_constant(p, left, sign, right)) is not None:
         return loosely
+    if sign.text == r"\approx" and (rounding := rounds_to(p, left, sign, right)) is not None:
+        return rounding
     if sign.text in v.INFORMAL:
         raise Unreadable(f"{sign.text} is informal, and is not checked", sign)
     if sign.text != r"\in":
@@ -75,6 +81,22 @@ def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
         raise Unreadable("the set holds values of another shape", sign)
     p.notes.widened += [space.doubt] * bool(space.doubt)
     return all_of(*space.membership(value))
+
+
+def rounds_to(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop | None:
+    """1 - 1/e ≈ 0.63, to the last digit that is written."""
+    written = DECIMAL.fullmatch("".join(texts(right.tokens)))
+    if written is None or p.notes.claimed is None or sign != p.notes.claimed.sign:
+        return None
+    try:
+        value = p.read(left)
+    except Unreadable:
+        return None
+    if value.free or not value.is_scalar:
+        return None
+    decimal, half = Fraction(written[0]), Fraction(1, 2 * 10 ** len(written[1]))
+    p.notes.by_convention(f"≈ was read as: it rounds to {written[0]}")
+    return all_of(rel(decimal - half, "<=", value), rel(value, "<=", decimal + half))
 
 
 def condition(p: Cursor, tree: Tree) -> Prop:

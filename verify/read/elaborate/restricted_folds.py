@@ -43,7 +43,7 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> t.Term:
 @contextmanager
 def _bound(p: Cursor, letters: Sequence[Token]) -> Iterator[dict[t.Sym, t.Sym]]:
     """Gives the index for each symbol that stands for one: an abbreviation that mentions the declared t follows it."""
-    outer, indices = p.bound, {}
+    outer, indices = p.bound, dict[t.Sym, t.Sym]()
     for letter in letters:
         index, old = t.Sym(letter.text, kind="integer"), p.find(Key(letter.text))
         if isinstance(old, t.Sym) and old.kind == "real":
@@ -73,11 +73,14 @@ def _guarded(p: Cursor, operator: Token, span: folds.Range, guards: list[Tokens]
     else:
         conditions.insert(0, member)
     op = OPS[operator.text]
+    neutral = t.zero(body.shape) if op == "sum" else t.ONE
+    match conditions:
+        case [t.Rel(left, "!=", right) as apart] if left is index:  # as Σ_{j ≠ i} is written
+            return t.Fold(op, index, first, last, t.Cases(((apart, body), (t.Rel(left, "=", right), neutral))))
     if op == "sum" and (
         not guards or _is_polynomial(body)
     ):  # as a weight, the condition stays out of the algebra's way
         return t.Fold(op, index, first, last, finite_sets.indicator(t.all_of(*conditions)) * body)
-    neutral = t.zero(body.shape) if op == "sum" else t.ONE
     return t.Fold(op, index, first, last, t.Cases(((t.all_of(*conditions), body), (t.TRUE, neutral))))
 
 

@@ -140,8 +140,7 @@ class Constraints:
                 self.of(inside, local)
                 if doubled and (name := as_name(inside)) and name.key in self.unknown:
                     self.unknown[name.key].is_array = True
-                row.place += row.peek() == "_"
-                return SCALAR
+                return self.scripted(SCALAR, [each for each in row.scripts() if each.mark.text == "^"], local)
             case t.Quotient(top, bottom):
                 self.scalar(bottom, local)
                 return self.of(top, local)

@@ -300,9 +300,11 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         zeros = [place for place, side in ends if signs[place].text == "=" and _is_zero(side) and not premises]
         for place in range(0 if every else chain.checked, len(signs)):
             noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
+            # In a = … = b the steps between are left out.
+            skips = place > 0 and texts(sides[place]) == [v.DOTS] and texts(signs[place - 1 : place + 1]) == ["=", "="]
             yield replace(
                 whole,
-                tokens=[*sides[place], signs[place], *sides[place + 1]],
+                tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
                 sign=signs[place],
                 doubts=(*doubts, *noted),
                 guesses=(*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)),

@@ -127,11 +127,17 @@ class _Speller:
             return self.delimiter(token)
         if text.startswith((r"\begin{", r"\end{")):
             return self.environment(token)
-        if text in ("^", "_"):
-            return self.script(token)
+        if text in ("^", "_") or (text == r"\_" and self.is_at_subscript()):
+            return self.script(token.saying(text[-1]))
         if text in v.DECORATIONS or text in (r"\textcolor", r"\colorbox", r"\cancelto", r"\bbox"):
             return self.decorated(token)
         return self.lettering(token) if text[0] == "\\" else [token]
+
+    def is_at_subscript(self) -> bool:
+        """Some sites need every underscore escaped. In a name such as n\\_samples it is no subscript."""
+        ahead = self.tokens[self.place : self.place + 2]
+        is_word = len(ahead) == 2 and "".join(texts(ahead)).isalpha() and not ahead[1].spaced
+        return bool(self.done and ahead) and not is_word and (self.peek() == "{" or self.peek().isalnum())
 
     def group(self, brace: Token) -> list[Token]:
         inside = self.inner(self.raw_argument(brace))
