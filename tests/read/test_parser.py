@@ -95,7 +95,7 @@ def test_a_guess_is_refused(formula, cause):
     [
         r"\frac{d}{da} a^2 + a = b",
         r"\frac{dg}{da}(1 - b) = c",
-        r"\sum_{i<j} p_i p_j = a",
+        r"\sum_{i<j} p_i p_j = p_j",
         r"2\frac12 = a",
         r"\log(1 - a) a = b",
         r"A_{ij}^2 = A^2_{ij}",

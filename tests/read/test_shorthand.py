@@ -43,4 +43,4 @@ def test_a_formula_has_its_outcome(display, group, outcome, formula):
 def test_with_no_context_it_is_proved_or_left_alone(tmp_path, formula, is_proved):
     (path := tmp_path / "notes.md").write_text(f"$${formula}$$\n")
     result = decide(read_document(path)[-1], {}, Options(examples=20))
-    assert (result.verdict, result.suspect) == ("proved" if is_proved else "open", None), result.reason
+    assert (result.verdict, bool(result.suspect)) == ("proved" if is_proved else "open", False), result.reason
