@@ -59,9 +59,16 @@ def guess(found: Inferred, known: Known) -> str:
             return f"it is not clear how {min(held)} depends on {min(moving, default='the variable')}"
         symbols = {uses[name].first.symbol for name in moving if name in uses}
         for name in sorted(held - moving):
-            if name in uses and _may_depend(uses[name], symbols, moving, known):
+            if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def _is_held(use: Use, body: Term, by: Term) -> bool:
+    """An operator such as MSE(y) may depend on more than its arguments show."""
+    calls = (each for each in walk(body) if isinstance(each, Apply) and each.function.name == str(use.first.name))
+    moving = {each for each in by.free if getattr(each, "kind", "real") == "real"}
+    return use.is_operator and any(moving.isdisjoint(each.free) for each in calls)
 
 
 def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -> bool:
@@ -99,7 +106,7 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
             return "d may be a differential"
         if any(script.mark.text == "'" for script in first.name.scripts) and _is_followed(link, use):
             return f"the prime of {first.name} may be a transpose"
-        if use.definition is None and first.name.head[0].words and use.domain is not None:
+        if use.is_operator:
             return f"{first.name} is an operator that we do not know"
     return ""
 

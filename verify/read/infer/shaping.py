@@ -93,7 +93,7 @@ def _choices(usage: Usage, forms: Mapping[Symbol, Form]) -> Iterator[Choice]:
     values = [use for use in usage.uses.values() if use.definition is None and use.domain is None]
     functions = [use for use in usage.uses.values() if use.definition is None and use.domain is not None]
     yield from (choice(use, MATRIX_FIRST if use.first.is_capital else VECTOR_FIRST) for use in values if use.is_array)
-    yield from ((use.shape, SCALAR_FIRST) for use in functions if not use.is_array)
+    yield from ((use.shape, SCALAR_FIRST) for use in functions if not use.is_array and not use.is_operator)
     yield from ((shape, VECTOR_FIRST) for shape in usage.normed)
     yield from ((shape, SCALAR_FIRST) for shape in usage.numbers)
     others = [use for use in values if not use.is_array]
@@ -108,4 +108,5 @@ def _choices(usage: Usage, forms: Mapping[Symbol, Form]) -> Iterator[Choice]:
         is_acted_on = use.follows is not None and usage.solver.is_scalar(use.follows) is not True
         yield use.shape, VECTOR_FIRST if is_acted_on and use not in greek else SCALAR_FIRST
     yield from ((shape, SCALAR_FIRST) for use in functions for shape in use.domain or ())
+    yield from ((use.shape, MATRIX_FIRST) for use in functions if use.is_operator and not use.is_differentiated)
     yield from ((use.shape, SCALAR_FIRST) for use in usage.uses.values() if use.domain is None or use in functions)

@@ -48,6 +48,11 @@ class Use:
     def first(self) -> Written:
         return self.written[0]
 
+    @property
+    def is_operator(self) -> bool:
+        """A word with arguments that nothing defines. It may stand for anything."""
+        return self.definition is None and self.domain is not None and bool(self.first.name.head[0].words)
+
 
 @dataclass(kw_only=True)
 class Usage(Constraints):
