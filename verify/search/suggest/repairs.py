@@ -46,7 +46,10 @@ def suggestion(
     if not isinstance(goal := claim.goal, t.Rel):
         return None
     screen, sides, seen = Screen(claim), {name: Side(getattr(goal, name)) for name in SIDES}, {goal}
-    for _, edit in sorted(_edits(claim, goal, screen), key=lambda ranked: ranked[0]):
+    ranked = list(_edits(claim, goal))
+    if kinds is None or "term" in kinds:
+        ranked += _lost_term(goal, screen)
+    for _, edit in sorted(ranked, key=lambda each: each[0]):
         if kinds is not None and edit.kind not in kinds:
             continue
         spend(10)
@@ -70,7 +73,7 @@ def _fails_at(claim: t.Claim, witness: Witness) -> bool:
     return False
 
 
-def _edits(claim: t.Claim, goal: t.Rel, screen: Screen) -> Iterator[tuple[int, Edit]]:
+def _edits(claim: t.Claim, goal: t.Rel) -> Iterator[tuple[int, Edit]]:
     """Each with how far-fetched it is."""
     for k, op in enumerate(SIMILAR[goal.op] if goal.left.is_scalar else ()):
         rank = 0 if goal.op in "<>" and not k else BOUND_FOR_EQUATION if goal.op == "=" else 3
@@ -84,6 +87,9 @@ def _edits(claim: t.Claim, goal: t.Rel, screen: Screen) -> Iterator[tuple[int, E
                 spend(2)
                 for occurrence in [None, *range(times)] if times > 1 else [None]:
                     yield 2 * rank + 3 * handicap + (occurrence is not None), Edit(kind, side, part, new, occurrence)
+
+
+def _lost_term(goal: t.Rel, screen: Screen) -> Iterator[tuple[int, Edit]]:
     for lost in lost_terms(goal) if goal.op == "=" and goal.right is not t.zero(goal.right.shape) else ():
         if lost not in (goal.left, goal.right) and (ratio := screen.ratio(goal.left - goal.right, lost)):
             if any(screen.ratio(each, lost) for each in summands(goal.right)):
