@@ -30,6 +30,13 @@ MACROS = r"""
 \def\f{x} $\def\f{y}\f$ $\f$ ⟶ y ; x
 \newcommand\f{x}\providecommand\f{y} $\f$ ⟶ x
 \usepackage{changes}\deleted{$a$}\replaced[id=x]{$b$}{$c$}\added{$d$} ⟶ b ; d
+\setbox0=\hbox to 2cm{$a$}\sbox\b{$b$}\phantom{$c$}\settowidth\w{$d$} $e$ ⟶ e
+\sbox\b{$b$}\usebox\b ⟶ b
+\def\f{x}\[\begin{matrix}\def\f{y}\f&\f\gdef\f{z}\\\f\end{matrix}\] ⟶ [\begin{matrix}y&x\\z\end{matrix}]
+\def\f{x}\begin{align}\def\f{y}\f&=\f\end{align} ⟶ [\begin{align}y&=x]
+\setbox0\null {$a$} ⟶ a
+\newcolumntype{C}{>{$}c<{$}}\begin{tabular}{lC}a&b=c\end{tabular} ⟶ !a table's column of mathematics is not read
+\begin{subeqnarray}a\end{subeqnarray} ⟶ [\begin{eqnarray}a]
 \providecommand\R{Q} $\R$ ⟶ Q
 \let\abs\relax $\abs x$ ⟶ \abs x
 \def\a{x+1}\def\b{y+1} $\frac\a\b \frac{1}\b \sqrt\a$ ⟶ \frac{x+1}{y+1}\frac{1}{y+1}\sqrt{x+1}

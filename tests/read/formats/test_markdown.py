@@ -29,6 +29,16 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", "```{math}\na % note\n\nb\n```", r"[a\\b]"),
         ("a.md", "```katex\na\n```\n{% katex display %}b{% endkatex %} <d-math>c</d-math>", "[a] ; [b] ; c"),
         ("a.md", '[//]: # ($$a$$)\n\n<img alt="$b$"> <textarea>$c$</textarea> $d$', "d"),
+        ("a.md", "{{< katex display >}}a{{< /katex >}} {{< katex >}}b{{< /katex >}}", "[a] ; b"),
+        ("a.md", "{{< katex >}}\n$a$ {{< math >}}$$b$${{< /math >}}", "a ; [b]"),
+        ("a.md", '{{< math "a=b" >}}', "!a formula in a shortcode's argument is not read"),
+        ("a.md", "![[a.png|200]] ![[gone]]", f"!the file /gone.md {MISSING}"),
+        ("a.md", "![[b#Proof]]", "!a part of the note b is not followed"),
+        ("a.md", "%% $a$ %%", "a"),
+        ("a.rst", ".. raw:: html\n\n    <p>\\(a\\) <code>\\(b\\)</code> $$c$$</p>", "a ; [c]"),
+        ("a.md", "![](https://latex.codecogs.com/svg.latex?a=b)", "!a formula as a picture or a tag is not read"),
+        ("a.mdx", '<InlineMath math="a=b" />', "!a formula as a picture or a tag is not read"),
+        ("a.md", "```ad-note\n$a$\n```", "a"),
         ("a.qmd", "{{{< include b.qmd >}}}", ""),
         ("a.qmd", "::: {.content-hidden}\n$$\\def\\b{c} a$$\n:::\n$\\b$", "c"),
         ("a.qmd", '::: {.content-hidden when-format="pdf"}\n$a$\n:::', "a"),
@@ -124,6 +134,11 @@ def test_encodings_give_the_same_blocks(blocks, name, encoding):
     start = codecs.BOM_UTF16_BE * (encoding == "utf-16-be")
     assert blocks(start + text.encode(encoding), name) == blocks(text, name)
     assert any(isinstance(block, Formula) and "×" in block.source for block in blocks(text, name))
+
+
+def test_a_note_of_obsidian_hides_its_comments_and_shows_what_it_embeds(found):
+    vault = {".obsidian/app.json": "{}", "b c.md": "$b$"}
+    assert found("%% $x$\n\n$$y$$ %% $a$ ![[b c|shown]]", "a.md", vault) == "a ; b"
 
 
 def test_cells_that_are_typeset_are_read(found):

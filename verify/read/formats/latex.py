@@ -8,7 +8,17 @@ from verify.read.errors import PastLimit, Unreadable
 from verify.read.formats.bare import RELATION, has_prose
 from verify.read.formats.blocks import PartKind, Span
 from verify.read.formats.latex_files import Includes
-from verify.read.formats.latex_text import DROPPED_ARGUMENTS, MATH_ONLY, REFERENCES, SECTIONS, SPELLED, TABLES
+from verify.read.formats.latex_text import (
+    DROPPED_ARGUMENTS,
+    MATH_ONLY,
+    REFERENCES,
+    SAVING,
+    SECTIONS,
+    SHOWING_A_BOX,
+    SPELLED,
+    TABLES,
+    UNSHOWN,
+)
 from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading, span_of
@@ -135,6 +145,11 @@ class Typesetter:
             kind = r"\eqref" if name == r"\eqref" else r"\ref"
             labels = self.expander.text_of(token).split(",")
             self.say(token, ", ".join(f"{kind}{{{label.strip()}}}" for label in labels))
+        elif name in UNSHOWN:
+            for _ in range(UNSHOWN[name]):
+                stream.argument(token)
+        elif name in SAVING and not any(each.search(SHOWING_A_BOX, 0) for each in self.reading.sources):
+            self.drop_box(token)
         elif name == r"\footnote":
             stream.optional()
             stream.push(
@@ -146,6 +161,17 @@ class Typesetter:
             self.related |= bool(RELATION.fullmatch(name))
             self.includes.notice(self.expander, token)
             self.say(token, SPELLED.get(name, ""))
+
+    def drop_box(self, token: Token) -> None:
+        """Its register, its size and what it holds, in a document that shows no saved box."""
+        stream, passed = self.stream, list[Token]()
+        stream.argument(token)
+        while len(passed) < 20 and stream.peek() not in ("{", "", "$", PARAGRAPH, CONTEXT_LINE):
+            passed.append(stream.pending.pop())
+        if token.text == r"\setbox" and {r"\hbox", r"\vbox", r"\vtop"}.isdisjoint(texts(passed)):
+            stream.push(passed, token)
+        else:
+            stream.bracketed("{", "}")
 
     def notice(self, token: Token) -> None:
         is_written_out = token.end_column - token.column == len(token.text)
@@ -165,6 +191,14 @@ class Typesetter:
                 taken += self.stream.argument(token)
         if environment_of(token) not in TABLES and {"$", r"\(", CONTEXT_LINE} & set(texts(taken)):
             self.stream.push(taken, token)
+        elif environment_of(token) in TABLES and self.has_math_column(taken) and self.is_shown(token):
+            self.problem(token, "a table's column of mathematics is not read")
+
+    def has_math_column(self, columns: Tokens) -> bool:
+        if self.stream.peek().startswith(r"\end{"):
+            return False
+        own = (self.reading.meanings.get(rf"\column@{token.text}") for token in columns)
+        return any(re.search(r">\{[^{}]*(?:\$|\\\()", spell(each)) for each in (columns, *(m.body for m in own if m)))
 
     def entitle(self, title: Tokens, owner: Token) -> None:
         self.reading.in_title = True

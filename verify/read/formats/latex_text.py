@@ -15,7 +15,7 @@ DROPPED_ARGUMENTS = {
             "cite citep citet citealp citeauthor citeyear parencite textcite autocite nocite index includegraphics "
             "vspace hspace color textcolor colorbox pagestyle thispagestyle pagenumbering bibliography pageref "
             "bibliographystyle hypersetup tikzset lstset captionsetup raisebox scalebox parbox cline cmidrule "
-            "stepcounter refstepcounter phantom hphantom vphantom hypertarget hyperlink newlength newcounter"
+            "stepcounter refstepcounter hypertarget hyperlink newlength newcounter"
         ),
         1,
     ),
@@ -24,6 +24,11 @@ DROPPED_ARGUMENTS = {
     ),
     r"\addcontentsline": 3,
 }
+# What is only measured, by the number of arguments.
+UNSHOWN = dict.fromkeys(commands("phantom hphantom vphantom"), 1)
+UNSHOWN |= dict.fromkeys(commands("settowidth settoheight settodepth"), 2)
+SAVING = commands("setbox sbox savebox")
+SHOWING_A_BOX = r"\\(?:usebox|(?:un[hv])?(?:box|copy))(?![A-Za-z])"
 TABLES = {"tabular": 1, "longtable": 1, "array": 1, "minipage": 1, "subfigure": 1, "column": 1, "multicols": 1}
 TABLES |= {"tabularx": 2, "wrapfigure": 2, "thebibliography": 1}
 SPELLED = {

@@ -20,9 +20,11 @@ from verify.read.tex.meanings import Meanings
 from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Lexer
 
+RENDERERS = r"(?:[\w.]{0,30}codecogs\.com|render\.githubusercontent\.com/render/math|[\w.]{0,30}zhihu\.com/equation)"
 MARKUP = re.compile(
     rf"""(?P<comment><!--|\{{/\*|\{{%-?[ ]*comment[ ]*-?%\}})
     | ^[ \t]*%+[ \t]*verify[ \t]*:(?P<context>[^\n]*)
+    | (?P<aside>(?:^[ \t]*)?%%)
     | (?P<percent>^[ \t]*%[^\n]*)
     | (?:\{{math\}}|:math:|\$)`(?P<role>[^`]{{1,2000}})`(?:\$(?![\d`]))?
     | (?:[{{:](?P<to>eq|eqref|ref|numref|prf:ref|prf:numref)[}}:]`(?:[^`<\n]*<)?|\\@?(?=(?:eq)?ref[({{])\w+.)
@@ -34,6 +36,10 @@ MARKUP = re.compile(
     | (?P<ticks>`+)
     | <(?P<tag>pre|code|script|style|textarea|d-math)\b
     | \{{%-?[ ]*(?P<liquid>highlight|math|m|katex)\b[^%\n]{{0,99}}%\}}
+    | \{{\{{[<%][ ]*(?P<shortcode>katex|math|mathjax|latex|tex)\b[^\n]{{0,999}}?[>%]\}}\}}
+    | !\[\[(?P<embed>[^\[\]|\n]{{1,200}})(?:\|[^\[\]\n]{{0,200}})?\]\]
+    | (?P<foreign>(?:<img\b[^<>]{{0,300}}?|\]\()(?:https?:)?//{RENDERERS}[^\s<>]{{0,2000}}
+        | <math\b[^<>]{{0,300}}> | <(?:Inline|Block)Math\b[^<>\n]{{0,999}}> | \[latex\][^\n]{{0,999}}?\[/latex\])
     | (?P<unshown><img\b[^<>]{{0,2000}}> | ^[ ]{{0,3}}\[[^\]^\n]{{1,99}}\]:[ ]*(?:\#|<>)[ ]+[("'][^\n]*
         | \{{\{{\{{<[^\n]{{0,200}}?>\}}\}}\}})
     | \]\(\#(?P<link>[^\s()]+)\) | (?P<address>\]\([^\s()]*\)) | https?://[^\s$<>]+
@@ -56,6 +62,7 @@ LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
 HIDDEN_DIVISION = re.compile(r"\{\s*\.content-hidden\s*\}|content-hidden")  # in every output
+DELIMITER = re.compile(r"\$|(?<!\\)\\[\[(]|\\\\\(")
 HIDING = ":::hidden"
 LONGEST_DEFINITION = 5_000
 CITATION = re.compile(r"[\w ,.-]{1,40}")  # in brackets that are escaped
@@ -92,6 +99,17 @@ class _Scanner:
                 self.comment(found)
             case "context":
                 page.mark(start, end, partial(page.context_lines, *found.span(kind)))
+            case "aside" if self.dialect.is_obsidian:
+                closer = source.search("%%", end)
+                page.mark(start, closer.end() if closer else end)
+            case "aside" if self.dialect.has_directives and source.position(start)[1] == 1:
+                page.mark(start, source.offset(source.position(start)[0] + 1))
+            case "foreign":
+                page.mark(start, end, partial(page.problem, start, end, "a formula as a picture or a tag is not read"))
+            case "shortcode":
+                self.shortcode(found)
+            case "embed":
+                self.embed(found)
             case "percent" if self.dialect.has_directives:
                 page.mark(start, end)
             case "percent":
@@ -159,6 +177,29 @@ class _Scanner:
             page.mark(
                 start, end, partial(page.problem, start, end, "this comment of context lines is never closed by -->")
             )
+
+    def shortcode(self, opener: re.Match[str]) -> None:
+        """Hugo's. It may hold a formula, hold one with its delimiters, or only switch the renderer on."""
+        page, (start, end) = self.page, opener.span()
+        closer = self.source.search(rf"\{{\{{[<%]\s*(/?)\s*{opener['shortcode']}\b[^\n}}]*\}}\}}", end)
+        if closer and closer[1] and not DELIMITER.search(self.text, end, closer.start()):
+            display = "display" in opener[0] or "block" in opener[0] or "\n" in self.text[end : closer.start()]
+            page.mark(start, closer.end(), partial(page.formula, end, closer.start(), display))
+        elif re.search(r"""["'`][^"'`]*[\\=^][^"'`]*["'`]""", opener[0]) and not (closer and closer[1]):
+            page.mark(start, end, partial(page.problem, start, end, "a formula in a shortcode's argument is not read"))
+        else:
+            page.mark(start, end)
+
+    def embed(self, found: re.Match[str]) -> None:
+        """Obsidian's ![[note]]. What has another suffix is a picture or the like."""
+        page, (start, end) = self.page, found.span()
+        name, _, part = found["embed"].strip().removesuffix("\\").partition("#")
+        if not name or re.search(r"\.(?!md$)[A-Za-z]\w{1,9}$", name):
+            page.mark(start, end)
+        elif part:
+            page.mark(start, end, partial(page.problem, start, end, f"a part of the note {name} is not followed"))
+        else:
+            page.mark(start, end, partial(page.include, start, f"/{name.removesuffix('.md')}.md"))
 
     def script(self, start: int, end: int) -> None:
         """The form in which kramdown hands mathematics to MathJax."""

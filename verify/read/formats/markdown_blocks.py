@@ -37,6 +37,7 @@ class Dialect(NamedTuple):
     runs_chunks: bool  # ```{name} is code in the language of that name
     has_directives: bool
     is_jekyll: bool
+    is_obsidian: bool  # %% starts and ends a comment
 
 
 def dialect_of(source: Source) -> Dialect:
@@ -48,7 +49,9 @@ def dialect_of(source: Source) -> Dialect:
         name == "code-cell" or not CODE_DIRECTIVES.fullmatch(name) for name in names
     )
     is_jekyll = suffix in (".md", ".markdown") and not has_directives and front and is_jekyll_site(root.path, front[1])
-    return Dialect(suffix == ".txt", suffix not in (".txt", ".mdx"), runs_chunks, has_directives, bool(is_jekyll))
+    in_vault = "%%" in source.text and any((each / ".obsidian").is_dir() for each in root.path.absolute().parents)
+    indents_code = suffix not in (".txt", ".mdx")
+    return Dialect(suffix == ".txt", indents_code, runs_chunks, has_directives, bool(is_jekyll), in_vault)
 
 
 @cache
@@ -111,7 +114,11 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
         for file in re.findall(r"""["']([^"']+)["']""", child[1]) or [child[1].strip("} ")]:
             yield Mark(start, start, partial(page.include, start, file))
         yield Mark(start, end)
-    elif info == "{=html}" or (chunk and (chunk[1] in ("asis", "block", "block2") or kind_of(chunk[1]))):
+    elif (
+        info == "{=html}"
+        or info.startswith("ad-")
+        or (chunk and (chunk[1] in ("asis", "block", "block2") or kind_of(chunk[1])))
+    ):
         yield Mark(start, body, partial(division, page, start, info, "chunk"))
         yield Mark(body_end, end, partial(page.event, Closing("chunk")))
         prose = body

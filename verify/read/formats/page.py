@@ -26,6 +26,12 @@ CODE_DIRECTIVES = re.compile(
     r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
+IN_HTML = re.compile(  # what MathJax passes over, and what it typesets
+    r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)"
+    r"|\$\$(?P<dollars>.+?)(?:\$\$|\Z)|\\\[(?P<display>.+?)(?:\\\]|\Z)|\\\((?P<inline>.+?)(?:\\\)|\Z)"
+    r"|(?P<bare>\\begin\{(?P<name>[A-Za-z]+\*?)\}.*?(?:\\end\{(?P=name)\}|\Z))",
+    re.DOTALL,
+)
 NO_INDENT = "\u00a0"  # white space that makes no code block
 ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    ", "&nbsp;": "      "}
 SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
@@ -188,6 +194,8 @@ class Page:
             return [Mark(start, end, partial(self.include, start, title, options, as_format))], None
         if name == "raw" and title in ("latex", "tex"):
             return [Mark(start, end, partial(self.embedded, body, body_end, "latex"))], None
+        if name == "raw" and title == "html":
+            return [Mark(start, end, partial(self._html, body, body_end))], None
         if name == "eval-rst":
             return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
         if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
@@ -220,6 +228,11 @@ class Page:
         text = self.text[start:line_end] + blanked(self.text[line_end:body]) + self.text[body:end]
         text = re.sub(r"(?<!\\)%(?![ \t]*verify)[^\n]*(?=\n[ \t]*\n)", "", text)  # it would hide the row's end
         self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
+
+    def _html(self, start: int, end: int) -> None:
+        for found in IN_HTML.finditer(self.text, start, end):
+            if found.lastgroup in ("dollars", "display", "inline", "bare"):
+                self.formula(*found.span(found.lastgroup), found.lastgroup != "inline")
 
     def embedded(self, start: int, end: int, as_format: Format) -> None:
         """A stretch in another format, read at its own lines and columns."""

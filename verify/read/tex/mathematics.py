@@ -50,12 +50,22 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
                 expander.in_math = modes.pop()
             elif token.text in ("$", r"\(", r"\)") and modes:
                 expander.in_math = not expander.in_math
+            elif token.text in ("&", "\\\\") and expander.scoped:
+                _next_cell(expander)
             before = token.text
             _take(expander, token, found)
         except Unreadable as error:
             found.error = found.error or error
     expander.in_math, expander.uses = False, None
     return found
+
+
+def _next_cell(expander: Expander) -> None:
+    """Each cell of an alignment is a group."""
+    meanings, group = expander.meanings, expander.meanings.innermost
+    if group not in ("", "{", r"\begingroup") and not meanings.own(rf"\end{group}"):
+        meanings.close(group)
+        meanings.open(group)
 
 
 def _take(expander: Expander, token: Token, found: Gathered) -> None:

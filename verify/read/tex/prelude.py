@@ -14,7 +14,7 @@ KERNEL = r"""
 \def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
 \def\@ifpackageloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}} \let\@ifclassloaded\@ifpackageloaded
 \NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
-\NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{}
+\NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
 \NewDocumentCommand\DeclareMathOperator{s m m}{\def#2{\operatorname{#3}}}
 \def\ensuremath#1{\ifmmode\expandafter\@firstofone\else\expandafter\@inline\fi{#1}} \def\@inline#1{$#1$}
 \def\mathpalette#1#2{#1\displaystyle{#2}} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
@@ -52,6 +52,7 @@ ENVIRONMENTS = r"""
 \def\eqno{\quad} \let\leqno\eqno \def\eqalign#1{#1} \def\displaylines#1{#1}
 \def\ensurestackMath#1{#1} \NewDocumentCommand\stackon{o m m}{\overset{#3}{#2}}
 \newenvironment{numcases}[1]{\@begin{equation}#1\@begin{cases}}{\@end{cases}\@end{equation}}
+\newenvironment{subeqnarray}{\@begin{eqnarray}}{\@end{eqnarray}} \let\slabel\label
 \let\subnumcases\numcases \let\endsubnumcases\endnumcases
 \NewDocumentEnvironment{IEEEeqnarraybox}{o o o m}{\@begin{aligned}}{\@end{aligned}}
 """
