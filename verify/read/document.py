@@ -141,7 +141,7 @@ class _Reader:
         for step in found if is_system(formula.tokens) and not self.marks.insists else ():
             step.doubts.append(SYSTEM)
         if found and block.display:
-            doubt_start(found[0], self.last.get(False))
+            doubt_start(found[0], self.last.get(False), formula.is_linked)
         if found:
             self.last[False] = self.last[block.display] = found[-1]
         stated, first = list(links(found)), ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,15 @@ from verify.read.syntax.spelling import standardized
 from verify.read.tex.tokens import Token, Tokens
 
 SOURCE_LENGTH = 2_000
+LONGEST_LINK = 60  # words between two displays of one chain
+LINKING = re.compile(
+    r"(?i)\b(?:this|that|which|it|these|so|thus|hence|therefore|by|since|because|from|we|gives?|yields?|above|last"
+    r"|and|or|now|then|next|finally|also|again|use|apply|expand|simplify|substitute|factor|collect|cancel|rearrange|rewrite|plug|take|\w{2,}ing)\b"
+)
+NEW_SUBJECT = re.compile(
+    r"(?i)\b(?:the|its|their|an?|our)\b(?!.*\b(?:this|which|it|above|last)\b).*\b(?:is|are|equals)\W*$"
+    r"|, (?:the|its|their|our)(?: \w+){1,2}\W*$"
+)
 
 
 @dataclass
@@ -27,6 +37,7 @@ class Joined:
     written: dict[int, str] = field(default_factory=dict)  # by line
     inside: deque[tuple[int, ContextLine]] = field(default_factory=deque)  # each from a line of it on
     after_prose: bool = False  # words stand between it and the block before
+    is_linked: bool = True  # the prose since the last display lets a chain go on
 
     def source(self, tokens: Tokens) -> str:
         lines = sorted({token.line for token in tokens} & self.written.keys())
@@ -36,7 +47,9 @@ class Joined:
 def formulas(blocks: Iterable[Block]) -> Iterator[Joined | ContextLine]:
     """The formulas and the context lines, in order."""
     waiting: Joined | None = None  # the next block may be part of it
+    between: list[Prose] = []
     for before, block in pairwise(chain([None], blocks)):
+        between += [block] if isinstance(block, Prose) else []
         if block is None or isinstance(block, Prose):
             continue
         if waiting and isinstance(block, ContextLine) and block.inside:
@@ -50,6 +63,8 @@ def formulas(blocks: Iterable[Block]) -> Iterator[Joined | ContextLine]:
             continue
         formula = _formula(block)
         formula.after_prose = isinstance(before, Prose)
+        if formula.block.display:
+            formula.is_linked, between = _links_displays(between), []
         if waiting and _goes_on(waiting, formula):
             waiting.tokens += [formula.tokens[0].saying(v.ROW), *formula.tokens]
             waiting.written |= formula.written
@@ -69,6 +84,16 @@ def _formula(block: Formula | Problem) -> Joined:
     except Unreadable as error:
         return Joined(block, [], str(error))
     return Joined(block, tokens, block.error, dict(enumerate(block.source.split("\n"), block.span.line)))
+
+
+def _links_displays(between: list[Prose]) -> bool:
+    """A word or two, or a last sentence that refers back or names a step, with no heading before it."""
+    words = " ".join(each.text for each in between).split()
+    if len(words) > LONGEST_LINK or any(each.in_title for each in between):
+        return False
+    sentence = re.split(r"[.?!] (?=[A-Z])", " ".join(words))[-1]
+    is_slight = len(words) <= 3 and (len(words) < 2 or not sentence.isascii() or not sentence[0].isupper())
+    return not NEW_SUBJECT.search(sentence) and (is_slight or LINKING.search(sentence) is not None)
 
 
 def _goes_on(above: Joined, below: Joined) -> bool:

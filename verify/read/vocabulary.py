@@ -125,6 +125,11 @@ DECORATIONS = commands(
 )
 BOLD = commands("mathbf boldsymbol bm pmb bold mathbfit symbf vb")
 UPRIGHT = commands("mathrm operatorname mathit mathsf mathtt")
+FACES = {r"\mathrm": "upright", r"\mathsf": "sans", r"\mathtt": "typewriter"}
+TEXT_FACES = {r"\text": "upright", r"\textrm": "upright", r"\textsf": "sans", r"\texttt": "typewriter"}
+ARRAY_FONTS = ("bold", "arrow")
+FONT_COMMANDS = {"bold": r"\boldsymbol", "arrow": r"\vec"} | {font: name for name, font in FACES.items()}
+BULLET = "bullet"  # the font of a heavy dot, which between matrices is an inner product
 TEXT = commands("text textrm textit textsf texttt textnormal textup textbf mbox hbox emph")
 ALPHABETS = commands("mathcal mathbb mathscr mathfrak")
 ACCENTS = commands("hat tilde bar dot ddot check breve")
@@ -163,4 +168,3 @@ KEYWORDS = words(
     "since because by as using from be is at let suppose iff implies unless but whereas"
 )
 QUALIFIED = "qualified"  # the font of a relation that holds under a condition which was not read
-WIDE_SPACES = frozenset({"~", r"\ ", r"\;"})

@@ -37,6 +37,7 @@ class Defined:
     indexed: bool  # its first parameter is the index
     slots: tuple[str | None, ...]  # what is between its brackets: None for an argument, else a label to repeat
     for_shapes: Callable[[tuple[Shape, ...]], Definition]  # an undeclared parameter takes the shape of its argument
+    limits: tuple[Term | None, Term | None] | None = None  # of its index, if the line gives any
 
 
 Meaning: TypeAlias = Term | Family | Function | Region | Defined | Joint | Space

@@ -16,7 +16,10 @@ from verify.read import size_limits as limits
 from verify.read.context.entries import Entry, Hypothesis, Meaning, Resolved, Used
 from verify.read.errors import Inherited, PastLimit, Unreadable
 from verify.read.syntax.names import Key, Name
+from verify.read.vocabulary import ARRAY_FONTS, FONT_COMMANDS
 from verify.terms import SCALAR, Dim, Family, Function, Node, Shape, ShapeError, Term
+
+CONSTANTS = (Key("e"), Key(r"\pi"))  # set upright, they are not the variables of these names
 
 
 class Scope:
@@ -47,7 +50,11 @@ class Scope:
         if self._working:
             self._readers[key][self._working[-1]] = None
         fonts = self.named.get(key, {})
+        if font == "upright" and font not in fonts and key in CONSTANTS:
+            return None
         if font not in fonts and len(fonts) > 1:
+            if font not in ARRAY_FONTS and "" in fonts:
+                return fonts[""]
             return next(entry for other, entry in fonts.items() if other)
         return fonts.get(font) or next(iter(fonts.values()), None)
 
@@ -255,8 +262,7 @@ class Scope:
         self.entry(entry.key)
         if not name.font or len(self.named.get(entry.key, ())) < 2:
             return str(name)
-        command = r"\boldsymbol" if name.font == "bold" else r"\vec"
-        return f"{command}{{{Name(name.head)}}}" + "".join(map(str, name.scripts))
+        return f"{FONT_COMMANDS[name.font]}{{{Name(name.head)}}}" + "".join(map(str, name.scripts))
 
 
 def _urgency(entry: Entry) -> tuple[int, int]:

@@ -70,6 +70,8 @@ def alike(parts: Sequence[Term]) -> list[Term]:
 
 def mismatch(error: ShapeError, notes: Notes, at: Token) -> Unreadable:
     message = " ".join("any" if word.startswith(UNKNOWN) else word for word in str(error).replace(";", " ;").split())
+    if notes.may_be_scalar and "scalar" in message:
+        return Unreadable(notes.may_be_scalar, at)
     return (Mismatch if notes.shapes_are_sure else Unreadable)(message.replace(" ;", ";"), at)
 
 
@@ -123,6 +125,8 @@ def product(factors: Sequence[Factor], notes: Notes) -> Term:
     at = factors[arrays[-1] if arrays else 0].start
     if "*" in between:
         raise Unreadable(r"* between vectors or matrices is ambiguous; write \odot or a matrix product", at)
+    if r"\cdot" in between and all(1 not in factors[place].term.shape for place in arrays):
+        notes.may_be_scalar = r"a dot between matrices may be their inner product; write \langle A, B \rangle for that"
     if any(factor.sign == r"\odot" for factor in factors[1:]):
         return _entrywise(factors, notes)
     try:

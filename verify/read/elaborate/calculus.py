@@ -144,6 +144,10 @@ def nabla(p: Cursor) -> Term:
     is_plain = all(script.label in TRANSPOSES for script in after) and len(below) <= 1
     if not is_plain or (at.text != r"\nabla" and not below):
         raise Unreadable(f"cannot read this use of {at.text}", at)
+    if order == 2:
+        p.notes.may_be_scalar = r"\nabla^2 is read as the Hessian; write its trace for the Laplacian"
+    elif after and below:
+        p.notes.may_be_scalar = "a transposed ∇ may be the divergence, which is not checked"
     if below:
         by, written = below[0], below[0].tokens
         if written and texts(half := written[: len(written) // 2]) == texts(written[len(half) :]):
@@ -207,6 +211,8 @@ def _places(function: Function, args: tuple[Term, ...], variable: Term | None) -
 def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
     """A derivative of what follows. How far it reaches must follow from the brackets or the types."""
     start = p.place
+    if p.peek() == "+" or (p.peek() == "-" and p.notes.brackets):
+        raise Unreadable("a sum of operators is not checked; give each derivative its operand", at)
     if (direct := _of_call(p, by, at)) is not None:
         raised = p.peek() == "^" and (direct.is_scalar or p.next_script not in TRANSPOSES)
         if not raised and not (direct.is_scalar and p.starts_factor()):
@@ -237,6 +243,9 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
     is_enclosed = p.place == start + 1 and isinstance(p.items[start], t.Group)
     if p.peek() in v.SIGNS and not is_enclosed and _goes_on(p, wrt[0]):
         p.notes.guesses.append("it is not clear whether the derivative covers the terms after it; add brackets")
+    if not is_enclosed and starts_derivative(p) and isinstance(wrt[0], Sym) and wrt[0].is_scalar:
+        is_varying = moves(p.over(p.items[p.place :]).factor(), wrt[0])
+        p.notes.guesses += ["it is not clear whether the derivative covers the next one; add brackets"] * is_varying
     value = _derivatives(p, body, wrt, at)
     return value.T if body.is_scalar and _ends_in_its_transpose(p, start, at) else value
 

@@ -24,8 +24,10 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
+from verify.read.elaborate.habits import note_faces, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.opaque import note_unknowns
+from verify.read.elaborate.overreach import note_overreach
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.variation import rewritten
@@ -94,6 +96,7 @@ def read_link(
     notes, constant = p.notes, None
     notes.claimed, notes.whole = link, link.tokens
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
+    note_faces(p, link)
     with scope.recording() as named:
         if least is not None:
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
@@ -130,6 +133,8 @@ def read_link(
     notes.has_total_derivative |= any(entry.body.has_total_derivative for entry in entries if entry.body)
     redefined = [each for each in goal.free if (entry := scope.declaring(each)) and entry.doubt]
     note_dependence(notes, goal, [*(each.prop for _, each in used), *premises], redefined)
+    note_summation(p, link)
+    note_overreach(notes, claim, entries, setting.symbols)
     return Reading(
         claim,
         (*link.doubts, *notes.doubts),

@@ -32,6 +32,7 @@ class Notes:
     free_indices: dict[Key, Sym] = field(default_factory=dict)
     sizes: Solver = field(default_factory=Solver)  # of an I or a vector of ones that is written without one
     brackets: int = 0  # how many the reading is inside
+    may_be_scalar: str = ""  # how a matrix in it is a number for some authors
     has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
     may_broadcast: bool = True  # not in a formula that is marked as an erratum
     has_jacobian: bool = False

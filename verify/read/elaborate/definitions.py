@@ -22,6 +22,7 @@ from verify.read.elaborate.algebra import fitted, need_sizes
 from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.declarations import family_range, imply
 from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.folds import index_range
 from verify.read.elaborate.sequences import (
     EARLY,
     Rule,
@@ -30,7 +31,7 @@ from verify.read.elaborate.sequences import (
     member_of_sequence,
     resolve_sequence,
 )
-from verify.read.errors import Unreadable
+from verify.read.errors import Undeclared, Unreadable
 from verify.read.shapes.constraints import SEPARATORS, Constraints
 from verify.read.shapes.solver import SCALAR_FIRST
 from verify.read.syntax.names import (
@@ -51,7 +52,9 @@ from verify.read.syntax.tree import (
 )
 from verify.read.term_size import check_size
 from verify.read.tex.tokens import Tokens, cut, spell, texts
-from verify.terms import SCALAR, Definition, Rel, Shape, Sym, Term, substitute
+from verify.terms import SCALAR, Definition, Rel, Shape, Sym, Term, substitute, term
+
+PARTIAL = "the definition holds only in a part of its range"
 
 
 @dataclass(frozen=True)
@@ -84,10 +87,30 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
             _allow_recurrence(scope, entry, script, line)
         elif len(script.index.tokens) > 1:
             raise Unreadable("a sequence of functions cannot be defined", rest[0].start)
+    resolve = entry.resolve
     if _is_partial(line.range, script):
-        resolve = entry.resolve
-        entry.resolve = lambda e: replace(resolve(e), guess="the definition holds only in a part of its range")
+        entry.resolve = lambda e: replace(resolve(e), guess=PARTIAL)
+    elif script is not None and len(line.range) > 1 and r"\mathbb{Z}" not in texts(line.range):
+        entry.resolve = lambda e: _with_limits(scope, resolve(e), line.range)
     scope.add(entry, keep_assumptions=script is not None)
+
+
+def _with_limits(scope: Scope, resolved: Resolved, span: Tokens) -> Resolved:
+    if not isinstance(resolved.meaning, Defined):
+        return resolved
+    p = elaborator(scope)
+    limits: tuple[Term | None, Term | None]
+    try:
+        if (written := index_range(p, span)) and written.last:
+            limits = written.first, written.last
+        else:
+            _, first, last = family_range(p, span)
+            limits = term(first), last
+    except Undeclared:
+        return replace(resolved, doubt=resolved.doubt or PARTIAL)
+    except Unreadable:
+        return replace(resolved, guess=PARTIAL)
+    return replace(resolved, meaning=replace(resolved.meaning, limits=limits))
 
 
 def _is_partial(span: Tokens, index: Script | None) -> bool:

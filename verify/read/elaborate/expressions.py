@@ -122,6 +122,8 @@ class Elaborator(Cursor):
             if self.peek() == v.DOTS and sign in JOINTS and self.peek(1) not in ENDS:
                 self.place += 1 + (self.peek(1) in JOINTS)
                 return filled_product(factors, self.factors(until_derivative), start, self.notes)
+            if sign and self.items[before].start.font == v.BULLET and 1 not in factors[-1][0].term.shape:
+                raise Unreadable(r"a heavy dot may be an inner product; write \langle A, B \rangle", start)
             self.check_joint(factors[-1][0], sign)
             factors.append((Factor(sign, self.signed(), start), self.place))
             if len(factors) > limits.TERM_DEPTH:
@@ -150,6 +152,8 @@ class Elaborator(Cursor):
         minuses = 0
         while self.peek() in v.SIGNS:
             minuses += self.take().start.text == "-"
+        if minuses > 1:
+            self.notes.guesses.append("a run of minus signs may be a dash")
         return reduce(lambda value, _: algebra.negative(value), range(minuses), self.factor())
 
     def factor(self) -> Term:

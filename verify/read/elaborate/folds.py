@@ -90,6 +90,10 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     declared = [p.find(Key(letter.text)) for letter in span.letters] if span else []
     if span is None or (op in ("min", "max") and not span.is_whole and not _are_whole(p, span, declared)):
         raise Unreadable(f"{operator.text} is checked only over a range of integers, such as i = 1..N", operator)
+    if any(script.mark.text == "'" for script in scripts):
+        raise Unreadable(f"a prime on {operator.text} may leave out terms", operator)
+    if span.first and isinstance(span.last, Num) and _may_count_down(span.first, span.last):
+        p.notes.guesses.append(f"{operator.text} may count down; write its smaller limit below")
     indices = [Sym(letter.text, kind="integer") for letter in span.letters]
     outer = p.bound
     for letter, index in zip(span.letters, indices, strict=True):
@@ -146,6 +150,11 @@ def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
     ):
         raise Unreadable(r"\sum may run over both of its indices; give each its limits", operator)
     return Fold("sum", i, first, last, Fold("sum", j, first, last, (1 - Entry(Identity((last, last)), i, j)) * body))
+
+
+def _may_count_down(first: Term, last: Num) -> bool:
+    """From N to 1, or from 5 to 2. From 1 to 0 is the usual empty range."""
+    return first.value > last.value + 1 if isinstance(first, Num) else bool(first.free) and last.value <= 1
 
 
 def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:

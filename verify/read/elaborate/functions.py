@@ -93,7 +93,7 @@ def builtin(p: Cursor) -> Term:
     if p.peek() in ("(", "[", r"\{"):
         start, inside = p.place, p.bracketed()
         operand = p.read(inside)
-        if name in OF_MATRICES and p.next_script in TRANSPOSES[:2]:
+        if name in ("tr", "det") and p.next_script in TRANSPOSES[:2]:
             p.place = start
             operand = _bare_operand(p, token)
         elif name in ("log", "det", "tr") and p.peek() == "^":

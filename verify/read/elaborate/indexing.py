@@ -98,7 +98,7 @@ def component(p: Cursor, name: Name, array: Term, script: Script) -> Term:
     """x_j or A_{ij}, unless the subscript may as well name another vector."""
     sizes = [size for size in array.shape if size != 1]
     parts = subscripts(script.index, len(sizes) == 2)
-    if len(parts) != len(sizes) or (name.font and len(sizes) == 1 and len(name.scripts) == 1):
+    if len(parts) != len(sizes) or (name.array_font and len(sizes) == 1 and len(name.scripts) == 1):
         raise undeclared(p, name)
     counts_steps = len(sizes) == 1 and not p.notes.has_components
     indices = [read_index(p, name, part, "ij" if counts_steps else COMPONENT_LETTERS) for part in parts]

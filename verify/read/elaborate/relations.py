@@ -34,6 +34,8 @@ DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
     zero_on = [side is ZERO for side in (left, right)]
     left, right = alike([left, right])
+    if notes.may_be_scalar and any(zero_on) and sign.text in v.COMPARISONS and 1 not in left.shape:
+        notes.doubts.append(notes.may_be_scalar)
     if notes.has_layout and 1 in left.shape and left.shape != right.shape == left.shape[::-1]:
         raise Unreadable(
             "one side is shaped like the other's transpose; a derivative is read in its variable's shape", sign
@@ -99,6 +101,12 @@ def rounds_to(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop | None:
     return all_of(rel(decimal - half, "<=", value), rel(value, "<=", decimal + half))
 
 
+def _is_one_number(before: Tree, after: Tree) -> bool:
+    """Whether the comma between them may be a decimal comma."""
+    has_digits = before.tokens[-1].text.isdigit() and after.start.text.isdigit()
+    return has_digits and (isinstance(before, Number) or not after.start.spaced)
+
+
 def condition(p: Cursor, tree: Tree) -> Prop:
     """Chains of relations, joined by commas, "and" and "or". In `a, b > 0` the relation holds for both."""
     if len(options := items(tree, [r"\lor"])) > 1:
@@ -112,7 +120,7 @@ def condition(p: Cursor, tree: Tree) -> Prop:
             case Related(sides, signs):
                 if waiting and parts and len(signs) == 1 and signs[0].text != r"\in":
                     raise Unreadable("it is not clear which relation this belongs to", waiting[0].start)
-                if waiting and isinstance(waiting[-1], Number) and sides[0].start.text.isdigit():
+                if waiting and _is_one_number(waiting[-1], sides[0]):
                     raise Unreadable("write a number with a decimal point, and no separators", waiting[-1].start)
                 parts += [link(p, other, signs[0], sides[1]) for other in waiting]
                 parts += [

@@ -101,13 +101,14 @@ def _conventional(p: Cursor) -> Term:
     name = Name(head, p.scripts())
     below = [script.body for script in name.scripts if script.mark.text == "_"]
     above = tuple(script for script in name.scripts if script.mark.text != "_")
+    is_plain = token.font in ("", "upright")
     match token.text, below:
-        case "e", [] if not token.font and all(s.mark.text == "^" and s.label not in ("^T", r"^\top") for s in above):
+        case "e", [] if is_plain and all(s.mark.text == "^" and s.label not in ("^T", r"^\top") for s in above):
             power = p.read(above[0].body) if above else ONE
             if not power.free:
                 p.notes.by_convention("e is not declared, and was read as Euler's number")
             return p.scripted(Func("exp", power), above[1:])
-        case r"\pi", [] if not token.font and (before.isdigit() or p.peek() != "("):
+        case r"\pi", [] if is_plain and (before.isdigit() or p.peek() != "("):
             if not before.isdigit():
                 p.notes.by_convention(r"\pi is not declared, and was read as the circle constant")
             return p.scripted(Pi(), above)

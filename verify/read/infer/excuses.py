@@ -15,6 +15,7 @@ from verify.read.syntax.chains import Link
 from verify.read.syntax.names import Key
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, texts
+from verify.read.vocabulary import ARRAY_FONTS
 from verify.terms import Apply, At, Definition, Family, Function, Grad, Hess, Node, Recurrence, Rel, Sym, Term, walk
 
 Variable: TypeAlias = Sym | Family | Function
@@ -39,7 +40,7 @@ def refusal(link: Link) -> str:
 
 
 def _plain(token: Token) -> str:
-    return token.text if len(token.text) == 1 and not (token.font and token.text != "E") else "?"
+    return token.text if len(token.text) == 1 and not (token.font in ARRAY_FONTS and token.text != "E") else "?"
 
 
 def _outside_scripts(link: Link) -> Iterator[Token]:

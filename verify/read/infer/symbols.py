@@ -39,7 +39,7 @@ class Written:
 
     @cached_property
     def symbol(self) -> Symbol:
-        return Symbol(self.name.family_key(self.index) if self.index else self.name.key, self.name.font)
+        return Symbol(self.name.family_key(self.index) if self.index else self.name.key, self.name.array_font)
 
     @property
     def letter(self) -> str:
@@ -102,7 +102,7 @@ class Habits:
             return not is_called if script.mark.text == "'" else script.label != "_+" or not is_called
         if script.label in TRANSPOSES or not body:
             return False
-        is_iterate = (bool(letter.font) or letter.text in self.iterates) and self._counts(script)
+        is_iterate = (letter.font in v.ARRAY_FONTS or letter.text in self.iterates) and self._counts(script)
         is_start = letter.text in self.iterates and script.label == "^0"
         return is_label(script) or is_iterate or is_start or (len(body) == 1 and bool(body[0].words))
 
@@ -113,7 +113,7 @@ class Habits:
         is_bracketed = script.index is not script.body
         first = tokens[0].text in self.counters or (is_bracketed and tokens[0].text in (*"lmn", r"\ell"))
         others = all(sign in v.SIGNS for sign in texts(tokens[1::2])) and len(tokens) % 2 == 1
-        return _is_pair(tokens) or (first and others and not tokens[0].font)
+        return _is_pair(tokens) or (first and others and tokens[0].font not in v.ARRAY_FONTS)
 
     def occurrences(self, tree: t.Tree) -> Iterator[Written]:
         """All the symbols of a tree, apart from the letters in their labels and in the limits of sums."""
@@ -172,7 +172,7 @@ def source(tokens: Tokens) -> str:
     def shown(token: Token) -> Token:
         if token.text == v.PROSE:
             return token.saying(rf"\text{{{token.words}}}")
-        command = {"bold": r"\boldsymbol", "arrow": r"\vec"}.get(token.font)
+        command = v.FONT_COMMANDS.get(token.font)
         return token.saying(
             f"{command}{{{token.text}}}" if command else "|" if token.text == v.EVALUATED else token.text
         )

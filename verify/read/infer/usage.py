@@ -81,7 +81,7 @@ class Usage(Constraints):
             return found
         written = self.habits.take(Spine(row.items, row.place))
         is_other = any(script in found.rest for script in written.name.scripts)
-        is_entry = written.index_letters[:1] in (["i"], ["j"]) and not written.name.font
+        is_entry = written.index_letters[:1] in (["i"], ["j"]) and not written.name.array_font
         is_declared = found.key not in local and found.key not in self.ranges
         self.declared_symbols |= {written.symbol} if is_declared else set()
         if not is_declared and written.bracket and self.is_function(written):
@@ -146,7 +146,7 @@ class Usage(Constraints):
         if (use := self.uses.get(written.symbol)) is None:
             use = self.uses[written.symbol] = Use([], self.solver.shape())
         use.written.append(written)
-        use.is_array |= bool(written.name.font)
+        use.is_array |= bool(written.name.array_font)
         return use
 
     def _symbol(self, row: Spine, local: Local, points: list[Shape], *, is_differentiated: bool = False) -> Shape:
@@ -175,7 +175,7 @@ class Usage(Constraints):
 
     def _is_power(self, written: Written) -> bool:
         """γ^T, where T counts steps."""
-        is_greek = written.letter in (r"\gamma", r"\rho", r"\lambda") and not written.name.font
+        is_greek = written.letter in (r"\gamma", r"\rho", r"\lambda") and not written.name.array_font
         return is_greek and [script.label for script in written.rest] == ["^T"] and Key("T") in self.wholes
 
     def _note_neighbour(self, use: Use, row: Spine, start: int) -> None:
@@ -198,7 +198,7 @@ class Usage(Constraints):
             size = Sym(sizes[0], kind="count") if sizes else self.solver.size(wide=True)
             self.named_sizes += [size] if sizes else []
             return size, size
-        is_plain = not labels and not written.name.font and self.definition_of(written.symbol) is None
+        is_plain = not labels and not written.name.array_font and self.definition_of(written.symbol) is None
         is_raised = any(script.label not in TRANSPOSES for script in written.rest)
         if is_plain and (letter == "e" or (letter == r"\pi" and not written.bracket)):
             return self.scripted(SCALAR, written.rest, local) if is_raised or not written.rest else None
@@ -232,7 +232,7 @@ class Usage(Constraints):
         for script in name.scripts if use.first.index is None and use.definition is None else ():
             tokens = script.index.tokens
             is_number = spell(tokens).isdigit() or (bool(tokens) and key_of(tokens[:1]) in self.wholes)
-            family = self.uses.get(Symbol(name.family_key(script), name.font))
+            family = self.uses.get(Symbol(name.family_key(script), name.array_font))
             if is_number and family is not None and (family.domain is None) == (use.domain is None):
                 return family
         return None

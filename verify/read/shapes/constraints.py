@@ -124,7 +124,7 @@ class Constraints:
         match item := row.take():
             case t.Letter():
                 return self.undeclared(row, Name(item.tokens, row.scripts()), local)
-            case t.Number(digits) if digits in "01" and (item.start.font or row.peek() == "_"):
+            case t.Number(digits) if digits in "01" and (item.start.font in v.ARRAY_FONTS or row.peek() == "_"):
                 row.scripts()
                 return self.solver.size(wide=True), 1
             case t.Number():
@@ -320,7 +320,7 @@ class Constraints:
         index = next((s for s in own if is_counter(s) and self.counts(Name(s.index.tokens[:1]).key)), None)
         key = name.family_key(index) if index else name.key
         unknown = self.unknown.setdefault(key, Unknown(name, self.solver.shape(), index))
-        unknown.is_array |= bool(name.font) or any(script.label in TRANSPOSES[:2] for script in rest)
+        unknown.is_array |= bool(name.array_font) or any(script.label in TRANSPOSES[:2] for script in rest)
         if row.peek() == "(" and (
             points is not None
             or letter in FUNCTION_LETTERS

@@ -12,6 +12,7 @@ from verify.read import vocabulary as v
 from verify.read.syntax.clauses import ASIDE, Clause, Row, has_relation
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Token, Tokens, cut, find, outermost, split, texts
 
@@ -50,6 +51,7 @@ class Chain:
     continues: bool = False  # from an earlier formula
     guesses: dict[int, str] = field(default_factory=dict)  # by side
     column: int = 0
+    is_claimed: bool = False  # "and" joins it to the one before
 
     @property
     def length(self) -> int:
@@ -93,7 +95,7 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
             elif clause.role == "reason" and found:
                 found[-1].reasons.append(replace(clause, role="condition"))
             elif clause.role == "neighbour" and found:
-                found[-1].guesses.append("what stands beside it after a space may be a part of it")
+                found[-1].guesses.append("what stands beside it may be a part of it")
             elif was_condition:
                 is_implicit |= clause.role == "statement" and v.DOTS not in texts(clause.tokens)
                 if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause)):
@@ -189,17 +191,18 @@ def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: boo
         above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
         above[-1].tokens += tokens
     elif found and (shares_row or not found[-1].chains):
-        found[-1].chains.append(Chain(list(tokens), column=clause.column))
+        found[-1].chains.append(Chain(list(tokens), column=clause.column, is_claimed=clause.lead == "and"))
     else:
         found.append(Step(chains=[Chain(list(tokens), column=clause.column)], conditions=list(standing)))
 
 
-def doubt_start(first: Step, latest: Step | None) -> None:
-    """A display that starts with a relation may go on from an inline expression, and not from the display above."""
+def doubt_start(first: Step, latest: Step | None, is_linked: bool) -> None:
+    """A display that starts with a relation may go on from the prose or an inline expression, not the display above."""
     chain, other = first.chains[:1], latest.chains[-1:] if latest else []
-    if not (chain and other and chain[0].continues) or chain[0].tokens[0] is other[0].tokens[0]:
+    if not (chain and other and chain[0].continues):
         return
-    if other[0].length == 0 and not _is_symbol(other[0].tokens):
+    is_same = chain[0].tokens[0] is other[0].tokens[0]
+    if not is_linked or (not is_same and other[0].length == 0 and not _is_symbol(other[0].tokens)):
         chain[0].guesses[chain[0].checked] = "it is not clear which formula this one goes on from"
 
 
@@ -278,8 +281,13 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
     only_assumed = {token.text for tokens in premises for token in tokens} - step.spelled
     if any(each.universal and each.tokens[0].text in only_assumed for each in step.conditions):
         doubts.append("a `for all` may belong to the premise alone")
+    if step.spelled & v.ORDERS and any(is_letter(t) and t.text in only_assumed for each in premises for t in each):
+        doubts.append("the premise may be meant for all values of a symbol that only it has; write `for all`")
     if any(_sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+    neighbours = [*pairwise(step.chains), *((step.chains[0], chain) for chain in step.chains[2:])]
+    if not premises and any(_may_constrain(*pair) for pair in neighbours):
+        doubts.append("a relation beside it may be a condition; write `if` before a condition, or `and`")
     if step.chains[1:] and _is_plain_bound(step.chains[0].tokens) and not _is_plain_bound(step.chains[-1].tokens):
         doubts.append("the bound before it may be a condition; write `for` before a condition")
     subjects = [tuple(texts(split(chain.tokens, "=")[0])) for chain in step.chains if states_a_range(chain.tokens)]
@@ -312,6 +320,23 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 sets_zero=place in zeros,
                 head=sides[0],
             )
+
+
+def _may_constrain(one: Chain, other: Chain) -> bool:
+    """Whether one of two neighbours looks like a constraint on the other's symbols, as x + y = 1 or AB = BA do."""
+    first, second = ({token.text for token in chain.tokens if is_letter(token)} for chain in (one, other))
+    return not other.is_claimed and bool(first & second) and any(_is_constraint(each.tokens) for each in (one, other))
+
+
+def _is_constraint(tokens: Tokens) -> bool:
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or len(tokens) > 40 or any(map(_differentiates, sides)):
+        return False
+    if "=" not in texts(signs) and any(map(_is_zero, sides)):  # the sign of a term in one symbol is a fact about it
+        return len({token.text for token in tokens if is_letter(token)} - {"e"}) > 1
+    has_constant = any(all(token.text == "I" or not is_letter(token) for token in side) for side in sides)
+    is_named = len(sides) == 2 and _is_symbol(sides[1])
+    return has_constant or is_named or "=" not in texts(signs) or set(texts(tokens)).isdisjoint(COMPOSITE - {"^"})
 
 
 def _sets_symbol(tokens: Tokens, main: Tokens) -> bool:

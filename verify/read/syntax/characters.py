@@ -13,7 +13,8 @@ def from_unicode(tokens: Tokens) -> list[Token]:
     script = ""
     for token in tokens:
         if token.text.isascii() or token.text in v.SAME:
-            done.append(token._replace(text=v.SAME.get(token.text, token.text)))
+            font = v.BULLET if token.text in (r"\bullet", "∙") else token.font
+            done.append(token._replace(text=v.SAME.get(token.text, token.text), font=font))
             script = ""
             continue
         tag = unicodedata.decomposition(token.text[-1]).partition(" ")[0]

@@ -262,10 +262,11 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
 
 
 def _may_be_factor(part: Tokens, beyond: Tokens) -> bool:
-    """Whether mere space parts some mathematics, which is no tag and no word, from what is `beyond` it."""
-    if has_relation(part) or texts(beyond[:1]) != [v.GAP] or any(token.words for token in part):
+    """Whether mere space, a ratio's colon or a minimum's ∧ parts some mathematics from what is `beyond` it."""
+    is_joined = texts(beyond[:1]) in ([":"], [r"\land"]) and v.GAP not in texts(beyond[1:2])
+    if has_relation(part) or not (is_joined or texts(beyond[:1]) == [v.GAP]) or any(token.words for token in part):
         return False
-    nearest = next((token for token in beyond if token.text != v.GAP), None)
+    nearest = next((token for token in beyond[1:] if token.text != v.GAP), None)
     if nearest is None or nearest.words or nearest.text in {*PUNCTUATION, *v.CONNECTIVES, v.COLUMN, r"\forall"}:
         return False
     spelled = "".join(token.text if len(token.text) == 1 else " " for token in part)

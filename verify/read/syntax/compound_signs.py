@@ -37,6 +37,8 @@ def with_compound_signs(tokens: Tokens) -> list[Token]:
         joined = DIGRAPHS.get((done[-1].text, token.text)) if done else None
         if joined is not None and not _is_factorial(done[-1], token, following):
             done[-1:] = [done[-1].saying(joined)] if joined else []
+        elif token.text == "-" and _is_arrow(done[-1:], token, tokens[place + 1 : place + 2]):
+            done[-1] = done[-1].saying(r"\gets")
         elif (
             token.text in ("|", r"\rvert") and following[:2] == ["_", "{"] and _assigns(tokens[place + 3 : place + 23])
         ):
@@ -64,6 +66,11 @@ def with_primed_indices(tokens: Tokens) -> list[Token]:
         else:
             done.append(token)
     return done
+
+
+def _is_arrow(before: Tokens, minus: Token, after: Tokens) -> bool:
+    """x <- y, but not x < -y or x<-y."""
+    return texts(before) == ["<"] and not minus.spaced and all(each.spaced for each in (*before, *after))
 
 
 def _is_factorial(mark: Token, sign: Token, following: list[str]) -> bool:

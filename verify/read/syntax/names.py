@@ -41,6 +41,11 @@ class Name(NamedTuple):
     def font(self) -> str:
         return self.head[-1].font
 
+    @property
+    def array_font(self) -> str:
+        """Its font, if that marks a vector or a matrix."""
+        return self.font if self.font in v.ARRAY_FONTS else ""
+
     def family_key(self, indexed: Script) -> Key:
         return key_of(self.head, (script.slot if script is indexed else script.label for script in self.scripts))
 

@@ -229,8 +229,16 @@ class _Parser:
     def number(self) -> t.Tree:
         start, has_point = self.place, False
         while self.peek() in DIGITS or (self.peek(1) in DIGITS and self.peek() in ("{,}", "" if has_point else ".")):
+            if self.place > start and self.starts_ones():
+                break
             has_point |= self.take().text == "."
         return t.Number("".join(token.text for token in self.since(start)), tokens=self.since(start))
+
+    def starts_ones(self) -> bool:
+        """Whether the digit here is a vector of its own: bold after a plain one, or the second in 11ᵀ."""
+        before, digit = self.tokens[self.place - 1], self.here
+        is_outer = before.text == digit.text == "1" and self.peek(1) in ("^", "_", "'")
+        return digit.font in v.ARRAY_FONTS and (digit.font != before.font or is_outer)
 
     def bars(self) -> tuple[t.Tree, int] | None:
         """What the bar here opens, and the place after it. None if it is not closed, as in p(x | y)."""

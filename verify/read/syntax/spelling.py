@@ -12,11 +12,12 @@ from verify.read import vocabulary as v
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax.characters import from_unicode
 from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
+from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
 from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
-SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\cal": r"\mathcal"}
+SWITCHES = {r"\bf": r"\mathbf", r"\boldmath": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathsf", r"\cal": r"\mathcal"}
 INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 LABELLED = {r"\xlongequal": "=", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff", r"\xrightarrow": r"\to"}
 LETTER = re.compile(r"[A-Za-z]'?|\\(?:math(?:cal|bb|scr|frak|rm)|hat|tilde|bar|d?dot|check|breve|underline)\{.+\}")
@@ -25,8 +26,8 @@ THIN = re.compile(r"-.*|[0-5]?(?:\.\d*)?pt|[01]?(?:\.\d*)?mm|\d(?:\.\d*)?mu|0?\.
 SUPPOSING = re.compile(r"(?i)\b(?:if|when|whenever|suppose|assume|assuming|provided)\b|^for\b")
 # Over =, these make another relation: in distribution, up to a constant, almost surely, or still in question.
 OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.*|L\^.*")
+DENYING = re.compile(r"(?i)\b(?:not?|never|false|wrong|incorrect|invalid|fails)\b|^(?:\\(?:times|neg|not|xmark)|/)$")
 OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
-EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
 
@@ -65,6 +66,11 @@ class _Speller:
     def rest(self) -> list[Token]:
         while self.peek():
             start = self.place
+            width, self.place = run_of_spaces(self.tokens, start)
+            if is_gap(width, self.done, self.tokens, self.place) or is_numbered(self.tokens, start):
+                self.done.append(self.tokens[start].saying(v.GAP))
+            if self.place > start:
+                continue
             read = _covering(self.item(), self.tokens[start], self.tokens[self.place - 1])
             self.done += map(_qualified, read) if self.qualified else read
         if (over := find(self.done, INFIXES)) is not None:
@@ -109,8 +115,7 @@ class _Speller:
         if text in OVERLAYS and self.peek() == "<":
             raise Unreadable(f"{text} shows different formulas on different slides", token)
         if text in v.SILENT:
-            ahead = "".join(texts(self.tokens[self.place : self.place + 9])) if text in v.WIDE_SPACES else ""
-            return [token.saying(v.GAP)] if EQUATION_NUMBER.match(ahead) else []
+            return []
         if text in v.KERNS:
             length = LENGTH.match("".join(texts(self.tokens[self.place : self.place + 12])))
             self.place += length.end() if length else 0
@@ -198,6 +203,8 @@ class _Speller:
             return [inside[0]._replace(text=rf"\underline{{{inside[0].text}}}")]
         if len(inside) == 1 and token.text.endswith("cancel") and inside[0].text in v.RELATIONS | v.CONNECTIVES:
             return [token.saying(r"\not"), *inside]
+        if token.text.endswith("cancel") and self.is_replaced(inside):
+            raise Unreadable("what stands by the part that is struck out may replace it", token)
         if self.peek() == {r"\underbrace": "_", r"\overbrace": "^"}.get(token.text):
             self.argument(self.take(token))
         if self.peek() in ("^", "_", "'"):
@@ -207,6 +214,12 @@ class _Speller:
         # A brace under a sum may or may not stand for brackets. The parser refuses braces where that matters.
         before = not self.done or self.done[-1].text in BOUNDARIES or step(self.done[-1]) > 0
         return inside if inside[0].text in v.SIGNS and not before else _braced(token, inside)
+
+    def is_replaced(self, struck: Tokens) -> bool:
+        """Whether a script follows, or a digit that would join one of its own."""
+        ends = ((self.done[-1:], struck[:1]), (struck[-1:], self.tokens[self.place : self.place + 1]))
+        joins = any(re.fullmatch(r"\d\d", "".join(texts([*left, *right]))) for left, right in ends)
+        return joins or (self.peek() in ("^", "_") and "".join(texts(struck)).isdigit())
 
     def lettering(self, token: Token) -> list[Token]:
         text = token.text
@@ -223,6 +236,8 @@ class _Speller:
             start, inside = self.place, self.argument(token)
             raw = self.tokens[start + 1 : self.place - 1]
             letters = "".join(texts(inside)).replace("\\", "") if set(texts(inside)) & v.OPERATORS else spell(inside)
+            if len(inside) == 1 and text in v.FACES and is_letter(inside[0]) and not inside[0].font:
+                return [inside[0]._replace(font=v.FACES[text])]
             if len(inside) < 2 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]+", letters):
                 return inside
             spaced = {r"\ ", "~", r"\;"} & set(texts(raw))
@@ -255,14 +270,12 @@ class _Speller:
                 if texts(base) == ["="] and re.search(r"def|[Dd]elta|triangle|^!$|\bset\b", said := spell(note)):
                     return [base[0].saying(v.REQUIRED if re.search("!|set", said) else v.DEFINED)]
                 related = len(base) == 1 and base[0].text in v.RELATIONS | v.CONNECTIVES
-                bare = "".join(t.text for t in note if t.text not in (*v.TEXT, *v.UPRIGHT, *v.ALPHABETS, "{", "}"))
-                if related and (_is_condition(note) or OTHER_EQUALITY.fullmatch(bare)):
-                    return [_qualified(base[0])]
-                return base if related or "under" in token.text else [token, *_braced(token, base)]
+                if related:
+                    return _annotated(base[0], note)
+                is_accent = len(base) == 1 and is_letter(base[0]) and len(note) == 1 and not is_letter(note[0])
+                return base if "under" in token.text and not is_accent else [token, *_braced(token, base)]
             case text if text in LABELLED:
-                self.option()
-                sign = token.saying(LABELLED[text])
-                return [_qualified(sign) if _is_condition(self.raw_argument(token)) else sign]
+                return _annotated(token.saying(LABELLED[text]), [*self.option(), *self.raw_argument(token)])
             case v.ROW:
                 self.place += self.peek() == "*"
                 if re.match(rf"\[{LENGTH.pattern}\]", spell(self.tokens[self.place : self.place + 12])):
@@ -288,7 +301,8 @@ class _Speller:
             if number % 2:
                 done += self.inner(piece)
             elif words := _words(piece):
-                done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else ""))
+                face = v.TEXT_FACES.get(token.text, "") if len(words) == 1 and words.isalpha() else ""
+                done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else face))
         return done
 
 
@@ -303,6 +317,15 @@ def _covering(read: list[Token], first: Token, last: Token) -> list[Token]:
 
 def _is_condition(note: Tokens) -> bool:
     return any(v.SAME.get(token.text, token.text) in v.RELATIONS for token in note)
+
+
+def _annotated(sign: Token, note: Tokens) -> list[Token]:
+    """A sign with a note above or below it, which may deny it or limit it."""
+    shown = [token for token in note if token.text not in (*v.TEXT, *v.UPRIGHT, *v.ALPHABETS, "{", "}")]
+    if DENYING.search(_words(shown)):
+        raise Unreadable(f"the note on {sign.text} may deny it", sign)
+    is_limited = _is_condition(note) or SUPPOSING.search(_words(shown))
+    return [_qualified(sign) if is_limited or OTHER_EQUALITY.fullmatch("".join(texts(shown))) else sign]
 
 
 def _qualified(token: Token) -> Token:

@@ -1,0 +1,47 @@
+"""Habits of some authors that we do not follow: a face that makes another name, and sums that are not written."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import pairwise
+
+from verify.read import vocabulary as v
+from verify.read.elaborate.cursor import Cursor
+from verify.read.syntax.chains import Link
+from verify.read.syntax.names import Key, names_in
+from verify.read.syntax.parser import parse
+from verify.read.tex.tokens import cut, texts
+
+
+def note_faces(p: Cursor, link: Link) -> None:
+    """One letter in two faces, of which the context lines know one."""
+    parts = [link.tokens, *link.premises, *(clause.tokens for clause in link.conditions)]
+    tokens = [token for part in parts for token in part]
+    if not any(token.font for token in tokens):
+        return
+    signs = {after for before, after in pairwise(tokens) if before.text == "{" and after.text == "T"}
+    faces: defaultdict[tuple[Key, object], set[str]] = defaultdict(set)
+    for name in (name for part in parts for name in names_in(parse(part))):
+        below = name._replace(scripts=tuple(script for script in name.scripts if script.mark.text == "_"))
+        keys = (name.key, below.key, *map(below.family_key, below.scripts), name._replace(scripts=()).key)
+        entry = next(filter(None, (p.scope.entry(key, name.font) for key in keys)), None)
+        if entry is not None and name.head[0] not in signs and name.head[0].text != "d":
+            faces[below.key, entry].add(name.font)
+    for (key, _), fonts in faces.items():
+        if len(fonts) > 1:
+            p.notes.shapes_are_sure = False  # v may be the length of the bold v
+            if fonts not in ({"", "bold"}, {"", "arrow"}):
+                p.notes.guesses.append(f"{key.head} stands in two faces, which may be two things; declare both")
+
+
+def note_summation(p: Cursor, link: Link) -> None:
+    """By Einstein's convention, an index is summed that stands twice in each term that has it."""
+    if link.sign.text != "=":
+        return
+    terms = [texts(each) for each in cut(link.tokens, v.SIGNS | v.RELATIONS)[0]]
+    ranged = {token.text for clause in link.conditions for token in clause.tokens}
+    for index in p.notes.free_indices.values():
+        own = [each for each in terms if index.name in each]
+        is_repeated = all(each.count(index.name) > 1 and {r"\exp", r"\log"}.isdisjoint(each) for each in own)
+        if own and is_repeated and index.name not in ranged:
+            p.notes.doubts.append(rf"the repeated index {index.name} may be summed; write \sum or `for all`")

@@ -1,0 +1,94 @@
+"""Indices that may pass the limits which their author had in mind."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import TypeAlias
+
+from verify.read.context.entries import Defined, Entry, Resolved
+from verify.read.elaborate.cursor import Notes
+from verify.read.elaborate.indices import index_uses, whole_number
+from verify.terms import Add, Apply, Claim, Definition, Fold, Neg, Node, Num, Rel, Sym, Term, conjuncts, walk
+from verify.terms.printing.text import text
+
+Order: TypeAlias = tuple[Term, Term, int]  # (a, b, k) says that a + k ≤ b
+LEAST = {"natural": 0, "count": 1}
+STEPS = 3  # how many bounds are chained
+
+
+def note_overreach(notes: Notes, claim: Claim, entries: Sequence[Entry], quantified: Collection[Sym]) -> None:
+    """A free index may be meant within the limits of a definition. Any other that leaves them has no meaning."""
+    meanings = (entry.state.meaning for entry in entries if isinstance(entry.state, Resolved))
+    limited = {each.definition.name: each.limits for each in meanings if isinstance(each, Defined) and each.limits}
+    known = tuple(order for each in conjuncts(*claim.hypotheses) if isinstance(each, Rel) for order in _orders(each))
+    members = [
+        (name, index, orders)
+        for prop in ((claim.goal, *claim.hypotheses) if limited else ())
+        for name, index, orders in _members(prop, known, limited, set())
+        if prop is claim.goal or all(getattr(each, "kind", "") == "count" for each in index.free)
+    ]
+    for name, index, orders in members:
+        first, last = limited[name]
+        if not all(_is_at_most(low, high, 0, orders) for low, high in ((first, index), (index, last)) if low and high):
+            free = (each for each in index.free & claim.goal.free if each not in quantified)
+            is_free = any(getattr(each, "kind", "") != "count" for each in free)
+            reason = f"{name} is used at {text(index)}, which may be outside the range of its definition"
+            (notes.doubts if is_free else notes.guesses).append(reason)
+    folds = [node for node in walk(claim.goal) if isinstance(node, Fold) and whole_number(node.last) is not None]
+    numbered = [(fold.last, use) for fold in folds for use in index_uses(fold.body) if fold.index in use.index.free]
+    numbered += [(use.index, use) for use in index_uses(claim.goal) if isinstance(use.index, Num)]
+    for greatest, use in numbered:
+        if use.last is not None and use.last.free and not _is_at_most(greatest, use.last, 0, known):
+            notes.doubts.append(f"it may be meant only where {text(greatest)} ≤ {text(use.last)}; assume that")
+
+
+def _orders(relation: Rel) -> Iterator[Order]:
+    if relation.op in ("<", "<=", "="):
+        yield relation.left, relation.right, int(relation.op == "<")
+    if relation.op in (">", ">=", "="):
+        yield relation.right, relation.left, int(relation.op == ">")
+
+
+def _members(
+    node: Node, orders: tuple[Order, ...], names: Collection[str], seen: set[tuple[Node, tuple[Order, ...]]]
+) -> Iterator[tuple[str, Term, tuple[Order, ...]]]:
+    """Each use of these definitions, with its index and what is known there."""
+    if (node, orders) in seen:
+        return
+    seen.add((node, orders))
+    children: Sequence[Node] = node.children
+    if isinstance(node, Fold):
+        orders = (*orders, (node.first, node.index, 0), (node.index, node.last, 0))
+    elif isinstance(node, Apply) and isinstance(node.function, Definition):
+        if node.function.name in names:
+            yield node.function.name, node.args[0], orders
+        children = [node.function.expand(*node.args)]
+    for child in children:
+        yield from _members(child, orders, names, seen)
+
+
+def _shifted(value: Term) -> tuple[Term | None, int]:
+    """As a term, or nothing, plus a whole number."""
+    match value:
+        case Add((left, right)) if (more := _shifted(right))[0] is None:
+            stem, shift = _shifted(left)
+            return stem, shift + more[1]
+        case Neg(inside) if (number := whole_number(inside)) is not None:
+            return None, -number
+    return (value, 0) if (number := whole_number(value)) is None else (None, number)
+
+
+def _is_at_most(small: Term, large: Term, gap: int, orders: Sequence[Order], steps: int = STEPS) -> bool:
+    """Whether small + gap ≤ large plainly follows."""
+    (low, low_shift), (high, high_shift) = _shifted(small), _shifted(large)
+    gap += low_shift - high_shift
+    if low is high:
+        return gap <= 0
+    if low is None and isinstance(high, Sym) and high.kind in LEAST and gap <= LEAST[high.kind]:
+        return True
+    return steps > 0 and any(
+        _is_at_most(above, large, gap + high_shift - shift - step, orders, steps - 1)
+        for below, above, step in orders
+        for stem, shift in [_shifted(below)]
+        if stem is low
+    )
