@@ -85,7 +85,7 @@ STEPS = [kind.__name__ for kind in t.Step.__args__]  # of unknown functions and 
 STEPS += ["Partial"]  # of unknown functions alone: see test_maps.py
 
 
-IN_MODELS = ["Expectation", "Average", "Total", "Density"]  # floats see them written out: see test_models.py
+IN_MODELS = ["Expectation", "Average", "Total", "Density"]  # floats see them written out: see test_facts.py
 
 
 def uses_of(name):

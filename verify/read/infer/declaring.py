@@ -175,7 +175,9 @@ class Declaring:
         values = self._space(use.shape)
         if use.domain is not None:
             values = r" \times ".join(map(self._space, use.domain)) + rf" \to {values}"
-        return f"let {name} {':' if use.domain is not None else chr(92) + 'in'} {values}{f' for {spans}' * bool(spans)}"
+        random = " be random" * (use.domain is None and self.usage.chance.is_random(first))
+        sign = r"\in" if use.domain is None else ":"
+        return f"let {name} {sign} {values}{f' for {spans}' * bool(spans)}{random}"
 
     def _span(self, letter: str, must_end: bool) -> str:
         if must_end and not self.last.get(letter):

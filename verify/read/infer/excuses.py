@@ -9,7 +9,7 @@ from typing import TypeAlias
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Symbol
-from verify.read.infer.usage import STATISTICS, Use
+from verify.read.infer.usage import Use
 from verify.read.syntax import tree as t
 from verify.read.syntax.chains import Link
 from verify.read.syntax.names import Key
@@ -20,7 +20,6 @@ from verify.terms import Apply, At, Definition, Family, Function, Grad, Hess, No
 
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
-RANDOM = re.compile(r"(?<![A-Za-z])(?:(?:E|Var|Cov|V)[(\[]|E_\[)")
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
@@ -32,8 +31,6 @@ PURPOSES = {
 def refusal(link: Link) -> str:
     """Why no lines may be inferred for it."""
     spelled = "".join(" " * (token.spaced and token.text.isalpha()) + _plain(token) for token in _outside_scripts(link))
-    if any(each in texts(link.tokens) for each in STATISTICS[:-1]) or RANDOM.search(spelled):
-        return "it is not clear which of its symbols are random"
     if word := WORD.search(spelled):
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
     return ""
@@ -97,6 +94,8 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         place.cue in PURPOSES or (place.holder and place.holder.kind == "definition")
     ):
         return PURPOSES.get(place.cue, "it stands in a definition")
+    if found.proposal.usage.chance.densities or any(each.is_random for each in found.reading.claim.free):
+        return "the laws of its symbols, and which are independent, are not read from the prose"
     if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {unread[0].line} cannot be read"
     for symbol, use in uses.items():

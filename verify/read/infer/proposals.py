@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
 from verify.read.errors import Mismatch
+from verify.read.infer.chance import Chance
 from verify.read.infer.declaring import Declaring, Line
 from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.shaping import solved
@@ -62,6 +63,7 @@ class Proposer:
             return definition_of(symbol) if is_used or count < MOST_DEFINITIONS else None
 
         usage = Usage(self.scope, habits=self.habits, is_function=self.is_function, definition_of=bounded)
+        usage.chance = Chance.of(self.link.tokens)
         usage.may_omit_arguments = not {r"\partial", r"\nabla", "d"}.isdisjoint(texts(self.link.tokens))
         conditions = [each.tree for each in self.link.conditions if v.DOTS not in texts(each.tokens)]
         trees = [self.link.tree, *map(parse, self.link.premises)]
@@ -74,7 +76,8 @@ class Proposer:
         lets = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens}).lines()
         optima = {each.subjects[0] for each in hypotheses if each.text.startswith("let")}
         lines = [
-            *(line for line in lets if line.symbol not in optima),
+            *(line for line in lets if line.symbol not in optima and line.symbol not in usage.chance.variables),
+            *([Line(usage.chance.density_line(usage))] if usage.chance.densities else []),
             *(_defining(use, use.definition) for use in usage.uses.values() if use.definition),
             *(Line(each.text, each) for each in hypotheses),
         ]

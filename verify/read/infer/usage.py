@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from verify.read import vocabulary as v
 from verify.read.context.lookup import Naming
+from verify.read.infer.chance import Chance
+from verify.read.infer.chance import factor as of_probability
 from verify.read.infer.facts import Defining
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.shapes.constraints import OVER_AN_INDEX, Constraints, Local
@@ -72,6 +74,7 @@ class Usage(Constraints):
     points: list[Shape] = field(default_factory=list)  # where gradients are taken
     numbers: list[Shape] = field(default_factory=list)  # the arguments of log, exp and the like
     components: list[tuple[Shape, str]] = field(default_factory=list)  # arrays, each with the index of its entries
+    chance: Chance = field(default_factory=Chance)
     _open: list[Symbol] = field(default_factory=list)
 
     def naming(self, row: Spine, local: Local) -> Naming | None:
@@ -89,6 +92,8 @@ class Usage(Constraints):
         return None if is_other and not (is_entry and is_declared) else found
 
     def factor(self, row: Spine, local: Local) -> Shape:
+        if (of_chance := of_probability(self, row, local)) is not None:
+            return of_chance
         item = row.item()
         if isinstance(item, t.Letter) and self.naming(row, local) is None:
             return self._symbol(row, local, [])
@@ -145,6 +150,7 @@ class Usage(Constraints):
     def use(self, written: Written) -> Use:
         if (use := self.uses.get(written.symbol)) is None:
             use = self.uses[written.symbol] = Use([], self.solver.shape())
+        self.chance.note(written)
         use.written.append(written)
         use.is_array |= bool(written.name.array_font)
         return use

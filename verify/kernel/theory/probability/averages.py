@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
@@ -11,6 +12,7 @@ from verify.kernel.algebra.functionals import linearly, unused_variable, varying
 from verify.kernel.algebra.rational import UNIT, Atom, Value, fraction, indices_in
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.probability import growth
+from verify.kernel.theory.probability.events import with_indicators
 from verify.kernel.theory.probability.laws import record_of
 
 if TYPE_CHECKING:
@@ -25,9 +27,8 @@ def entry(algebra: Algebra, u: t.Average, i: t.Term, j: t.Term) -> Value:
     algebra.doubts += 1
     if record.summed is not None:
         return algebra.entry(record.summed(t.Definition("", (x,), u.at(x)), *u.law.parameters), i, j)
-    return linearly(
-        algebra, algebra.entry(u.at(x), i, j), varying_with(x), lambda m: _of_monomial(algebra, m, x, u.law)
-    )
+    body, prepared = algebra.entry(u.at(x), i, j), partial(with_indicators, algebra)
+    return linearly(algebra, body, varying_with(x), lambda m: _of_monomial(algebra, m, x, u.law), prepared)
 
 
 def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Value:
@@ -122,7 +123,7 @@ def _chance(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term |
     return t.Extremum("max", (t.ZERO, _extreme(algebra, "min", highs[1:]) - _extreme(algebra, "max", lows[1:])))
 
 
-def _extreme(algebra: Algebra, op: t.Relation | str, terms: list[t.Term]) -> t.Term:
+def _extreme(algebra: Algebra, op: str, terms: list[t.Term]) -> t.Term:
     for one in terms:
         if all(algebra.evident(t.rel(one, "<=" if op == "min" else ">=", other)) for other in terms):
             return one

@@ -80,7 +80,7 @@ def by_facts_of_means(search: Search, goal: Goal) -> Proof | None:
     trail, helper = Trail(goal), search.easier(by_tangents, by_facts_of_means)
     for fact in dict.fromkeys(_facts(goal, means)):
         trail = helper.use(trail, fact) or trail
-    return finished(search, trail) or helper.finish(trail) if trail.steps else None
+    return finished(search, trail) if trail.steps else None
 
 
 def _facts(goal: Goal, means: list[t.Expectation]) -> Iterator[Fact]:
@@ -94,6 +94,8 @@ def _facts(goal: Goal, means: list[t.Expectation]) -> Iterator[Fact]:
             yield Fact("positive mean", (mean.replace(operand=t.Norm(u - mean) ** 2),))
         if isinstance(u, t.Fold) and u.op == "prod":
             yield Fact("independent product", (mean,))
+        if u.is_scalar and t.Norm(mean) in t.walk(goal.prop):
+            yield from (Fact("positive mean", (mean.replace(operand=t.Norm(u) + side * u),)) for side in (1, -1))
         for one, other in _halves(u):
             yield Fact("mean cauchy schwarz", (mean.replace(operand=one), other))
     for each in t.variables(goal.prop) if margin(goal.prop)[1] != NIL else ():
@@ -102,6 +104,9 @@ def _facts(goal: Goal, means: list[t.Expectation]) -> Iterator[Fact]:
     for stated in relations(goal.context.sure):
         yield from _averaged(stated, means)
     for one, other in combinations([each for each in means if each.is_scalar][:MOST_MEANS], 2):
+        match one.operand, other.operand:
+            case t.Pow(u, power), t.Pow(v, same) if power is same is t.term(2):
+                yield Fact("positive mean", (one.replace(operand=(u - v) ** 2),))
         if one.given == other.given and goal.context.sure.evident(t.rel(one.operand, ">=", other.operand)):
             yield Fact("positive mean", (one.replace(operand=one.operand - other.operand),))
 

@@ -1,0 +1,158 @@
+"""What must not be proved or refuted about chance, and the named laws beside scipy's."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Instance, Known, Model, Proof, Rejected, Witness
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_witness
+from verify.kernel.theory.probability import laws
+from verify.read import Unreadable, read_claim
+from verify.search.stress.numeric import Batch
+from verify.terms import Expectation as E
+from verify.terms import rel
+from verify.terms.codec import decode, encode
+
+X, Y = (t.Sym(name, nature="random") for name in "XY")
+a, x, k = t.Sym("a"), t.Sym("x"), t.Sym("k", kind="integer")
+HALF, THIRD, TWO, THREE = t.ONE / 2, t.ONE / 3, t.term(2), t.term(3)
+NORMAL = t.Distributed(X, t.Law("Normal", (t.ZERO, t.ONE)))
+PEERS = {
+    "Normal": ((HALF, TWO), stats.norm(0.5, 2**0.5)),
+    "Bernoulli": ((THIRD,), stats.bernoulli(1 / 3)),
+    "Binomial": ((THREE, THIRD), stats.binom(3, 1 / 3)),
+    "Poisson": ((TWO,), stats.poisson(2)),
+    "UniformIndex": ((THREE,), stats.randint(1, 4)),
+    "Uniform": ((THIRD, TWO), stats.uniform(1 / 3, 5 / 3)),
+    "Exponential": ((TWO,), stats.expon(scale=0.5)),
+    "Gamma": ((THREE, TWO), stats.gamma(3, scale=0.5)),
+    "Beta": ((TWO, THREE), stats.beta(2, 3)),
+    "Laplace": ((HALF, THIRD), stats.laplace(0.5, 1 / 3)),
+}
+
+
+def exp(u):
+    return t.Func("exp", u)
+
+
+def number(u):
+    with np.errstate(all="ignore"):
+        return Batch({}, {}, {}).value(Context().algebra.value(u).term).item()
+
+
+def is_evident(goal, *hypotheses):
+    context = Context(hypotheses)
+    return not context.missing(goal) and context.evident(goal)
+
+
+@pytest.mark.parametrize("name", laws.LAWS)
+def test_a_law_has_the_moments_and_the_density_of_its_peer(name):
+    parameters, peer = PEERS[name]
+    law = t.Law(name, parameters)
+    record = laws.record_of(law)
+    assert [number(t.Average(x, law, x**n)) for n in range(1, 5)] == pytest.approx([*map(peer.moment, range(1, 5))])
+    at, height = (t.ONE, peer.pmf(1)) if record.is_discrete else (HALF, peer.pdf(0.5))
+    assert number(laws.density(at, law)) == pytest.approx(height)
+    if record.log_density:
+        assert number(record.log_density(at, *parameters)) == pytest.approx(np.log(height))
+    if record.generating:
+        low, high = np.clip(peer.support(), -40, 40)
+        tilted = peer.expect(lambda z: z * np.exp(z / 4), lb=low, ub=high)
+        assert number(t.Average(x, law, x * exp(x / 4))) == pytest.approx(tilted, rel=1e-6)
+    if record.cumulative:
+        assert number(t.Average(x, law, t.indicator(rel(1 - 2 * x, ">=", 0)))) == pytest.approx(peer.cdf(0.5))
+
+
+@pytest.mark.parametrize(
+    "integral",
+    [
+        t.Integral(x, None, None, x**2 * exp(x - 2 * x**2)),
+        t.Integral(x, t.ZERO, None, x**HALF * exp(-3 * x)),
+        t.Integral(x, t.ZERO, None, x**3 * exp(-2 * x**2)),
+        t.Integral(x, None, t.ONE, x**2 * exp(2 * x)),
+        t.Integral(x, TWO, None, x**-3),
+        t.Integral(x, None, -TWO, x**-3),
+        t.Integral(x, -THREE, -t.ONE, 1 / x),
+        t.Integral(x, THREE, t.ONE, x * exp(-x)),
+        t.Integral(x, t.ZERO, t.ONE, x**HALF * (1 - x) ** THIRD),
+    ],
+    ids=range(9),
+)
+def test_a_closed_form_agrees_with_quadrature(integral):
+    assert not any(isinstance(each, t.Integral) for each in t.walk(Context().algebra.value(integral).term))
+    with np.errstate(all="ignore"):
+        assert number(integral) == pytest.approx(Batch({}, {}, {}).value(integral).item())
+
+
+@pytest.mark.parametrize(
+    "limits_and_body",
+    [(-t.ONE, t.ONE, 1 / x), (t.ZERO, t.ONE, 1 / x), (t.ONE, None, 1 / x), (None, None, x), (t.ZERO, None, exp(x))],
+    ids=range(5),
+)
+def test_a_divergent_integral_has_no_value(limits_and_body):
+    integral = t.Integral(x, *limits_and_body)
+    assert not is_evident(rel(integral, "=", integral))
+
+
+def test_what_holds_at_one_outcome_is_not_used_under_an_expectation():
+    for known, goal in [(rel(X, ">", 0), rel(E(t.Norm(X)), "=", E(X))), (rel(X, "=", a), rel(E(X), "=", a))]:
+        assert is_evident(goal, t.Surely(known))
+        assert not is_evident(goal, known)
+        with pytest.raises(Rejected):
+            check_proof(t.Claim((known,), t.Surely(known)), Proof("split", (), (Proof("evident"),)))
+
+
+def test_a_random_value_does_not_replace_a_constant_under_an_expectation():
+    index = t.Sym("I", kind="natural", nature="random")
+    general = t.Every(k, t.ONE, TWO, rel(E(k * Y), "=", 0))
+    claim = t.Claim((general, rel(index, ">=", 1), rel(index, "<=", 2)), rel(E(index * Y), "=", 0))
+    with pytest.raises(Rejected):
+        check_proof(claim, Proof("use", (Instance(Known(general), (index,)),), (Proof("evident"),)))
+    congruent = Fact("congruence", (t.Definition("", (Y,), E(Y)), X, t.ZERO))
+    with pytest.raises(Rejected):
+        check_proof(t.Claim((rel(X, "=", 0),), rel(E(X), "=", 0)), Proof("use", (congruent,), (Proof("evident"),)))
+
+
+def test_under_a_named_law_a_mean_must_be_shown_to_exist():
+    assert is_evident(rel(E(exp(t.Norm(X))), ">", 0), NORMAL)
+    assert not is_evident(rel(E(exp(X**2)), ">", 0), NORMAL)
+    waiting = t.Distributed(X, t.Law("Exponential", (t.ONE,)))
+    assert is_evident(rel(E(exp(X / 2)), "=", 2), waiting)
+    for heavy in (exp(X), exp(2 * X), 1 / X):
+        assert not is_evident(rel(E(heavy), "=", E(heavy)), waiting)
+    rate = t.Distributed(Y, t.Law("Uniform", (t.ZERO, t.ONE)))
+    assert not is_evident(rel(E(X), "=", 0), rate, t.Distributed(X, t.Law("Normal", (t.ZERO, 1 / Y**4))))
+
+
+def test_independence_in_pairs_is_not_mutual():
+    Z = t.Sym("Z", nature="random")
+    factors = rel(E(X * Y * Z), "=", E(X) * E(Y) * E(Z))
+    assert is_evident(factors, t.Independent((X, Y, Z)))
+    assert not is_evident(factors, *[t.Independent(pair) for pair in ((X, Y), (X, Z), (Y, Z))])
+    given_a_third = rel(E(X * Y, (Z,)), "=", E(X, (Z,)) * E(Y, (Z,)))
+    assert not is_evident(given_a_third, t.Independent((X, Y)))
+
+
+def test_a_model_must_have_the_independence_and_the_weights_that_it_claims():
+    signs = [(t.Sym(rf"{name}(\omega_{{{face}}})"), t.term(2 * face - 3)) for name in "XY" for face in (1, 2)]
+    model = Model((HALF, HALF), ((X, (0,)), (Y, (0,))), (), (), t.ONE)
+    witness, claim = Witness(tuple(signs), model=model), t.Claim((), rel(E(X * Y), "=", E(X) * E(Y)))
+    assert check_witness(claim, decode(encode(witness), Witness)).verdict == "refuted"
+    with pytest.raises(Rejected):
+        check_witness(claim.replace(hypotheses=(t.Independent((X, Y)),)), witness)
+    with pytest.raises(Rejected):
+        check_witness(claim.replace(hypotheses=(NORMAL,)), witness)
+    for weights in ((HALF, THIRD), (TWO, -t.ONE)):
+        with pytest.raises(Rejected):
+            check_witness(claim, witness.replace(model=model.replace(weights=weights)))
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"), [("Cauchy(0, 1)", "the law Cauchy is not known"), ("Bernoulli(2)", "probability of Bernoulli")]
+)
+def test_an_unknown_law_or_a_parameter_out_of_range_is_named(line, reason):
+    with pytest.raises(Unreadable, match=reason):
+        read_claim("E[X] = 0", rf"let X \sim {line}")
