@@ -156,3 +156,14 @@ def test_a_model_must_have_the_independence_and_the_weights_that_it_claims():
 def test_an_unknown_law_or_a_parameter_out_of_range_is_named(line, reason):
     with pytest.raises(Unreadable, match=reason):
         read_claim("E[X] = 0", rf"let X \sim {line}")
+
+
+def test_a_model_keeps_bound_symbols_apart_from_free_ones():
+    scaled = t.Definition("f", (a,), E(t.Norm(a) * X**2))
+    claim = t.Claim((NORMAL, rel(a, ">", 0)), rel(scaled(-1), "=", 1))
+    witness = Witness(((a, t.ONE),), model=Model((t.ONE,), (), (), (), t.ONE))
+    with pytest.raises(Rejected, match="holds"):
+        check_witness(claim, witness)
+    assert check_witness(claim.replace(goal=rel(scaled(-1), "=", -1)), witness).verdict == "refuted"
+    with pytest.raises(Rejected, match="a weight"):
+        check_witness(claim, witness.replace(model=witness.model.replace(weights=(a,))))

@@ -81,7 +81,7 @@ def test_fonts_tell_names_apart_only_when_both_are_declared():
         ("f(a)", "does not match its declaration"),
         (r"p_1 + p_3 + \dots + p_N", "no plain pattern"),
         (r"p_1 p_3 \cdots p_N", "no plain pattern"),
-        (r"\mathbb{E}[a]", "expectations"),
+        (r"\mathbb{E}[a]", "nothing under this expectation is declared random"),
         (r"\hat a", r"\\hat\{a\} is not declared"),
     ],
 )

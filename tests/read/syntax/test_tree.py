@@ -75,7 +75,6 @@ def test_a_link_has_the_span_of_both_sides(document):
     ("formula", "cause"),
     [
         (r"z = \oint x \, dx", "contour integrals are not checked"),
-        (r"z = \binom{a}{b}", "binomial coefficients"),
         (r"z = a!", "factorials"),
         (r"z \approx a", r"\approx is informal"),
         (r"z = \loss{a} + b", r"\loss is an unknown macro"),

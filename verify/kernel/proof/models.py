@@ -19,6 +19,7 @@ from verify.kernel.proof.steps import Steps
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability import laws
 from verify.kernel.theory.probability.sources import for_each_member
+from verify.terms.node import nodes_in
 
 Outcome: TypeAlias = tuple[int, ...]
 MOST_OUTCOMES = 64
@@ -57,6 +58,9 @@ class _Translation:
         self.added.append(t.rel(t.Add(model.weights), "=", 1))
         if needs_a_model(model) or any(each.is_random for each in (*model.weights, model.width)):
             raise Rejected("a model is made of numbers")
+        in_use = {getattr(each, "name", "") for each in t.walk(claim)}
+        if any(each.name in in_use for weight in model.weights for each in weight.free):
+            raise Rejected("a weight has a name that the claim uses")  # a binder could capture it
         self.source = self._with_copies(self._with_formulas(claim))
         self.hypotheses = t.conjuncts(*self.source.hypotheses)
         count = 1 + max((k for used in self.draws.values() for k in used), default=0)
@@ -161,8 +165,17 @@ class _Translation:
 
     def at(self, node: Any, outcome: Outcome) -> Any:
         if (node, outcome) not in self.done:
-            self.done[node, outcome] = self._at(node, outcome)
+            self.done[node, outcome] = self._at(self._unshadowed(node), outcome)
         return self.done[node, outcome]
+
+    def _unshadowed(self, node: Any) -> Any:
+        """A closed form uses the hypotheses, which say nothing of a bound symbol named like a free one."""
+        for bound in nodes_in(getattr(node, node.binder)) if node.binder else ():
+            if bound in self.source.free and needs_a_model(node):
+                new = t.fresh(bound, self.source, *node.children, taken=self.names)
+                changed = (node.binder, *node.scope)
+                node = node.replace(**{name: t.substitute(getattr(node, name), {bound: new}) for name in changed})
+        return node
 
     def _at(self, node: Any, outcome: Outcome) -> Any:
         match node:

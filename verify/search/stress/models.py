@@ -37,6 +37,14 @@ def in_some_model(claim: t.Claim, search: Callable[[t.Claim], Witness | None], m
     return None
 
 
+def white_noise(plain: t.Claim) -> list[tuple[t.Node, t.Term]]:
+    """Two fair signs for each random vector on four outcomes: few draws would meet a stated covariance exactly."""
+    vectors = [u for u in t.variables(plain) if isinstance(u, t.Sym) and not u.is_scalar and u.shape[1] == 1]
+    corners = [t.Matrix(((t.term(a),), (t.term(b),))) for a in (1, -1) for b in (1, -1)]
+    found = [(u, corners[k]) for u in vectors for k in range(4) if u.name.endswith(rf"(\omega_{{{k + 1}}})")]
+    return [*found] if any(value is corners[-1] for _, value in found) else []
+
+
 def _models(claim: t.Claim, plainest_first: bool) -> Iterator[Model]:
     hypotheses = t.conjuncts(*claim.hypotheses)
     laws = dict(filter(None, map(drawn_variable, hypotheses)))
@@ -44,7 +52,7 @@ def _models(claim: t.Claim, plainest_first: bool) -> Iterator[Model]:
     general = [each for each in random if each not in laws]
     discrete = [each for each, law in laws.items() if law.name in LAWS and LAWS[law.name].is_discrete]
     shapes = [_even(k) for k in ((2, 3, 1) if plainest_first else (3, 2, 1))]
-    shapes[2:2] = [_uneven(claim, 2), _uneven(claim, 3), _even(4)]
+    shapes[2:2] = [_even(4), _uneven(claim, 2), _uneven(claim, 3)]
     has_cells = any(isinstance(each, t.Space) and each.measure == "length" for each in t.walk(claim))
     for formulas in _formulas(claim):
         for weights in shapes if general else [_even(1)]:

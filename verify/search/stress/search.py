@@ -20,7 +20,7 @@ from verify.search.stress.confirm import Judge, Prover, attempt
 from verify.search.stress.construct import Constructor
 from verify.search.stress.far import far_point
 from verify.search.stress.inputs import Layout
-from verify.search.stress.models import QUICK, in_some_model
+from verify.search.stress.models import QUICK, in_some_model, white_noise
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.refine import climbed, shrunk, ugliness
 
@@ -63,7 +63,12 @@ def find_witness(
     failures.
     """
     if needs_a_model(claim):
-        search = partial(find_witness, seed=seed, thorough=thorough, work=work, prove=prove)
+
+        def search(modelled: t.Claim) -> Witness | None:
+            return find_witness(
+                modelled, seed, example=white_noise(modelled), thorough=thorough, work=work, prove=prove
+            )
+
         return in_some_model(claim, search) if thorough else in_some_model(claim, search, QUICK)
     if uses_methods(claim):  # its witnesses are tables, which the worst-case search makes
         return None
