@@ -95,11 +95,13 @@ def known_slopes(scope: Scope, of: t.FunctionOrSet, at: Term) -> list[Grid]:
     """Some subgradients at a point of a witness. Those of a sum are sums of those of its terms."""
     point = scope.value(at)
     match of:
-        case t.Definition(_, (z,), t.Add((t.Apply(t.Function() as f, (u,)), *rest))) if u is z and rest:
+        case t.Definition(_, (z,), t.Add((t.Apply(t.Function() as f, (u,)), *rest))) if (
+            u is z and rest and z not in f.free
+        ):
             others = t.Definition("", (z,), t.Add(tuple(rest)))
             pairs = product(known_slopes(scope, f, at), known_slopes(scope, others, at))
             return [grids.each(add, *pair) for pair in pairs]
-        case t.Definition(_, (z,), t.Add((t.Apply(t.Function() as f, (u,)),))) if u is z:
+        case t.Definition(_, (z,), t.Add((t.Apply(t.Function() as f, (u,)),))) if u is z and z not in f.free:
             return known_slopes(scope, f, at)
     if not scope.truth(_convex(of)):
         return []
