@@ -124,7 +124,7 @@ def test_shapes_that_disagree_are_ill_posed_in_a_display_only(document, formula)
     assert [each.settled for each in found] == ["ill-posed", "open"]
 
 
-@pytest.mark.parametrize("formula", ["x + 1 = y", "x_i = y", r"x \ge 0", "x y = w"])
+@pytest.mark.parametrize("formula", ["A + 1 = B", "x_i = y", r"x \ge 0", "x y = w"])
 def test_shapes_that_may_be_our_misreading_are_open(display, formula):
     assert display(formula, CONTEXT)[0].settled == "open"
 
