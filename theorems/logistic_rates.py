@@ -13,7 +13,7 @@ theorem = Theorem("Rates for the logistic loss", setting=model)
 L, lambda_, mu = theorem.positive("L", "lambda_", "mu")
 spread = Fraction(1, 4) * sum_of(lambda i: dot(x[i], v) ** 2, 1, N)
 
-theorem.erratum("strongly_convex", belongs(E, strongly_convex=mu), cites="G1b")
+theorem.erratum("strongly_convex", belongs(E, strongly_convex=mu))  # for no data at all: see logistic_limits
 bounded = theorem.claim("bounded_curvature", curvature <= spread, using=[second_derivative], cites="G1a")
 
 X = rows_of(x)

@@ -41,6 +41,10 @@ def every(body):
 
 # The arguments of each fact, and its neighbour: another conclusion, or the place of a premise to leave out.
 CASES = {
+    "lasting steps": ((t.Tends(step, a * step, t.ZERO), b), 0),
+    "damped limit": ((geometric, c, a, t.ZERO, t.ZERO), 1),
+    "divergence": ((t.Tends(step, a * step, t.ZERO), b), 0),
+    "unique limit": ((t.Tends(step, a, b), c), 0),
     "minimiser exists": ((bowl, mu), t.Minimizes(a, bowl)),
     "rayleigh": ((A,), rel(inner(x, A * x), ">=", -t.LargestEigenvalue(A) * Norm(x) ** 2)),
     "eigenvalue bound": ((a * t.Identity((1, 1)), c), rel(a, "<", c)),

@@ -19,6 +19,7 @@ from verify.kernel.theory import (
     matrices,
     monotone,
     order,
+    series,
     spectra,
     subgradients,
 )
@@ -28,7 +29,7 @@ from verify.kernel.theory.records import Assertion, FunctionClass, Notion, Opera
 R = TypeVar("R", bound=Operator | Assertion | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
 THEORIES += (subgradients.THEORY, monotone.THEORY)
-THEORIES += (maps.THEORY, spectra.THEORY, blocks.THEORY)
+THEORIES += (maps.THEORY, spectra.THEORY, blocks.THEORY, series.THEORY)
 THEORIES += (gamma.THEORY, integrals.THEORY, probability.THEORY)
 
 

@@ -62,8 +62,12 @@ class Range(NamedTuple):
 def _limit(p: Cursor, end: End | None) -> Term | None:
     if end is None:
         return None
+    if p.notes.horizon is not None and texts(end.value.tokens) in ([r"\infty"], ["+", r"\infty"]):
+        return p.notes.horizon
     if r"\infty" in texts(end.value.tokens):
-        raise Unreadable("infinite sums and products are not checked", end.value.start)
+        raise Unreadable(
+            "infinite sums and products are not checked, except a sum that is a whole side of =", end.value.start
+        )
     try:
         value = p.read(end.value, "ijk")
     except Undeclared as error:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from verify.read import vocabulary as v
+from verify.read.elaborate import analysis
 from verify.read.elaborate.algebra import alike
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.folds import index_range
@@ -69,7 +70,7 @@ def read_statement(
             later.append(clause.tree)
             _note_unread_range(p, clause, setting)
     statement = _limit(p, tree)
-    statement = p.condition(tree) if statement is None else statement
+    statement = _plain_or_analytic(p, tree) if statement is None else statement
     setting.wide_statement, p.notes.widened = p.notes.widened, setting.wide_premises
     if p.notes.if_not_scalar and not (isinstance(statement, Rel) and statement.left.is_scalar):
         p.notes.guesses += p.notes.if_not_scalar
@@ -82,6 +83,15 @@ def read_statement(
     setting.symbols = [same.get(symbol, symbol) for symbol in setting.symbols]
     setting.retyped, setting.premises = same, [substitute(premise, same) for premise in setting.premises]
     return substitute(statement, same), setting
+
+
+def _plain_or_analytic(p: Cursor, tree: Tree) -> Prop:
+    try:
+        return p.condition(tree)
+    except Unreadable as error:
+        if isinstance(error, PastLimit) or (found := analysis.statement(p, tree)) is None:
+            raise
+        return found
 
 
 def _is_size(count: Sym, statement: Prop) -> bool:

@@ -20,6 +20,7 @@ from verify.search.prove.tactics import (
     means,
     membership,
     rewriting,
+    series,
     squares,
     sums,
 )
@@ -78,7 +79,9 @@ FOR_CONTRADICTIONS: list[tuple[int, Tactic]] = [
 FOR_OTHERS: list[tuple[int, Tactic]] = [
     (0, constants.by_computing),
     (0, matrices.by_blocks),
+    (1, series.by_another_limit),
     (0, logic.by_form),
+    (1, series.by_damping),
     (1, convergence.by_squeezing),
 ]
 FOR_OTHERS += [(0, membership.by_steps), (0, membership.by_invariance)]

@@ -41,11 +41,19 @@ def _overflows(layout: Layout, state: Array) -> bool:
     return False
 
 
+def _is_endless(goal: t.Prop) -> bool:
+    """That a series converges, or that something exists: no one value shows it to be false."""
+    if isinstance(goal, t.Tends):
+        return isinstance(goal.value, t.Fold)
+    return isinstance(goal, t.Not) and isinstance(goal.operand, t.ForAll)
+
+
 def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     """Evaluation seldom settles a hypothesis about all points. Once the function is a formula, a proof may."""
     general = [
         each for each in t.conjuncts(*opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
     ]
+    general += [t.negation(each) for each in t.conjuncts(opened(claim).goal) if _is_endless(each)]
     proofs = []
     for prop in general:
         with suppress(t.ShapeError):  # a class of maps is not said of a formula

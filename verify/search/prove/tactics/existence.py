@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify import terms as t
+from verify.kernel.algebra.rational import Value, add
 from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
@@ -62,7 +63,29 @@ def _guesses(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
             start, end = (t.substitute(part.left - part.right, {x: at}) for at in (t.ZERO, t.ONE))
             if part.free <= denial.free | {x}:
                 roots.append(Writer(context).scalar(context.algebra.value(start / (start - end))))
+    yield from _stationary(context, denial)
     yield from roots
     yield from [(roots[0] + roots[1]) / 2] if roots[1:] else (each + k for each in roots for k in (1, -1))
     yield t.zero(x.shape)
     yield from (each for each in t.variables(denial) if isinstance(each, t.Sym) and each.shape == x.shape)
+    yield from (1 / each for each in t.variables(denial) if isinstance(each, t.Sym) and each.is_scalar and x.is_scalar)
+
+
+def _stationary(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
+    """Where the last relation has the most room, if its slope is a x + b or a x² + b but for a factor."""
+    x, last = denial.symbol, t.conjuncts(t.negation(denial.body))[-1]
+    if not isinstance(last, t.Rel) or not last.left.is_scalar or x.kind != "real":
+        return
+    room = t.Definition("", (x,), last.left - last.right)
+    if not x.is_scalar:
+        yield from (t.Grad(room, t.zero(x.shape)) / k for k in (1, 2, -1, -2))
+        return
+    with suppress(Rejected, ValueError):
+        (atom,), powers = context.algebra.value(x).atoms, dict[int, list[Value]]()
+        for monomial, c in context.algebra.value(t.Grad(room, x)).top.items():
+            rest = Value({tuple(each for each in monomial if each[0] != atom): c})
+            powers.setdefault(dict(monomial).get(atom, 0), []).append(rest)
+        low, high = sorted(powers)
+        ratio = Writer(context).scalar(-add(powers[low]) * context.ring.power(add(powers[high]), -1))
+        if x not in ratio.free:
+            yield from [ratio] if high - low == 1 else [t.Func("sqrt", ratio), -t.Func("sqrt", ratio)]

@@ -1,0 +1,56 @@
+"""Series and sequences of the form L + P(t) rᵗ, and series that grow without bound."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Proof, Rejected
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.rules import Goal
+from verify.search.prove.readable_terms import Writer
+from verify.search.prove.search import Search
+
+
+def _fits(context: Context, limit: t.Tends) -> Iterator[tuple[t.Term, ...]]:
+    """L, r and the coefficients of P, from the first four members."""
+    members = [t.substitute(limit.value, {limit.index: t.term(k)}) for k in range(1, 5)]
+
+    def tidy(u: t.Term) -> t.Term:
+        return Writer(context).factored(context.algebra.value(u))
+
+    for r in dict.fromkeys(_ratios(limit)) if limit.value.is_scalar else ():
+        with suppress(Rejected):
+            end = tidy((members[3] - 3 * r * members[2] + 3 * r**2 * members[1] - r**3 * members[0]) / (1 - r) ** 3)
+            p, q, s = ((members[k] - end) / r ** (k + 1) for k in range(3))
+            c = (s - 2 * q + p) / 2
+            yield end, tidy(r), tidy(3 * p - 3 * q + s), tidy(q - p - 3 * c), tidy(c)
+
+
+def _ratios(limit: t.Tends) -> Iterator[t.Term]:
+    for u in t.walk(limit.value):
+        if isinstance(u, t.Pow) and u.base.free <= limit.free and not u.exponent.free <= limit.free:
+            yield from (u.base, 1 / u.base, u.base**2)
+
+
+def by_damping(search: Search, goal: Goal) -> Proof | None:
+    if not isinstance(limit := goal.prop, t.Tends):
+        return None
+    for end, *fit in _fits(goal.context, limit):
+        if goal.context.evident(t.Rel(end, "=", limit.limit)) and (
+            proof := search.finish(search.use(goal, Fact("damped limit", (limit, *fit))))
+        ):
+            return proof
+    return None
+
+
+def by_another_limit(search: Search, goal: Goal) -> Proof | None:
+    """That a sequence does not tend to a value: it tends to another, or it grows without bound."""
+    if not isinstance(goal.prop, t.Not) or not isinstance(limit := goal.prop.operand, t.Tends):
+        return None
+    fits = [(end, r) for end, r, *_ in _fits(goal.context, limit)][:1]
+    facts = [Fact("unique limit", (limit, end)) for end, r in fits if goal.context.evident(t.rel(r**2, "<", 1))]
+    facts += [Fact("lasting steps", (limit, each)) for each in search.points if each.is_scalar]
+    facts += [Fact("divergence", (limit, t.term(Fraction(1, 4))))] * limit.value.is_scalar
+    facts += [Fact("lasting steps", (limit, t.term(Fraction(1, 4))))]
+    return next(filter(None, (search.finish(search.use(goal, each)) for each in facts)), None)
