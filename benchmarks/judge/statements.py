@@ -208,6 +208,8 @@ def _tends(world: World, limit: t.Tends) -> bool:
     early, late = (
         max(map(distance, range(k, k + 4))) for k in ((12, 36) if world.instance.care is QUICK else (25, 80))
     )
-    if world.sign(late) and 0.7 * early < late < 0.98 * early:
+    # The members of a family may be drawn at random, and then come somewhat closer by chance.
+    clear = 0.05 if any(isinstance(each, t.Family) for each in limit.value.free) else 0.7
+    if world.sign(late) and clear * early < late < 0.98 * early:
         raise Unknown
     return not world.sign(late) or late <= 0.7 * early
