@@ -78,7 +78,7 @@ def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -
     reached, waiting = {use.first.symbol}, [use.first.symbol]
     while waiting and len(reached) < 100:
         for definition in known.definitions(waiting.pop())[:1]:
-            if heads & {each.key.head for each in definition.mentions}:
+            if heads & (set(texts(definition.body.tokens)) - {each.letter for each in definition.parameters or () if each}):
                 return True
             waiting += definition.mentions - reached
             reached |= definition.mentions

@@ -68,6 +68,9 @@ class Proposer:
         conditions = [each.tree for each in self.link.conditions if v.DOTS not in texts(each.tokens)]
         trees = [self.link.tree, *map(parse, self.link.premises)]
         usage.all_of([*trees, *(each for each in conditions if isinstance(each, Related))])
+        for use in usage.uses.values():  # before a hypothesis on another sense of a bold letter can make it a scalar
+            if use.first.name.font and usage.solver.is_scalar(use.shape) is None:
+                usage.solver.not_scalar(use.shape)
         hypotheses = [] if without is None else self._hypotheses(usage, without)
         if (solver := solved(usage, self.known, self.passage.forms, as_scalars=as_scalars)) is None:
             raise Mismatch("no shapes fit all the uses of its symbols", self.link.sign)

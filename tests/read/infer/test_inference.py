@@ -1,0 +1,98 @@
+"""What each kind of evidence lets be proved, beside a neighbour that it must not."""
+
+import pytest
+
+from verify.claims.options import Options
+from verify.read import read_document
+from verify.read.document import inferred_context
+from verify.search.decide import decide
+
+CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
+GRADIENT = r"$$\nabla_w (w^\top A w) = 2 A w$$"
+LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
+# The verdict of the last link. "-" is any that neither proves nor flags it.
+MARKDOWN = [
+    (r"$$(A B)^\top = B^\top A^\top$$", "proved"),
+    (r"$$A B = B A$$", "not proved"),
+    (r"$$(a + b)^2 = a^2 + 2 a b + b^2$$", "proved"),
+    (r"$$\|u\|_2^2 \|v\|^2_2 = (u^\top v)^2$$", "not proved"),
+    (r"$$\sum_{i=1}^N -w_i \mathbf{x}_i = -\sum_{i=1}^N w_i \mathbf{x}_i$$", "proved"),
+    (r"$$w^\top x = \sum_{j=1}^d w_j x_j$$", "proved"),
+    (r"$$\sum_{i=1}^N (x_i - \bar{x}) = 0$$", "proved"),
+    (r"$$\sum_{i=1}^N x_{\sigma(i)} = N x_{\sigma(i)}$$", "-"),
+    (r"$$g(a + b) = g(a) + g(b)$$", "-"),
+    (r"$$c (a + b) = c a + c b$$", "proved"),
+    (r"$$loss(a + b) = loss(a + b) + 0$$", "-"),
+    (r"$$\frac{\partial u}{\partial x} = \frac{\partial u}{\partial y} \frac{\partial y}{\partial x}$$", "-"),
+    (r"Let $u = \int_0^x g(s) \, ds$. $$\frac{\partial}{\partial x} (x u) = u$$", "-"),
+    (r"$$h(x) = x_1^2 + x_2^2$$ so $$h(a) - h(b) = 0$$", "-"),
+    (r"$$J(w, b) = (w x + b)^2$$ so $$\frac{\partial J}{\partial b} = 2 (w x + b)$$", "proved"),
+    (r"$$J(w, b) = (w x + b)^2$$ so $$\frac{\partial J}{\partial b} = 2 (w x - b)$$", "suspect"),
+    (r"$$2 s = 2 a + 2 b,$$ where $s = a + b$.", "proved"),
+    (r"$$v_t = \beta v_{t-1} + g_t = \beta^2 v_{t-2} + \beta g_{t-1} + g_t$$", "proved"),
+    (r"$$v_t = \beta v_{t-1} + g_t = \beta v_{t-2} + \beta g_{t-1} + g_t$$", "suspect"),
+    (f"Let $f$ be convex. {CONVEX}", "proved"),
+    (f"Let $f$ be a smooth function that is not necessarily convex. {CONVEX}", "-"),
+    (f"Here $f$ is convex on a ball. {CONVEX}", "-"),
+    (f"We show that $f$ is convex. {CONVEX}", "-"),
+    (f"# One\n\nLet $f$ be convex.\n\n# Two\n\n{CONVEX}", "-"),
+    (f"Take a symmetric matrix $A$. {GRADIENT}", "proved"),
+    (f"If $A$ is symmetric, less work is needed. In general, {GRADIENT}", "not proved"),
+    (r"设 $a > 1$。$$a^2 > a$$", "proved"),
+    (r"We cannot assume that nothing fails for $b$, and not $a > 1$. $$a^2 > a$$", "not proved"),
+    (r"$$2 a + b = c$$ and hence $$4 a = 2 c - 2 b$$", "proved"),
+    (r"We want to show $$2 a + b = c$$ or equally $$4 a = 2 c - 2 b$$", "-"),
+    (r"$$\mathbb{E}[X] \cdot 2 = 2 X$$", "not proved"),
+]
+LATEX = [
+    (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),
+    (LEMMA.format(r"Let $b > 0$. Then $a > 1$.", "a^2 > a"), "not proved"),
+    (LEMMA.format(r"We have \[ 2 a + b = c. \]", "4 a = 2 c - 2 b"), "-"),
+    (LEMMA.format(r"We have \[ s = a + b. \]", "2 s = 2 a + 2 b"), "-"),
+    (r"\begin{equation}\label{e} 2 a + b = c \end{equation} \section{B} By \eqref{e}, \[ 4 a = 2 c - 2 b \]", "proved"),
+]
+
+
+def last_verdict(path, context=None):
+    results = {}
+    for each in read_document(path, context):
+        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
+    last = [each for each in results.values() if each.expect != "open"][-1]
+    return "suspect" if last.suspect else "-" if last.verdict in ("open", "given") else last.verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"), [*(("a.md", *case) for case in MARKDOWN), *(("a.tex", *case) for case in LATEX)]
+)
+def test_verdict(project, name, text, expected):
+    verdict = last_verdict(project.write(name, text + "\n"))
+    assert verdict in (("-", "suspect") if expected == "not proved" else (expected,))
+
+
+def test_a_line_names_its_source(project):
+    *_, link = read_document(project.write("a.md", "Let $a > 1$.\n\n$$a^2 > a$$\n"))
+    assert [(each.text, each.line) for each in link.inference.lines] == [
+        (r"let a \in \mathbb{R}", 3),
+        ("assume a > 1", 1),
+    ]
+
+
+def test_a_declared_line_wins(project):
+    text = "<!-- verify: let A, B \\in \\mathbb{R} -->\n\n$$A B x = B A x$$\n"
+    assert last_verdict(project.write("a.md", text)) == "proved"
+
+
+def test_an_adopted_hypothesis_ends_where_the_inferred_one_did(project):
+    document = project.write("a.md", "# One\n\nLet $a > 1$.\n\n$$a^2 > a$$\n\n# Two\n\n$$a^3 > a$$\n")
+    context = project.write("a.context", "\n".join(inferred_context(document)))
+    assert last_verdict(document, context) == "refuted"
+
+
+def test_advice_can_be_pasted_and_calls_no_operator_a_number(project):
+    formula = "$$\\operatorname{score}(A^T x) = \\operatorname{score}(A^T x)$$\n"
+    (link,) = read_document(project.write("a.md", formula), infer=False)
+    advice = link.reason.partition("such as: ")[2]
+    assert r"\mathrm{score} :" in advice
+    assert "let T" not in advice
+    (again,) = read_document(project.write("b.md", f"<!-- verify: {advice} -->\n{formula}"), infer=False)
+    assert again.claim is not None
