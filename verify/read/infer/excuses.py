@@ -3,20 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from verify.claims.obligation import InferredLine
+from verify.read.context.scope import Scope
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
-from verify.read.infer.symbols import Symbol
-from verify.read.infer.usage import Use
+from verify.read.infer.symbols import Habits, Symbol, Written
+from verify.read.infer.usage import Usage, Use
 from verify.read.syntax import tree as t
 from verify.read.syntax.chains import Link
-from verify.read.syntax.names import Key
+from verify.read.syntax.names import TRANSPOSES, Key
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, texts
 from verify.read.vocabulary import ARRAY_FONTS
-from verify.terms import Apply, At, Definition, Family, Function, Grad, Hess, Node, Recurrence, Rel, Sym, Term, walk
+from verify.terms import (
+    SCALAR,
+    Apply,
+    At,
+    Definition,
+    Family,
+    Function,
+    Grad,
+    Hess,
+    Node,
+    Recurrence,
+    Rel,
+    Sym,
+    Term,
+    walk,
+)
 
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
@@ -78,7 +95,9 @@ def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -
     reached, waiting = {use.first.symbol}, [use.first.symbol]
     while waiting and len(reached) < 100:
         for definition in known.definitions(waiting.pop())[:1]:
-            if heads & (set(texts(definition.body.tokens)) - {each.letter for each in definition.parameters or () if each}):
+            if heads & (
+                set(texts(definition.body.tokens)) - {each.letter for each in definition.parameters or () if each}
+            ):
                 return True
             waiting += definition.mentions - reached
             reached |= definition.mentions
@@ -90,10 +109,11 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
     place, uses = known.here, found.proposal.usage.uses
     goal = found.reading.claim.goal
     is_computed = isinstance(goal, Rel) and goal.op == "=" and _differentiates(goal.left) and not link.zeroed
-    if not (in_chain or is_computed) and (
-        place.cue in PURPOSES or (place.holder and place.holder.kind == "definition")
-    ):
-        return PURPOSES.get(place.cue, "it stands in a definition")
+    is_meant = place.is_cue_near or place.cue == "denied" or link.sign.text != "="
+    if not (in_chain or is_computed) and place.cue in PURPOSES and is_meant:
+        return PURPOSES[place.cue]
+    if not in_chain and place.holder and place.holder.kind == "definition":
+        return "it stands in a definition"
     if found.proposal.usage.chance.densities or any(each.is_random for each in found.reading.claim.free):
         return "the laws of its symbols, and which are independent, are not read from the prose"
     if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
@@ -109,6 +129,39 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         if use.is_operator:
             return f"{first.name} is an operator that we do not know"
     return ""
+
+
+def repeated_hypothesis(found: Inferred) -> InferredLine | None:
+    """The inferred line that says just what the link says."""
+    goal = found.reading.claim.goal
+    return next((line for line in found.lines if goal in line.hypotheses and not line.defines), None)
+
+
+def misfit(link: Link, symbols: Sequence[Written], habits: Habits, known: Known) -> str:
+    """Why a product has no shape, if the text gives that of each symbol. A sum may be meant entry by entry."""
+    typed = [known.typed(each.symbol) for each in symbols]
+    kinds = (t.Related, t.Product, t.Scripted, t.Letter, t.Group)
+    is_product = all(isinstance(part, kinds) or _is_transpose(part) for part in _outer_parts(link.tree))
+    if not is_product or link.sign.text != "=" or any(each.bracket or each.index for each in symbols):
+        return ""
+    if not all(fact and fact.shape and not known.is_far(fact) for fact in typed):
+        return ""
+    usage = Usage(Scope(), habits=habits, is_function=lambda _: False)
+    for written, fact in zip(symbols, typed, strict=True):
+        usage.solver.same(usage.use(written).shape, fact.shape if fact and fact.shape else SCALAR)
+    usage.all_of([link.tree])
+    usage.solver.propagate()
+    return "its products do not agree with the sizes that the text gives" * bool(usage.solver.clashes)
+
+
+def _outer_parts(tree: t.Tree) -> Iterator[t.Tree]:
+    yield tree
+    for child in () if isinstance(tree, t.Script) else tree.children:
+        yield from _outer_parts(child)
+
+
+def _is_transpose(part: t.Tree) -> bool:
+    return isinstance(part, t.Script) and part.label in TRANSPOSES[:2]
 
 
 def hides_a_definition(found: Inferred, known: Known) -> bool:

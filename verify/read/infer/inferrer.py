@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.claims.obligation import Inference, InferredLine, Obligation, OtherReading
+from verify.claims.obligation import Inference, Obligation, OtherReading
 from verify.read import vocabulary as v
 from verify.read.context.lines import Marks
 from verify.read.context.scope import Scope
@@ -16,26 +16,23 @@ from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unrea
 from verify.read.formats.blocks import Block, ContextLine
 from verify.read.formulas import Joined
 from verify.read.infer import excuses
+from verify.read.infer.alternatives import likely_readings, other_readings
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
 from verify.read.infer.facts import Defining, Known, Memory
 from verify.read.infer.noting import DEFINITION, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
-from verify.read.infer.premises import Step, Steps
+from verify.read.infer.premises import Steps
 from verify.read.infer.proposals import Proposer
 from verify.read.infer.readings import Attempt, Inferred
 from verify.read.infer.sentences import Place, places
 from verify.read.infer.statements import Statements
-from verify.read.infer.symbols import Calls, Habits, Symbol, source
+from verify.read.infer.symbols import Calls, Habits
 from verify.read.obligations import asked, marked, obligation, reading_of
 from verify.read.syntax.chains import Link
-from verify.read.syntax.clauses import has_relation
-from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, Tokens, cut, texts
-from verify.terms import Claim, Prop, Sym, for_all, variables
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
-SOLVED = re.compile(r"\b(?:solv(?:e|ing)|setting|equating)\b", re.IGNORECASE)
 ANEW = re.compile(
     r"\b(?:let|defin\w+|consider|denot\w+|where|instead|now|take|choose|set)\b|令|定[义義]", re.IGNORECASE
 )
@@ -230,8 +227,13 @@ class Inferrer:
         inline, known = self.is_inline and not self.place.stands_alone, self._known()
         if definition is None:
             self._note_means(link, scope)
+        written = list(self.habits.occurrences(link.tree))
+        if definition is None and not inline and (why := excuses.misfit(link, written, self.habits, known)):
+            return replace(blank, settled="open", reason=why, inference=Inference(in_inferred_symbols=True, misfit=why))
         attempt = self._attempt(link, scope, marks)
-        readings, error = ([], Unreadable(why, link.sign)) if (why := excuses.refusal(link)) else _readings(attempt)
+        readings, error = (
+            ([], Unreadable(why, link.sign)) if (why := excuses.refusal(link)) else likely_readings(attempt)
+        )
         if not readings:
             plain = reading_of(link, scope, marks)
             if definition is not None or link.sign.text == v.DEFINED:
@@ -240,6 +242,8 @@ class Inferrer:
                 blank, settled="open", reason=_reason(error, plain), inference=Inference(in_inferred_symbols=True)
             )
         (main, *others), full = readings, readings[-1]
+        if line := excuses.repeated_hypothesis(main):
+            return replace(blank, settled="given", reason=f"it repeats the hypothesis on line {line.line}")
         alone = excuses.one_sided(main, known)
         if alone and others:
             main, others, alone = full, [main], excuses.one_sided(full, known)
@@ -250,7 +254,10 @@ class Inferrer:
             main.lines,
             in_inferred_symbols=True,
             premises=self.steps.premises(main.reading.claim, known),
-            others=(*(OtherReading(each.reading.claim, each.lines, True) for each in others), *_others(attempt, full)),
+            others=(
+                *(OtherReading(each.reading.claim, each.lines, True) for each in others),
+                *other_readings(attempt, full),
+            ),
             in_chain=in_chain and is_sure and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
             one_sided=alone,
@@ -259,70 +266,10 @@ class Inferrer:
         if definition is not None and (not is_sure or not known.definitions(definition.subjects[0])):
             inference = replace(inference, never_suspect=DEFINITION)
         if definition is None and not found.settled:
-            self._note_step(link, readings, blank)
+            self.steps.note(link, readings, blank, known)
         is_alone = len(self.links) == 1 and not inline
         self._record(found, full.proposal.lines, inference.never_suspect if is_alone else "")
         return replace(found, inference=inference)
-
-    def _note_step(self, link: Link, readings: list[Inferred], blank: Obligation) -> None:
-        place = self.place
-        is_solved = bool(link.zeroed) or SOLVED.search(place.lead) is not None
-        is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
-        is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
-        if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
-            return
-        every = sorted({token.text for each in link.conditions for token in each.tokens if is_letter(token)})
-        text = f"assume {source(link.tokens)}" + f" for all {', '.join(every)}" * bool(every)
-        goals = tuple(_for_all(each.reading.claim, every) for each in readings)
-        line = InferredLine(text, blank.file, blank.line, blank.cell, hypotheses=goals[:1], step=blank.id)
-        self.steps.add(Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), self.noting.memory.count))
-
-
-def _for_all(claim: Claim, names: list[str]) -> Prop:
-    """The goal for all values of these symbols, unless a hypothesis restricts them."""
-    symbols = [each for each in variables(claim.goal) if isinstance(each, Sym) and each.name in names]
-    free = [each for each in symbols if each.kind == "real" and not any(each in h.free for h in claim.hypotheses)]
-    return for_all(tuple(free), claim.goal)
-
-
-def _readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
-    """With its defined names left as symbols, and with their definitions. The error says why there is neither."""
-    known = attempt.proposer.known
-
-    def latest(symbol: Symbol) -> Defining | None:
-        return next(iter(known.definitions(symbol)), None)
-
-    found = [attempt.read(lambda _: None)]
-    mentioned = Statements(attempt.proposer.habits, known.here).mentions(attempt.proposer.link.tree)
-    symbols = found[0].proposal.usage.uses if isinstance(found[0], Inferred) else mentioned
-    found += [attempt.read(latest)] if any(map(latest, symbols)) else []
-    readings: dict[object, Inferred] = {}
-    for place, each in enumerate(found):
-        if isinstance(each, Inferred):
-            if why := excuses.guess(each, known) or next(iter(each.reading.guesses), ""):
-                found[place] = Unreadable(why)
-            else:
-                readings.setdefault(each.reading.claim, each)
-    errors = [each for each in found if isinstance(each, Unreadable)]
-    return list(readings.values()), errors[-1] if errors else Unreadable("")
-
-
-def _others(attempt: Attempt, full: Inferred) -> list[OtherReading]:
-    """With the definitions that repeated ones replaced, and with scalars for the arrays that nothing forces."""
-    known, used = attempt.proposer.known, {each.subjects[0]: each for each in full.definitions}
-
-    def earlier(symbol: Symbol) -> Defining | None:
-        return next((each for each in known.definitions(symbol) if not each.step), None)
-
-    tried = [(attempt.read(earlier), True)] if any(each.step for each in used.values()) else []
-    if any(getattr(each, "size", (1, 1)) != (1, 1) for each in full.reading.claim.free):
-        tried.append((attempt.read(used.get, as_scalars=True), False))
-    return [
-        OtherReading(each.reading.claim, each.lines, may_prove)
-        for each, may_prove in tried
-        if isinstance(each, Inferred) and each.reading.claim is not full.reading.claim
-        if not excuses.guess(each, known) and not each.reading.guesses
-    ]
 
 
 def _reason(error: Unreadable, plain: Reading | Unreadable) -> str:

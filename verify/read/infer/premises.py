@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from verify.claims.obligation import InferredLine
+from verify.claims.obligation import InferredLine, Obligation
 from verify.read.formats.blocks import REFERENCE
 from verify.read.infer.facts import Known, is_under
+from verify.read.infer.readings import Inferred
 from verify.read.infer.sentences import Place
-from verify.read.infer.symbols import Symbol
-from verify.terms import Claim, Family, Function, Node, Prop, ShapeError, Sym, substitute, variables
+from verify.read.infer.symbols import Symbol, source
+from verify.read.syntax.chains import Link
+from verify.read.syntax.clauses import has_relation
+from verify.read.syntax.spelling import is_letter
+from verify.terms import Claim, Family, Function, Node, Prop, ShapeError, Sym, for_all, substitute, variables
 
+SOLVED = re.compile(r"\b(?:solv(?:e|ing)|setting|equating)\b", re.IGNORECASE)
 RECENT = 24  # steps that are looked at
 MOST_NEW = 4  # symbols that a cited step may bring in
 MOST = 4  # that are handed on, beside those cited
@@ -33,10 +39,21 @@ class Steps:
     recent: deque[Step] = field(default_factory=lambda: deque(maxlen=RECENT))
     labelled: dict[str, list[Step]] = field(default_factory=dict)
 
-    def add(self, step: Step) -> None:
+    def note(self, link: Link, readings: list[Inferred], found: Obligation, known: Known) -> None:
+        """Keep a link for later ones, unless it is an aim or holds only in some case."""
+        place = known.here
+        is_solved = bool(link.zeroed) or SOLVED.search(place.lead) is not None
+        is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
+        is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
+        if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
+            return
+        every = sorted({token.text for each in link.conditions for token in each.tokens if is_letter(token)})
+        text = f"assume {source(link.tokens)}" + f" for all {', '.join(every)}" * bool(every)
+        goals = tuple(_for_all(each.reading.claim, every) for each in readings)
+        line = InferredLine(text, found.file, found.line, found.cell, hypotheses=goals[:1], step=found.id)
+        step = Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), known.memory.count)
         self.recent.appendleft(step)
-        labels = [each for each in step.place.formula.labels if each.line >= step.line.line]
-        for label in labels[:1]:
+        for label in [each for each in place.formula.labels if each.line >= found.line][:1]:
             self.labelled.setdefault(label.name, []).append(step)
 
     def mention(self, symbol: Symbol, here: Place) -> bool:
@@ -52,6 +69,13 @@ class Steps:
         found = [line for step in cited if (line := _premise(step, claim, known, MOST_NEW))]
         usable = (line for step in near if (line := _premise(step, claim, known, 1)))
         return tuple(dict.fromkeys([*found, *islice(usable, MOST)]))
+
+
+def _for_all(claim: Claim, names: list[str]) -> Prop:
+    """The goal for all values of these symbols, unless a hypothesis restricts them."""
+    symbols = [each for each in variables(claim.goal) if isinstance(each, Sym) and each.name in names]
+    free = [each for each in symbols if each.kind == "real" and not any(each in h.free for h in claim.hypotheses)]
+    return for_all(tuple(free), claim.goal)
 
 
 def _premise(step: Step, claim: Claim, known: Known, most_new: int) -> InferredLine | None:

@@ -39,6 +39,7 @@ END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]
 GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
 SLOT = "\ue000"  # stands for a formula in the text of a sentence
 LONGEST = 40  # formulas in one sentence
+NEAR = 7  # words
 LOOK_BACK = 400  # characters
 
 
@@ -79,6 +80,12 @@ class Place:
     @property
     def lead(self) -> str:
         return self.sentence.gaps[self.position][-LOOK_BACK:]
+
+    @property
+    def is_cue_near(self) -> bool:
+        """Whether a cue is among the last few words before it, and so surely meant for it."""
+        words = " ".join(SLOT.join(self.sentence.gaps[: self.position + 1][-NEAR:]).split()[-NEAR:])
+        return CUE.search(words) is not None
 
     @property
     def is_qualified(self) -> bool:

@@ -43,7 +43,7 @@ class Use:
     domain: list[Shape] | None = None  # of a function, one for each argument
     definition: Defining | None = None
     is_array: bool = False  # it is bold or transposed
-    follows: Shape | None = None  # that of a capital which it is multiplied by
+    follows: Shape | None = None  # that of a capital or a row which it is multiplied by
     is_differentiated: bool = False
 
     @property
@@ -190,7 +190,8 @@ class Usage(Constraints):
             place -= 1
         if place >= 0 and isinstance(row.items[place], t.Letter):
             before = self.habits.take(Spine(row.items, place))
-            if before.is_capital and before.symbol in self.uses:
+            is_row = any(script.label in TRANSPOSES[:2] for script in before.rest)
+            if (before.is_capital or is_row) and before.symbol in self.uses:
                 use.follows = self.uses[before.symbol].shape
 
     def _conventional(self, written: Written, row: Spine, local: Local) -> Shape | None:

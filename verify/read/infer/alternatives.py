@@ -1,0 +1,51 @@
+"""The several readings of one link."""
+
+from __future__ import annotations
+
+from verify.claims.obligation import OtherReading
+from verify.read.errors import Unreadable
+from verify.read.infer import excuses
+from verify.read.infer.facts import Defining
+from verify.read.infer.readings import Attempt, Inferred
+from verify.read.infer.statements import Statements
+from verify.read.infer.symbols import Symbol
+
+
+def likely_readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
+    """With its defined names left as symbols, and with their definitions. The error says why there is neither."""
+    known = attempt.proposer.known
+
+    def latest(symbol: Symbol) -> Defining | None:
+        return next(iter(known.definitions(symbol)), None)
+
+    found = [attempt.read(lambda _: None)]
+    mentioned = Statements(attempt.proposer.habits, known.here).mentions(attempt.proposer.link.tree)
+    symbols = found[0].proposal.usage.uses if isinstance(found[0], Inferred) else mentioned
+    found += [attempt.read(latest)] if any(map(latest, symbols)) else []
+    readings: dict[object, Inferred] = {}
+    for place, each in enumerate(found):
+        if isinstance(each, Inferred):
+            if why := excuses.guess(each, known) or next(iter(each.reading.guesses), ""):
+                found[place] = Unreadable(why)
+            else:
+                readings.setdefault(each.reading.claim, each)
+    errors = [each for each in found if isinstance(each, Unreadable)]
+    return list(readings.values()), errors[-1] if errors else Unreadable("")
+
+
+def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
+    """With the definitions that repeated ones replaced, and with scalars for the arrays that nothing forces."""
+    known, used = attempt.proposer.known, {each.subjects[0]: each for each in full.definitions}
+
+    def earlier(symbol: Symbol) -> Defining | None:
+        return next((each for each in known.definitions(symbol) if not each.step), None)
+
+    tried = [(attempt.read(earlier), True)] if any(each.step for each in used.values()) else []
+    if any(getattr(each, "size", (1, 1)) != (1, 1) for each in full.reading.claim.free):
+        tried.append((attempt.read(used.get, as_scalars=True), False))
+    return [
+        OtherReading(each.reading.claim, each.lines, may_prove)
+        for each, may_prove in tried
+        if isinstance(each, Inferred) and each.reading.claim is not full.reading.claim
+        if not excuses.guess(each, known) and not each.reading.guesses
+    ]
