@@ -5,6 +5,7 @@ in the search, and put back into its certificate as monomials.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import mul
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from verify import terms as t
+from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.derivative import unfolded
 from verify.search.elimination import Elimination
 from verify.search.worst_case.exact import Vector, combined, difference, fraction
@@ -121,7 +123,9 @@ class Units:
                 for guard, _ in branches:
                     unit(guard)
                 return self._same(*[unit(branch) for _, branch in branches])
-            case t.Term() if (plain := unfolded(node)) is not None:
-                return unit(plain)
+            case t.Term():
+                with suppress(Rejected):  # as the derivative of an integral is
+                    if (plain := unfolded(node)) is not None:
+                        return unit(plain)
         inside_units = [unit(child) for child in node.children if isinstance(child, t.Term | t.Prop)]
         return self._same({}, *inside_units) if isinstance(node, t.Term) else None
