@@ -44,7 +44,10 @@ def examine(claim: t.Claim) -> Outcome:
     if not _has_a_class(t.walk(claim)):
         return Outcome(None)
     search = Search(claim)
-    evidence = search.run()
+    try:
+        evidence = search.run()
+    except Rejected:  # a term that the kernel does not unfold, such as the derivative of an integral
+        return Outcome(None)
     return Outcome(evidence, "" if evidence else search.reason)
 
 
