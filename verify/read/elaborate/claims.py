@@ -28,6 +28,7 @@ from verify.read.elaborate.habits import note_faces, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.overreach import note_overreach
+from verify.read.elaborate.restricted_folds import BOTH
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.variation import rewritten
@@ -114,7 +115,7 @@ def read_link(
     claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props)])), goal)
     note_unknowns(p, claim)
     if any(each.name in notes.ordered_pairs for each in goal.free):
-        notes.guesses.append("a sum may run over both of its indices; give each its limits")
+        notes.guesses.append(BOTH)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [

@@ -7,7 +7,7 @@ would have to give it values, so nothing is refuted.
 from __future__ import annotations
 
 from verify import terms as t
-from verify.read.elaborate.cursor import Cursor, Notes
+from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.names import Key
 from verify.read.syntax.tree import Bars, Script
@@ -46,7 +46,7 @@ def other_norm(p: Cursor, operand: t.Term, script: Script) -> t.Term:
 
 def note_unknowns(p: Cursor, claim: t.Claim) -> None:
     """They may also have come from a definition."""
-    notes: Notes = p.notes
+    notes = p.notes
     for each in t.variables(claim):
         if p.scope.declaring(each) is not None:
             continue
