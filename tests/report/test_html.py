@@ -9,7 +9,7 @@ from verify.kernel.evidence import Proof, Square, Summand
 from verify.kernel.proof.check import check_proof
 from verify.report.html import render
 from verify.report.html.chart import BOTTOM, TOP, chart
-from verify.report.html.graph import BOX_HEIGHT, drawings
+from verify.report.html.graph import BOX_WIDTH, drawings
 from verify.report.html.mathml import mathml
 from verify.report.html.proof import explained
 
@@ -23,8 +23,8 @@ def test_a_node_is_proved_only_when_all_that_it_rests_on_is():
     (drawing,) = drawings([*results, result("e", "proved", "a"), result("alone")])
     boxes = {box.id: box for box in drawing.boxes}
     assert {name for name, box in boxes.items() if box.verdict == "proved"} == {"a", "e"}
-    assert boxes["a"].x < boxes["c"].x < boxes["d"].x
-    assert all(abs(p.y - q.y) >= BOX_HEIGHT for p in boxes.values() for q in boxes.values() if p != q and p.x == q.x)
+    assert boxes["a"].y < boxes["c"].y < boxes["d"].y
+    assert all(abs(p.x - q.x) >= BOX_WIDTH for p in boxes.values() for q in boxes.values() if p != q and p.y == q.y)
 
 
 def test_a_long_certificate_is_folded_and_a_short_one_is_not():

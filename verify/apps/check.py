@@ -17,7 +17,7 @@ from verify.report.github import annotations
 from verify.report.saving import write_reports
 from verify.run.discovery import find_files
 from verify.run.graph import Graph
-from verify.run.loading import load
+from verify.run.loading import appearances, load
 from verify.run.pool import Pool
 from verify.run.task import Task
 from verify.terms.stack import deeply
@@ -39,7 +39,9 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
     graph = Graph()
     messages = sys.stderr if STANDARD_STREAM in _reports(settings) else sys.stdout
     with redirect_stdout(messages):  # a module may print
-        loaded = load(files, settings, graph).values()
+        by_file = load(files, settings, graph)
+    loaded = by_file.values()
+    documents = appearances([file for file, found in by_file.items() if found and isinstance(found, list)], settings)
     problems = [found for found in loaded if isinstance(found, Problem)]
     stated = [each for found in loaded if isinstance(found, list) for each in found]
     obligations = graph.needed(_selected(stated, only))
@@ -47,7 +49,7 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
     with closing(Pool(task, settings.jobs, "fork" if sys.platform == "linux" else "spawn")) as pool:
         terminal.follow(pool.check(obligations), len(obligations))
     results = tuple(graph.judged(obligation, pool.results) for obligation in obligations)
-    outcome = Outcome(results, tuple(problems), settings, monotonic() - started)
+    outcome = Outcome(results, tuple(problems), settings, monotonic() - started, documents)
     written, errors = write_reports(outcome)
     with redirect_stdout(messages):
         console.show(deeply(terminal.report, outcome, verbose, [path for path in written if path != STANDARD_STREAM]))

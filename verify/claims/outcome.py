@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from verify.claims import gate
+from verify.claims.document import Document
 from verify.claims.result import Result
 from verify.claims.settings import Settings
 
@@ -23,6 +24,7 @@ class Outcome:
     problems: tuple[Problem, ...]
     settings: Settings
     seconds: float = 0.0
+    documents: tuple[Document, ...] = ()  # only for the HTML report
 
     @property
     def passes(self) -> bool:

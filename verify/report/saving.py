@@ -34,4 +34,4 @@ def _render_html(outcome: Outcome) -> str:
     from verify.report.html import render
 
     problems, settings = [problem.message for problem in outcome.problems], outcome.settings
-    return render(outcome.results, settings.require, problems, settings.allow_empty, settings.strict)
+    return render(outcome.results, settings.require, problems, settings.allow_empty, settings.strict, outcome.documents)

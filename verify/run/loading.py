@@ -5,14 +5,17 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 from verify.author.theorem import Theorem
+from verify.claims.document import Document
 from verify.claims.obligation import Obligation
 from verify.claims.outcome import Problem
 from verify.claims.settings import BUNDLED, Settings
 from verify.read import DocumentError, read_document
+from verify.read.appearance import read_appearance
 from verify.run.discovery import shown_path
 from verify.run.graph import CycleError, Graph
 from verify.terms.stack import deeply
@@ -27,6 +30,15 @@ def load(files: Iterable[Path], settings: Settings, graph: Graph) -> dict[Path, 
     parts = {(each.file, file) for file, found in loaded.items() if isinstance(found, list) for each in found}
     included = {Path(part).resolve() for part, file in parts if file.suffix != ".py" and part != str(file)}
     return {file: [] if file.resolve() in included else found for file, found in loaded.items()}
+
+
+def appearances(files: Iterable[Path], settings: Settings) -> tuple[Document, ...]:
+    """The documents among the files, if there is an HTML report to show them."""
+    found = []
+    for file in files if settings.html else ():
+        with suppress(DocumentError):  # a module, or a file that `load` reports
+            found.append(deeply(read_appearance, file, settings.context_of(file)))
+    return tuple(found)
 
 
 def _load(path: Path, settings: Settings, graph: Graph) -> list[Obligation] | Problem:

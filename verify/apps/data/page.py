@@ -1,7 +1,8 @@
-"""The page of `verify data`: the constants, then each theorem with the run under its bound."""
+"""The page of `verify data`: the constants, the theorems that apply with the run under each, and the rest."""
 
 from verify.apps.data.analysis import DataReport
 from verify.apps.data.findings import findings, headline, outcome, standing
+from verify.apps.data.guarantees import Guarantee
 from verify.kernel.theory import opened
 from verify.report.html.page import page
 
@@ -10,6 +11,11 @@ RIDGE = r" + \frac{\mu}{2} \lVert w \rVert^{2}"
 
 
 def render_data(report: DataReport, file: str) -> str:
+    applying = [each for each in report.guarantees if each.applies]
+    excluded: dict[str, list[Guarantee]] = {}  # a theorem stands under each reason that rules it out
+    for each in report.guarantees:
+        for why in dict.fromkeys(unmet.why for unmet in each.unmet):
+            excluded.setdefault(why, []).append(each)
     return page(
         "data.html",
         report=report,
@@ -17,5 +23,6 @@ def render_data(report: DataReport, file: str) -> str:
         headline=headline(report),
         loss=LOSS + RIDGE * bool(report.mu),
         findings=findings(report),
-        theorems=[(each, opened(each.claim).goal, standing(each), outcome(each, report)) for each in report.guarantees],
+        excluded=excluded,
+        applying=[(each, opened(each.claim).goal, standing(each), outcome(each, report)) for each in applying],
     )

@@ -22,7 +22,7 @@ from verify.report.console import ascii_locale, fitted, in_ascii, inert
 from verify.report.saving import write_reports
 from verify.report.summary import summary
 from verify.run.graph import Graph
-from verify.run.loading import load
+from verify.run.loading import appearances, load
 from verify.run.pool import Pool
 from verify.run.task import Task
 from verify.terms.stack import deeply
@@ -131,7 +131,8 @@ class Summary:
         problems = [each for each in everything if isinstance(each, Problem)]
         html, json = (self.config.getoption(name) for name in ("verify_html", "verify_json"))
         settings = replace(_settings(self.config), html=html, json=json, junit=None)
-        return Outcome(tuple(results.values()), tuple(problems), settings)
+        files = dict.fromkeys(Path(each.id.partition(":")[0]) for each in results.values() if each.origin == "document")
+        return Outcome(tuple(results.values()), tuple(problems), settings, documents=appearances(files, settings))
 
     def finish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.INTERRUPTED and not session.shouldfail and not session.testsfailed:

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from bs4.dammit import UnicodeDammit
 
@@ -20,10 +21,15 @@ from verify.read.errors import DocumentError
 from verify.read.formats.blocks import Anchor, Span
 
 
+@cache  # the report shows the document that was checked
+def _read_once(stream: BinaryIO, most: int) -> bytes:
+    return stream.read(most)
+
+
 def _read_bytes(path: Path, most: int) -> bytes:
     too_large = DocumentError(f"{path}: the file is larger than the limit of {most // 10**6} MB")
     if path == STANDARD_STREAM:
-        data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+        data = _read_once(sys.stdin.buffer, most + 1) if sys.stdin else b""
         if len(data) > most:
             raise too_large
         return data

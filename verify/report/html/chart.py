@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 WIDTH, HEIGHT = 380, 210
-LEFT, RIGHT, TOP, BOTTOM = 48, 366, 10, 184
+LEFT, RIGHT, TOP, BOTTOM = 62, 366, 10, 184
 MOST_POINTS = 120
 DECADES = 3  # values that span more than this many get a logarithmic axis
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -48,8 +48,13 @@ def chart(points: Sequence[float], lines: Sequence[Sequence[float]], marked: flo
     values = [value for line in lines for value in line if _drawable(value)]
     if len(points) < 2 or not values or not all(map(_drawable, points)):
         return None
-    x, y = _axis(points, LEFT, RIGHT), _axis(values, BOTTOM, TOP)
-    kept = sorted({*range(0, len(points), -(-len(points) // MOST_POINTS)), len(points) - 1})
+    # Zero has no place on a logarithmic axis, and a witness is often there.
+    along, exact = [*points, *([] if marked is None else [marked])], marked is not None
+    x = _axis(along, LEFT, RIGHT, linear=exact and min(along) <= 0)
+    y = _axis(values, BOTTOM, TOP, linear=exact and min(values) <= 0)
+    at_witness = [k for k, point in enumerate(points) if point == marked]
+    kept = sorted({*range(0, len(points), -(-len(points) // MOST_POINTS)), len(points) - 1, *at_witness})
+    kept = [k for k in kept if points[k] > 0 or not x.logarithmic]
     paths = []
     for line in lines:
         path, pen = "", "M"
@@ -65,9 +70,9 @@ def _drawable(value: float) -> bool:
     return abs(value) < 1e300
 
 
-def _axis(values: Sequence[float], start: int, end: int) -> Axis:
+def _axis(values: Sequence[float], start: int, end: int, *, linear: bool) -> Axis:
     low, high = min(values), max(values)
-    positive = [value for value in values if value > 0]
+    positive = [value for value in values if value > 0 and not linear]
     # A sequence that converges ends in rounding noise on both sides of zero.
     if positive and low >= -1e-12 * high and len(positive) > len(values) / 3 and high > 10**DECADES * min(positive):
         top = math.log10(high)

@@ -7,11 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.claims import gate
+from verify.claims.document import Document
 from verify.claims.result import LABELS, Result
-from verify.kernel.theory import FACTS, opened
+from verify.kernel.theory import opened
 from verify.report.evidence import readable_values
+from verify.report.html.advice import reason_and_comment
+from verify.report.html.document import placed
+from verify.report.html.facts import entries
 from verify.report.html.page import page
-from verify.report.html.proof import Step, explained
+from verify.report.html.proof import explained
+from verify.report.html.steps import Step
 from verify.terms import Prop, Rel, conjuncts
 from verify.terms.printing.latex import definitions, latex_declarations, latex_definition
 from verify.terms.printing.text import text
@@ -34,6 +39,14 @@ class Card:
     @property
     def name(self) -> str:
         return self.result.id if self.result.origin == "module" else f"{self.result.file}, {self.place}"
+
+    @property
+    def reason(self) -> str:
+        return reason_and_comment(self.result)[0]
+
+    @property
+    def advice(self) -> str:
+        return reason_and_comment(self.result)[1]
 
     @property
     def hypotheses(self) -> list[Prop]:
@@ -73,12 +86,8 @@ class Card:
         return [f"{name} = {value}" for name, value in values.items()]
 
     @property
-    def facts(self) -> list[str]:
-        return [f"{FACTS[name].title} ({FACTS[name].source})" for name in self.result.facts]
-
-    @property
     def words(self) -> str:
-        """What a search looks through."""
+        """What a search looks through, beside the text of the card."""
         result = self.result
         goal = text(result.claim.goal) if result.claim else ""
         parts = (result.id, result.file, result.title, result.label, result.reason, result.source, goal)
@@ -91,6 +100,7 @@ def render(
     problems: Sequence[str] = (),
     allow_empty: bool = False,
     strict: bool = False,
+    documents: Sequence[Document] = (),
 ) -> str:
     """`require` is the gate's floor for documents, and `problems` are the files that could not be read."""
     claims = {result.id: result.claim for result in results if result.claim}
@@ -104,6 +114,11 @@ def render(
     for card in cards:
         files.setdefault(card.result.file, []).append(card)
     counts = Counter(result.label for result in results)
+    marks = placed(documents, results)
+    users: dict[str, list[str]] = {}
+    for result in results:
+        for lemma in result.lemmas:
+            users.setdefault(lemma, []).append(result.id)
     return page(
         "results.html",
         passed=gate.passes(results, require, problems, strict=strict, allow_empty=allow_empty),
@@ -112,7 +127,13 @@ def render(
         problems=problems,
         results=results,
         counts={verdict: counts[verdict] for verdict in LABELS if counts[verdict]},
+        known=Counter(card.result.label for card in cards if card.result.erratum and not card.failure),
         files=files,
+        documents=documents,
+        marks=marks,
+        marked={result.id for each in marks.values() for result in each.results},
+        users=users,
+        facts=entries(results),
         anchors={card.result.id: card.anchor for card in cards},
         wrong=[card for card in cards if card.failure and not card.result.suspect],
         suspects=[card for card in cards if card.result.suspect and not card.result.erratum],
