@@ -2,6 +2,7 @@
 
 from verify import Theorem, dot, grad, log, minimizes, negated, tends_to
 
+from . import likelihood
 from .convexity import convex
 from .signed_labels import E, N, model, w, x, y
 
@@ -15,6 +16,17 @@ three = [N == 3, x[1] == v, x[2] == v, x[3] == v, y[1] == 1, y[2] == 1, y[3] == 
 best = log(2) * v / dot(v, v)
 root = theorem.claim("root", grad(E)(best) == 0, assuming=three, cites="B17b")
 theorem.claim("closed_form", minimizes(best, E), assuming=three, using=[convex, root], cites="B17b")
+
+two = [N == 2, x[1] == v, x[2] == v, y[1] == 1, y[2] == -1, dot(v, v) == 1, dot(w, v) > 0]
+theorem.claim("never_lands", dot(w - grad(E)(w), v) > 0, assuming=two, cites="B31b")
+
+binary = Theorem("Instances with labels 0 and 1", setting=likelihood.model)
+M, z, labels, v = likelihood.N, likelihood.x, likelihood.y, binary.vector("v")
+loss = binary.define("ell", likelihood.theta, likelihood.loss(likelihood.theta))
+one = [M == 1, z[1] == v, labels[1] == 1, dot(v, v) > 0]
+binary.claim("residuals_have_no_root", dot(grad(loss)(likelihood.theta), v) < 0, assuming=one, cites="A43b")
+three = [M == 3, z[1] == v, z[2] == v, z[3] == v, labels[1] == 1, labels[2] == 1, labels[3] == 0, dot(v, v) > 0]
+binary.claim("residuals_have_a_root", grad(loss)(best) == 0, assuming=three, cites="A45b")
 
 cycle = Theorem("Normalised descent on x²/2 never settles")
 eta, u, t = cycle.positive("eta"), cycle.sequence("u", dim=1), cycle.natural("t")
