@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.cursor import Cursor
@@ -34,14 +34,21 @@ def note_faces(p: Cursor, link: Link) -> None:
                 p.notes.guesses.append(f"{key.head} stands in two faces, which may be two things; declare both")
 
 
+def _contracts(term: list[str], index: str) -> bool:
+    """Whether a product has the index twice, and in each part of its sums, unlike s_i (1 - s_i)."""
+    parts = (list(part) for is_sign, part in groupby(term, v.SIGNS.__contains__) if not is_sign)
+    inner = [part[part.index("(") :] if place == 0 and "(" in part else part for place, part in enumerate(parts)]
+    is_even = len(inner) == 1 or all(index in part for part in inner)
+    return term.count(index) > 1 and is_even and {r"\exp", r"\log"}.isdisjoint(term)
+
+
 def note_summation(p: Cursor, link: Link) -> None:
     """By Einstein's convention, an index is summed that stands twice in each term that has it."""
-    if link.sign.text != "=":
+    if link.sign.text != "=" or r"\sum" in texts(link.tokens):
         return
     terms = [texts(each) for each in cut(link.tokens, v.SIGNS | v.RELATIONS)[0]]
     ranged = {token.text for clause in link.conditions for token in clause.tokens}
     for index in p.notes.free_indices.values():
         own = [each for each in terms if index.name in each]
-        is_repeated = all(each.count(index.name) > 1 and {r"\exp", r"\log"}.isdisjoint(each) for each in own)
-        if own and is_repeated and index.name not in ranged:
+        if own and index.name not in ranged and all(_contracts(each, index.name) for each in own):
             p.notes.doubts.append(rf"the repeated index {index.name} may be summed; write \sum or `for all`")

@@ -264,6 +264,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
 def _may_be_factor(part: Tokens, beyond: Tokens) -> bool:
     """Whether mere space, a ratio's colon or a minimum's ∧ parts some mathematics from what is `beyond` it."""
     is_joined = texts(beyond[:1]) in ([":"], [r"\land"]) and v.GAP not in texts(beyond[1:2])
+    is_joined = is_joined and r"\exists" not in texts(part)
     if has_relation(part) or not (is_joined or texts(beyond[:1]) == [v.GAP]) or any(token.words for token in part):
         return False
     nearest = next((token for token in beyond[1:] if token.text != v.GAP), None)
