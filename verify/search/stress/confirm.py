@@ -50,7 +50,7 @@ def _is_endless(goal: t.Prop) -> bool:
 
 def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     """Evaluation seldom settles a hypothesis about all points. Once the function is a formula, a proof may."""
-    general = [
+    general: list[t.Prop] = [
         each for each in t.conjuncts(*opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
     ]
     general += [t.negation(each) for each in t.conjuncts(opened(claim).goal) if _is_endless(each)]
