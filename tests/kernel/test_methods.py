@@ -154,3 +154,10 @@ def test_rounding_never_makes_a_matrix_definite(digits):
     tiny = mpq(1, 10**digits)
     answers = [is_positive_semidefinite([[mpq(1), 1 + off], [1 + off, mpq(1)]]) for off in (-tiny, 0 * tiny, tiny)]
     assert answers == [True, True, False]
+
+
+def test_a_step_from_a_random_point_is_random():
+    noisy = t.Prox(g, eta, t.Sym("X", space, nature="random"))
+    check_proof(t.Claim(SETTING, t.Rel(t.Expectation(step), "=", step)), Proof("evident"))
+    with pytest.raises(Rejected):
+        check_proof(t.Claim(SETTING, t.Rel(t.Expectation(noisy), "=", noisy)), Proof("evident"))

@@ -9,6 +9,8 @@ from benchmarks.pepit import composite, operators, unconstrained
 from benchmarks.pepit.setting import Setting
 from verify import Theorem, grad, norm, prox, sqrt
 from verify.kernel.evidence import Proof, Witness
+from verify.kernel.proof.witness import check_witness
+from verify.search.stress import find_witness
 from verify.search.worst_case import examine
 
 
@@ -84,3 +86,11 @@ def test_a_step_needs_a_convex_function(judge):
     theorem = Theorem("Not convex")
     f, x = theorem.function("f", differentiable=True), theorem.vector("x")
     assert judge(theorem, f(prox(f, 1, x)) <= f(x)).verdict == "open"
+
+
+def test_sgd_pays_for_its_noise():
+    m = import_module("theorems.sgd")
+    theorem = Theorem("Under test", setting=m.convex)
+    theorem.claim("claim", m.following <= m.now)
+    claim = theorem.obligations[0].claim
+    assert check_witness(claim, find_witness(claim, thorough=True)).verdict == "refuted"

@@ -145,9 +145,9 @@ class Declarations:
             self.assume(every(lambda i: _one_of(made[i], among), 1, count))
         return made
 
-    def sequence(self, name: str, *, dim: Value = DIMENSION) -> Indexed:
+    def sequence(self, name: str, *, dim: Value = DIMENSION, random: bool = False) -> Indexed:
         """x_0, x_1, ...: free until a `recurrence` ties them."""
-        return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None)))
+        return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None, "random" if random else "fixed")))
 
     def random(self, name: str, law: Law | None = None, *, dim: Value = 1) -> Expr:
         """A random number or column, of this law or of any."""

@@ -22,6 +22,7 @@ from verify.search.prove.tactics import (
     rewriting,
     series,
     squares,
+    stochastic,
     sums,
 )
 from verify.search.prove.tactics.preparation import prepared
@@ -34,7 +35,10 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, matrices.by_blocks),
     (0, matrices.by_words),
     (0, matrices.by_quadratic_forms),
+    (0, stochastic.by_conditioning),
+    (0, stochastic.by_descent_in_the_mean),
     (0, pools.from_hypotheses),
+    (0, stochastic.by_induction_on_means),
     (0, logic.in_an_impossible_case),
     (0, means.by_log_sum),
     (0, means.by_masses),
