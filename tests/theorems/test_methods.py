@@ -9,8 +9,8 @@ from benchmarks.pepit import composite, operators, unconstrained
 from benchmarks.pepit.setting import Setting
 from verify import Theorem, grad, norm, prox, sqrt
 from verify.kernel.evidence import Proof, Witness
-from verify.kernel.proof.witness import check_witness
-from verify.search.stress import find_witness
+from verify.search.budget import within
+from verify.search.prove import find_proof
 from verify.search.worst_case import examine
 
 
@@ -88,9 +88,9 @@ def test_a_step_needs_a_convex_function(judge):
     assert judge(theorem, f(prox(f, 1, x)) <= f(x)).verdict == "open"
 
 
-def test_sgd_pays_for_its_noise():
+@pytest.mark.parametrize("pays", [True, False])
+def test_a_step_of_sgd_is_proved_only_with_its_noise(pays):
     m = import_module("theorems.sgd")
     theorem = Theorem("Under test", setting=m.convex)
-    theorem.claim("claim", m.following <= m.now)
-    claim = theorem.obligations[0].claim
-    assert check_witness(claim, find_witness(claim, thorough=True)).verdict == "refuted"
+    theorem.claim("claim", m.following <= (m.now + m.eta**2 * m.G**2 if pays else m.now))
+    assert (within(5_000, lambda: find_proof(theorem.obligations[0].claim, efforts=range(1))) is not None) == pays

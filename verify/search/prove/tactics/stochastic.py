@@ -46,7 +46,8 @@ def _knows_plain_means(goal: Goal) -> bool:
 
 def by_induction_on_means(search: Search, goal: Goal) -> Proof | None:
     """Once a step is known in the mean, a rate is about numbers, and no fact of means adds to that."""
-    is_rate = outermost(t.Expectation, goal.prop) and _knows_plain_means(goal)
+    is_run = any(isinstance(each, t.Recurrence) for each in goal.context.hypotheses)
+    is_rate = is_run and outermost(t.Expectation, goal.prop) and _knows_plain_means(goal)
     return by_plain_induction(search.without(by_induction_on_means), goal) if is_rate else None
 
 
