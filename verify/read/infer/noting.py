@@ -73,9 +73,11 @@ class Noting:
         is_inline = not place.formula.display
         may_assume = _may_assume(place) and clause.role == "statement"
         if facts := list(said.membership(clause.tokens, is_assumed=may_assume)):
-            if not any(scope.entry(*symbol) for fact in facts for symbol in fact.subjects):
+            is_declared = any(scope.entry(*symbol) for fact in facts for symbol in fact.subjects)
+            if not is_declared:
                 self._give(signs, HYPOTHESIS)
-            self.add(facts, scope)
+            if not is_declared or is_inline or _is_assumed(place):  # else it is a claim about a declared symbol
+                self.add(facts, scope)
         elif (is_inline or is_ahead) and (definition := self._definition(said, sides, signs, scope)):
             self.memory.add(definition)
             self._give(signs[:1], DEFINITION)
