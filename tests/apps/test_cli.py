@@ -14,7 +14,7 @@ AM_GM = "am_gm = theorem.claim('am_gm', 2 * a * b <= a**2 + b**2)"
 
 @pytest.fixture(scope="module")
 def failing(shared_project):
-    shared_project.document("my <notes>, 1.md", TRUE, FALSE, "a + q = q + a", "<!-- verify skip -->", "a = b")
+    shared_project.document("my <notes>, 1.md", TRUE, FALSE, r"a + \q = a", "<!-- verify skip -->", "a = b")
     reports = ("--json", "out.json", "--html", "out.html", "--junit", "out.xml")
     return shared_project.verify("check", ".", *reports, "--seed", "7", env={"GITHUB_ACTIONS": "true"})
 
@@ -28,7 +28,7 @@ def test_a_failure_shows_its_place_witness_and_repair(failing):
 
 def test_the_summary_says_what_was_not_checked_and_why(failing):
     assert "Checked 2 of 4 formulas: 1 proved, 1 refuted, 2 open (not checked)" in failing.stdout
-    assert "my <notes>, 1.md:9: q is not declared" in failing.stdout
+    assert "my <notes>, 1.md:9: \\q is an unknown macro" in failing.stdout
     assert "my <notes>, 1.md:13: skipped" in failing.stdout
 
 

@@ -44,6 +44,7 @@ MARKDOWN = [
     (r"We want to show $$2 a + b = c$$ or equally $$4 a = 2 c - 2 b$$", "-"),
     (r"We need $a > 1$, that is $$a > 1$$", "-"),
     (r"Let $A, B \in \mathbb{R}^{m \times n}$. $$(A B)^\top = B^\top A^\top$$", "suspect"),
+    (r"$$p(x, z) = p(z \mid x) p(x)$$", "proved"),
     (r"$$\mathbb{E}[X] \cdot 2 = 2 X$$", "not proved"),
 ]
 LATEX = [

@@ -28,8 +28,7 @@ class ContextFile:
             if line.symbol is None:
                 if line.text in self._assumed:
                     continue
-                assert isinstance(line.fact, Assuming)
-                self._assumed[line.text] = line.fact.mentions
+                self._assumed[line.text] = line.fact.mentions if isinstance(line.fact, Assuming) else frozenset()
             elif self._names.get(line.symbol) != line.text or line.symbol in ended:
                 # Declaring a name again drops what was assumed of it.
                 self._names[line.symbol] = line.text
