@@ -30,7 +30,7 @@ REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
-    r"|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
+    r"|summed|summation|einstein|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
     r"|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
 )
 RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason

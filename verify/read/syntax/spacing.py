@@ -29,8 +29,11 @@ def run_of_spaces(tokens: Tokens, place: int) -> tuple[float, int]:
             width, place = width + EMS[text], place + 1
         elif text in v.TEXT and texts(tokens[place + 1 : place + 3]) == ["{", "}"] and tokens[place + 2].spaced:
             width, place = width + EMS["~"], place + 3
-        elif text in (*v.KERNS, r"\mspace") and (length := LENGTH.match(_ahead(tokens, place + 1, 14))):
-            width, place = width + float(length[2]) * UNITS[length[3]], place + 1 + length.end()
+        elif text in (*v.KERNS, r"\mspace", r"\hspace") and (length := LENGTH.match(_ahead(tokens, place + 1, 14))):
+            ems = float(length[2]) * UNITS[length[3]]
+            if text == r"\hspace" and ems >= GAP:  # it is a gap wherever it stands
+                break
+            width, place = width + ems, place + 1 + length.end()
         elif text in (r"\phantom", r"\hphantom") and (hidden := HIDDEN.match(_ahead(tokens, place + 1, 14))):
             width, place = width + GAP, place + 1 + hidden.end()
         else:
