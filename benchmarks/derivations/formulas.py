@@ -114,7 +114,13 @@ class Formulas:
     def partial(self, shape: t.Shape, depth: int, scope: Scope) -> t.Term:
         call = t.Call.of(self.section(shape, scope), self.term(shape, depth - 1, scope))
         places = range(call.whole.first is not None, len(call.args))
-        return t.Partial(*call, tuple((self.pick(*places), self.index(scope), t.ONE) for _ in range(self.pick(2, 3))))
+        return t.Partial(
+            *call,
+            tuple(
+                (self.pick(*places), self.pick(t.ONE, t.ONE, self.index(scope)), t.ONE)
+                for _ in range(self.pick(2, 3, 3, 3))
+            ),
+        )
 
     def definition(self, shape: t.Shape, depth: int, scope: Scope = (), value: t.Shape = t.SCALAR) -> t.Definition:
         z = self._bound("real", shape)

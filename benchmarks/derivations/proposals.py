@@ -121,6 +121,10 @@ def across_a_binder(g: Formulas) -> Proposal:
 
 def guess(g: Formulas) -> Proposal:
     """A statement, or a neighbour or a side condition of a hypothesis."""
+    if g.chance(0.05):
+        f = g.section(g.shape(), ())
+        said = t.Has(g.pick(f, getattr(f, "whole", f)), g.pick(*t.DIFFERENTIABLE))
+        return Proposal((said, *_with_values(g, f)), t.Has(f, g.pick(*t.DIFFERENTIABLE)))
     known = g.recurrence() if g.chance(0.1) else g.statement(g.pick(1, 2, 2, 3))
     if g.chance(0.3):
         return Proposal(_setting(g, known), g.pick(known, t.negation(known)))

@@ -99,7 +99,7 @@ def member(world: World, hypotheses: list[t.Prop], f: t.Function, random: Random
         return Member(centre, lambda z: level + (gmpy2.log1p(dot(z, z)) if best else gmpy2.atan(z[0, 0])), 2)
     if best or "quasiconvex" in classes:
         least = max(least or 0, 0)
-    needed = 2 if "twice differentiable" in classes else int("differentiable" in classes or "smooth" in classes)
+    needed = 2 if classes.keys() & t.DIFFERENTIABLE[1:] else int("differentiable" in classes or "smooth" in classes)
     high = WIDEST + max(least or 0, 0) if most is None else most
     low = min(high, 0) - random.choice([0, WIDEST]) if least is None else least
     if low > high:

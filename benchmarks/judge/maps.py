@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import gmpy2
 
-from benchmarks.judge.functions import PLAIN
+from benchmarks.judge.functions import PLAIN, Member
 from benchmarks.judge.numbers import Array, NoValue, Unknown, dot, scalar, table
 from verify import terms as t
 
@@ -40,6 +40,8 @@ def smooth_map(world: World, f: t.Function, random: Random) -> SmoothMap:
 
 def has_all_derivatives(world: World, f: t.AnyFunction) -> bool:
     given = world.get(f.whole if isinstance(f, t.Section) else f) if isinstance(f, t.Function) else f
+    if isinstance(given, Member):  # those with two derivatives have all
+        return given.derivatives >= 2
     if isinstance(given, t.Definition) and not any(isinstance(each, MAY_HAVE_KINKS) for each in t.walk(given)):
         world.instance.sampled = True
     elif not isinstance(given, SmoothMap):

@@ -54,6 +54,9 @@ def sample():
         for number in range(rounds, 300):
             if tally.uses[f"fact {name}"] < OFTEN:
                 hunt([(f"fact {name}", number)], tally)
+    for number in range(1000, 2000):
+        if min(tally.uses[name] for name in ("Recurrence", *t.DIFFERENTIABLE)) < OFTEN:
+            hunt([("guess", number)], tally)
     return tally
 
 
