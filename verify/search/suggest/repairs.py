@@ -124,7 +124,7 @@ def _note(edit: Edit) -> str:
                 return f"add {text(added)} on the {side}"
             case [dropped], []:
                 return f"drop {text(dropped)} on the {side}"
-            case [was], [now] if now is negated(was):
+            case [t.Term() as was], [now] if now is negated(was):
                 return f"turn the sign of {text(unsigned(was))} on the {side}"
             case [old], [new]:
                 pass
