@@ -245,7 +245,8 @@ class Inferrer:
         if line := excuses.repeated_hypothesis(main):
             return replace(blank, settled="given", reason=f"it repeats the hypothesis on line {line.line}")
         alone = excuses.one_sided(main, known)
-        if alone and others:
+        # Outside a chain, an equation that is one-sided either way may follow from a step, with its names as they are.
+        if alone and others and (chain or not excuses.one_sided(full, known) or link.sign.text != "="):
             main, others, alone = full, [main], excuses.one_sided(full, known)
         found = asked(link, main.reading, marks, blank, inline)
         in_chain = bool(chain) and link.sign.text == "="

@@ -158,6 +158,8 @@ def _is_plainly_a_call(written: Written, inside: t.Tree) -> bool:
         return True
     if written.rest:
         return False
+    if written.is_capital and any(token.words for token in inside.tokens):  # P(no rain)
+        return True
     argument = inside.base if isinstance(inside, t.Scripted) else inside
     return isinstance(argument, t.Letter | t.Number | t.Listed | t.Related) or bool(written.name.head[0].words)
 
