@@ -170,7 +170,8 @@ def _parts(tokens: Sequence[Token]) -> Iterator[str | Sign | None]:
         elif text in SIGN_STARTS and is_outside and _is_relation(after):
             continue
         elif is_outside and _is_relation(text) and before not in v.SIZES | {"^", "_"}:
-            yield Sign(before + text if before in SIGN_STARTS else text, token.line, token.column)
+            sign = before + text if before in SIGN_STARTS else text
+            yield Sign(r"\ne" if sign == r"\not=" else sign, token.line, token.column)
         else:
             yield " & " if text == "&" else text + " " * (text[0] == "\\" and after[:1].isalpha())
 

@@ -25,13 +25,13 @@ class Marks:
     def results(self) -> list[Result]:
         return [*self.on_signs.values(), *self.after]
 
-    def typeset(self, cell: Cell, display: bool, mark: Callable[[Result, Markup], Markup]) -> Markup:
-        """`mark` wraps a typeset sign."""
+    def typeset(self, cell: Cell, display: bool, mark: Callable[[Result, str], Markup]) -> Markup:
+        """`mark` makes the link for a result and its sign."""
         latex, slots = "", list[Markup]()
         for part in cell:
             if isinstance(part, Sign) and id(part) in self.on_signs:
                 latex += slot(len(slots))
-                slots.append(mark(self.on_signs[id(part)], mathml(part.latex)))
+                slots.append(mark(self.on_signs[id(part)], mathml(part.latex).striptags()))
             else:
                 latex += f"{part.latex} " if isinstance(part, Sign) else part
         typeset = mathml(latex, tuple(slots), display) if latex.strip() else Markup()

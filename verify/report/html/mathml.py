@@ -55,6 +55,10 @@ def _tidy(root: Element) -> None:
         if node.tag == "msub" and re.sub(r"&#x\w+;|\s", "", node[0].text or "") in LIMITED:
             node.tag = "munder"
             node[0].set("movablelimits", "true")
+        if node.tag in ("msub", "msubsup") and unescape(node[0].text or "") in ("∑", "∏"):
+            node.tag = "munder" if node.tag == "msub" else "munderover"  # the browser moves limits that have no room
+        if text == "~" and node.tag != "mtext":
+            node.text = text = "∼"
         if text in RELATIONS and node.tag == "mi":
             node.tag = "mo"
         if node.tag == "mo" and text in FENCES and not {"fence", "minsize"} & {*node.attrib} and id(node) not in tall:
@@ -98,7 +102,7 @@ def _pieces(row: Iterable[Element]) -> list[list[Element]]:
 
 def _written(node: Element, slots: Sequence[Markup]) -> str:
     if (text := node.text or "").startswith(SLOT):
-        return f"<mtext>{slots[int(text[1:])]}</mtext>"
+        return f'<mtext><span class="slot">{slots[int(text[1:])]}</span></mtext>'
     inside = escape(text) if node.tag in TOKENS else "".join(_written(each, slots) for each in node)
     if node.tag == "mrow" and len(node) == 1:
         return inside
