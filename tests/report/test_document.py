@@ -68,6 +68,12 @@ def test_a_formula_brings_no_markup(project):
     assert found.select("img, [style], math [href]:not(.mark)") == []
 
 
+def test_pytest_shows_the_documents_that_it_checked(project):
+    project.write("post.md", "Some words.\n\n$$1 + 1 = 2$$\n")
+    assert project.pytest("-o", "verify_documents=post.md", "--verify-html=out.html").returncode == 0
+    assert BeautifulSoup(project.read("out.html"), "html.parser").select(".sheet .mark.proved")
+
+
 def test_a_document_from_standard_input_is_shown(project):
     with project.write("in.md", "Some words.\n\n$$1 + 1 = 2$$\n").open() as source:
         assert project.verify("check", "-", "--html", "out.html", "-j", "1", stdin=source).returncode == 0

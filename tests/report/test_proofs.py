@@ -3,14 +3,20 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import pytest
+
+from tests.kernel.test_facts import CASES, METHOD_CASES
 from verify import Theorem, grad, norm
 from verify import terms as t
 from verify.claims.result import Result
-from verify.kernel.evidence import Gram, Known, Proof, Summand
+from verify.kernel.evidence import Fact, Gram, Known, Proof, Summand
 from verify.kernel.proof.check import check_proof
+from verify.report.html.facts import entries, generalised
+from verify.report.html.mathml import mathml
 from verify.report.html.proof import explained
 from verify.report.html.squares import as_squares
 from verify.report.html.steps import Cited, Latex
+from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 
 a, b, c = map(t.Sym, "abc")
@@ -85,3 +91,13 @@ def test_a_gram_matrix_is_written_as_squares_or_its_letters_are_named():
     long = told(gram(Fraction(2_000_003, 1_000_003)))
     assert r"Here \mathsf{v}_{1} = a, \mathsf{v}_{2} = b, \mathsf{v}_{3} = c, and \mathsf{S} is a positive" in long
     assert r"\text{2} & \text{−1}" in long
+
+
+@pytest.mark.parametrize("name", CASES | METHOD_CASES)
+def test_every_fact_can_be_stated_with_letters_and_listed(name):
+    use = Fact(name, (CASES | METHOD_CASES)[name][0])
+    general = generalised([use])
+    values = {general.fact.args[place]: use.args[place] for place in general.letters}
+    assert t.substitute(general.fact, values) is use
+    (entry,) = entries([Result("claim", "file.py", 1, "proved", "", certificate=Proof("use", (use,)))]).values()
+    assert all("<code>" not in mathml(latex(each)) for each in (general.statement, entry.statement))

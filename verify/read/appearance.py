@@ -30,6 +30,11 @@ UNSEEN_WITH_ARGUMENT = frozenset(commands("label require color textcolor colorbo
 WORDS = v.TEXT | frozenset(commands("tag intertext shortintertext textsc eqref ref"))
 WITH_COLUMNS = ("alignat", "alignedat", "IEEEeqnarray")
 RESPELLED = {r"\mathds": r"\mathbb", r"\mathbbm": r"\mathbb", r"\mleft": r"\left", r"\mright": r"\right"}
+RESPELLED |= {
+    r"\arg": r"\operatorname{arg}",
+    r"\argmin": r"\operatorname{argmin}",
+    r"\argmax": r"\operatorname{argmax}",
+}
 RESPELLED |= {r"\begin{dcases}": r"\begin{cases}", r"\end{dcases}": r"\end{cases}"}
 SIGN_STARTS = (":", r"\not", "<", ">", "!")
 LIGATURES = {"``": "“", "''": "”", "---": "—", "--": "–"}

@@ -10,7 +10,7 @@ from verify.claims.result import Result
 from verify.kernel.evidence import Fact, Rejected
 from verify.kernel.theory import FACTS
 from verify.report.html.steps import Cited, Words, listed
-from verify.terms import AnyFunction, Function, Node, Num, Prop, ShapeError, Sym, Term, fresh, walk
+from verify.terms import AnyFunction, Definition, Function, Node, Num, Prop, ShapeError, Sym, Term, fresh, walk
 
 SPELLED = {"mu": r"\mu", "best": "x_*", "index": "j", "scale": "C", "ratio": "q", "share": "s"}
 SPARE = "uvwzpq"
@@ -95,8 +95,8 @@ def _entry(use: Fact) -> Entry | None:
     for name, kind, arg in zip(signature(record.state).parameters, record.types, use.args, strict=True):
         if kind is Term and isinstance(arg, Term):
             arg = fresh(Sym(SPELLED.get(name, name), arg.shape), *args)
-        elif kind == AnyFunction and isinstance(arg, AnyFunction) and not isinstance(arg, Function):
-            arg = Function(name, arg.domain)
+        elif kind == AnyFunction and isinstance(arg, Definition) and len(arg.params) == 1:
+            arg = Function(name, arg.params[0].shape, arg.body.shape)
         args.append(arg)
     general = _if_stated(General(Fact(use.name, tuple(args)), ()))
     shown = general or _if_stated(General(use, ()))
