@@ -94,6 +94,19 @@ def test_inferred_hypotheses_that_contradict_each_other_decide_nothing(goal, gue
     assert (found.label, "contradict" in found.reason) == ("open", True)
 
 
+def test_sides_must_have_values_where_the_hypotheses_hold():
+    goal = t.rel(t.Func("log", a * b), "=", t.Func("log", a) + t.Func("log", b))
+    assert result(goal, t.rel(a, "<", 0)).verdict == "open"
+    assert result(goal, t.rel(a, "<", 5)).verdict == "proved"
+
+
+def test_a_step_is_not_proved_where_its_hypothesis_has_ended():
+    fact = t.rel(a**2, ">", a)
+    lemma = link(fact, t.rel(a, ">", 1), number=3)
+    _, found = checked(lemma, link(t.rel(2 * a**2, ">", 2 * a), premises=(line(3, fact, lemma.id),)))
+    assert (found.verdict, [each.line for each in found.inferred if each.unproved]) == ("proved", [3])
+
+
 def test_declared_hypotheses_that_contradict_each_other_stay_ill_posed():
     found = result(WILD, t.rel(b, ">", 0), declared=(t.rel(a, ">", 0), t.rel(a, "<", 0)), guessed=False)
     assert found.verdict == "ill-posed"

@@ -126,7 +126,22 @@ class Grounds:
 
     def _is_unproved(self, line: InferredLine) -> bool:
         step = self.steps.get(line.step)
-        return step is None or step.verdict != "proved" or any(each.unproved for each in step.inferred)
+        if step is None or step.verdict != "proved":
+            return True
+        return any(each.unproved for each in step.inferred) or self._needs_more(step)
+
+    def _needs_more(self, step: Result) -> bool:
+        """Whether its proof used a hypothesis on these symbols that does not hold here, such as a cited lemma's."""
+        if step.claim is None:
+            return False
+        # Each link names its own sizes, so the two claims are compared as they are written.
+        held = {latex(each) for each in (*self.stated.hypotheses, *where_it_has_a_value(step.claim.goal))}
+        texts = {line.text for line in self.lines} | {f"assume {each}" for each in held}
+        names = {each.name for each in _names(self.stated.goal)}
+        lacking = (each for each in step.claim.hypotheses if latex(each) not in held)
+        return any(each.name in names for prop in lacking for each in _names(prop)) and any(
+            each.text.startswith("assume") and not each.step and each.text not in texts for each in step.inferred
+        )
 
     def _follows(self, line: InferredLine, verdicts: tuple[str, ...]) -> bool:
         step = self.steps.get(line.step)

@@ -97,9 +97,10 @@ class InferredInquiry(Inquiry):
         return bool(inside) and self._brief_schedule().instance(roomy) is None
 
     def _leans_on_a_contradiction(self, whole: Claim) -> bool:
-        """Of x > 0 and x < 0, either may be the one that was misread."""
-        used = [each for each in self.grounds.undeclared(self.claim) if each not in self.grounds.has_a_value]
-        near = set().union(*(related(each, whole.hypotheses) for each in used))
+        """Of x > 0 and x < 0, either may be the one that was misread. So may the log x that needs x > 0."""
+        near = set().union(*(related(each, whole.hypotheses) for each in self.grounds.undeclared(self.claim)))
+        if near <= set(self.grounds.has_a_value):
+            return False
         if near <= set(self.claim.hypotheses):
             return False
         claim = whole.replace(hypotheses=tuple(each for each in whole.hypotheses if each in near))
