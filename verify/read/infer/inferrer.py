@@ -248,8 +248,10 @@ class Inferrer:
         # Outside a chain, an equation that is one-sided either way may follow from a step, with its names as they are.
         if alone and others and (chain or not excuses.one_sided(full, known) or link.sign.text != "="):
             main, others, alone = full, [main], excuses.one_sided(full, known)
-        found = asked(link, main.reading, marks, blank, inline)
-        in_chain = bool(chain) and link.sign.text == "="
+        # A convention such as e or |A| is one more inferred thing, so only a repair tells against the link.
+        doubts = tuple(each for each in main.reading.doubts if each not in main.reading.warnings)
+        found = asked(link, replace(main.reading, doubts=doubts), marks, blank, inline)
+        in_chain = bool(chain) and link.sign.text == "=" and doubts == main.reading.doubts
         is_sure = not any(map(known.is_far, main.definitions)) and not excuses.hides_a_definition(full, known)
         inference = Inference(
             main.lines,
@@ -264,7 +266,7 @@ class Inferrer:
             one_sided=alone,
             redefines=definition is not None,
         )
-        if definition is not None and (not is_sure or not known.definitions(definition.subjects[0])):
+        if definition is not None and not is_sure:
             inference = replace(inference, never_suspect=DEFINITION)
         if definition is None and not found.settled:
             self.steps.note(link, readings, blank, known)

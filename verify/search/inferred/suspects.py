@@ -29,8 +29,9 @@ def telling_edits(inference: Inference, goal: t.Prop) -> tuple[EditKind, ...]:
     """The edits that are a sign of a slip. A symbol on one side only is probably defined in words."""
     if inference.one_sided:
         has_index = any(isinstance(each, t.At | t.Entry | t.Fold) for each in t.walk(goal))
-        # If another sign proves a step of a chain, the symbol cancels, and so needs no definition.
-        kinds: dict[EditKind, bool] = {"index": has_index, "sign": inference.in_chain}
+        # If another sign proves an equation, the symbol cancels or an earlier step explains it.
+        follows = bool(inference.premises) and isinstance(goal, t.Rel) and goal.op == "="
+        kinds: dict[EditKind, bool] = {"index": has_index, "sign": inference.in_chain or follows}
         return tuple(kind for kind, tells in kinds.items() if tells)
     return TELLING if isinstance(goal, t.Rel) and goal.op == "=" else TELLING_IN_A_BOUND
 
