@@ -169,7 +169,12 @@ def hides_a_definition(found: Inferred, known: Known) -> bool:
     uses = found.proposal.usage.uses
     heads = {symbol.key.head for symbol in uses}
     hidden = (each for symbol, use in uses.items() if not use.definition for each in known.definitions(symbol)[:1])
-    return any(heads & {symbol.key.head for symbol in each.mentions} for each in hidden if not known.is_far(each))
+    others = (
+        {symbol.key.head for symbol in each.mentions} - {each.subjects[0].key.head}
+        for each in hidden
+        if not known.is_far(each)
+    )
+    return any(heads & each for each in others)
 
 
 def _is_followed(link: Link, use: Use) -> bool:
