@@ -175,7 +175,7 @@ def related(goal: t.Prop, props: Iterable[t.Prop]) -> set[t.Prop]:
     return found
 
 
-def _names(prop: t.Prop) -> frozenset[t.Node]:
+def _names(prop: t.Prop) -> frozenset[t.Sym | t.Family | t.Function]:
     """Sizes count only where nothing else is spoken of."""
     return frozenset(each for each in prop.free if not _is_size(each)) or prop.free
 
