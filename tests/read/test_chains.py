@@ -77,7 +77,7 @@ def test_what_may_be_a_condition_is_never_refuted(stated, formula, links):
     assert stated(formula) == links
 
 
-@pytest.mark.parametrize("side", ["b!", "(b", "b)", r"\frac{(b}{c}", r"\int b", "z", r"b + \text{other terms}"])
+@pytest.mark.parametrize("side", ["b!!", "(b", "b)", r"\frac{(b}{c}", r"\int b", "z", r"b + \text{other terms}"])
 def test_an_unreadable_side_opens_only_the_links_that_touch_it(display, side):
     found = display(f"a \\\\\n= {side} \\\\\n= c \\\\\n= x")
     assert [(each.line, each.settled) for each in found] == [(2, "open"), (3, "open"), (4, None)]

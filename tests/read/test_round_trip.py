@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from verify import terms as t
@@ -103,6 +103,8 @@ def matrices(depth):
 
 @settings(max_examples=400)
 @given(scalars(4) | vectors(4) | matrices(4))
+@example(t.Norm(t.Norm(REALS[1])))
+@example(t.Norm(t.Norm(t.Norm(-REALS[1]))))
 def test_a_printed_term_reads_back_as_itself(term):
     assert read_term(latex(term), CONTEXT)[0] is term, latex(term)
     assert not any(isinstance(part, Unparsed) for part in subtrees(parse(standardized(tokenize(latex(term))))))

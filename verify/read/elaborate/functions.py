@@ -183,6 +183,9 @@ def norm(p: Cursor, tree: Bars) -> Term:
         value = _named_norm(p, operand, below[0])
     elif 1 in operand.shape:
         value = Norm(operand)
+        if operand.is_scalar and tree.start.text == r"\lvert":  # around a number, each pair is an absolute value
+            for _ in range((len(tree.tokens) - len(tree.inside.tokens)) // 2 - 1):
+                value = Norm(value)
     elif tree.doubled or operand.shape[0] != operand.shape[1]:
         raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
     else:
