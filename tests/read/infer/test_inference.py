@@ -43,6 +43,7 @@ MARKDOWN = [
     (r"$$2 a + b = c$$ and hence $$4 a = 2 c - 2 b$$", "proved"),
     (r"$$2 a + b = c$$ and hence $$4 a = 2 c + 2 b$$", "suspect"),
     (r"Put $u = (u_1, \dots, u_n)$. $$u^\top u + 0 = \|u\|^2 = (u^\top u)^3 + u^\top u - 7$$", "suspect"),
+    (r"$$O(h) - O(h) = 0$$", "-"),
     (r"We want to show $$2 a + b = c$$ or equally $$4 a = 2 c - 2 b$$", "-"),
     (r"We need $a > 1$, that is $$a > 1$$", "-"),
     (r"Let $A, B \in \mathbb{R}^{m \times n}$. $$(A B)^\top = B^\top A^\top$$", "suspect"),

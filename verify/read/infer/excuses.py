@@ -48,6 +48,8 @@ PURPOSES = {
 def refusal(link: Link) -> str:
     """Why no lines may be inferred for it."""
     spelled = "".join(" " * (token.spaced and token.text.isalpha()) + _plain(token) for token in _outside_scripts(link))
+    if re.search(r"(?<![A-Za-z])[Oo]_?\(", spelled):
+        return "orders of growth are not checked"
     if word := WORD.search(spelled):
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
     return ""
