@@ -36,7 +36,8 @@ def role_ahead(p: Cursor) -> tuple[str, int]:
     """Which operator is spelt here, and with how many items. A name that is declared keeps its meaning."""
     script = p.item(1)
     if isinstance(script, s.Script) and laws.FONT.sub("", script.label) == "_KL" and isinstance(p.item(2), s.Group):
-        return "divergence", 2
+        is_declared = (known := lookup(p)) is not None and not known.rest
+        return ("", 0) if is_declared else ("divergence", 2)
     for count in range(min(laws.word_ahead(p)[1], 4), 0, -1) if p.peek() != r"\Pr" else (1,):
         spelled = "".join(texts(p.written(p.place, p.place + count)))
         role = ROLES.get(word := laws.FONT.sub("", spelled), "")

@@ -32,12 +32,13 @@ SPELLINGS = {
 NAMES = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings.split()}
 FONT = re.compile(r"\\math[a-z]+|[\\{}\s]")
 ORDERS = {"<": lt, "<=": le, ">": gt, ">=": ge}
+LONGEST_NAME = max(map(len, NAMES))
 
 
 def word_ahead(p: Cursor) -> tuple[str, int]:
     """What the letters here spell, whatever their font, and how many they are."""
     count = 0
-    while isinstance(p.item(count), Letter):
+    while count <= LONGEST_NAME and isinstance(p.item(count), Letter):
         count += 1
     return FONT.sub("", "".join(texts(p.written(p.place, p.place + count)))), count
 
