@@ -9,9 +9,10 @@ import pytest
 from benchmarks.judge.instances import drawn
 from benchmarks.judge.numbers import QUICK
 from verify import terms as t
-from verify.kernel.evidence import Proof, Rejected
+from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_instance
 from verify.terms.codec import decode, encode
 
 PAIR = (2, 1)
@@ -63,3 +64,19 @@ def test_a_family_has_no_member_past_its_end():
     assert decode(encode(same(3)), t.Claim) is same(3)
     with pytest.raises(Rejected):
         check_proof(same(4), Proof("evident"))
+
+
+@pytest.mark.parametrize("of_family", [True, False])
+def test_a_proof_about_a_formula_gives_no_value_to_a_member_or_entry_past_the_end(of_family):
+    n, i = t.Sym("n", kind="count"), t.Sym("i", kind="integer")
+    G = t.Function("G", PAIR, (n, 1))
+    formulas = ((family, t.Definition("", (i, x), t.ZERO)),) if of_family else ()
+
+    def check(k):
+        part = t.section(family, 1, (t.term(k),)) if of_family else t.section(G, 0, (), (t.term(k), t.ONE))
+        said = t.ForAll(x, t.Rel(part(x), "=", part(x)))
+        check_instance(t.Claim((said,), t.FALSE), Witness(((n, t.ONE),), formulas, ((said, Proof("evident")),)))
+
+    check(1)
+    with pytest.raises(Rejected, match="side condition"):
+        check(4)

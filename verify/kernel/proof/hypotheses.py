@@ -22,11 +22,16 @@ def check_hypotheses(point: Point, hypotheses: list[t.Prop], proved: Collection[
         _need(point.truth(prop), "a hypothesis", prop)
         for condition in conditions_of(prop):
             # A proof at the witness shows its own conditions, but it sees formulas in place of unknown functions.
-            shown = prop in proved and not mentions(t.Has, condition)
+            shown = prop in proved and not mentions(t.Has, condition) and not _has_a_range(prop)
             if not (shown or (mentions(t.ForAll | t.Has, condition) and _follows(met, condition))):
                 _need(point.truth(condition), "a side condition of a hypothesis", condition)
         met += (prop,)
     return met
+
+
+def _has_a_range(prop: t.Prop) -> bool:
+    """Whether it picks a member or an entry of an unknown function. A formula in its place may have more of them."""
+    return any(isinstance(f, t.Section) and (f.entry or f.whole.first is not None) for f in t.walk(prop))
 
 
 def _need(answer: bool | None, role: str, prop: t.Prop) -> None:
