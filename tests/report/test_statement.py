@@ -136,3 +136,8 @@ def test_a_formula_too_long_to_write_out_is_refused():
         doubled = t.Add((doubled, doubled))
     with pytest.raises(FormatError, match="too long"):
         decode(encode(doubled), t.Term)
+
+
+def test_a_function_named_like_a_member_of_a_family_is_quoted():
+    family, other = t.Function("f", t.SCALAR, t.SCALAR, (t.SCALAR,), 1), t.Function("f_1", t.SCALAR)
+    assert shown(t.rel(other(x), "=", t.applied(family, t.ONE, x)))["statement"].startswith(r"\text{name 1")

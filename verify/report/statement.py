@@ -125,9 +125,12 @@ def _is_a_part(node: Named, named: list[Named]) -> bool:
     """Whether it is named like a member, an entry or a power of something else in the claim."""
     role, look = _look(node)
     parts = re.fullmatch(r"(.+)([_^])([^_^]+)", look)
-    if role != "value" or parts is None:
+    if role == "indexed" or parts is None:
         return False
     stem, script, tail = parts.groups()
+    if role == "function":
+        families = [each for each in named if isinstance(each, t.Function) and each.first is not None]
+        return script == "_" and ("function", stem) in map(_look, families)
     looks = {_look(each): each for each in named}
     whole = looks.get(("value", stem))
     has_parts = ("indexed", stem) in looks or (isinstance(whole, t.Sym) and not whole.is_scalar)
