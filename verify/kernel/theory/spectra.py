@@ -75,6 +75,8 @@ def _eigenvalue(scope: Scope, u: t.LargestEigenvalue) -> Grid:
 
 def _matrix_root(scope: Scope, u: t.MatrixRoot) -> Grid:
     a = scope.square(u.operand)
+    if not grids.equal(a, grids.transposed(a)):
+        raise Undecided("a matrix that is not symmetric may have a root, as a product of definite ones has")
     require(scope.truth(t.Is(u.operand, "positive semidefinite")), "the root of a matrix that is not semidefinite")
     if all(compare(x, "=") for i, row in enumerate(a) for j, x in enumerate(row) if i != j):
         return grids.table(grids.size_of(a), lambda i, j: _root(a[i][i], scope) if i == j else mpq(0))

@@ -6,6 +6,7 @@ from verify import terms as t
 from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import alike
 from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.dependence import tied_to
 from verify.read.elaborate.sets import Space, read_set
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import as_name
@@ -15,6 +16,7 @@ from verify.read.syntax.tree import Related, Tree
 from verify.read.tex.tokens import cut, texts
 
 SIDES = {r"\min": 1, r"\inf": 1, r"\max": -1, r"\sup": -1, r"\argmin": 1, r"\argmax": -1}
+COUNTERS = frozenset("dijklmnstKMNT")  # may be whole numbers, unless the author says that they are real
 MIRRORED = {"=": "=", r"\le": r"\ge", r"\ge": r"\le"}
 
 
@@ -37,7 +39,7 @@ def _series(p: Cursor, series: Tree, total: Tree) -> t.Prop | None:
         partial = p.read(series)
     finally:
         p.notes.horizon = None
-    if not isinstance(partial, t.Fold) or partial.last is not end:
+    if not isinstance(partial, t.Fold) or partial.last is not end or end in partial.body.free:
         return None
     n = t.fresh(t.Sym("n", kind="natural"), partial, value, taken=[partial.index.name])
     return t.Tends(n, *alike([partial.replace(last=n), value]))
@@ -55,7 +57,9 @@ def _variable(p: Cursor, below: Tree) -> tuple[t.Sym, list[t.Prop]] | None:
         return None
     x = old if isinstance(old, t.Sym) and old.shape == space.shape else t.Sym(str(name), space.shape)
     is_bounded = any(x in each.prop.free for _, each in p.scope.hypotheses(x.free, lambda *_: False))
-    if not is_member and (is_bounded or (old is None and (not signs or str(name) in "ijklmnst"))):
+    entry = p.scope.declaring(x)
+    may_count = str(name) in COUNTERS and (old is None or (entry is not None and entry.origin.kind == "inferred"))
+    if not is_member and (is_bounded or may_count or (old is None and not signs)):
         raise Unreadable(rf"say over which set {name} runs, as in {name} \in \mathbb{{R}}", below.start)
     p.bound = p.binding(name, x)
     return x, space.constraints(x) if is_member else [p.condition(below)] if signs else []
@@ -73,8 +77,13 @@ def _optimum(p: Cursor, side: Tree, sign: str, other: Tree) -> t.Prop | None:
     (x, allowed), body, value = found, inside.read_all(inside.items[inside.place :]), p.read(other)
     if x in value.free:
         raise Unreadable(f"the other side depends on {x.name}, over which the optimum is taken", other.start)
+    held = tied_to(x, [each.prop for _, each in p.scope.hypotheses(x.free, lambda *_: False)])
+    for name in sorted(each.name for each in held & body.free):
+        p.notes.guesses.append(f"{word} holds {name} fixed, though it depends on {x.name}; give it by `define`")
     no_better: t.Relation = ">=" if SIDES[word] > 0 else "<="
     if "arg" in word:
+        if isinstance(body, t.Add) and x not in body.terms[-1].free and body.shape == x.shape:
+            p.notes.doubts.append(f"the last term may be added to the {word}; add brackets")
         point = alike([x, value])[1]
         p.notes.warnings.append(f"{word} was read as one optimal point, which need not be the only one")
         best = t.ForAll(x, t.given(*allowed, t.Rel(body, no_better, t.substitute(body, {x: point}))))

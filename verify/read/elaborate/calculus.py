@@ -10,6 +10,7 @@ from verify.read.context.entries import Defined, Meaning
 from verify.read.elaborate.algebra import product
 from verify.read.elaborate.calls import call, differentiated, in_one_argument, value_at
 from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.dependence import note_slots
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
@@ -55,6 +56,7 @@ def leibniz(p: Cursor) -> Term | None:
         raise Unreadable("the order of a derivative must be a small number", tree.start)
     p.notes.has_layout = True
     p.notes.has_total_derivative |= not tree.is_partial
+    p.notes.totals += [] if tree.is_partial else [tree.start]
     value = _at_point(p, tree) or _plain(p, tree)
     note_point(p)
     return value
@@ -284,16 +286,16 @@ def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
         return ZERO
     if not moves(body, wrt[0]) and body.free:
         p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
+    note_slots(p.notes, body, wrt, is_total=any(each is at for each in p.notes.totals))
     p.notes.derivatives += [(body, each) for each in wrt]
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
         return Hess(*as_function(body, plain[0], at))
-    if len(wrt) == 1 and not body.is_scalar and not wrt[0].is_scalar and plain == wrt:
-        p.notes.has_jacobian = True
-        rows = derivative_by(body, wrt[0], at)
-        return rows.T if p.notes.turns_jacobians else rows
     for by in reversed(wrt):
+        is_jacobian = not (body.is_scalar or by.is_scalar or isinstance(by, Transpose))
+        p.notes.has_jacobian |= is_jacobian
         body = derivative_by(body, by, at)
+        body = body.T if is_jacobian and p.notes.turns_jacobians else body
     return body
 
 

@@ -39,6 +39,7 @@ class Notes:
     has_jacobian: bool = False
     turns_jacobians: bool = False  # they have a column for each output, as some authors write them
     has_total_derivative: bool = False  # d/dx, which unlike ∂/∂x lets all that depends on x move
+    totals: list[Token] = field(default_factory=list)  # where each of those starts
     derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
     if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles

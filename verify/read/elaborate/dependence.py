@@ -9,7 +9,9 @@ from typing import TypeAlias
 from verify.read.elaborate.cursor import Notes
 from verify.terms import (
     And,
+    Apply,
     At,
+    Call,
     Definition,
     Entry,
     Every,
@@ -25,6 +27,7 @@ from verify.terms import (
     Recurrence,
     Rel,
     Sym,
+    Term,
     walk,
 )
 
@@ -58,6 +61,33 @@ def note_dependence(notes: Notes, goal: Prop, hypotheses: Iterable[Prop], redefi
                 notes.guesses.append(f"{reason} through an assumed equation; give it by `define`")
             elif moving & _reached(held, tied) and notes.has_layout:
                 notes.doubts.append(f"{reason} through an assumed equation; give it by `define`")
+
+
+def note_slots(notes: Notes, body: Term, wrt: Iterable[Term], *, is_total: bool) -> None:
+    """In ∇_x g(u, v) and ∇_x g(x, h(x)), the x may only name an argument of g."""
+    if is_total or not isinstance(body, Apply):
+        return
+    if isinstance(f := body.function, Definition):
+        args = [arg for arg, param in zip(body.args, f.params, strict=True) if param.kind == "real"]
+    else:
+        call = Call.of(f, body.args[0])
+        args = [*call.args[call.whole.first is not None :]]
+    for by in (each for each in wrt if isinstance(each, Sym) and each.shape in [arg.shape for arg in args]):
+        reason = f"{by.name} may name an argument of {f.name}, and not the variable in it"
+        may_name = not isinstance(f, Definition) or by.name in [param.name for param in f.params]
+        if may_name and by not in body.free and (args[1:] or not body.is_scalar):
+            notes.guesses.append(reason)
+        elif by in args and sum(by in each.free for each in args) > 1:
+            notes.doubts.append(reason)
+
+
+def tied_to(x: Sym, hypotheses: Iterable[Prop]) -> set[Variable]:
+    """The other variables that assumed equations link with x."""
+    tied: defaultdict[Variable, set[Variable]] = defaultdict(set)
+    for subject, others in (each for hypothesis in hypotheses for each in _equations(hypothesis)):
+        for each in others if subject is None else (subject,):
+            tied[each] |= others
+    return {each for each in list(tied) if each is not x and x in _reached(each, tied)}
 
 
 def _reals(node: Node) -> set[Variable]:

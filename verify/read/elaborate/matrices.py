@@ -8,8 +8,9 @@ from verify import terms as t
 from verify.read import vocabulary as v
 from verify.read.elaborate import indexing
 from verify.read.elaborate.algebra import fitted
-from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.dots import filled_sum
+from verify.read.elaborate.progressions import is_written
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
 from verify.read.syntax.tree import Grid, Tree
@@ -26,6 +27,7 @@ SPECTRAL: dict[tuple[str, str], Callable[[t.Term], t.Term]] = {
     (r"\sigma", "_m a x"): t.OperatorNorm,
 }
 HALVES = (["1", "/", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"], ["0", ".", "5"])
+OF_A_SQUARE = ("exp", "log", "sin", "cos", "sinh", "cosh")  # which also name functions of a whole matrix
 
 
 def atom(p: Cursor) -> t.Term | None:
@@ -49,6 +51,16 @@ def root(base: t.Term, exponent: Tree) -> t.Term | None:
     return t.Inverse(t.MatrixRoot(base)) if spelled[:1] == ["-"] and spelled[1:] in HALVES else None
 
 
+def note_entrywise(notes: Notes, claim: t.Claim) -> None:
+    """e^A and log A are usually the matrix exponential and logarithm."""
+    for u in t.walk(claim):
+        if isinstance(u, t.Func) and u.name in OF_A_SQUARE and u.shape[0] == u.shape[1] != 1:
+            if u.name == "exp":
+                notes.guesses.append("exp of a matrix may be entrywise or the matrix exponential")
+            else:
+                notes.by_convention(f"{u.name} of a square matrix was taken of each entry")
+
+
 def _is_dots(cell: Tree) -> bool:
     return texts(cell.tokens) in ([v.DOTS], [])
 
@@ -65,6 +77,8 @@ def _run(p: Cursor, parts: Sequence[t.Term | None], at: Token) -> t.Fold:
     whole, count = filled_sum([each for each in first if each is not None], last, at, p.notes)
     if count != len(first) or not isinstance(whole, t.Fold) or whole.first is not t.ONE:
         raise Unreadable("the rows or columns of a matrix with dots must be numbered from 1", at)
+    if first[0] is None or not is_written(whole.at(1), first[0]):  # a sum may have been turned round
+        raise Unreadable("the rows or columns of a matrix with dots must be numbered upwards", at)
     return whole
 
 

@@ -117,7 +117,7 @@ def _without_idle_powers(value: Term) -> Term:
     return value
 
 
-def _is_written(expected: Term, written: Term) -> bool:
+def is_written(expected: Term, written: Term) -> bool:
     return [] in (_changes(expected, written), _changes(_without_idle_powers(expected), written))
 
 
@@ -138,12 +138,12 @@ def progression(op: Literal["sum", "prod"], before: Sequence[Term], last: Term) 
 
     direction = _direction(lead)
     for step in (1, -1):
-        if before[1:] and _is_written(moved({ONE: Fraction(-step)}), before[-2]):
+        if before[1:] and is_written(moved({ONE: Fraction(-step)}), before[-2]):
             direction, written = step, 2
             break
     else:
         written = 1
-    while before[written:] and _is_written(moved({ONE: Fraction(-direction * written)}), before[-written - 1]):
+    while before[written:] and is_written(moved({ONE: Fraction(-direction * written)}), before[-written - 1]):
         written += 1
     is_out_of_step = bool(before[written:]) and _changes(before[-written], before[-written - 1]) is not None
     if not direction or is_out_of_step or (written == 1 and not lead.is_index):
