@@ -22,6 +22,7 @@ from verify.terms.printing.text import text
 
 MOST_PARTS = 150
 SHORT_SUM, LONGEST_QUOTE = 20, 60  # characters; of a longer sum, a note quotes only the term that changes
+IN_A_MODEL = 5_000  # steps: the kernel first works out each expectation and integral of the claim
 SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")  # a slip is likelier in what was written last
 SIMILAR = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",), "!=": ("=",), "=": ("<=", ">=")}
 LOST_TERM, BOUND_FOR_EQUATION = 5, 20  # their ranks
@@ -68,6 +69,7 @@ def suggestion(
 
 
 def _fails_at(claim: t.Claim, witness: Witness) -> bool:
+    spend(0 if witness.model is None else IN_A_MODEL)
     with suppress(Rejected):
         return checked_witness(claim, witness) is not None
     return False
