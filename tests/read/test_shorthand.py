@@ -26,7 +26,6 @@ def test_a_formula_has_its_outcome(display, group, outcome, formula):
     ("formula", "is_proved"),
     [
         (r"\sum_{i \in B} (x_i + y_i) = \sum_{i \in B} x_i + \sum_{i \in B} y_i", True),
-        (r"\sum_{i \in B} (x_i + y_i) = \sum_{i \in B} x_i - \sum_{i \in B} y_i", False),
         (r"\frac{1}{|B|} \sum_{i \in B} (x_i - c) = -c + \frac{1}{|B|} \sum_{i \in B} x_i", True),
         (r"\sum_{i < j} x_i x_j = \sum_{j > i} x_j x_i", True),
         (r"(x + 1)^2 = x^2 + 2x + \text{const}", True),
@@ -44,3 +43,11 @@ def test_with_no_context_it_is_proved_or_left_alone(tmp_path, formula, is_proved
     (path := tmp_path / "notes.md").write_text(f"$${formula}$$\n")
     result = decide(read_document(path)[-1], {}, Options(examples=20))
     assert (result.verdict, bool(result.suspect)) == ("proved" if is_proved else "open", False), result.reason
+
+
+def test_a_slip_in_a_sum_over_a_set_is_a_suspect(tmp_path):
+    (path := tmp_path / "notes.md").write_text(
+        r"$$\sum_{i \in B} (x_i + y_i) = \sum_{i \in B} x_i - \sum_{i \in B} y_i$$"
+    )
+    result = decide(read_document(path)[-1], {}, Options(examples=20))
+    assert (result.verdict, result.suspect, result.suggestion_edit.kind) == ("open", True, "sign")

@@ -18,8 +18,8 @@ CASES = {
     ),
     "by_logarithms": (
         FAMILY,
-        r"\prod_{i=1}^N (1 + p_i) \le \exp\left(\sum_{i=1}^N p_i\right)",
-        r"\prod_{i=1}^N (2 + p_i) \le \exp\left(\sum_{i=1}^N p_i\right)",
+        r"\prod_{i=1}^N p_i^2 \le \exp\left(\sum_{i=1}^N (2 p_i - 2)\right)",
+        r"\prod_{i=1}^N p_i^2 \le \exp\left(\sum_{i=1}^N (2 p_i - 3)\right)",
     ),
     "by_exponentials": (REALS, r"\log(e^x + e^y) \ge x", r"\log(e^x + e^y) \ge x + y"),
     "by_induction": (

@@ -46,9 +46,14 @@ def note_summation(p: Cursor, link: Link) -> None:
     """By Einstein's convention, an index is summed that stands twice in each term that has it."""
     if link.sign.text != "=" or r"\sum" in texts(link.tokens):
         return
-    terms = [texts(each) for each in cut(link.tokens, v.SIGNS | v.RELATIONS)[0]]
+    terms = [_without_labels(texts(each)) for each in cut(link.tokens, v.SIGNS | v.RELATIONS)[0]]
     ranged = {token.text for clause in link.conditions for token in clause.tokens}
     for index in p.notes.free_indices.values():
         own = [each for each in terms if index.name in each]
         if own and index.name not in ranged and all(_contracts(each, index.name) for each in own):
             p.notes.doubts.append(rf"the repeated index {index.name} may be summed; write \sum or `for all`")
+
+
+def _without_labels(term: list[str]) -> list[str]:
+    """The l of a^{[l]} and the i of x^{(i)} name a layer or a sample, which nobody sums by convention."""
+    return [each for k, each in enumerate(term) if term[max(k - 3, 0) : k] not in (["^", "{", "["], ["^", "{", "("])]

@@ -309,7 +309,8 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         for place in range(0 if every else chain.checked, len(signs)):
             noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
             # In a = … = b the steps between are left out.
-            skips = place > 0 and texts(sides[place]) == [v.DOTS] and texts(signs[place - 1 : place + 1]) == ["=", "="]
+            is_left_out = texts(sides[place]) in ([v.DOTS], [v.DOTS, ","])
+            skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
             yield replace(
                 whole,
                 tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
