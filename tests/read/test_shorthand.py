@@ -11,6 +11,7 @@ from verify.search.decide import decide
 
 GROUPS = tomllib.loads(Path(__file__).with_name("shorthand.toml").read_text("utf-8"))
 OUTCOMES = {"proved": ["proved"], "caught": ["refuted", "ill-posed"], "open": ["open"], "given": ["given"]}
+OUTCOMES["unrefuted"] = ["proved", "tested"]  # true, and read, but search finds no proof yet
 CASES = [
     (name, each, formula) for name, group in GROUPS.items() for each in OUTCOMES for formula in group.get(each, ())
 ]
