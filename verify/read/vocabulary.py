@@ -125,7 +125,7 @@ DECORATIONS = commands(
 )
 BOLD = commands("mathbf boldsymbol bm pmb bold mathbfit symbf vb")
 UPRIGHT = commands("mathrm operatorname mathit mathsf mathtt")
-FACES = {r"\mathrm": "upright", r"\mathsf": "sans", r"\mathtt": "typewriter"}
+FACES = {r"\mathrm": "upright", r"\mathsf": "sans", r"\mathtt": "typewriter", r"\mathit": "italic"}
 TEXT_FACES = {r"\text": "upright", r"\textrm": "upright", r"\textsf": "sans", r"\texttt": "typewriter"}
 ARRAY_FONTS = ("bold", "arrow")
 FONT_COMMANDS = {"bold": r"\boldsymbol", "arrow": r"\vec"} | {font: name for name, font in FACES.items()}

@@ -99,6 +99,9 @@ $a$$b$ $$c \text{ if $d$}$$ ⟶ a ; b ; [c\text{if$d$}]
 \[ a ¶ \begin{equation} b \end{equation} ⟶ !\[ is never closed ; [b]
 $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \begin{verbatim} $a$ ⟶ !\begin{verbatim} is never closed, so the rest of the file was not read
+\be x=1\ee
+    ⟶ !\be stands outside every formula; a macro or an environment that is not known may open one here
+\bi an item \ei ¶¶ \bf size = 1 $a$ ⟶ a
 \beq \frac12 = a \eeq
     ⟶ !\frac stands outside every formula; a macro or an environment that is not known may open one here
 \def\a{x\a} \a ¶ $b$ ⟶ !the macro \a calls itself or expands past the limit ; b

@@ -28,7 +28,7 @@ from verify.read.syntax.tree import (
     letters,
     subtrees,
 )
-from verify.read.tex.tokens import is_sum
+from verify.read.tex.tokens import is_sum, texts
 from verify.terms import (
     ONE,
     SCALAR,
@@ -160,4 +160,25 @@ def called(p: Cursor, found: Found) -> Term:
         raise Unreadable("the inverse of a function is not checked", found.name.head[0])
     if any(script.label not in ("^2", "^3", "^4", "^T", r"^\top") for script in powers):
         raise undeclared(p, found.name)
-    return p.scripted(differentiated(p, found, primes) if primes else value_at(*call(p, found)), powers)
+    value = differentiated(p, found, primes) if primes else value_at(*call(p, found))
+    if not primes and any(script.label[1:].isdigit() for script in powers) and _may_iterate(p, found.name):
+        p.notes.guesses.append(f"a power on {found.name} may mean that it is applied again; put it after the argument")
+        p.notes.shapes_are_sure = False
+    return p.scripted(value, powers)
+
+
+def _may_iterate(p: Cursor, name: Name) -> bool:
+    """f²(x) is a square, unless the formula composes functions."""
+    letter, spelled = name.head[0].text, texts(p.notes.whole)
+    inner = (
+        spelled[place + 1 : place + 2]
+        for place, text in enumerate(spelled)
+        if text == "(" and letter in _stem(spelled, place)
+    )
+    return r"\circ" in spelled or [letter] in inner
+
+
+def _stem(spelled: list[str], place: int) -> list[str]:
+    """What stands before this place, less a superscript of one sign."""
+    place -= 4 * (spelled[max(place - 4, 0) : place][:2] == ["^", "{"])
+    return spelled[max(place - 1, 0) : place]

@@ -24,7 +24,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
-from verify.read.elaborate.habits import note_faces, note_summation
+from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
@@ -99,6 +99,7 @@ def read_link(
     notes.claimed, notes.whole = link, link.tokens
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     note_faces(p, link)
+    note_labels(p, link)
     with scope.recording() as named:
         if least is not None:
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))

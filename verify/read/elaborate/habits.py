@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.cursor import Cursor
-from verify.read.syntax.chains import Link
-from verify.read.syntax.names import Key, names_in
+from verify.read.syntax.chains import BESIDE, Link
+from verify.read.syntax.names import Key, Name, names_in
 from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import cut, texts
 
 
@@ -32,6 +33,15 @@ def note_faces(p: Cursor, link: Link) -> None:
             p.notes.shapes_are_sure = False  # v may be the length of the bold v
             if fonts not in ({"", "bold"}, {"", "arrow"}):
                 p.notes.guesses.append(f"{key.head} stands in two faces, which may be two things; declare both")
+
+
+def note_labels(p: Cursor, link: Link) -> None:
+    """Beside a formula, abc is a product if its letters are declared, and QED is a word if they are not."""
+    for label in link.labels:
+        plain = (name for name in names_in(parse(label)) if not name.scripts)
+        names = [*plain] or [Name([token]) for token in label if is_letter(token)]
+        if all(p.scope.entry(name.key, name.font) for name in names):
+            p.notes.guesses.append(BESIDE)
 
 
 def _contracts(term: list[str], index: str) -> bool:

@@ -27,6 +27,10 @@ def note_overreach(notes: Notes, claim: Claim, entries: Sequence[Entry], quantif
         for name, index, orders in _members(prop, known, limited, set())
         if prop is claim.goal or all(getattr(each, "kind", "") == "count" for each in index.free)
     ]
+    for body, _ in notes.derivatives if limited else ():  # a derivative may have written the definitions out
+        around = [node for node in walk(claim.goal) if isinstance(node, Fold) and node.index in body.free]
+        bounds = [order for fold in around for order in ((fold.first, fold.index, 0), (fold.index, fold.last, 0))]
+        members += _members(body, (*known, *bounds), limited, set())
     for name, index, orders in members:
         first, last = limited[name]
         if not all(_is_at_most(low, high, 0, orders) for low, high in ((first, index), (index, last)) if low and high):

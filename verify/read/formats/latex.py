@@ -29,6 +29,7 @@ from verify.read.tex.mathematics import Gathered, gather
 from verify.read.tex.meanings import Meanings
 from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Lexer, Token, Tokens, find, spell, split, texts, written
 
+OPENER = re.compile(r"\\(?:begin|beg(?=eq)|start|b)([A-Za-z]+)")
 END_OF_TITLE = r"\end of title"  # no source can spell it
 
 
@@ -44,6 +45,7 @@ class Typesetter:
         self.line: list[Token] = []  # prose that is not yet handed over
         self.stray: Token | None = None  # in this paragraph, something that only mathematics holds
         self.related = False  # this paragraph's prose has a relation sign
+        self.openers: dict[str, Token] = {}  # its commands such as \be, by the \ee that would close each
 
     def run(self) -> None:
         stream, token = self.stream, None
@@ -97,7 +99,7 @@ class Typesetter:
         if self.stray and self.related:
             cause = "stands outside every formula; a macro or an environment that is not known may open one here"
             self.problem(self.stray, f"{self.stray.text} {cause}")
-        self.stray, self.related = None, False
+        self.stray, self.related, self.openers = None, False, {}
         self.reading.break_paragraph()
 
     def typeset(self, token: Token) -> Token | None:
@@ -177,6 +179,10 @@ class Typesetter:
         is_written_out = token.end_column - token.column == len(token.text)
         if token.text in MATH_ONLY and is_written_out and self.is_shown(token):
             self.stray = self.stray or token
+        elif token.text in self.openers:
+            self.stray = self.stray or self.openers[token.text]
+        elif opener := OPENER.fullmatch(token.text):
+            self.openers |= {rf"\{end}{opener[1]}": token for end in ("e", "en", "end", "stop")}
 
     def drop_arguments(self, token: Token, count: int | None) -> None:
         """Sizes, colours and file names, with the options among them. A formula in them is kept."""

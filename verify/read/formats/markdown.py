@@ -9,7 +9,7 @@ from verify.read.errors import Unreadable
 from verify.read.formats.bare import has_prose, holds_paragraph
 from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
 from verify.read.formats.outline import Closing, Naming
-from verify.read.formats.page import Directive, Page
+from verify.read.formats.page import DELIMITER, MATH_ELEMENT, Directive, Page
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
 from verify.read.formats.source import Source, blanked
@@ -37,6 +37,7 @@ MARKUP = re.compile(
     | <(?P<tag>pre|code|script|style|textarea|d-math)\b
     | \{{%-?[ ]*(?P<liquid>highlight|math|m|katex)\b[^%\n]{{0,99}}%\}}
     | \{{\{{[<%][ ]*(?P<shortcode>katex|math|mathjax|latex|tex)\b[^\n]{{0,999}}?[>%]\}}\}}
+    | {MATH_ELEMENT}
     | !\[\[(?P<embed>[^\[\]|\n]{{1,200}})(?:\|[^\[\]\n]{{0,200}})?\]\]
     | (?P<foreign>(?:<img\b[^<>]{{0,300}}?|\]\()(?:https?:)?//{RENDERERS}[^\s<>]{{0,2000}}
         | <math\b[^<>]{{0,300}}> | <(?:Inline|Block)Math\b[^<>\n]{{0,999}}> | \[latex\][^\n]{{0,999}}?\[/latex\])
@@ -62,7 +63,6 @@ LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
 HIDDEN_DIVISION = re.compile(r"\{\s*\.content-hidden\s*\}|content-hidden")  # in every output
-DELIMITER = re.compile(r"\$|(?<!\\)\\[\[(]|\\\\\(")
 HIDING = ":::hidden"
 LONGEST_DEFINITION = 5_000
 CITATION = re.compile(r"[\w ,.-]{1,40}")  # in brackets that are escaped
@@ -108,6 +108,8 @@ class _Scanner:
                 page.mark(start, end, partial(page.problem, start, end, "a formula as a picture or a tag is not read"))
             case "shortcode":
                 self.shortcode(found)
+            case "element":
+                page.mark(*page.element(found) or (start, end))
             case "embed":
                 self.embed(found)
             case "percent" if self.dialect.has_directives:

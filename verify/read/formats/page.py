@@ -26,12 +26,17 @@ CODE_DIRECTIVES = re.compile(
     r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
+MATH_ELEMENT = r"""<(?P<element>span|div|p)\b[^<>]{0,200}?\bclass=["']?"""
+MATH_ELEMENT += r"""(?:[\w -]{0,99}[ ])?math(?:-inline|-display)?(?![\w-])[^<>]{0,200}>"""
+DELIMITER = re.compile(r"\$|(?<!\\)\\[\[(]|\\\\\(")
 IN_HTML = re.compile(  # what MathJax passes over, and what it typesets
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)"
     r"|\$\$(?P<dollars>.+?)(?:\$\$|\Z)|\\\[(?P<display>.+?)(?:\\\]|\Z)|\\\((?P<inline>.+?)(?:\\\)|\Z)"
-    r"|(?P<bare>\\begin\{(?P<name>[A-Za-z]+\*?)\}.*?(?:\\end\{(?P=name)\}|\Z))",
+    r"|(?P<bare>\\begin\{(?P<name>[A-Za-z]+\*?)\}.*?(?:\\end\{(?P=name)\}|\Z))"
+    rf"|{MATH_ELEMENT}",
     re.DOTALL,
 )
+LONGEST_ELEMENT = 5_000  # characters that are searched for delimiters and tags
 NO_INDENT = "\u00a0"  # white space that makes no code block
 ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    ", "&nbsp;": "      "}
 SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
@@ -233,6 +238,19 @@ class Page:
         for found in IN_HTML.finditer(self.text, start, end):
             if found.lastgroup in ("dollars", "display", "inline", "bare"):
                 self.formula(*found.span(found.lastgroup), found.lastgroup != "inline")
+            elif found.lastgroup == "element" and (mark := self.element(found)) and mark.act:
+                mark.act()
+
+    def element(self, opener: re.Match[str]) -> Mark | None:
+        """An element of the class `math`, unless delimiters in it say where its formula is."""
+        (start, end), closer = opener.span(), self.source.search(rf"</{opener['element']}>", opener.end())
+        inside = self.text[end : min(closer.start(), end + LONGEST_ELEMENT)] if closer else ""
+        if closer is None or not inside.strip() or DELIMITER.search(inside) or re.match(r"\s*\\(?:begin|\\\[)", inside):
+            return None
+        if re.search(r"</[A-Za-z]", inside):
+            return Mark(start, end, partial(self.problem, start, end, "a formula as a picture or a tag is not read"))
+        display = "inline" not in opener[0] and (opener["element"] != "span" or "display" in opener[0])
+        return Mark(start, closer.end(), partial(self.formula, end, closer.start(), display))
 
     def embedded(self, start: int, end: int, as_format: Format) -> None:
         """A stretch in another format, read at its own lines and columns."""

@@ -9,7 +9,8 @@ from itertools import pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
-from verify.read.syntax.clauses import ASIDE, Clause, Row, has_relation
+from verify.read.syntax.clauses import ASIDE, Clause, Row, has_relation, is_wordlike
+from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
@@ -19,8 +20,10 @@ from verify.read.tex.tokens import Token, Tokens, cut, find, outermost, split, t
 BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
 SOLVING = "it may solve the equation above it; write ⟹ between them"
 CLAIM_OR_CONDITION = "a relation beside it may be a condition or a second claim; write `if` or use a row of its own"
+BESIDE = "what stands beside it may be a part of it"
 COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
 REMEMBERED = 20  # links of a chain that goes on over several displays
+NEAR_ROWS = 4  # how far above and below its own row a constraint may reach
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
 
 
@@ -38,6 +41,7 @@ class Link:
     refusal: str = ""  # why it can be neither proved nor refuted
     head: Tokens = ()  # the first side of its chain
     reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
+    labels: tuple[Tokens, ...] = ()  # letters beside it, which are a word unless the context knows them all
 
     @cached_property
     def tree(self) -> Tree:
@@ -69,6 +73,7 @@ class Step:
     doubts: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
     reasons: list[Clause] = field(default_factory=list)
+    labels: list[Tokens] = field(default_factory=list)
     is_premise: Premise = ""
 
     @property
@@ -95,7 +100,10 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
             elif clause.role == "reason" and found:
                 found[-1].reasons.append(replace(clause, role="condition"))
             elif clause.role == "neighbour" and found:
-                found[-1].guesses.append("what stands beside it may be a part of it")
+                if is_wordlike(clause.tokens):
+                    found[-1].labels.append(clause.tokens)
+                else:
+                    found[-1].guesses.append(BESIDE)
             elif was_condition:
                 is_implicit |= clause.role == "statement" and v.DOTS not in texts(clause.tokens)
                 if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause)):
@@ -117,7 +125,45 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     for before, step in pairwise(found):
         if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
             step.doubts.append(SOLVING)
+        if step.connective is None and before.connective and (solved := _solved(step)) and solved == _solved(before):
+            before.doubts.append("the row below may be another solution; write `or` between them")
+    _note_constraints([step for step in found if step.chains])
     return found
+
+
+def _solved(step: Step) -> list[str]:
+    """The x of x = 1."""
+    sides = split(step.chains[0].tokens, "=") if step.chains else []
+    return texts(sides[0]) if len(sides) == 2 and _is_symbol(sides[0]) and _is_constant(sides[1]) else []
+
+
+def _is_constant(side: Tokens) -> bool:
+    return all(token.text == "I" or not is_letter(token) for token in side)
+
+
+def _note_constraints(apart: list[Step]) -> None:
+    """A row such as x + y = 1 may be a condition of the rows around it that have its symbols."""
+    letters = [{t.text for chain in step.chains for t in chain.tokens if is_letter(t)} for step in apart]
+    for place, step in enumerate(apart):
+        chains = [chain.tokens for chain in step.chains if not chain.continues]
+        is_joined = any(each.connective for each in apart[place : place + 2])
+        is_alone = not (step.conditions or is_joined or step.is_premise)
+        if not (chains and is_alone and all(_limits_values(each) or states_a_range(each) for each in chains)):
+            continue
+        near = range(max(place - NEAR_ROWS, 0), min(place + NEAR_ROWS + 1, len(apart)))
+        others = [apart[other] for other in near if other != place and letters[other] & letters[place]]
+        for other in others:
+            other.reasons += [Clause("condition", each) for each in chains]
+        if others and all(map(_limits_values, chains)):
+            step.doubts.append("it may be a condition of the rows beside it; write `if` before a condition")
+
+
+def _limits_values(tokens: Tokens) -> bool:
+    """x + y = 1, ‖u‖ ≤ 1 or a < b: short, with no function in it, and a bound or with a constant for a side."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or len(tokens) > 40 or not v.OPERATORS.isdisjoint(texts(tokens)) or any(map(_differentiates, sides)):
+        return False
+    return _is_plain_bound(tokens) or (len(signs) == 1 and any(map(_is_constant, sides)) and "(" not in texts(tokens))
 
 
 def _by_statement(row: Row) -> Iterator[Row]:
@@ -300,7 +346,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         if not signs:
             continue
         whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), tuple(step.guesses))
-        whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons))
+        whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons), labels=tuple(step.labels))
         if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
             yield whole
             continue
@@ -308,6 +354,9 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         zeros = [place for place, side in ends if signs[place].text == "=" and _is_zero(side) and not premises]
         for place in range(0 if every else chain.checked, len(signs)):
             noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
+            guesses = [*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)]
+            guesses += margin_guesses(sides[place], sides[place + 1])
+            noted += [EXCLAMATION] * (place == len(signs) - 1 and may_exclaim(chain.tokens))
             # In a = … = b the steps between are left out.
             is_left_out = texts(sides[place]) in ([v.DOTS], [v.DOTS, ","])
             skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
@@ -316,7 +365,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
                 sign=signs[place],
                 doubts=(*doubts, *noted),
-                guesses=(*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)),
+                guesses=tuple(guesses),
                 zeroed=tuple(sides) if zeros else (),
                 sets_zero=place in zeros,
                 head=sides[0],
@@ -335,7 +384,7 @@ def _is_constraint(tokens: Tokens) -> bool:
         return False
     if "=" not in texts(signs) and any(map(_is_zero, sides)):  # the sign of a term in one symbol is a fact about it
         return len({token.text for token in tokens if is_letter(token)} - {"e"}) > 1
-    has_constant = any(all(token.text == "I" or not is_letter(token) for token in side) for side in sides)
+    has_constant = any(map(_is_constant, sides))
     is_named = len(sides) == 2 and _is_symbol(sides[1])
     return has_constant or is_named or "=" not in texts(signs) or set(texts(tokens)).isdisjoint(COMPOSITE - {"^"})
 

@@ -270,9 +270,12 @@ def _may_be_factor(part: Tokens, beyond: Tokens) -> bool:
     nearest = next((token for token in beyond[1:] if token.text != v.GAP), None)
     if nearest is None or nearest.words or nearest.text in {*PUNCTUATION, *v.CONNECTIVES, v.COLUMN, r"\forall"}:
         return False
-    spelled = "".join(token.text if len(token.text) == 1 else " " for token in part)
-    is_label = TAG.fullmatch(spell(part)) or re.search(r"[A-Za-z]{3}|^\([A-Z]+\d*\)$", spelled)
+    is_label = TAG.fullmatch(spell(part)) or re.fullmatch(r"\([A-Z]+\d*\)", "".join(texts(part)))
     return not is_label and any(is_letter(token) or token.text.isdigit() for token in part)
+
+
+def is_wordlike(tokens: Tokens) -> bool:
+    return re.search(r"[A-Za-z]{3}", "".join(t.text if len(t.text) == 1 else " " for t in tokens)) is not None
 
 
 def _after(row: Tokens, part: Tokens) -> Tokens:

@@ -6,7 +6,7 @@ import re
 
 from verify.read import vocabulary as v
 from verify.read.errors import Unreadable
-from verify.read.tex.tokens import Token, Tokens, step, texts
+from verify.read.tex.tokens import Token, Tokens, find, step, texts
 
 EMS = {"~": 0.33, r"\ ": 0.33, r"\space": 0.33, r"\enspace": 0.5, r"\!": -0.17, r"\,": 0.17, r"\thinspace": 0.17}
 EMS |= {r"\:": 0.22, r"\>": 0.22, r"\medspace": 0.22, r"\;": 0.28, r"\thickspace": 0.28}
@@ -17,6 +17,7 @@ SPACE, GAP = 0.25, 0.5  # the least widths of a space between words, and of one 
 EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)[.,]?(?:$|\\\\|\\end)")
 BOUND = re.compile(r"(?:[A-Za-z]|\\[a-z]+)(?:[<>=]|\\[lgn]e)-?\d+[.,]?(?:$|\\\\|\\end)")
 SEPARATE = v.RELATIONS | v.CONNECTIVES | v.PRODUCTS | v.SIGNS | v.PREFIXES | {",", ":", ";", "&", v.ROW, v.GAP, v.DOTS}
+STATEMENT = 80  # tokens that are looked at on each side of a space
 ENTRIES = 40  # tokens of a row such as [a b c]
 
 
@@ -56,7 +57,11 @@ def is_gap(width: float, before: Tokens, tokens: Tokens, place: int) -> bool:
     if last.text.isdigit() and ahead[0].isdigit() and not re.match(r"\d{3}(?![\d^])", ahead):  # as in 10 000
         raise Unreadable(r"a space between digits may be a product; write \cdot", following)
     is_related = not v.RELATIONS.isdisjoint(texts(before[-ENTRIES:]))
-    if width >= SPACE and ((is_related and BOUND.match(ahead)) or _is_in_row(before, tokens[place : place + ENTRIES])):
+    if width >= SPACE and (
+        (is_related and BOUND.match(ahead))
+        or _is_in_row(before, tokens[place : place + ENTRIES])
+        or _is_between_statements(before, tokens, place)
+    ):
         raise Unreadable(r"this space may part two things or join two factors; write a comma or \cdot", following)
     return False
 
@@ -66,6 +71,31 @@ def is_numbered(tokens: Tokens, place: int) -> bool:
     last, token = tokens[place - 1], tokens[place]
     is_apart = place > 0 and token.text == "(" and last.end_line == token.line and token.column - last.end_column > 2
     return is_apart and EQUATION_NUMBER.match(_ahead(tokens, place, 9)) is not None
+
+
+def _is_between_statements(before: Tokens, tokens: Tokens, place: int) -> bool:
+    """In `a = b c = d`, whether the space is one of text, or b has symbols of a and c has others, which d has."""
+    left, right = _to_break(before[: -STATEMENT - 1 : -1]), _to_break(tokens[place : place + STATEMENT])
+    if (above := find(left, v.RELATIONS)) is None or (below := find(right, v.RELATIONS)) is None:
+        return False
+    a, b, c, d = (
+        {token.text for token in side if token.text.isalpha() or token.text in v.GREEK}
+        for side in (left[above:], left[:above], right[:below], right[below:])
+    )
+    is_text = place > 2 and tokens[place - 3].text in v.TEXT
+    return is_text or bool(a & b and c & d and not c & (a | b) and not d & b)
+
+
+def _to_break(tokens: Tokens) -> Tokens:
+    """Those before the end of the row or of the statement, read either way, less the relations in brackets."""
+    kept: list[Token] = []
+    depth = 0
+    for token in tokens:
+        depth += step(token)
+        if token.text == v.ROW or (not depth and token.text in v.CONNECTIVES | {",", v.GAP}):
+            break
+        kept.append(token.saying("") if step(token) or (depth and token.text in v.RELATIONS) else token)
+    return kept
 
 
 def _is_in_row(before: Tokens, after: Tokens) -> bool:

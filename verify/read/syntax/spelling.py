@@ -12,6 +12,7 @@ from verify.read import vocabulary as v
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax.characters import from_unicode
 from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
+from verify.read.syntax.margins import possible_label
 from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
 from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
@@ -69,6 +70,8 @@ class _Speller:
             width, self.place = run_of_spaces(self.tokens, start)
             if is_gap(width, self.done, self.tokens, self.place) or is_numbered(self.tokens, start):
                 self.done.append(self.tokens[start].saying(v.GAP))
+            elif label := possible_label(self.done, self.tokens, start, self.place):
+                self.done, self.place = self.done + label, self.place + len(label)
             if self.place > start:
                 continue
             read = _covering(self.item(), self.tokens[start], self.tokens[self.place - 1])
@@ -237,7 +240,8 @@ class _Speller:
             raw = self.tokens[start + 1 : self.place - 1]
             letters = "".join(texts(inside)).replace("\\", "") if set(texts(inside)) & v.OPERATORS else spell(inside)
             if len(inside) == 1 and text in v.FACES and is_letter(inside[0]) and not inside[0].font:
-                return [inside[0]._replace(font=v.FACES[text])]
+                is_slanted = text == r"\mathit" and not re.match(r"\\[A-Z]", inside[0].text)  # all but Greek capitals
+                return inside if is_slanted else [inside[0]._replace(font=v.FACES[text])]
             if len(inside) < 2 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]+", letters):
                 return inside
             spaced = {r"\ ", "~", r"\;"} & set(texts(raw))
