@@ -5,11 +5,12 @@ import pytest
 from scipy import stats
 
 from verify import terms as t
-from verify.kernel.evidence import Fact, Instance, Known, Model, Proof, Rejected, Witness
+from verify.kernel.evidence import Fact, Instance, Known, Lemma, Model, Proof, Rejected, Witness
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_witness
 from verify.kernel.theory.probability import laws
+from verify.kernel.theory.probability.sources import replaced
 from verify.read import Unreadable, read_claim
 from verify.search.stress.numeric import Batch
 from verify.terms import Expectation as E
@@ -167,3 +168,68 @@ def test_a_model_keeps_bound_symbols_apart_from_free_ones():
     assert check_witness(claim.replace(goal=rel(scaled(-1), "=", -1)), witness).verdict == "refuted"
     with pytest.raises(Rejected, match="a weight"):
         check_witness(claim, witness.replace(model=witness.model.replace(weights=(a,))))
+
+
+n, i, j = t.Sym("n", kind="count"), t.Sym("i", kind="integer"), t.Sym("j", kind="integer")
+XS = t.Family("X", t.SCALAR, 1, n, "random")
+
+
+def total(index, body, last=n):
+    return t.Fold("sum", index, t.ONE, last, body)
+
+
+def drawn(subject, name, *parameters):
+    return t.Distributed(subject, t.Law(name, tuple(map(t.term, parameters))))
+
+
+def test_a_sum_under_an_expectation_does_not_capture_the_index_of_its_condition():
+    given_each = total(i, E(total(j, XS[j]), (XS[i],)))
+    assert not is_evident(t.Rel(given_each, "=", n * total(j, XS[j])))
+    assert is_evident(t.Rel(given_each, "=", total(i, total(j, E(XS[j], (XS[i],))))))
+
+
+def test_a_random_index_does_not_move_under_an_expectation():
+    vector, index = t.Sym("V", (n, 1), nature="random"), drawn(Y, "UniformIndex", n)
+    assert not is_evident(t.Rel(t.Entry(E(vector), Y, t.ONE), "=", E(t.Entry(vector, Y, t.ONE))), index)
+    picked = total(i, t.Entry(t.Identity((n, n)), i, Y) * E(XS[i]))
+    with pytest.raises(Rejected):
+        check_proof(t.Claim((index,), t.Rel(picked, "=", E(XS[Y]))), Proof("evident"))
+    assert is_evident(t.Rel(t.Entry(E(vector), t.ONE, t.ONE), "=", E(t.Entry(vector, t.ONE, t.ONE))))
+
+
+def test_a_lemma_needs_the_kind_of_a_random_symbol_at_every_outcome():
+    whole = t.Sym("N", kind="natural", nature="random")
+    lemmas = {"mean": t.Claim((), rel(E(whole), ">=", 0))}
+    use = Proof("use", (Lemma("mean", ((whole, Y),)),), (Proof("evident"),))
+    with pytest.raises(Rejected):
+        check_proof(t.Claim((), t.Implies(rel(Y, "=", 1), rel(E(Y), ">=", 0))), Proof("split", (), (use,)), lemmas)
+    assert check_proof(t.Claim((t.Surely(rel(Y, "=", 1)),), rel(E(Y), ">=", 0)), use, lemmas).lemmas == ("mean",)
+
+
+def test_a_law_is_not_conditional_on_members_that_it_does_not_use():
+    chain = t.Family("X", t.SCALAR, 1, THREE, "random")
+    first, last = drawn(chain[1], "Normal", 0, 1), drawn(chain[3], "Normal", chain[2], 1)
+    middle = drawn(chain[2], "Normal", total(j, chain[j], t.ONE), 1)
+    assert not is_evident(t.Rel(E(chain[2], (chain[1], chain[3])), "=", chain[1]), first, middle, last)
+    assert Context((first, middle, last)).algebra.value(E(chain[3], (chain[2],))).term is chain[2]
+
+
+def test_a_point_of_mass_zero_is_not_evaluated():
+    mass, coin = a * X + (1 - a) * (1 - X), drawn(X, "Bernoulli", a)
+    assert not is_evident(rel(E(1 / mass), "=", 2), coin, t.Surely(rel(mass, ">", 0)))
+    assert is_evident(rel(E(1 / (X + 1)), "=", 1 - a / 2), coin)
+
+
+def test_no_mean_comes_of_signs_that_cancel_or_of_another_name():
+    coin = drawn(Y, "Bernoulli", HALF), t.Independent((X, Y))
+    assert not is_evident(rel(E(exp(X**2) * t.Func("arctan", (2 * Y - 1) * X)), "=", 0), NORMAL, *coin)
+    assert is_evident(rel(E(exp(X) * (2 * Y - 1)), "=", 0), NORMAL, *coin)
+    alias = t.Surely(rel(Y, ">", 0)), t.Surely(rel(X, "=", t.Func("log", Y)))
+    assert not is_evident(rel(E(exp(X)), ">", 0), drawn(X, "Exponential", 1), *alias)
+
+
+def test_a_member_is_not_replaced_under_a_binder_of_its_index():
+    largest = t.Fold("max", i, t.ONE, n, XS[i])
+    assert replaced(XS[j] * largest, XS[j], a) is a * largest
+    with pytest.raises(Rejected, match="hides"):
+        replaced(XS[i] * largest, XS[i], a)

@@ -141,3 +141,9 @@ def test_a_formula_too_long_to_write_out_is_refused():
 def test_a_function_named_like_a_member_of_a_family_is_quoted():
     family, other = t.Function("f", t.SCALAR, t.SCALAR, (t.SCALAR,), 1), t.Function("f_1", t.SCALAR)
     assert shown(t.rel(other(x), "=", t.applied(family, t.ONE, x)))["statement"].startswith(r"\text{name 1")
+
+
+@pytest.mark.parametrize(("name", "space", "quoted"), [("p", "x", False), ("-p", "x", True), ("p", "1) - (2", True)])
+def test_a_density_or_its_variable_that_reads_as_a_formula_is_quoted(name, space, quoted):
+    density = t.Density(t.Joint(name, (t.Space(space, "length"),)), (x,))
+    assert (r"\text{name " in shown(t.rel(density, ">", 0))["statement"]) == quoted

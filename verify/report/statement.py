@@ -12,7 +12,7 @@ from verify.terms.node import nodes_in
 from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition, latex_size
 from verify.terms.printing.text import plain_name
 
-Named = t.Sym | t.Family | t.Function | t.Region | t.Definition
+Named = t.Sym | t.Family | t.Function | t.Region | t.Definition | t.Joint | t.Space
 SCRIPT = re.compile(r"[_^](\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\[A-Za-z]+|[^{}\\])")
 DRESS = re.compile(r"\\(?!frac|sqrt|binom|phantom|[hv]phantom)[A-Za-z]+\*?(?=\{)")  # a font or an accent
 LETTERS = re.compile(r"[^\W\d_][\w\u0300-\u036f\u20d7' *.-]*")
@@ -66,7 +66,7 @@ def _without_capture(claim: t.Claim) -> t.Claim:
 def _with_clear_names(claim: t.Claim) -> t.Claim:
     """A name that could be read as a formula, or as another thing in the claim, is quoted and numbered."""
     nodes = list(t.walk(claim))
-    named = [each for each in nodes if isinstance(each, Named) and (each.name or each.is_variable)]
+    named = [each for each in nodes if isinstance(each, Named) and (each.name or not isinstance(each, t.Definition))]
     named = [each for each in named if not isinstance(each, t.Section)]
     in_use = [each for each in named if each in claim.free or isinstance(each, t.Definition)]
     uses = Counter(map(_look, in_use)) + Counter({look for each in nodes for look in _own_looks(each)})
@@ -94,7 +94,7 @@ def _look(node: Named) -> tuple[str, str]:
     """x, x_i and x(y) can be told apart."""
     params = node.params if isinstance(node, t.Definition) else None
     indexed = isinstance(node, t.Family) or [each.kind != "real" for each in params or ()] == [True]
-    role = "indexed" if indexed else "function" if params or isinstance(node, t.Function) else "value"
+    role = "indexed" if indexed else "function" if params or isinstance(node, t.Function | t.Joint) else "value"
     return role, re.sub(r"[{}\s]", "", node.name).replace(r"\pi", "π")
 
 

@@ -71,7 +71,8 @@ def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
     for old, new in bindings.items():
         if old not in lemma.free or not fits(type_of(new), type_of(old.map(lambda part: t.substitute(part, bindings)))):
             raise Rejected("a variable of the lemma is replaced by something of another type")
-        kinds += _of_kind(old, new) if isinstance(old, t.Sym) and isinstance(new, t.Term) else []
+        if isinstance(old, t.Sym) and isinstance(new, t.Term):  # a random symbol is of its kind at every outcome
+            kinds += map(t.surely, _of_kind(old, new))
     # The lemma's proof took its hypotheses to have values, with its own ranges and its own unknown functions.
     domain = Domain()
     premises = [each for prop in lemma.hypotheses for each in (*domain.conditions(prop), prop)]

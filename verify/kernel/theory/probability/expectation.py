@@ -6,6 +6,7 @@ It is worked out under the hypotheses that hold at every outcome. What a case sp
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.algebra.functionals import linearly, sign_alone, unused_variable
-from verify.kernel.algebra.rational import UNIT, Atom, Value, product
+from verify.kernel.algebra.rational import UNIT, Atom, Value, indices_in, product
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability import sources as s
@@ -30,6 +31,8 @@ MOST_GROUPS = 6
 
 
 def entry(algebra: Algebra, u: t.Expectation, i: t.Term, j: t.Term) -> Value:
+    if i.is_random or j.is_random:
+        raise Rejected("a random entry of an expectation is not the expectation of an entry")
     algebra.doubts += 1
     context = algebra.context.sure
     return Mean(context, u.given).of(context.algebra.entry(u.operand, i, j))
@@ -67,9 +70,9 @@ class Mean:
         return found or (self.algebra.matrix(observed).term if isinstance(observed, t.Term) else observed)
 
     def of(self, value: Value) -> Value:
-        return linearly(
-            self.algebra, value, self._varies, self._of_monomial, lambda v: with_indicators(self.algebra, v)
-        )
+        taken = indices_in([*self.given, *[member for pair in self.apart for member in pair]])
+        prepared = partial(with_indicators, self.algebra)
+        return linearly(self.algebra, value, self._varies, self._of_monomial, prepared, taken)
 
     def _varies(self, part: Atom | Value) -> bool:
         if isinstance(part, Atom) and _is_conditional(part) and {*part.args[1]} <= {*self.given}:
@@ -140,23 +143,30 @@ class Mean:
             if law is None or isinstance(source, t.Family) or source in self.behind:
                 continue
             others, parents = (found - {source}) | self.behind, sources(law)
+            # A family among the parents stands for members that are not known, so it settles none of them.
+            settled = {each for each in parents if not isinstance(each, t.Family)}
             if not (
-                s.covers(parents, others)
-                if parents
-                else s.independent(self.context, found & {source}, others, self.apart)
+                others <= settled if parents else s.independent(self.context, found & {source}, others, self.apart)
             ):
                 continue
-            if source in parents or s.whole(source) in found - {source}:
+            if s.covers(parents, [source]) or s.whole(source) in found - {source}:
                 continue
             x = unused_variable(source.shape, monomial.term, law)
             body = s.replaced(monomial.term, source, x)
             with suppress(Rejected):
+                if not self._has_values_to_sum(t.Definition("", (x,), body), law):
+                    continue
                 averaged = self.algebra.value(t.Average(x, law, body))
                 if not any(isinstance(each, t.Average) and each.is_random for each in t.walk(averaged.term)):
-                    if (parents or others) and record_of(law).tails != "finite" and not self._is_tame(monomial):
+                    if (parents or others) and not self._is_tame(monomial):
                         self.of(self.algebra.value(t.Average(x, law, body**2)))  # signs may have cancelled
                     return self.of(averaged)
         return None
+
+    def _has_values_to_sum(self, g: t.Definition, law: t.Law) -> bool:
+        """That a term surely has a value says nothing of a point of mass 0, where a finite sum would evaluate it."""
+        summed = record_of(law).summed
+        return summed is None or not self.context.missing(summed(g, *law.parameters))
 
     def _is_tame(self, monomial: Value) -> bool:
         laws = [each for each in t.walk(*self.context.hypotheses) if isinstance(each, t.Distributed)]
@@ -164,9 +174,15 @@ class Mean:
         def drawn(variable: t.Node) -> int | None:
             own = [each for each in laws if variable.is_random and self._may_follow(variable, each)]
             endless = [each.law for each in own if record_of(each.law).tails != "finite" or _has_random_size(each.law)]
+            if endless and not all(self._is_subject(variable, each) for each in own):
+                return growth.UNKNOWN  # X = log Y gives Y a heavier tail than X has
             return max(map(growth.of_law, endless), default=None)
 
         return growth.growth(self.context, monomial.term, drawn) < growth.UNKNOWN
+
+    def _is_subject(self, variable: t.Node, stated: t.Distributed) -> bool:
+        subject = stated.subject
+        return variable is (s.plain(self.context, subject) if isinstance(subject, t.Sym) else s.whole(subject))
 
     def _may_follow(self, variable: t.Node, stated: t.Distributed) -> bool:
         """An equation may have put other symbols in place of the subject."""

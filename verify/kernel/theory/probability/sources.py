@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from verify import terms as t
 from verify.kernel.algebra.rational import Atom
 from verify.kernel.algebra.signs import NIL
+from verify.kernel.evidence import Rejected
+from verify.terms.node import nodes_in
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
@@ -58,6 +60,8 @@ def replaced(node: Any, source: Source, value: t.Term) -> Any:
         return value
     if node.spans_outcomes or not node.is_random:
         return node
+    if node.binder is not None and not source.free.isdisjoint(nodes_in(getattr(node, node.binder))):
+        raise Rejected("a binder hides the index of a member")
     if node.binder is not None:  # this renames what would capture the value
         spare = t.fresh(t.Sym("spare", value.shape), node, taken=[getattr(each, "name", "") for each in t.walk(node)])
         return t.substitute(node.map(lambda part: replaced(part, source, spare)), {spare: value})
