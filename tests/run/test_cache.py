@@ -5,6 +5,7 @@ import pytest
 import verify.search.decide
 from verify.claims.obligation import Obligation
 from verify.claims.options import Options
+from verify.claims.result import result_of
 from verify.read import read_claim
 from verify.run import cache
 from verify.run.task import Task
@@ -47,6 +48,27 @@ def test_swapped_entries_cost_no_verdict(task):
     cache.remember(entry(task, FALSE), replace(proved, claim=FALSE.claim))
     assert (task(TRUE, {}).verdict, task(FALSE, {}).verdict) == ("proved", "refuted")
     assert cache.recall(entry(task, TRUE)).certificate is proved.certificate
+
+
+def test_a_search_that_found_nothing_is_not_repeated(task, monkeypatch):
+    starved = replace(task, options=Options(examples=20, budget=1e-9))
+    first = starved(TRUE, {})
+    assert first.verdict in ("tested", "open")
+    monkeypatch.delattr(verify.search.decide, "_inquiry")
+    second = starved(replace(TRUE, id="moved", line=9), {})
+    assert second == replace(first, id="moved", line=9, seconds=second.seconds, search_seconds=second.search_seconds)
+    assert task(TRUE, {}).crashed  # with more budget it is
+
+
+def test_the_entry_of_another_claim_hides_no_refutation(task):
+    cache.remember(entry(task, TRUE), result_of(TRUE, "tested", "No proof was found."))
+    entry(task, TRUE).rename(entry(task, FALSE))
+    assert task(FALSE, {}).verdict == "refuted"
+
+
+def test_an_entry_without_evidence_proves_nothing(task):
+    cache.remember(entry(task, FALSE), result_of(FALSE, "proved", "Trust me."))
+    assert task(FALSE, {}).verdict == "refuted"
 
 
 def test_the_verdict_of_an_entry_is_not_believed(task):

@@ -1,44 +1,64 @@
-"""Certificates and witnesses of earlier runs. The kernel checks them again, so an entry can only save or cost time."""
+"""Results of earlier runs. The kernel checks their evidence again, and a search that found none is not repeated."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from verify.claims.gate import is_flagged
-from verify.claims.obligation import InferredLine, Obligation
+from verify.claims.obligation import OTHER_LAYOUT, InferredLine, Obligation
 from verify.claims.options import Options
-from verify.claims.result import Edit, Plot, Result, Shown, Sufficient
+from verify.claims.result import Edit, Plot, Result, Shown, Sufficient, UsedLine
 from verify.report.files import write_atomically
 from verify.terms import Node
 from verify.terms.codec import decode, encode
 
-RECORDS = {kind.__name__: kind for kind in (Result, Shown, Plot, Edit, Sufficient)}
+RECORDS = {kind.__name__: kind for kind in (Result, Shown, Plot, Edit, Sufficient, UsedLine)}
+PLACE = ("id", "file", "line", "cell", "span", "source", "title", "cites", "expect", "skipped")
+NAMES_A_LINE = re.compile(r"\blines? \d")
+
+
+@cache
+def source_digest() -> str:
+    """Stands for a version, since what a search finds may change with any line of verify."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def entry_for(
     folder: Path, obligation: Obligation, options: Options, version: str, steps: Mapping[str, Result] | None = None
 ) -> Path:
     """Named by all that decides the result, and not by the claim's place: moving a formula keeps its entry."""
-    hints = obligation.hints
-    lemmas = tuple((use.lemma.id, use.lemma.claim, use.bindings) for use in hints.lemmas)
+    hints, steps = obligation.hints, steps or {}
+    lemmas = tuple(
+        (use.lemma.id, use.lemma.claim, use.bindings, _standing(use.lemma.id, steps)) for use in hints.lemmas
+    )
     asked = (
         obligation.claim,
         obligation.set_aside,
         obligation.narrower,
         obligation.least,
+        obligation.other_layout,
         obligation.unless_proved,
+        obligation.reason,
         obligation.erratum,
         obligation.origin,
-        _inferred(obligation, steps or {}),
+        _inferred(obligation, steps),
     )
     chosen = options.examples, options.seed, options.budget
     key = (version, *asked, lemmas, hints.steps, hints.points, hints.example, *chosen)
     return folder / _digest(json.dumps(_plain(key)))
+
+
+def _standing(name: str, steps: Mapping[str, Result]) -> object:
+    step = steps.get(name)
+    return step and (step.verdict, step.claim, is_flagged(step) or step.erratum)
 
 
 def _inferred(obligation: Obligation, steps: Mapping[str, Result]) -> object:
@@ -47,36 +67,53 @@ def _inferred(obligation: Obligation, steps: Mapping[str, Result]) -> object:
         return None
 
     def placeless(lines: tuple[InferredLine, ...]) -> tuple[object, ...]:
-        return tuple((replace(line, file="", line=0, cell=None, step=""), standing(line.step)) for line in lines)
-
-    def standing(name: str) -> object:
-        step = steps.get(name)
-        return step and (step.verdict, step.claim, is_flagged(step) or step.erratum)
+        return tuple((replace(one, file="", line=0, cell=None, step=""), _standing(one.step, steps)) for one in lines)
 
     others = tuple((other.claim, other.may_prove, placeless(other.lines)) for other in inference.others)
     rest = replace(inference, lines=(), premises=(), others=())
     return rest, placeless(inference.lines), placeless(inference.premises), others, obligation.source
 
 
+def moved(result: Result, obligation: Obligation) -> Result:
+    """At the place where its formula, and the lines that it rests on, stand now."""
+    inference = obligation.inference
+    others = [line for other in inference.others for line in other.lines] if inference else []
+    lines = {each.text: each for each in (*others, *inference.premises, *inference.lines)} if inference else {}
+
+    def placed(used: UsedLine) -> UsedLine:
+        now = lines.get(used.text) or InferredLine(used.text, obligation.file, obligation.line, obligation.cell)
+        return replace(used, file=now.file, line=now.line, cell=now.cell, step=now.step)
+
+    warnings = (*obligation.warnings, *[OTHER_LAYOUT] * (OTHER_LAYOUT in result.warnings))
+    place = {name: getattr(obligation, name) for name in PLACE}
+    return replace(result, inferred=tuple(map(placed, result.inferred)), warnings=warnings, **place)
+
+
+def found_nothing(result: Result) -> bool:
+    """Whether it rests on no evidence, and claims nothing that would need any."""
+    has_evidence = result.certificate or result.witness or result.holds_if
+    return result.verdict in ("tested", "open", "given") and not (has_evidence or result.suspect)
+
+
 def recall(entry: Path) -> Result | None:
-    """None if the entry is missing or damaged."""
+    """None if the entry is missing, damaged or that of another claim."""
     try:
         digest, body = entry.read_text(encoding="utf-8").split("\n")
-        result = _restored(json.loads(body)) if digest == _digest(body) else None
+        result = _restored(json.loads(body)) if digest == _digest(entry.name + body) else None
     except (OSError, ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
         return None
     return result if isinstance(result, Result) else None
 
 
 def remember(entry: Path, result: Result) -> None:
-    """Keep a result that has evidence. A cache that cannot be written is no reason to stop."""
-    if not (result.certificate or result.witness or result.holds_if) or result.inconsistent:
+    """A cache that cannot be written is no reason to stop."""
+    if result.inconsistent or (found_nothing(result) and NAMES_A_LINE.search(result.reason)):  # a line may move
         return
-    body = json.dumps(_plain(replace(result, source="", inferred=())), separators=(",", ":"))
+    body = json.dumps(_plain(replace(result, source="")), separators=(",", ":"))
     with suppress(OSError):
         if not (ignore := entry.with_name(".gitignore")).exists():
             write_atomically(ignore, "*\n", durable=False)
-        write_atomically(entry, f"{_digest(body)}\n{body}", durable=False)
+        write_atomically(entry, f"{_digest(entry.name + body)}\n{body}", durable=False)
 
 
 def _digest(text: str) -> str:

@@ -5,8 +5,7 @@ import os
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from importlib.metadata import version
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import monotonic
 
@@ -27,7 +26,7 @@ class Task:
 
     options: Options
     cache_folder: Path | None = None
-    version: str = version("verify-derivations")
+    version: str = field(default_factory=cache.source_digest)
 
     def prepare(self) -> None:
         """The work that no claim's timeout should pay for."""
@@ -64,6 +63,8 @@ class Task:
             return decide(obligation, lemmas, self.options, None, hand_over)
         entry = cache.entry_for(self.cache_folder, obligation, self.options, self.version, lemmas)
         earlier, result = cache.recall(entry), None
+        if earlier and cache.found_nothing(earlier):
+            return cache.moved(earlier, obligation)
         if earlier:
             with suppress(Exception):  # whatever is wrong with an entry, the claim is checked afresh
                 result = decide(obligation, lemmas, self.options, earlier, hand_over)

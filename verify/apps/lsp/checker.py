@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
 
@@ -13,14 +13,12 @@ from verify.claims.obligation import Obligation
 from verify.claims.outcome import Problem
 from verify.claims.result import Result, result_of
 from verify.claims.settings import Settings, UsageError, read_settings
-from verify.run.cache import entry_for
+from verify.run.cache import entry_for, moved
 from verify.run.graph import Graph, rests_on
 from verify.run.loading import cause, load
 from verify.run.pool import Pool
 from verify.run.task import Task
 from verify.terms.stack import deeply
-
-PLACE = ("id", "file", "line", "cell", "span", "source", "warnings")
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ class Checker:
             if each.settled and each.inference is None:
                 results[name] = result_of(each, each.settled, each.reason)
             elif not each.settled and results.keys() >= {*rests_on(each)} and (earlier := known.get(key(each))):
-                results[name] = _moved(earlier, each)
+                results[name] = moved(earlier, each)
         self._report(Progress(document, tuple(results.values())))
         for result in pool.check(obligations.values(), stop=self._stop):
             if not (result.crashed or obligations[result.id].settled):
@@ -110,11 +108,3 @@ class Checker:
                 self._report(Progress(document, tuple(results.values())))
         for outdated in known.keys() - used if len(results) == len(obligations) else ():
             del known[outdated]
-
-
-def _moved(result: Result, obligation: Obligation) -> Result:
-    """At the place where its formula, and the lines that it rests on, stand now."""
-    inference = obligation.inference
-    lines = {each.text: each for each in (*inference.lines, *inference.premises)} if inference else {}
-    inferred = [replace(old, line=lines.get(old.text, old).line) for old in result.inferred]
-    return replace(result, inferred=tuple(inferred), **{name: getattr(obligation, name) for name in PLACE})
