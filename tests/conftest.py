@@ -18,7 +18,7 @@ from verify.search.decide import decide
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
-OUTER = ("GITHUB_", "PYTEST_", "NO_COLOR", "FORCE_COLOR", "PYTHONIOENCODING", "VERIFY_")
+OUTER = ("GITHUB_", "PYTEST_", "NO_COLOR", "FORCE_COLOR", "PYTHONIOENCODING", "VERIFY_", "COLUMNS")
 HEADER = """\
 from verify import Theorem, exp, norm
 

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -25,10 +26,14 @@ MAY_IMPORT = {
 }
 
 
+@cache
 def nodes(package):
     files = sorted((ROOT / package).rglob("*.py"))
     assert files
-    return [(path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes()))]
+    wanted = ast.If | ast.Import | ast.ImportFrom | ast.Constant | ast.Name
+    return [
+        (path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, wanted)
+    ]
 
 
 def placed_imports(package):

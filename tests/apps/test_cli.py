@@ -89,7 +89,7 @@ def test_bad_usage_exits_2(project, arguments, message):
 
 
 def test_a_run_that_checked_nothing_fails(project):
-    project.document("a.md", "q = q")
+    project.document("a.md", "1 \\approx q")
     done = project.verify("check", "a.md", "--junit", "out.xml")
     assert (done.returncode, ElementTree.fromstring(project.read("out.xml")).get("failures")) == (1, "1")
     assert "nothing was checked" in done.stdout
@@ -147,7 +147,7 @@ def test_settings_apply_and_options_override_them(project):
     project.write(
         "pyproject.toml", '[tool.verify]\npaths = ["a.md"]\nrequire = "proved"\nexamples = 0\njson = "out.json"'
     )
-    project.document("a.md", TRUE, "q = q")
+    project.document("a.md", TRUE, "1 \\approx q")
     done = project.verify("check")
     assert (done.returncode, project.results()[0]["trials"]) == (1, 0)
     assert "it is open, and must be proved" in done.stdout

@@ -18,7 +18,7 @@ def proofs(project):
         "pyproject.toml", '[tool.pytest.ini_options]\ntestpaths = ["theorems"]\nverify_documents = ["notes/*"]'
     )
     project.module("theorems/squares.py", *CLAIMS)
-    project.document("notes/a.md", "a + b = b + a", "a - b = b - a", "q = q")
+    project.document("notes/a.md", "a + b = b + a", "a - b = b - a", "1 \\approx q")
     project.document("unnamed.md", "a = b")
     return project
 
@@ -56,7 +56,7 @@ def test_a_broken_module_fails_and_the_others_run(project):
 
 def test_a_document_is_not_run_as_a_doctest_and_one_that_checks_nothing_fails(project):
     project.write("pytest.ini", "[pytest]\nverify_documents = notes.txt\n")
-    project.write("notes.txt", ">>> open('ran', 'w')\n\n$$q = q$$\n")
+    project.write("notes.txt", ">>> open('ran', 'w')\n\n$$1 \\approx q$$\n")
     done = project.pytest("notes.txt")
     assert (done.returncode, (project.folder / "ran").exists()) == (1, False)
     assert "nothing was checked" in done.stdout

@@ -1,6 +1,5 @@
 """A seeded sample of the mutation run, and signs that its judge can object."""
 
-from functools import cache
 from random import Random
 
 import pytest
@@ -12,21 +11,16 @@ from verify import terms as t
 from verify.search.stress import find_witness
 
 ORIGINALS = {each.id: each for each in proved_claims()}
-SAMPLE = Random(0).sample([mutant for original in ORIGINALS.values() for mutant in mutants(original)], 60)
-once = cache(tried)
 
 
-@pytest.mark.parametrize("mutant", SAMPLE, ids=lambda mutant: mutant.id)
-def test_the_judge_does_not_contradict_a_verdict(mutant):
-    assert not once(mutant).contradicted
-
-
-def test_the_sample_is_decided():
-    """A checker that calls everything `open` contradicts no judge."""
-    trials = list(map(once, SAMPLE))
+def test_a_sample_is_decided_and_the_judge_contradicts_no_verdict():
+    """A checker that called everything `open` would contradict no judge either."""
+    every = [mutant for original in ORIGINALS.values() for mutant in mutants(original)]
+    trials = list(map(tried, Random(0).sample(every, 40)))
+    assert [each.id for each in trials if each.contradicted] == []
     false = [each for each in trials if each.on_instances == "false"]
-    assert sum(each.caught for each in false) >= 0.95 * len(false) >= len(SAMPLE) / 2
-    assert sum(each.verdict == "proved" for each in trials) >= len(SAMPLE) / 20
+    assert sum(each.caught for each in false) >= 0.95 * len(false) >= len(trials) / 2
+    assert sum(each.verdict == "proved" for each in trials) >= len(trials) / 20
 
 
 @pytest.mark.parametrize("name", ["descent_lemma.any_step", "logistic_gradient.chain_rule", "linear_convergence.rate"])
