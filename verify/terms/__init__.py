@@ -38,6 +38,7 @@ from verify.terms.expressions import (
     value_shape,
 )
 from verify.terms.integrals import Integral, Special, binomial, factorial
+from verify.terms.limits import Finite, Limit, Side
 from verify.terms.maps import (
     Call,
     Coordinate,
@@ -166,6 +167,7 @@ __all__ = [
     "Extremum",
     "Family",
     "Fill",
+    "Finite",
     "Fold",
     "ForAll",
     "Func",
@@ -186,6 +188,7 @@ __all__ = [
     "Kind",
     "LargestEigenvalue",
     "Law",
+    "Limit",
     "LinearMinimiser",
     "Matrix",
     "MatrixRoot",
@@ -219,6 +222,7 @@ __all__ = [
     "SetIs",
     "Shape",
     "ShapeError",
+    "Side",
     "Space",
     "Special",
     "Step",

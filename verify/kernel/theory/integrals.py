@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from gmpy2 import mpq
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.evaluate import Scope
     from verify.kernel.meaning.normal import Algebra
 
+Bound = TypeVar("Bound", bound=Term)
 RUDIN = "Rudin, Real and Complex Analysis, chapters 1 and 7"
 JUMPLESS = (t.Sym, t.Num, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Transpose, t.Func, t.Norm, t.Extremum, t.Special)
 JUMPLESS_IN_PARTS = (t.Entry, t.Table, t.Fold, t.Trace, t.Det, t.Inverse, t.Hadamard)
@@ -156,7 +157,7 @@ def _not_differentiated(*_: object) -> NoReturn:
     raise Rejected("a derivative is not moved inside an integral")
 
 
-def _written_out(scope: Scope, u: Integral) -> Integral:
+def written_out(scope: Scope, u: Bound) -> Bound:
     """With numbers and formulas for its symbols and functions."""
     values: dict[t.Node, t.Node] = {}
     for each in u.free:
@@ -180,7 +181,7 @@ def _written_out(scope: Scope, u: Integral) -> Integral:
 def _value(scope: Scope, u: Integral) -> Grid:
     """In closed form, or between the lower and the upper Riemann sum."""
     with suppress(Rejected):
-        context, written = scope.point.effort.knowing(()), _written_out(scope, u)
+        context, written = scope.point.effort.knowing(()), written_out(scope, u)
         scope.point.spend(20_000)
         closed = context.algebra.matrix(written).term
         if not any(isinstance(each, Integral) for each in t.walk(closed)) and not context.missing(written):
@@ -216,7 +217,7 @@ def _refuse_a_pole(scope: Scope, u: Integral, nodes: list[Real]) -> None:
     """A rational function whose denominator has a root, and whose numerator has none there, is not integrable."""
     algebra = scope.point.effort.knowing(()).algebra
     try:
-        written = _written_out(scope, u)
+        written = written_out(scope, u)
         x, body = written.variable, algebra.value(written.body)
     except Rejected:
         return

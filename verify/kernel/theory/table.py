@@ -14,6 +14,7 @@ from verify.kernel.theory import (
     functions,
     gamma,
     integrals,
+    limits,
     logic,
     maps,
     matrices,
@@ -29,7 +30,7 @@ from verify.kernel.theory.records import Assertion, FunctionClass, Notion, Opera
 R = TypeVar("R", bound=Operator | Assertion | Notion | TrustedFact)
 THEORIES = tuple(each.THEORY for each in (logic, order, elementary, arrays, matrices, analysis, functions))
 THEORIES += (subgradients.THEORY, monotone.THEORY)
-THEORIES += (maps.THEORY, spectra.THEORY, blocks.THEORY, series.THEORY)
+THEORIES += (maps.THEORY, spectra.THEORY, blocks.THEORY, series.THEORY, limits.THEORY)
 THEORIES += (gamma.THEORY, integrals.THEORY, probability.THEORY)
 
 

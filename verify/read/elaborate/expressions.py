@@ -27,6 +27,7 @@ from verify.read.elaborate import (
 )
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
+from verify.read.elaborate.limits import limit
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import Key
@@ -233,6 +234,8 @@ class Elaborator(Cursor):
         match self.peek():
             case r"\nabla" | r"\partial":
                 return calculus.nabla(self)
+            case r"\lim":
+                return limit(self)
             case r"\min" | r"\max" if self.peek(1) != "_":
                 return functions.extremum(self, self.take().start)
             case text if text in folds.FOLDS:

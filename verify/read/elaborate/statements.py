@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from verify.read import vocabulary as v
-from verify.read.elaborate import analysis
+from verify.read.elaborate import analysis, limits
 from verify.read.elaborate.algebra import alike
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.folds import index_range
@@ -69,7 +69,8 @@ def read_statement(
         except (Unreadable, ShapeError):
             later.append(clause.tree)
             _note_unread_range(p, clause, setting)
-    statement = _limit(p, tree)
+    statement = limits.infinite(p, tree)
+    statement = _limit(p, tree) if statement is None else statement
     statement = _plain_or_analytic(p, tree) if statement is None else statement
     setting.wide_statement, p.notes.widened = p.notes.widened, setting.wide_premises
     if p.notes.if_not_scalar and not (isinstance(statement, Rel) and statement.left.is_scalar):
@@ -211,11 +212,11 @@ def _limit(p: Cursor, tree: Tree) -> Prop | None:
     below = scripts[0].body.tokens if len(scripts) == 1 else ()
     if texts(below[1:]) not in ([r"\to", r"\infty"], [r"\to", "+", r"\infty"]) or not inside.peek():
         return None
+    if texts(tree.sides[0].tokens).count(r"\lim") > 1:
+        return None
     counter, declared = Sym(below[0].text, kind="natural"), p.find(Key(below[0].text))
     if declared is not counter and (declared is not None or counter.name not in MEMBER_LETTERS):
-        raise Unreadable(
-            rf"a limit is checked only over a natural number; add: let {counter.name} \in \mathbb{{N}}", below[0]
-        )
+        return None
     inside.bound = inside.binding(Name(below[:1]), counter)
     value, limit = alike([inside.read_all(inside.items[inside.place :]), p.read(tree.sides[1])])
     if counter in limit.free:

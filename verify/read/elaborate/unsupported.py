@@ -19,7 +19,6 @@ NOT_CHECKED = {
 }
 CAUSES = {
     **{command: f"{what} are not checked" for what, names in NOT_CHECKED.items() for command in v.commands(names)},
-    r"\lim": r"a limit is checked only in the form \lim_{t \to \infty} u = v",
     v.DOTS: r"dots are informal; write \sum or \prod",
     **dict.fromkeys(v.commands("pm mp"), "± is read only in an equation or an inequality"),
     r"\infty": "infinity is not a value",
@@ -53,6 +52,6 @@ def root_cause(error: Unreadable, tree: t.Tree) -> Unreadable:
         return Unreadable(f"{macro.text} is an unknown macro: neither the document nor LaTeX defines it", macro)
     for part in t.subtrees(tree) if isinstance(error, Undeclared) else ():
         is_named = isinstance(part, t.Operator | t.Command) and part.start.text in CAUSES
-        if isinstance(part, t.Postfix) or (is_named and part.start.text not in (v.DOTS, r"\infty", r"\lim")):
+        if isinstance(part, t.Postfix) or (is_named and part.start.text not in (v.DOTS, r"\infty")):
             return refusal(part)
     return error

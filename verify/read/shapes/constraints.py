@@ -16,9 +16,10 @@ from verify.read.errors import Inherited
 from verify.read.shapes.solver import SCALAR_FIRST, Choice, Solver, is_unknown
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import TRANSPOSES, Key, Name, as_name, is_counter, is_label
-from verify.read.syntax.parser import DIGITS
-from verify.read.syntax.ranges import WrittenRange, written_range
+from verify.read.syntax.parser import DIGITS, parse
+from verify.read.syntax.ranges import ARROWS, WrittenRange, approach, written_range
 from verify.read.syntax.spine import Spine, spine
+from verify.read.tex.tokens import cut
 from verify.terms import SCALAR, Family, Function, Shape, Sym, Term
 
 Local: TypeAlias = Mapping[Key, Shape]
@@ -180,6 +181,10 @@ class Constraints:
         if sign in OVER_AN_INDEX and (below or sign in OVER_AN_INDEX[:2]):
             if below and (span := written_range(below.tokens, above)):
                 self.ranges |= {Name([letter]).key: span for letter in span.letters}
+            return SCALAR
+        if sign == r"\lim" and below and (way := approach(below.tokens)):
+            if way.point is not None:
+                self.solver.same(self.of(parse(cut(below.tokens, ARROWS)[0][0]), local), self.of(way.point, local))
             return SCALAR
         if sign in (r"\nabla", r"\partial"):
             order = 1 + any(script.label == "^2" for script in scripts)

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from verify.read import vocabulary as v
+from verify.read.syntax.names import Name, as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import Group, Listed, Related, Script, Tree
 from verify.read.tex.tokens import PAIRS, Token, Tokens, cut, find, is_bracketed, split, texts
+
+Side = Literal["both", "below", "above"]
+SIDES: dict[str, Side] = {"+": "above", "-": "below"}
+ARROWS: dict[str, Side] = {r"\to": "both", r"\downarrow": "above", r"\searrow": "above"}
+ARROWS |= {r"\uparrow": "below", r"\nearrow": "below"}
 
 
 class End(NamedTuple):
@@ -133,3 +139,24 @@ def written_pair(below: Tokens) -> WrittenPair | None:
     lower, upper = (first[0], second[0])[:: -1 if signs[middle].text in (">", r"\ge") else 1]
     ends = [*sides[0], signs[0], lower, signs[2], *sides[3]] if middle else []
     return WrittenPair(lower, upper, signs[middle].text in "<>", ends)
+
+
+class Approach(NamedTuple):
+    name: Name
+    point: Tree | None  # None is ∞ from below, and -∞ from above
+    side: Side
+
+
+def approach(tokens: Tokens) -> Approach | None:
+    """What stands under a limit: x → a, x → a⁺, x → 0+, x ↓ a or x → -∞."""
+    parts, arrows = cut(tokens, ARROWS)
+    if len(arrows) != 1 or not all(parts) or (name := as_name(parse(parts[0]))) is None:
+        return None
+    side, point, spelled = ARROWS[arrows[0].text], parts[1], texts(parts[1])
+    if spelled in ([r"\infty"], ["+", r"\infty"], ["-", r"\infty"]):
+        return Approach(name, None, "above" if spelled[0] == "-" else "below")
+    for mark, said in SIDES.items():
+        for ending in (["^", "{", mark, "}"], ["_", "{", mark, "}"], [mark]):
+            if side == "both" and point[: -len(ending)] and spelled[-len(ending) :] == ending:
+                return Approach(name, parse(point[: -len(ending)]), said)
+    return Approach(name, parse(point), side)

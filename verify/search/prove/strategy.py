@@ -85,6 +85,7 @@ FOR_OTHERS: list[tuple[int, Tactic]] = [
     (0, matrices.by_blocks),
     (1, series.by_another_limit),
     (0, logic.by_form),
+    (0, series.by_expansion),
     (1, series.by_damping),
     (1, convergence.by_squeezing),
 ]

@@ -44,7 +44,7 @@ def _overflows(layout: Layout, state: Array) -> bool:
 def _is_endless(goal: t.Prop) -> bool:
     """That a series converges, or that something exists: no one value shows it to be false."""
     if isinstance(goal, t.Tends):
-        return isinstance(goal.value, t.Fold)
+        return not any(isinstance(each, t.Family) for each in goal.free) or isinstance(goal.value, t.Fold)
     return isinstance(goal, t.Not) and isinstance(goal.operand, t.ForAll)
 
 

@@ -62,8 +62,8 @@ def margin(frame: Frame, prop: t.Prop, relative: bool = True) -> Array:
         case t.Minimizes(best, f):
             other = t.fresh(t.Sym("z", best.shape), prop)
             return of(t.ForAll(other, t.rel(f(best), "<=", f(other))))
-        case t.Converges(integral):
-            return of(t.Rel(integral, "=", integral))
+        case t.Converges(u) | t.Finite(u):
+            return of(t.Rel(u, "=", u))
         case t.Recurrence():
             return of(prop.spelled_out)
     return SURE * np.nan

@@ -15,7 +15,7 @@ import numpy as np
 
 from verify import terms as t
 from verify.search.budget import count
-from verify.search.stress import duals, quadrature
+from verify.search.stress import duals, extrapolation, quadrature
 from verify.search.stress.duals import Array, Dual, Value, linear, plain, where
 from verify.search.stress.margins import margin
 
@@ -147,6 +147,8 @@ class Frame:
                 return value(_by_gradients(term))
             case t.Integral():
                 return quadrature.integral(self, term)
+            case t.Limit():
+                return extrapolation.limit(self, term)
             case t.Special(name, operand):
                 return quadrature.special(name, value(operand))
             case t.LargestEigenvalue(a) | t.OperatorNorm(a) | t.MatrixRoot(a) if isinstance(value(a), Dual):

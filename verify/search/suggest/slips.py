@@ -142,7 +142,7 @@ def _of_an_index(part: t.Term, names: Names) -> Iterator[Change]:
         case t.Entry(_, row, column):
             fields = ("row", "column")
             yield Change(1, "index", part.replace(row=column, column=row))
-        case t.Apply() | t.Operation() if not isinstance(part, t.Matrix):
+        case t.Apply() | t.Operation() if not isinstance(part, t.Matrix) and part.binder is None:
             for argument in (each for each in part.children if isinstance(each, t.Term) and each.is_scalar):
                 for step in (1, -1):
                     yield Change(3, "number", _with_argument(part, argument, _shifted(argument, step)))

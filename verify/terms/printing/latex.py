@@ -84,6 +84,13 @@ FORMS = {
     "exists": r"\exists %s :\; %s",
     "every": r"%s \text{ for } %s = %s, \ldots, %s",
     "from": r"%s \text{ for } %s \ge %s",
+    "limit": r"\lim_{%s \to %s} %s",
+    "both": "%s",
+    "above": "%s^+",
+    "below": "%s^-",
+    "far above": r"-\infty",
+    "far below": r"\infty",
+    "finite": r"%s \text{ exists}",
     "tends": r"\lim_{%s \to \infty} %s = %s",
 }
 

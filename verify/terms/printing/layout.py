@@ -13,6 +13,7 @@ from verify.terms import maps
 from verify.terms import methods as m
 from verify.terms import operators as o
 from verify.terms import statements as s
+from verify.terms.limits import Finite, Limit
 from verify.terms.matrices import Blocks
 from verify.terms.node import Node, fresh, nodes_in, substitute, walk
 from verify.terms.printing import methods, probability
@@ -140,6 +141,9 @@ class Printer:
             case e.Fold(op, index, first, last, body):
                 limits = (self.term(part) for part in (index, first, last))
                 return self.form(f"fold {op}", *limits, self.term(body, Level.PRODUCT)), Level.OPERATOR
+            case Limit(variable, point, side, body):
+                where = self.forms[f"far {side}"] if point is None else self.form(side, self.term(point, Level.ATOM))
+                return self.form("limit", self.term(variable), where, self.term(body, Level.PRODUCT)), Level.OPERATOR
             case m.Prox() | m.Resolvent() | m.NearestSubgradient() | m.LinearMinimiser():
                 return methods.step(self, term, Level.FACTOR), Level.FACTOR
             case e.Apply(maps.Section() as part, (at,)):
@@ -306,6 +310,8 @@ class Printer:
                 return self.form("every", self.part(body), self.term(index), self.term(first), self.term(last))
             case s.Recurrence(index, member, body, first):
                 return self.form("from", self.prop(s.Rel(member, "=", body)), self.term(index), str(first))
+            case Finite(limit):
+                return self.form("finite", self.term(limit))
             case s.Tends(index, value, limit):
                 return self.form("tends", self.term(index), self.term(value, Level.PRODUCT), self.term(limit))
         raise TypeError(f"cannot print {type(prop).__name__}")

@@ -82,6 +82,13 @@ FORMS = {
     "exists": "there is %s: %s",
     "every": "%s for %s = %s..%s",
     "from": "%s for %s ≥ %s",
+    "limit": "lim_{%s→%s} %s",
+    "both": "%s",
+    "above": "%s⁺",
+    "below": "%s⁻",
+    "far above": "-∞",
+    "far below": "∞",
+    "finite": "%s exists",
     "tends": "lim_{%s→∞} %s = %s",
 }
 

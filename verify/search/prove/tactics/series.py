@@ -8,6 +8,7 @@ from verify import terms as t
 from verify.kernel.evidence import Fact, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
+from verify.kernel.theory.limits import limit_of
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
 
@@ -50,7 +51,20 @@ def by_another_limit(search: Search, goal: Goal) -> Proof | None:
         return None
     fits = [(end, r) for end, r, *_ in _fits(goal.context, limit)][:1]
     facts = [Fact("unique limit", (limit, end)) for end, r in fits if goal.context.evident(t.rel(r**2, "<", 1))]
+    facts += [Fact("unique limit", (limit, end)) for end in [_limit_of_formula(goal.context, limit)] if end is not None]
     facts += [Fact("lasting steps", (limit, each)) for each in search.points if each.is_scalar]
     facts += [Fact("divergence", (limit, t.term(Fraction(1, 4))))] * limit.value.is_scalar
     facts += [Fact("lasting steps", (limit, t.term(Fraction(1, 4))))]
     return next(filter(None, (search.finish(search.use(goal, each)) for each in facts)), None)
+
+
+def by_expansion(search: Search, goal: Goal) -> Proof | None:
+    """The limit of a formula is in the normal form."""
+    if not isinstance(limit := goal.prop, t.Tends) or _limit_of_formula(goal.context, limit) is None:
+        return None
+    return search.finish(search.use(goal, Fact("limit of formula", (limit,))))
+
+
+def _limit_of_formula(context: Context, limit: t.Tends) -> t.Term | None:
+    found = limit_of(context, t.Limit(limit.index, None, "below", limit.value)) if limit.value.is_scalar else None
+    return None if found is None else found.term
