@@ -10,7 +10,7 @@ from operator import mul
 from random import Random
 from typing import get_args
 
-from benchmarks.derivations import chance, kernel
+from benchmarks.derivations import analysis, chance, kernel
 from benchmarks.derivations.formulas import FIRSTS, LASTS, Formulas, N, k
 from verify import terms as t
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Rejected, Source, Square, Summand
@@ -168,7 +168,7 @@ def _signatures(name: str, size: t.Dim, shape: t.Shape) -> list[tuple[t.Shape, .
 
 
 def _fact(g: Formulas, name: str) -> Fact:
-    if (own := chance.arguments(g, name)) is not None:
+    if (own := chance.arguments(g, name) or analysis.arguments(g, name)) is not None:
         return Fact(name, own)
     record, deepest = FACTS[name], g.pick(0, 1, 1, 2)
     kinds = [g.pick(*get_args(kind) or [kind]) for kind in record.types]  # a rare choice gets all the tries too

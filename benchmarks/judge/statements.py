@@ -74,6 +74,8 @@ def holds(world: World, prop: t.Prop) -> bool:
             return _is_continuous(world, f)
         case t.Has(f, name, constant):
             return _belongs(world, f, name, world.number(constant or t.ZERO))
+        case t.Finite(limit):
+            return _has_a_value(world, limit)
         case t.Assertion():
             return chance.holds(world, prop)
         case t.Predicate():
@@ -213,3 +215,11 @@ def _tends(world: World, limit: t.Tends) -> bool:
     if world.sign(late) and clear * early < late < 0.98 * early:
         raise Unknown
     return not world.sign(late) or late <= 0.7 * early
+
+
+def _has_a_value(world: World, u: t.Term) -> bool:
+    try:
+        world.value(u)
+    except NoValue:
+        return False
+    return True

@@ -13,7 +13,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr
 
-from benchmarks.judge import chance, methods
+from benchmarks.judge import chance, limits, methods
 from benchmarks.judge.functions import Member, Table
 from benchmarks.judge.maps import partial_value, section_value
 from benchmarks.judge.numbers import (
@@ -200,6 +200,8 @@ class World:
                 return np.vstack([np.hstack([of(each) for each in row]) for row in rows])
             case t.LargestEigenvalue() | t.OperatorNorm() | t.MatrixRoot():
                 return spectral_value(self, u)
+            case t.Limit():
+                return limits.value(self, u)
             case t.Partial():
                 return partial_value(self, u)
         if isinstance(u, chance.TERMS):

@@ -29,6 +29,8 @@ cube, bowl = t.Definition("", (z,), z**3), t.Definition("", (z,), c * z**2)
 total, largest = (Fold(op, i, t.ONE, N, u[i]) for op in ("sum", "max"))
 larger = t.Extremum("max", (a, b))
 geometric, harmonic = t.Tends(step, a * c**step, t.ZERO), t.Tends(step, a / (step + 1), t.ZERO)
+expanded = Fold("sum", k, t.ZERO, step, t.binomial(step, k) * a**k * b ** (step - k))
+ONE_WEIGHT = t.Matrix(((t.ONE,),))
 
 
 def exp(v):
@@ -41,6 +43,22 @@ def every(body):
 
 # The arguments of each fact, and its neighbour: another conclusion, or the place of a premise to leave out.
 CASES = {
+    "limit of formula": ((t.Tends(step, a + 1 / step, b),), 0),
+    "limit of sequence": ((t.Tends(step, a + 1 / step, b),), 0),
+    "telescoping series": (
+        (
+            t.Tends(step, Fold("sum", k, t.ONE, step, a / t.term(2) ** k), b),
+            t.ONE,
+            t.Tends(step, -2 * a / t.term(2) ** step, t.ZERO),
+        ),
+        5,
+    ),
+    "power series": (
+        (t.Tends(step, Fold("sum", k, t.ZERO, step, a**k / t.factorial(k)), b), t.ONE, exp(a), t.ZERO, ONE_WEIGHT),
+        5,
+    ),
+    "binomial theorem": ((expanded, a, b, ONE_WEIGHT), rel(expanded, "=", a**step + b**step)),
+    "taylor": ((bowl, t.term(2)), t.exists(z, rel(c, "=", 2 * c + 0 * z))),
     "lasting steps": ((t.Tends(step, a * step, t.ZERO), b), 0),
     "damped limit": ((geometric, c, a, t.ZERO, t.ZERO), 1),
     "divergence": ((t.Tends(step, a * step, t.ZERO), b), 0),

@@ -110,8 +110,8 @@ def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
         check_proof(t.Claim((), witness.put_into(prop)), proof)
         point.known[prop] = True
-        if isinstance(prop, t.Not) and isinstance(prop.operand, t.Tends):
-            point.known[prop.operand] = False
+        if isinstance(prop, t.Rel) or (isinstance(prop, t.Not) and isinstance(prop.operand, t.Tends)):
+            point.known[t.negation(prop)] = False
 
 
 def _finding(point: Point, goal: t.Prop) -> Finding:

@@ -202,6 +202,10 @@ def _entry(algebra: Algebra, u: t.Limit, *_: t.Term) -> Value:
     if (found := limit_of(algebra.context, u)) is not None:
         return found
     if u.variable.kind != "real":
+        for known in algebra.context.hypotheses:  # the sum of a series comes from a fact
+            match known:
+                case t.Rel(left, "=", total) if left is u and not any(isinstance(n, t.Limit) for n in t.walk(total)):
+                    return algebra.value(total)
         return algebra.ring.atom("opaque", (u,), lambda: u).value
     x, point = unused_variable(t.SCALAR, u), u.point and algebra.value(u.point)
     body = algebra.value(u.at(x))

@@ -1,4 +1,4 @@
-"""An infinite series, or an optimum over real values, that is a whole side: the statement that it comes to."""
+"""An optimum over real values, that is a whole side: the statement that it comes to."""
 
 from __future__ import annotations
 
@@ -24,25 +24,9 @@ def statement(p: Cursor, tree: Tree) -> t.Prop | None:
     if not isinstance(tree, Related) or len(tree.signs) != 1 or (sign := tree.signs[0].text) not in MIRRORED:
         return None
     for (own, other), said in ((tree.sides, sign), (tree.sides[::-1], MIRRORED[sign])):
-        if own.tokens and own.start.text == r"\sum" and said == "=" and texts(own.tokens).count(r"\infty") == 1:
-            return _series(p, own, other)
         if own.tokens and own.start.text in (*SIDES, r"\arg") and other.tokens:
             return _optimum(p, own, said, other)
     return None
-
-
-def _series(p: Cursor, series: Tree, total: Tree) -> t.Prop | None:
-    """Its partial sums tend to the other side."""
-    value = p.read(total)
-    p.notes.horizon = end = t.Sym("#end", kind="natural")
-    try:
-        partial = p.read(series)
-    finally:
-        p.notes.horizon = None
-    if not isinstance(partial, t.Fold) or partial.last is not end or end in partial.body.free:
-        return None
-    n = t.fresh(t.Sym("n", kind="natural"), partial, value, taken=[partial.index.name])
-    return t.Tends(n, *alike([partial.replace(last=n), value]))
 
 
 def _variable(p: Cursor, below: Tree) -> tuple[t.Sym, list[t.Prop]] | None:

@@ -35,7 +35,6 @@ class Notes:
     may_be_scalar: str = ""  # how a matrix in it is a number for some authors
     has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
     may_broadcast: bool = True  # not in a formula that is marked as an erratum
-    horizon: Sym | None = None  # what stands for ∞ while the partial sums of a series are read
     has_jacobian: bool = False
     turns_jacobians: bool = False  # they have a column for each output, as some authors write them
     has_total_derivative: bool = False  # d/dx, which unlike ∂/∂x lets all that depends on x move

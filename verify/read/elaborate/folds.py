@@ -33,9 +33,12 @@ from verify.terms import (
     Fold,
     Function,
     Identity,
+    Limit,
     Num,
     Sym,
+    Table,
     Term,
+    fresh,
     rel,
     substitute,
     variables,
@@ -49,6 +52,7 @@ FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
     r"\min": "min",
     r"\max": "max",
 }
+ENDLESS = Sym("#end", kind="natural")  # the upper limit of a series
 
 
 class Range(NamedTuple):
@@ -59,15 +63,13 @@ class Range(NamedTuple):
     is_whole: bool = False
 
 
-def _limit(p: Cursor, end: End | None) -> Term | None:
+def _limit(p: Cursor, end: End | None, *, is_series: bool = False) -> Term | None:
     if end is None:
         return None
-    if p.notes.horizon is not None and texts(end.value.tokens) in ([r"\infty"], ["+", r"\infty"]):
-        return p.notes.horizon
+    if is_series and texts(end.value.tokens) in ([r"\infty"], ["+", r"\infty"]):
+        return ENDLESS
     if r"\infty" in texts(end.value.tokens):
-        raise Unreadable(
-            "infinite sums and products are not checked, except a sum that is a whole side of =", end.value.start
-        )
+        raise Unreadable("infinity is checked only as the upper limit of a sum", end.value.start)
     try:
         value = p.read(end.value, "ijk")
     except Undeclared as error:
@@ -78,10 +80,11 @@ def _limit(p: Cursor, end: End | None) -> Term | None:
     return value + 1 if end.shift > 0 else value - 1 if end.shift else value
 
 
-def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None) -> Range | None:
+def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None, *, is_series: bool = False) -> Range | None:
     if (written := written_range(tokens, above)) is None:
         return None
-    first, last, excluded = (_limit(p, end) for end in (written.first, written.last, written.excluded))
+    first, last = _limit(p, written.first), _limit(p, written.last, is_series=is_series)
+    excluded = _limit(p, written.excluded)
     return Range(written.letters, first, last, excluded, written.is_whole)
 
 
@@ -90,7 +93,10 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
     if op == "sum" and below and not above and (pair := _new_pair(p, below.tokens)):
         return _over_pairs(p, operator, pair)
-    span = index_range(p, below.tokens, above) if below and below.tokens else Range(_implied_index(p, operator))
+    if below and below.tokens:
+        span = index_range(p, below.tokens, above, is_series=op == "sum")
+    else:
+        span = Range(_implied_index(p, operator))
     declared = [p.find(Key(letter.text)) for letter in span.letters] if span else []
     if span is None or (op in ("min", "max") and not span.is_whole and not _are_whole(p, span, declared)):
         raise Unreadable(f"{operator.text} is checked only over a range of integers, such as i = 1..N", operator)
@@ -126,8 +132,17 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
                 raise Unreadable(f"cannot read the range of {operator.text}", operator)
             neutral = zero(body.shape) if op == "sum" else ONE
             body = Cases(((rel(index, "!=", span.excluded), body), (rel(index, "=", span.excluded), neutral)))
-        body = Fold(op, index, first, last, body)
+        body = _series(index, first, body) if last is ENDLESS else Fold(op, index, first, last, body)
     return body
+
+
+def _series(index: Sym, first: Term, body: Term) -> Term:
+    """The limit of its partial sums, entry by entry."""
+    n = fresh(Sym("n", kind="natural"), first, body, taken=[index.name])
+    if body.is_scalar:
+        return Limit(n, None, "below", Fold("sum", index, first, n, body))
+    i, j = (fresh(Sym(name, kind="integer"), first, body, taken=[index.name]) for name in "rs")
+    return Table((i, j), body.shape, _series(index, first, Entry(body, i, j)))
 
 
 def _new_pair(p: Cursor, below: Tokens) -> list[Token]:

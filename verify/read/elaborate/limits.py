@@ -70,3 +70,19 @@ def infinite(p: Cursor, tree: Tree) -> t.Prop | None:
         return None
     p.notes.warnings.append(f"that u tends to {'∞' if sign > 0 else '-∞'} was read as: exp({'-' * (sign > 0)}u) → 0")
     return t.Rel(found.replace(body=t.Func("exp", -found.body if sign > 0 else found.body)), "=", t.ZERO)
+
+
+def as_convergence(statement: t.Prop) -> t.Prop:
+    """A series or sequence that is a whole side of = tends to the other side. So that is false where it diverges."""
+    if isinstance(statement, t.Rel) and statement.op == "=":
+        for own, other in ((statement.left, statement.right), (statement.right, statement.left)):
+            match own:
+                case _ if any(isinstance(each, t.Limit) for each in t.walk(other)):
+                    continue
+                case t.Limit(t.Sym(kind="natural") as n, _, _, value):
+                    return t.Tends(n, value, other)
+                case t.Table(places, _, t.Limit(n, _, _, t.Fold(body=t.Entry(whole, i, j)) as partial)) if (
+                    places == (i, j) and whole.free.isdisjoint(places) and n.kind == "natural"
+                ):
+                    return t.Tends(n, partial.replace(body=whole), other)
+    return statement

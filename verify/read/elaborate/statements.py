@@ -88,7 +88,7 @@ def read_statement(
 
 def _plain_or_analytic(p: Cursor, tree: Tree) -> Prop:
     try:
-        return p.condition(tree)
+        return limits.as_convergence(p.condition(tree))
     except Unreadable as error:
         if isinstance(error, PastLimit) or (found := analysis.statement(p, tree)) is None:
             raise

@@ -23,7 +23,9 @@ from verify.search.prove.tactics import (
     series,
     squares,
     stochastic,
+    summation,
     sums,
+    taylor,
 )
 from verify.search.prove.tactics.preparation import prepared
 from verify.terms import FALSE, Rel, ShapeError
@@ -42,7 +44,10 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (0, logic.in_an_impossible_case),
     (0, means.by_log_sum),
     (0, means.by_masses),
+    (1, series.by_naming_limits),
+    (1, summation.by_binomial_theorem),
     (1, integrals.by_primitives),
+    (1, taylor.by_integral_remainder),
     (1, means.by_facts_of_means),
     (1, means.by_tangents),
     (1, integrals.by_integrands),
@@ -66,6 +71,7 @@ FOR_RELATIONS: list[tuple[int, Tactic]] = [
     (1, induction.by_induction),
     (1, rewriting.by_exponentials),
     (1, calculus.by_derivative),
+    (1, taylor.by_remainder),
     (2, rewriting.from_both_sides),
     (2, cases.at_edges),
 ]
@@ -84,9 +90,12 @@ FOR_OTHERS: list[tuple[int, Tactic]] = [
     (0, constants.by_computing),
     (0, matrices.by_blocks),
     (1, series.by_another_limit),
+    (1, series.by_naming_limits),
+    (1, taylor.by_remainder),
     (0, logic.by_form),
     (0, series.by_expansion),
     (1, series.by_damping),
+    (1, summation.by_pattern),
     (1, convergence.by_squeezing),
 ]
 FOR_OTHERS += [(0, membership.by_steps), (0, membership.by_invariance)]

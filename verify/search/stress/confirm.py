@@ -45,6 +45,8 @@ def _is_endless(goal: t.Prop) -> bool:
     """That a series converges, or that something exists: no one value shows it to be false."""
     if isinstance(goal, t.Tends):
         return not any(isinstance(each, t.Family) for each in goal.free) or isinstance(goal.value, t.Fold)
+    if isinstance(goal, t.Rel):
+        return any(isinstance(each, t.Limit) for each in t.walk(goal))
     return isinstance(goal, t.Not) and isinstance(goal.operand, t.ForAll)
 
 
@@ -53,7 +55,9 @@ def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
     general: list[t.Prop] = [
         each for each in t.conjuncts(*opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
     ]
-    general += [t.negation(each) for each in t.conjuncts(opened(claim).goal) if _is_endless(each)]
+    parts = t.conjuncts(opened(claim).goal)
+    general += [t.negation(each) for each in parts if _is_endless(each)]
+    general += [each for each in parts[:-1] if isinstance(each, t.ForAll)]  # they are read before the last
     proofs = []
     for prop in general:
         with suppress(t.ShapeError):  # a class of maps is not said of a formula

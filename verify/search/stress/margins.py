@@ -56,7 +56,8 @@ def margin(frame: Frame, prop: t.Prop, relative: bool = True) -> Array:
             return reduce(np.minimum, [margin(frame.at(index, first + k), body, relative) for k in range(WHOLE_PROBES)])
         case t.Tends(index, value, limit):
             late, later = (_size(frame.at(index, k).value(value) - frame.value(limit)) for k in (LATE, 2 * LATE))
-            return np.asarray((0.99 * late + 1e-6 - later) / (late + later + 1e-6))
+            share = 0.99 if any(isinstance(each, t.Family) for each in value.free) else 0.8  # a run may be slow
+            return np.asarray((share * late + 1e-6 - later) / (late + later + 1e-6))
         case t.Has():
             return of(probed(prop))
         case t.Minimizes(best, f):

@@ -13,11 +13,11 @@ from verify.kernel.evidence import Fact, Proof
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
 from verify.search.budget import spend
+from verify.search.prove.closed_forms import by_sympy
 from verify.search.prove.search import Search, Trail
 from verify.search.prove.tactics.means import finished, outermost
 
 LONGEST_INTEGRAND = 30  # nodes
-FUNCTIONS = ("exp", "log", "sin", "cos", "sinh", "cosh", "tanh")
 
 
 def by_primitives(search: Search, goal: Goal) -> Proof | None:
@@ -63,48 +63,10 @@ def _primitives(integral: t.Integral) -> Iterator[t.Term]:
     if len(list(t.walk(integral.body))) <= LONGEST_INTEGRAND:
         spend(5_000)
         with suppress(NotImplementedError):
-            yield _by_sympy(integral.body, x)
+            yield by_sympy(_primitive, integral.body, x)
 
 
-def _by_sympy(body: t.Term, x: t.Sym) -> t.Term:
-    """Raises `NotImplementedError` for what it cannot write."""
-    symbols: dict[t.Term, Any] = {}
-
-    def written(u: t.Term) -> Any:
-        import sympy
-
-        match u:
-            case t.Num(value):
-                return sympy.Rational(value.numerator, value.denominator)
-            case _ if u.is_scalar and (u is x or x not in u.free):
-                return symbols.setdefault(u, sympy.Symbol(f"s{len(symbols)}", positive=True))
-            case t.Add(terms):
-                return sum(map(written, terms))
-            case t.Neg(a):
-                return -written(a)
-            case t.Mul(a, b):
-                return written(a) * written(b)
-            case t.Div(a, b):
-                return written(a) / written(b)
-            case t.Pow(a, b):
-                return written(a) ** written(b)
-            case t.Func(name, a):
-                return getattr(sympy, name)(written(a))
-        raise NotImplementedError
-
-    def read(u: Any) -> t.Term:
-        if u.is_Rational:
-            return t.term(u.p) if u.q == 1 else t.term(u.p) / u.q
-        if u.is_Symbol:
-            return next(term for term, symbol in symbols.items() if symbol == u)
-        if not (u.is_Add or u.is_Mul or u.is_Pow or type(u).__name__ in FUNCTIONS):
-            raise NotImplementedError
-        first, *rest = map(read, u.args)
-        for each in rest:
-            first = first + each if u.is_Add else first * each if u.is_Mul else first**each
-        return first if rest else t.Func(type(u).__name__, first)
-
-    integrand = written(body)
+def _primitive(integrand: Any, x: Any) -> Any:
     from sympy.integrals.manualintegrate import manualintegrate
 
-    return read(manualintegrate(integrand, written(x)))
+    return manualintegrate(integrand, x)

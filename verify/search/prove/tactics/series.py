@@ -1,8 +1,9 @@
-"""Series and sequences of the form L + P(t) rᵗ, and series that grow without bound."""
+"""The limits of sequences and series, and that one has another limit or none."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 from verify import terms as t
 from verify.kernel.evidence import Fact, Proof, Rejected
@@ -10,7 +11,9 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory.limits import limit_of
 from verify.search.prove.readable_terms import Writer
-from verify.search.prove.search import Search
+from verify.search.prove.search import Search, Trail
+from verify.search.prove.tactics.means import outermost
+from verify.search.prove.tactics.summation import series_facts
 
 
 def _fits(context: Context, limit: t.Tends) -> Iterator[tuple[t.Term, ...]]:
@@ -49,9 +52,7 @@ def by_another_limit(search: Search, goal: Goal) -> Proof | None:
     """That a sequence does not tend to a value: it tends to another, or it grows without bound."""
     if not isinstance(goal.prop, t.Not) or not isinstance(limit := goal.prop.operand, t.Tends):
         return None
-    fits = [(end, r) for end, r, *_ in _fits(goal.context, limit)][:1]
-    facts = [Fact("unique limit", (limit, end)) for end, r in fits if goal.context.evident(t.rel(r**2, "<", 1))]
-    facts += [Fact("unique limit", (limit, end)) for end in [_limit_of_formula(goal.context, limit)] if end is not None]
+    facts = [Fact("unique limit", (limit, end)) for end in _ends(goal.context, limit)]
     facts += [Fact("lasting steps", (limit, each)) for each in search.points if each.is_scalar]
     facts += [Fact("divergence", (limit, t.term(Fraction(1, 4))))] * limit.value.is_scalar
     facts += [Fact("lasting steps", (limit, t.term(Fraction(1, 4))))]
@@ -68,3 +69,26 @@ def by_expansion(search: Search, goal: Goal) -> Proof | None:
 def _limit_of_formula(context: Context, limit: t.Tends) -> t.Term | None:
     found = limit_of(context, t.Limit(limit.index, None, "below", limit.value)) if limit.value.is_scalar else None
     return None if found is None else found.term
+
+
+def _ends(context: Context, limit: t.Tends) -> list[t.Term]:
+    """What the sequence may tend to."""
+    if (end := _limit_of_formula(context, limit)) is not None:
+        return [end]
+    ends = [end for end, _ in islice(series_facts(context, limit), 2)]
+    return list(dict.fromkeys(ends or [end for end, *_ in islice(_fits(context, limit), 1)]))
+
+
+def by_naming_limits(search: Search, goal: Goal) -> Proof | None:
+    """A series inside a formula has the value that its partial sums tend to."""
+    context, prop = goal
+    limits = [prop.limit] if isinstance(prop, t.Finite) else outermost(t.Limit, prop) * isinstance(prop, t.Rel)
+    trail, helper = Trail(goal), search.without(by_naming_limits)
+    for u in [each for each in limits if each.variable.kind == "natural" and limit_of(context, each) is None]:
+        sequence = t.Tends(u.variable, u.body, t.ZERO)
+        assumed = [each.limit for each in context.hypotheses if isinstance(each, t.Tends) and each.value is u.body]
+        facts = (
+            Fact("limit of sequence", (sequence.replace(limit=end),)) for end in assumed or _ends(context, sequence)
+        )
+        trail = next(filter(None, (helper.use(trail, each) for each in facts)), trail)
+    return helper.finish(trail) if trail.steps else None
