@@ -51,11 +51,11 @@ CASES = {
             t.ONE,
             t.Tends(step, -2 * a / t.term(2) ** step, t.ZERO),
         ),
-        5,
+        rel(b, ">", a),
     ),
     "power series": (
         (t.Tends(step, Fold("sum", k, t.ZERO, step, a**k / t.factorial(k)), b), t.ONE, exp(a), t.ZERO, ONE_WEIGHT),
-        5,
+        rel(b, ">", 1 + a),
     ),
     "binomial theorem": ((expanded, a, b, ONE_WEIGHT), rel(expanded, "=", a**step + b**step)),
     "taylor": ((bowl, t.term(2)), t.exists(z, rel(c, "=", 2 * c + 0 * z))),

@@ -12,7 +12,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal, apply_rule
 from verify.kernel.proof.sources import arguments_of, statement_of
 from verify.search.budget import spend
-from verify.terms import Claim, Function, Node, Prop, ShapeError, Term
+from verify.terms import Claim, Function, Limit, Node, Prop, ShapeError, Tends, Term, walk
 
 Solver: TypeAlias = Callable[[Goal], Proof | None]
 Tactic: TypeAlias = Callable[["Search", Goal], Proof | None]
@@ -73,8 +73,9 @@ class Search:
     def is_hopeless(self, goal: Goal) -> bool:
         key = (tuple(goal.context.hypotheses), goal.prop)
         if key not in self.refuted:
-            claim = Claim(*key)  # with an unknown function, a counterexample costs more than the search it would save
-            self.refuted[key] = not any(isinstance(each, Function) for each in claim.free) and bool(self.refute(claim))
+            claim = Claim(*key)  # with these, a counterexample costs more than the search it would save
+            is_costly = any(isinstance(each, Function | Limit | Tends) for each in walk(claim))
+            self.refuted[key] = not is_costly and bool(self.refute(claim))
         return self.refuted[key]
 
     def leaves(self, goal: Goal, rule: str, args: tuple[Node, ...]) -> list[Goal] | None:

@@ -7,7 +7,7 @@ from itertools import permutations
 from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Proof
 from verify.kernel.proof.rules import Goal
-from verify.search.prove.search import Search
+from verify.search.prove.search import Search, Trail
 from verify.search.prove.tactics.means import outermost
 
 MOST_SEGMENTS = 2
