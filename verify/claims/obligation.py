@@ -81,6 +81,8 @@ class Inference:
     never_suspect: str = ""  # why not: it is a goal, a choice, a constraint, an equation being solved...
     # Undefined symbols that stand on one side only. With any, it is a suspect only if an edit of an index repairs it.
     one_sided: tuple[Node, ...] = ()
+    # What a text about chance may take for granted. Its place in a chain tells against a link only if it fails even so.
+    tacit: tuple[Prop, ...] = ()
     redefines: bool = False  # `name = …` once more: if it fails and has no repair, it is `given` as a new definition
     misfit: str = ""  # why no shapes fit. There is then no claim, and the link is a suspect unless `never_suspect`
 

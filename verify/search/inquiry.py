@@ -103,7 +103,8 @@ class Inquiry:
     def _proved(self, proof: Proof | None, instance: Witness) -> Result:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
         basis = check_proof(self.claim, proof or Proof("none"), usable)
-        reason = "The kernel accepted a certificate." + TAKEN_TO_EXIST * takes_existence(self.claim)
+        used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
+        reason = "The kernel accepted a certificate." + TAKEN_TO_EXIST * takes_existence(*used)
         evidence = {"certificate": proof, "instance": instance}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 

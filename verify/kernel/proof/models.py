@@ -17,7 +17,7 @@ from verify.kernel.evidence import Model, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.steps import Steps
 from verify.kernel.theory import opened
-from verify.kernel.theory.probability import laws
+from verify.kernel.theory.probability import images, laws
 from verify.kernel.theory.probability.sources import for_each_member
 from verify.terms.node import nodes_in
 
@@ -39,6 +39,13 @@ def drawn_variable(prop: t.Prop) -> tuple[Any, t.Law] | None:
         if isinstance(body, t.Distributed) and body.subject is family[prop.fields[0]]:
             return family, body.law
     return None
+
+
+def _may_jump(node: t.Node) -> bool:
+    """0^u does, at u = 0."""
+    if isinstance(node, t.Pow) and node.exponent.is_random:
+        return not (isinstance(node.base, t.Num) and node.base.value > 0)
+    return isinstance(node, t.Cases | t.Function)
 
 
 @lru_cache(maxsize=64)
@@ -112,6 +119,9 @@ class _Translation:
                 parents = [each for each in law.free if each.is_random]
                 if not self.laws.keys() >= {*parents} or (parents and isinstance(variable, t.Family)):
                     raise Rejected("the parameters of a law are not all fixed or of earlier laws")
+                kind, is_whole = getattr(variable, "kind", "real"), laws.record_of(law).is_discrete
+                if kind != "real" and not (is_whole and (kind != "count" or law.name == "UniformIndex")):
+                    raise Rejected(f"the law of {variable.name} has values that are not of its kind")
                 self.laws[variable], self.causes[variable] = (
                     law,
                     {variable}.union(*map(self.causes.__getitem__, parents)),
@@ -136,16 +146,22 @@ class _Translation:
         hypotheses = [self.at(each, here) for each in wanted]
         if any(each.is_random for each in hypotheses):
             raise Rejected("a hypothesis on a value of a named law is not evident")
-        goal = self._at_a_point(self.at(self.source.goal, here))
+        goal = self._at_a_point(self.at(self._implied(self.source.goal), here))
         kept = dict.fromkeys(each for each in t.conjuncts(*self.added, *hypotheses))
         return t.Claim(tuple(kept), goal)
+
+    def _implied(self, goal: t.Prop) -> t.Prop:
+        """A law that is claimed fails if one of its moments does."""
+        if not isinstance(goal, t.Distributed) or goal.law.is_random:
+            return goal
+        is_listed = laws.record_of(goal.law).is_discrete and self.laws.keys().isdisjoint(goal.free)
+        return goal if is_listed else t.And(tuple(images.moments(goal.subject, goal.law)))
 
     def _at_a_point(self, goal: t.Prop) -> t.Prop:
         """A continuous relation that fails strictly at one point of an open support fails with positive probability."""
         if not goal.is_random:
             return goal
-        jumps = any(isinstance(each, t.Cases | t.Function) for each in t.walk(goal))
-        if jumps or not isinstance(goal, t.Rel) or goal.op not in ("=", "<=", ">="):
+        if any(map(_may_jump, t.walk(goal))) or not isinstance(goal, t.Rel) or goal.op not in ("=", "<=", ">="):
             raise Rejected("a statement about a value of a named law is not decided at one point")
         points: dict[t.Node, t.Term] = {}
         for variable in [each for each in t.variables(goal) if each.is_random]:

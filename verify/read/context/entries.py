@@ -12,7 +12,7 @@ from verify.read.formats.blocks import Span
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Tokens
-from verify.terms import Definition, Family, Function, Joint, Prop, Region, Shape, Space, Term
+from verify.terms import Definition, Family, Function, Joint, Law, Prop, Region, Shape, Space, Term
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Defined:
     limits: tuple[Term | None, Term | None] | None = None  # of its index, if the line gives any
 
 
-Meaning: TypeAlias = Term | Family | Function | Region | Defined | Joint | Space
+Meaning: TypeAlias = Term | Family | Function | Region | Defined | Joint | Space | Law
 
 
 @dataclass(frozen=True)

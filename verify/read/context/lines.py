@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from verify.read import vocabulary as v
-from verify.read.context.chance import Densities, Drawn, Events, events_or_densities
+from verify.read.context.chance import Densities, Drawn, Events, LetLaw, drawn, events_or_densities
 from verify.read.context.line_text import LineText
 from verify.read.context.qualities import OF_CHANCE, Described, qualities, set_qualities
 from verify.read.errors import Unreadable
@@ -104,7 +104,7 @@ class Reset:
     pass
 
 
-Line: TypeAlias = Let | LetSet | Optimum | Define | Assume | Describe | Drawn | Events | Densities | Unread
+Line: TypeAlias = Let | LetSet | Optimum | Define | Assume | Describe | Drawn | Events | Densities | LetLaw | Unread
 
 
 def read_line(text: LineText) -> list[Line] | Marks | Reset:
@@ -179,7 +179,7 @@ def _let(text: LineText) -> Iterator[Line]:
             case [":", r"\to" | r"\mapsto"]:
                 yield Let(names_of(sides[0]), sides[1], sides[2], ranges, described)
             case [r"\sim"] if all(each.word in OF_CHANCE for each in described):
-                yield Drawn(names_of(sides[0]), sides[1], ranges)
+                yield drawn(sides[0], sides[1], ranges)
             case ["=" | v.DEFINED]:
                 yield definition(tokens, ranges[0] if ranges else ())
             case [] if described:

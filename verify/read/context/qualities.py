@@ -40,7 +40,7 @@ OF_CHANCE = ("random", "independent", "i.i.d", "iid")
 KNOWN = (*OF_CHANCE, *CLASSES, *OPERATORS, *MATRICES, *SIGNS, "orthogonal", "unit")
 SPELLINGS = "|".join(f"({words.replace(' ', '[ -]?')})" for words in KNOWN)
 WORD = re.compile(rf"(?<![A-Za-z\\])(?:{SPELLINGS})\b", re.IGNORECASE)
-FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vectors?|variables?|mutually)(?![^\s,.]))*")
+FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vectors?|variables?|mutually|constant)(?![^\s,.]))*")
 
 
 class Described(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from verify.read.context.chance import Densities, Drawn, Events
+from verify.read.context.chance import Densities, Drawn, Events, LetLaw
 from verify.read.context.entries import Entry, Origin
 from verify.read.context.line_text import LineText
 from verify.read.context.lines import (
@@ -26,7 +26,7 @@ from verify.read.elaborate.assumptions import assume, assume_qualities
 from verify.read.elaborate.convex_sets import declare_set
 from verify.read.elaborate.declarations import declare, declare_optimum
 from verify.read.elaborate.definitions import define
-from verify.read.elaborate.randomness import declare_densities, declare_drawn, declare_events
+from verify.read.elaborate.randomness import declare_densities, declare_drawn, declare_events, declare_law
 from verify.read.errors import Unreadable
 
 
@@ -54,6 +54,8 @@ def enter(line: Line, scope: Scope, origin: Origin) -> None:
             declare_set(scope, line, origin)
         case Drawn():
             declare_drawn(scope, line, origin)
+        case LetLaw():
+            declare_law(scope, line, origin)
         case Events():
             declare_events(scope, line, origin)
         case Densities():

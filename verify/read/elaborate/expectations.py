@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from verify import terms as t
 from verify.read import vocabulary as v
@@ -14,7 +14,7 @@ from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
 from verify.read.syntax.names import as_name, names_of
-from verify.read.syntax.spine import spine
+from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import find, is_sum, texts
 
 WORDS = {
@@ -32,28 +32,44 @@ COMPLEMENTS = ("^c", "^C", r"^\complement", "'")
 Given = tuple[t.Term, ...]
 
 
-def role_ahead(p: Cursor) -> tuple[str, int]:
-    """Which operator is spelt here, and with how many items. A name that is declared keeps its meaning."""
-    script = p.item(1)
-    if isinstance(script, s.Script) and laws.FONT.sub("", script.label) == "_KL" and isinstance(p.item(2), s.Group):
-        is_declared = (known := lookup(p)) is not None and not known.rest
-        return ("", 0) if is_declared else ("divergence", 2)
-    for count in range(min(laws.word_ahead(p)[1], 4), 0, -1) if p.peek() != r"\Pr" else (1,):
-        spelled = "".join(texts(p.written(p.place, p.place + count)))
-        role = ROLES.get(word := laws.FONT.sub("", spelled), "")
-        is_marked = spelled in (r"\mathbb{E}", r"\Pr") or (word == "E" and bool(p.here.font))
-        after = next((k for k in range(count, count + 3) if not isinstance(p.item(k), s.Script)), count)
-        is_called = isinstance(group := p.item(after), s.Group) and group.start.text != "{"
+def _spellings(row: Spine) -> Iterator[tuple[str, int, bool]]:
+    """Each operator that may be spelt here, with how many items, and whether a bracket follows."""
+    script = row.item(1)
+    if isinstance(script, s.Script) and laws.FONT.sub("", script.label) == "_KL" and isinstance(row.item(2), s.Group):
+        yield "divergence", 2, True
+        return
+    for count in range(min(laws.word_ahead(row)[1], 4), 0, -1) if row.peek() != r"\Pr" else (1,):
+        word = laws.FONT.sub("", "".join(texts(row.written(row.place, row.place + count))))
+        role = ROLES.get(word, "")
+        after = next((k for k in range(count, count + 3) if not isinstance(row.item(k), s.Script)), count)
+        is_called = isinstance(group := row.item(after), s.Group) and group.start.text != "{"
         if role == "information":
             is_called = isinstance(group, s.Group) and find(group.inside.tokens, {";"}) is not None
-        if role and (is_marked or is_called or word == "E") and (lookup(p) is None or (count > 1 and is_called)):
+        if role and (is_called or word == "E" or row.peek() == r"\Pr"):
+            yield role, count, is_called
+
+
+def spelled_role(row: Spine) -> tuple[str, int]:
+    """Which operator is spelt here, and with how many items."""
+    return next(((role, count) for role, count, _ in _spellings(row)), ("", 0))
+
+
+def role_ahead(p: Cursor) -> tuple[str, int]:
+    """The same, except that a name that is declared keeps its meaning."""
+    for role, count, is_called in _spellings(p):
+        known = lookup(p)
+        if isinstance(p.item(1), s.Script) and count == 2:
+            return ("", 0) if known is not None and not known.rest else (role, count)
+        if known is None or (count > 1 and is_called):
             return role, count
     return "", 0
 
 
 def of_chance(p: Cursor) -> t.Term | None:
     if isinstance(item := p.item(), s.Group) and p.peek() == r"\langle" and len(s.items(item.inside)) == 1:
-        return _about_something_random(p, t.Expectation(*_conditioned(p, p.bracketed())))
+        p.take()
+        script = p.take() if p.next_script.startswith("_") else None
+        return _moment(p.over([item]), "mean", script.body if isinstance(script, s.Script) else None)
     if not isinstance(item, s.Letter | s.Operator | s.Command):
         return None
     if found := densities.conditional(p):
@@ -91,15 +107,22 @@ def _moment(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
         under = _under(p, below) if below else None
         if role == "probability":
             return _probability(p, under)
-        operands, given = _operands(p, role)
+        operands, given, events = _operands(p, role)
     finally:
         p.bound = outer
 
-    def mean(u: t.Term) -> t.Term:
+    if not all(each.is_random for each in events) and not under:
+        raise Unreadable("nothing in this event is declared random; add `be random`", p.here)
+
+    def plain_mean(u: t.Term) -> t.Term:
         return under(u, given) if under else t.Expectation(u, given)
 
+    def mean(u: t.Term) -> t.Term:
+        occurs = t.indicator(t.all_of(*events))
+        return plain_mean(occurs * u) / plain_mean(occurs) if events else plain_mean(u)
+
     def covariance(u: t.Term, w: t.Term) -> t.Term:
-        return mean((u - mean(u)) * (w - mean(w)).T) if under else t.covariance(u, w, given)
+        return mean((u - mean(u)) * (w - mean(w)).T) if under or events else t.covariance(u, w, given)
 
     if len(operands) not in {"covariance": (1, 2), "correlation": (2,)}.get(role, (1,)):
         raise Unreadable(f"cannot read the arguments of this {role}", p.here)
@@ -121,24 +144,30 @@ def _about_something_random(p: Cursor, mean: t.Term) -> t.Term:
     return mean
 
 
-def _conditioned(p: Cursor, inside: s.Tree) -> tuple[t.Term, Given]:
-    (u, *others), given = _listed(p, inside)
-    if others:
-        raise Unreadable("an expectation has one argument", inside.start)
-    return u, given
-
-
-def _listed(p: Cursor, inside: s.Tree) -> tuple[list[t.Term], Given]:
+def _listed(p: Cursor, inside: s.Tree) -> tuple[list[t.Term], Given, list[t.Prop]]:
+    """The arguments, and the values and the events that are given."""
     first, *rest = s.items(inside, ("|",))
-    if rest[1:] or any(find(each.tokens, v.RELATIONS) is not None for each in rest):
-        raise Unreadable(
-            "an expectation is checked given random values, as in E[X | Y], and not given events", inside.start
-        )
-    given = tuple(p.read(part) for each in rest for part in s.items(each))
-    return [p.read(part) for part in s.items(first)], given
+    if rest[1:]:
+        raise Unreadable("an expectation has at most one bar", inside.start)
+    parts = [part for each in rest for part in s.items(each)]
+    events = [event(p, part) for part in parts if _is_an_event(p, part)]
+    if any("=" in texts(part.tokens) for part in parts):
+        p.notes.doubts.append("an expectation given that a value is taken was read only where that has some chance")
+    given = tuple(p.read(part) for part in parts if not _is_an_event(p, part))
+    return [p.read(part) for part in s.items(first)], given, events
 
 
-def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given]:
+def _is_an_event(p: Cursor, tree: s.Tree) -> bool:
+    try:
+        event(p, tree)
+    except Unreadable:
+        if find(tree.tokens, v.RELATIONS) is not None:
+            raise
+        return False
+    return True
+
+
+def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given, list[t.Prop]]:
     group = p.item()
     if isinstance(group, s.Group):
         goes_on = p.peek(1) in ("^", "(") and p.peek() == "(" and role == "mean" and is_sum(group.inside.tokens)
@@ -154,7 +183,7 @@ def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given]:
         ahead = p.over(p.items[p.place + 1 :])
         if ahead.factor().is_random:
             raise Unreadable("it is not clear how far this expectation reaches; add brackets", p.here)
-    return [product(factors, p.notes)], ()
+    return [product(factors, p.notes)], (), []
 
 
 def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
@@ -170,6 +199,8 @@ def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
             found = found._replace(of={space: x for space, x in found.of.items() if space in spaces})
         chosen = found
         return _unconditional(below, chosen.summed)
+    if drawn is None and (at := laws.whole_named(p, law)):
+        drawn = at[1]
     if drawn is not None and (name := as_name(drawn)) and (named := laws.law_in(p, law)):
         x = t.Sym(str(name), named.shape)
         p.bound = p.binding(name, x)

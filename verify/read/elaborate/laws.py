@@ -13,8 +13,9 @@ from verify.read.elaborate.algebra import fitted
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
-from verify.read.syntax.spine import spine
-from verify.read.syntax.tree import Group, Letter, Listed, Tree, items
+from verify.read.syntax.names import Key, Name
+from verify.read.syntax.spine import Spine, spine
+from verify.read.syntax.tree import Group, Letter, Listed, Tree, items, letters
 from verify.read.tex.tokens import texts
 from verify.terms.printing.text import text
 
@@ -35,7 +36,7 @@ ORDERS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 LONGEST_NAME = max(map(len, NAMES))
 
 
-def word_ahead(p: Cursor) -> tuple[str, int]:
+def word_ahead(p: Spine) -> tuple[str, int]:
     """What the letters here spell, whatever their font, and how many they are."""
     count = 0
     while count <= LONGEST_NAME and isinstance(p.item(count), Letter):
@@ -43,17 +44,55 @@ def word_ahead(p: Cursor) -> tuple[str, int]:
     return FONT.sub("", "".join(texts(p.written(p.place, p.place + count)))), count
 
 
-def law_in(p: Cursor, tree: Tree) -> t.Law | None:
-    """The whole tree as a law, if it has the name of one."""
-    row = p.over(spine(tree))
+def spelled_law(tree: Tree) -> tuple[str, Tree] | None:
+    """The name of the law that the whole tree spells, and its parameters."""
+    row = Spine(spine(tree))
     word, count = word_ahead(row)
     if word not in NAMES or len(row.items) != count + 1 or not isinstance(group := row.item(count), Group):
         return None
-    return _law(p, NAMES[word], items(group.inside), tree)
+    return NAMES[word], group.inside
 
 
-def required_law(p: Cursor, tree: Tree) -> t.Law:
-    if (law := law_in(p, tree)) is None:
+def arguments_label(bracket: Group | None) -> str:
+    return letters(bracket.inside.tokens) if bracket else ""
+
+
+def law_key(name: Name, bracket: Group | None, *, any_arguments: bool = True) -> Key:
+    """A law that is named with arguments has them as a part of its name. It also answers to its bare name."""
+    return Key(name.key.head, ("law" if any_arguments else "bare law", arguments_label(bracket), *name.key.labels))
+
+
+def named(p: Cursor) -> tuple[t.Law, Tree | None] | None:
+    """The law that a line has given the name here, which is then passed, and the value in its brackets."""
+    if not isinstance(p.item(), Letter):
+        return None
+    row = Spine(p.items, p.place)
+    name = Name(row.take().tokens, row.scripts())
+    bracket = item if isinstance(item := row.item(), Group) and row.peek() == "(" else None
+    keys = [law_key(name, bracket, any_arguments=bracket is not None)]
+    keys += [law_key(name, None)] if bracket and not isinstance(bracket.inside, Listed) else []
+    for key in keys:
+        if isinstance(law := p.find(key, name.font), t.Law):
+            p.place = row.place + (bracket is not None)
+            return law, items(bracket.inside, ("|", ";"))[0] if bracket else None
+    return None
+
+
+def whole_named(p: Cursor, tree: Tree) -> tuple[t.Law, Tree | None] | None:
+    found = named(row := p.over(spine(tree)))
+    return None if row.peek() else found
+
+
+def law_in(p: Cursor, tree: Tree, shape: t.Shape | None = None) -> t.Law | None:
+    """The whole tree as a law, if it has the name of one. `shape` is that of a value, if it is known."""
+    if found := whole_named(p, tree):
+        return found[0]
+    spelled = spelled_law(tree)
+    return _law(p, spelled[0], items(spelled[1]), tree, shape) if spelled else None
+
+
+def required_law(p: Cursor, tree: Tree, shape: t.Shape | None = None) -> t.Law:
+    if (law := law_in(p, tree, shape)) is None:
         word = word_ahead(p.over(spine(tree)))[0]
         raise Unreadable(
             f"the law {word or tree.start.text} is not known; write one of {', '.join(SPELLINGS)}", tree.start
@@ -62,7 +101,11 @@ def required_law(p: Cursor, tree: Tree) -> t.Law:
 
 
 def at_a_value(p: Cursor) -> t.Term | None:
-    """N(x | μ, σ²) or N(x; μ, σ²): the density."""
+    """N(x | μ, σ²) or N(x; μ, σ²), or p(x) for a law that is named p: the density."""
+    start = p.place
+    if (found := named(p)) and found[1]:
+        return laws.density(fitted(p.read(found[1]), found[0].shape), found[0])
+    p.place = start
     for count in range(1, word_ahead(p)[1] + 1):
         word = FONT.sub("", "".join(texts(p.written(p.place, p.place + count))))
         group = p.item(count)

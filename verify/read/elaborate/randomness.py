@@ -6,21 +6,24 @@ from functools import partial
 
 from verify import terms as t
 from verify.kernel.theory.probability.laws import record_of
-from verify.read.context.chance import Densities, Drawn, Events
+from verify.read.context.chance import Densities, Drawn, Events, LetLaw
 from verify.read.context.entries import Entry, Hypothesis, Origin, Resolved
 from verify.read.context.scope import Scope
 from verify.read.elaborate.declarations import declare_independence, family_range, for_each, imply
 from verify.read.elaborate.expectations import as_an_event
 from verify.read.elaborate.expressions import elaborator
-from verify.read.elaborate.laws import required_law
+from verify.read.elaborate.laws import law_key, required_law
 from verify.read.errors import Unreadable
-from verify.read.syntax.names import Key, Name, names_in
+from verify.read.syntax.names import Key, Name, leading_name, names_in
 from verify.read.syntax.parser import parse
-from verify.read.syntax.tree import Script, letters
+from verify.read.syntax.tree import Group, Script, letters
 from verify.read.tex.tokens import texts
 
 
 def declare_drawn(scope: Scope, line: Drawn, origin: Origin) -> None:
+    if line.is_stacked:
+        _declare_stacked(scope, line, origin)
+        return
     if len(line.ranges) > 1:
         raise Unreadable("a family of random values has one index")
     letter = line.ranges[0][0].text if line.ranges else ""
@@ -61,6 +64,40 @@ def _drawn(scope: Scope, line: Drawn, script: Script | None, entry: Entry) -> Re
         )
     stated.append(t.Sample(family, "any" if index in law.free else "identical"))
     return Resolved(family, tuple(map(Hypothesis, stated)))
+
+
+def _declare_stacked(scope: Scope, line: Drawn, origin: Origin) -> None:
+    """Each name is an entry of one random vector."""
+    if line.ranges:
+        raise Unreadable("a family of random values has one name")
+    label = f"({', '.join(map(str, line.names))})"
+
+    def vector(_: Entry) -> Resolved:
+        law = required_law(elaborator(scope), line.law, (len(line.names), 1))
+        value = t.Sym(label, (len(line.names), 1), nature="random")
+        return Resolved(value, (Hypothesis(t.Distributed(value, law)),))
+
+    def entry(row: int, _: Entry) -> Resolved:
+        whole = scope.find(Key(label))
+        assert isinstance(whole, t.Term)
+        return Resolved(t.Entry(whole, t.term(row), t.ONE))
+
+    scope.add(Entry("let", vector, origin, line.names[0], Key(label), is_random=True))
+    for row, name in enumerate(line.names, 1):
+        scope.add(Entry("let", partial(entry, row), origin, name, name.key, is_random=True))
+
+
+def declare_law(scope: Scope, line: LetLaw, origin: Origin) -> None:
+    name, rest = leading_name(line.name)
+    bracket = rest[0] if len(rest) == 1 and isinstance(rest[0], Group) else None
+    if rest and bracket is None:
+        raise Unreadable("a law has one name, such as P or q(z | x)", rest[0].start)
+
+    def resolve(_: Entry) -> Resolved:
+        return Resolved(required_law(elaborator(scope), line.law))
+
+    for key in dict.fromkeys([law_key(name, bracket), law_key(name, None, any_arguments=False)]):
+        scope.add(Entry("let", resolve, origin, name, key))
 
 
 def declare_events(scope: Scope, line: Events, origin: Origin) -> None:

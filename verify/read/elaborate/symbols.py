@@ -35,6 +35,7 @@ from verify.terms import (
     Function,
     Identity,
     Joint,
+    Law,
     Pi,
     Region,
     Space,
@@ -52,7 +53,7 @@ def symbol(p: Cursor) -> Term:
         raise Unreadable(
             rf"{found.name} is a set, and is checked only after \in or in a projection", found.name.head[0]
         )
-    if isinstance(meaning, Joint | Space):
+    if isinstance(meaning, Joint | Space | Law):
         raise undeclared(p, found.name)
     if isinstance(meaning, Function | Defined):
         return called(p, found)

@@ -1,4 +1,4 @@
-"""What is random, and what is a density, from how a formula uses its symbols."""
+"""What is a density, from how a formula uses its symbols."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.integrals import DIFFERENTIALS, INTEGRALS
-from verify.read.elaborate.laws import FONT, NAMES
+from verify.read.elaborate.laws import FONT
 from verify.read.errors import Unreadable
 from verify.read.infer.symbols import Symbol, Written, name_source
 from verify.read.shapes.constraints import Local
@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 
 DENSITIES = ("p", "q", "P", "Q")
 SEPARATORS = (",", "|", ";", r"\|")
-CONSTANTS = frozenset({*"abcknN", r"\mu", r"\sigma", r"\theta", r"\alpha", r"\beta", r"\lambda", r"\Sigma"})
-OF_PROBABILITY = re.compile(r"\\mathbb\{E\}|E[\[_]|\\int|KL|\\sum_\{[xyz]|[pqPQ](?:_\{[^()]*\})?\([^()]*\|")
+OF_PROBABILITY = re.compile(
+    r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]|[pqPQ](?:_\{[^()]*\})?\([^()]*\|"
+)
 MOST_VARIABLES = 6
 
 
@@ -33,26 +34,13 @@ class Chance:
     """`is_about` says that the link looks like probability, so that p(x) is a density and not any function."""
 
     is_about: bool = False
-    depth: int = 0  # of the expectations around what is being read
     integrals: int = 0  # whose differentials are still to come
-    averaged: set[Symbol] = field(default_factory=set)
-    outside: set[Symbol] = field(default_factory=set)
-    given: set[Symbol] = field(default_factory=set)
     densities: dict[str, None] = field(default_factory=dict)
     variables: dict[Symbol, Written] = field(default_factory=dict)
 
     @staticmethod
     def of(tokens: Tokens) -> Chance:
         return Chance(bool(OF_PROBABILITY.search("".join(texts(tokens)))))
-
-    def note(self, written: Written) -> None:
-        (self.averaged if self.depth else self.outside).add(written.symbol)
-
-    def is_random(self, written: Written) -> bool:
-        """Whatever is averaged, unless it also stands outside every expectation or is named like a parameter."""
-        symbol = written.symbol
-        is_constant = symbol in self.outside or written.letter in CONSTANTS
-        return symbol in self.given or (symbol in self.averaged and not is_constant)
 
     def density_line(self, usage: Usage) -> str:
         for symbol, written in self.variables.items():
@@ -93,51 +81,23 @@ def factor(usage: Usage, row: Spine, local: Local) -> Shape | None:
     word, labels = FONT.sub("", written.letter), [FONT.sub("", each.label) for each in written.name.scripts]
     role = "divergence" if "_KL" in labels else ROLES.get(word, "")
     is_marked = written.letter != word or role == "divergence"
-    if written.bracket and written.letter != word and word in NAMES:
-        row.place = ahead.place
-        _law(usage, row.bracketed(), local)
-    elif role in ("divergence", "entropy") and written.bracket and (is_marked or chance.is_about):
+    if role in ("divergence", "entropy") and written.bracket and (is_marked or chance.is_about):
         row.place = ahead.place
         for side in t.items(row.bracketed(), SEPARATORS):
             if not _density(usage, Spine(spine(side)), alone=True):
                 usage.of(side, local)
-    elif role in ("mean", "variance", "covariance") and (is_marked or (word == "E" and ahead.peek() == "[")):
-        row.take()
-        return _moment(usage, row, role, local)
     else:
         return None
     return SCALAR
 
 
-def _law(usage: Usage, inside: t.Tree, local: Local) -> None:
-    *values, spread = (usage.of(each, local) for each in t.items(inside, SEPARATORS))
-    for shape in values:
-        usage.solver.same(shape, (spread[0], 1))
-    usage.solver.unify(*spread)
-
-
-def _moment(usage: Usage, row: Spine, role: str, local: Local) -> Shape:
-    chance, under = usage.chance, False
-    for script in row.scripts():
-        sides = script.body.sides if isinstance(script.body, t.Related) else (script.body,)
-        under |= _density(usage, Spine(spine(sides[-1])), alone=True)
-        if under and len(sides) == 2:
-            _variables(usage, sides[0])
-    chance.depth += not under
-    try:
-        if not isinstance(row.item(), t.Group):
-            return usage.factor(row, local) if row.item() else SCALAR
-        first, *given = t.items(row.bracketed(), ("|",))
-        shapes = [usage.of(each, local) for each in t.items(first)]
-        for each in given:
-            chance.given |= {written.symbol for written in usage.habits.occurrences(each)}
-            for part in t.items(each):
-                usage.of(part, local)
-    finally:
-        chance.depth -= not under
-    plain = [use for use in usage.uses.values() if chance.is_random(use.first) and not use.is_array]
-    usage.numbers += [use.shape for use in plain if use.first.is_capital]  # a random variable, and no matrix
-    return shapes[0] if role == "mean" else (shapes[0][0], shapes[-1][0])
+def averages_over(usage: Usage, below: t.Tree) -> bool:
+    """Whether the subscript of an expectation is a density."""
+    sides = below.sides if isinstance(below, t.Related) else (below,)
+    is_density = _density(usage, Spine(spine(sides[-1])), alone=True)
+    if is_density and len(sides) == 2:
+        _variables(usage, sides[0])
+    return is_density
 
 
 def _density(usage: Usage, row: Spine, *, alone: bool = False) -> bool:

@@ -49,10 +49,22 @@ class Declaring:
         wholes = self._wholes()
         free = [use for use in uses.values() if use.definition is None and use not in (*entries, *members)]
         lets = [
-            Line(self._let(use), self._typed(use), use.first.symbol) for use in free if use.first.symbol not in wholes
+            self._by_chance(Line(self._let(use), self._typed(use), use.first.symbol))
+            for use in free
+            if use.first.symbol not in wholes
         ]
-        declared = [line for symbol, line in wholes.items() if symbol.key.head not in self.sizes]
+        declared = [self._by_chance(line) for symbol, line in wholes.items() if symbol.key.head not in self.sizes]
         return [*declared, *(line for line in lets if line.symbol and not self._is_size(line.symbol))]
+
+    def _by_chance(self, line: Line) -> Line:
+        """Under an expectation, a line says whether its symbol was taken to be random."""
+        use, state = self.usage.uses.get(line.symbol) if line.symbol else None, self.usage.randomness
+        if use is None or use.domain is not None:
+            return line
+        words, fact = state.described(use.first)
+        if line.symbol in state.events and use.first.index is None:
+            return line._replace(text=f"let {name_source(use.first.name)} be an event")
+        return line._replace(text=line.text + words, fact=fact or line.fact)
 
     def _is_size(self, symbol: Symbol) -> bool:
         return symbol.key.head in self.sizes and not symbol.key.labels and self._shape(symbol) == SCALAR
@@ -175,9 +187,8 @@ class Declaring:
         values = self._space(use.shape)
         if use.domain is not None:
             values = r" \times ".join(map(self._space, use.domain)) + rf" \to {values}"
-        random = " be random" * (use.domain is None and self.usage.chance.is_random(first))
         sign = r"\in" if use.domain is None else ":"
-        return f"let {name} {sign} {values}{f' for {spans}' * bool(spans)}{random}"
+        return f"let {name} {sign} {values}{f' for {spans}' * bool(spans)}"
 
     def _span(self, letter: str, must_end: bool) -> str:
         if must_end and not self.last.get(letter):

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
+from verify.read.elaborate.expectations import ROLES
+from verify.read.elaborate.laws import NAMES
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
@@ -37,6 +39,7 @@ from verify.terms import (
 
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
+OF_CHANCE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join([*ROLES, *NAMES])})[(\[]")
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
@@ -50,7 +53,7 @@ def refusal(link: Link) -> str:
     spelled = "".join(" " * (token.spaced and token.text.isalpha()) + _plain(token) for token in _outside_scripts(link))
     if re.search(r"(?<![A-Za-z])[Oo]_?\(", spelled):
         return "orders of growth are not checked"
-    if word := WORD.search(spelled):
+    if word := WORD.search(OF_CHANCE.sub("?(", spelled)):
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
     return ""
 
@@ -116,7 +119,7 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         return PURPOSES[place.cue]
     if not in_chain and place.holder and place.holder.kind == "definition":
         return "it stands in a definition"
-    if found.proposal.usage.chance.densities or any(each.is_random for each in found.reading.claim.free):
+    if found.proposal.usage.chance.densities:
         return "the laws of its symbols, and which are independent, are not read from the prose"
     if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {unread[0].line} cannot be read"

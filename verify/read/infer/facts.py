@@ -15,7 +15,7 @@ from verify.read.syntax.tree import Tree
 from verify.terms import Shape
 
 Reach: TypeAlias = Literal["sentence", "paragraph", "part"]
-REMEMBERED = 16  # facts about one symbol
+REMEMBERED = 24  # facts about one symbol
 SHARED = ("definition", "assumption", "algorithm", "remark")  # the parts whose definitions hold after them too
 
 
@@ -96,7 +96,7 @@ class Known:
         start = self._about(symbol)[1]
         return start is None or start.number <= number or start.place.sentence.number - place.sentence.number <= 1
 
-    def _current(self, symbol: Symbol) -> Iterator[Fact]:
+    def current(self, symbol: Symbol) -> Iterator[Fact]:
         return (each for each in self._about(symbol)[0] if self.is_current(symbol, each.number, each.place))
 
     def typed(self, symbol: Symbol) -> Typed | None:
@@ -110,7 +110,7 @@ class Known:
             if isinstance(each, Defining):
                 found.append(each)
             elif not found and isinstance(each, Typed) and _introduces(each):
-                found = [fact for fact in self._current(symbol) if isinstance(fact, Defining)]
+                found = [fact for fact in self.current(symbol) if isinstance(fact, Defining)]
                 break
         bounds = (each for each in self._about(symbol)[0] if isinstance(each, Assuming) and each.is_bound)
         is_number = found and found[0].parameters and any(each.number > found[0].number for each in bounds)
@@ -126,7 +126,7 @@ class Known:
 
     def hypotheses(self, symbol: Symbol) -> Iterator[Assuming]:
         bounded: Place | None = None
-        for each in self._current(symbol):
+        for each in self.current(symbol):
             if not isinstance(each, Assuming):
                 continue
             if each.is_bound and each.subjects[0] == symbol:

@@ -28,6 +28,7 @@ from verify.read.infer.readings import Attempt, Inferred
 from verify.read.infer.sentences import Place, places
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Calls, Habits
+from verify.read.infer.tacit import Tacit, hints
 from verify.read.obligations import asked, marked, obligation, reading_of
 from verify.read.syntax.chains import Link
 from verify.read.tex.tokens import Token, Tokens, cut, texts
@@ -53,6 +54,7 @@ class Inferrer:
     def __init__(self, blocks: Sequence[Block], formulas: Sequence[Joined], *, advises_only: bool) -> None:
         self.advises_only, self.context_file = advises_only, ContextFile()
         self.habits, self.places = Habits(), places(blocks)
+        self.hints = hints(blocks)
         formulas = [each for each in formulas if id(each.block) in self.places]
         for each in formulas:
             self.habits.learn(each.tokens)
@@ -266,6 +268,8 @@ class Inferrer:
             one_sided=alone,
             redefines=definition is not None,
         )
+        if (state := full.proposal.usage.randomness).is_about or state.laws:
+            inference = Tacit(full, self.place, self.hints[id(self.place.formula)]).added_to(inference, attempt)
         if definition is not None and not is_sure:
             inference = replace(inference, never_suspect=DEFINITION)
         if definition is None and not found.settled:

@@ -9,16 +9,20 @@ from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
 from verify.read.formats.blocks import Formula
 from verify.read.formulas import Joined
+from verify.read.infer import drawn
+from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.facts import Assuming, Defining, Fact, Memory
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits
 from verify.read.syntax.clauses import Clause, rows
-from verify.read.tex.tokens import Token, Tokens, cut
+from verify.read.syntax.parser import parse
+from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
 TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
+OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|uncorr")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -57,16 +61,41 @@ class Noting:
             self.add(signature, scope)
             self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
         for clause in (each for row in rows(tokens) for each in row.clauses) if not signature else ():
-            if clause.role in ("statement", "condition"):
+            if clause.role in ("statement", "condition") and not self._of_chance(clause, tokens, said, scope):
                 self._clause(clause, said, scope, is_ahead)
         self.add(list(said.covariances(tokens)), scope)
         sentence = place.sentence
+        if not place.formula.display and OF_CHANCE.search(sentence.text):
+            prose = Prose(said, [self._tokens(each) for each in sentence.formulas], _may_assume(place))
+            self.add(list(prose.facts()), scope)
         if sentence not in self._phrases:
             self._phrases[sentence] = list(phrases(sentence))
         for phrase in self._phrases[sentence]:
             if phrase.subject == place.position and not place.formula.display:
                 facts = said.described(phrase, [self._tokens(each) for each in sentence.formulas])
                 self.add([each for each in facts if not isinstance(each, Assuming) or _may_assume(place)], scope)
+
+    def _of_chance(self, clause: Clause, tokens: Tokens, said: Statements, scope: Scope) -> bool:
+        """Whether the clause is taken as a law, an independence or a moment, and says nothing else."""
+        place, (sides, signs) = said.place, cut(clause.tokens, v.RELATIONS)
+        if not signs or not all(sides) or not v.CONNECTIVES.isdisjoint(texts(tokens)):
+            return False
+        is_offered = not place.formula.display and _may_assume(place) and place.cue in ("assumed", "case")
+        if is_offered and (moments := drawn.stated_moment(said, clause.tokens)) is not None:
+            self.add(moments, scope)
+            self._give(signs, HYPOTHESIS)
+            return True
+        known, subjects = self.memory.seen_from(place), said.mentions(parse(sides[0]))
+        is_declared = any(scope.entry(*each) for each in subjects)
+        is_derived = any(not known.is_far(each) for symbol in subjects for each in known.definitions(symbol)[:1])
+        is_open = _is_assumed(place) or not (is_declared or is_derived)
+        is_assumed = _may_assume(place) and (is_open or clause.role == "condition")
+        before = tokens[: next((n for n, each in enumerate(tokens) if each is clause.tokens[0]), 0)]
+        facts = list(drawn.stated_laws(said, clause.tokens, before, is_assumed=is_assumed))
+        self.add(facts, scope)
+        if is_assumed and facts and not is_declared and (place.cue != "concluded" or signs[0].text == "="):
+            self._give(signs[:1], HYPOTHESIS if signs[0].text != "=" else DEFINITION)
+        return bool(facts) and signs[0].text not in ("=", v.DEFINED)
 
     def _clause(self, clause: Clause, said: Statements, scope: Scope, is_ahead: bool) -> None:
         place, (sides, signs) = said.place, cut(clause.tokens, v.RELATIONS)

@@ -10,7 +10,9 @@ from verify.read.context.scope import Scope
 from verify.read.errors import Mismatch
 from verify.read.infer.chance import Chance
 from verify.read.infer.declaring import Declaring, Line
+from verify.read.infer.drawn import OfChance
 from verify.read.infer.facts import Assuming, Defining, Known
+from verify.read.infer.randomness import Randomness
 from verify.read.infer.shaping import solved
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
 from verify.read.infer.usage import Usage, Use
@@ -46,6 +48,7 @@ class Proposer:
     known: Known
     passage: Passage
     display: Calls  # of the whole formula that the link is in
+    is_sparing: bool = False  # only what has to be random is
 
     def proposal(
         self,
@@ -64,6 +67,7 @@ class Proposer:
 
         usage = Usage(self.scope, habits=self.habits, is_function=self.is_function, definition_of=bounded)
         usage.chance = Chance.of(self.link.tokens)
+        usage.randomness = Randomness.of(self.link.tree, self.habits, self.known, is_sparing=self.is_sparing)
         usage.may_omit_arguments = not {r"\partial", r"\nabla", "d"}.isdisjoint(texts(self.link.tokens))
         conditions = [each.tree for each in self.link.conditions if v.DOTS not in texts(each.tokens)]
         trees = [self.link.tree, *map(parse, self.link.premises)]
@@ -76,11 +80,13 @@ class Proposer:
             raise Mismatch("no shapes fit all the uses of its symbols", self.link.sign)
         definitions = [use.definition for use in usage.uses.values() if use.definition]
         trees += [*conditions, *(each.body for each in definitions), *(t for each in hypotheses for t in each.trees)]
+        trees += [each.law for each in usage.randomness.laws]
         lets = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens}).lines()
-        optima = {each.subjects[0] for each in hypotheses if each.text.startswith("let")}
+        optima = {symbol for each in hypotheses if each.text.startswith("let") for symbol in each.subjects}
         lines = [
             *(line for line in lets if line.symbol not in optima and line.symbol not in usage.chance.variables),
             *([Line(usage.chance.density_line(usage))] if usage.chance.densities else []),
+            *(Line(text, fact, fact.subjects[0]) for text, fact in usage.randomness.law_lines()),
             *(_defining(use, use.definition) for use in usage.uses.values() if use.definition),
             *(Line(each.text, each) for each in hypotheses),
         ]
@@ -110,6 +116,7 @@ class Proposer:
             candidates = {each: None for symbol in sorted(present) for each in self.known.hypotheses(symbol)}
             for each in sorted(candidates, key=lambda each: -each.number):
                 bears = each.is_bound or each.is_class or each.place.is_stated or len(each.mentions - present) < 2
+                bears = usage.randomness.bears(each) if isinstance(each, OfChance) else bears
                 is_new = each not in found and each not in without and len(found) < MOST_HYPOTHESES
                 if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
                     found[each] = None

@@ -11,6 +11,7 @@ from verify.read import vocabulary as v
 from verify.read.context.qualities import CLASSES, MATRICES
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.laws import FONT
 from verify.read.elaborate.sets import Space, read_set, written_sizes
 from verify.read.errors import Unreadable
 from verify.read.infer.facts import Assuming, Defining, Fact, Reach, Typed
@@ -67,7 +68,7 @@ class Statements:
     def signature(self, tokens: Tokens) -> Iterator[Fact]:
         """f : A → B, and the x ↦ … that may follow it."""
         parts, signs = cut(tokens, {":", r"\to", r"\mapsto"})
-        if texts(signs[:1]) != [":"] or len(signs) < 2:
+        if texts(signs[:1]) != [":"] or len(signs) < 2 or r"\sim" in texts(parts[1]):
             return
         names, domain = self.names(parts[0]), _space(parts[1])
         values = _space(split(parts[2], ",", ";", v.GAP)[0])
@@ -151,6 +152,8 @@ class Statements:
         """`name = …`, `name(x) = …` or a recurrence, if the equation has one of these forms."""
         if not left or not right or (written := self.lone(parse(left), may_be_called=True)) is None:
             return None
+        if _is_a_moment(written):
+            return None
         body = parse(right)
         uses = list(self.habits.occurrences(body))
         parameters = None
@@ -212,6 +215,14 @@ class Statements:
             trees = (parse(constant),) if constant else ()
             return replace(self._assuming(f"assume {subject} is {words}", [name], trees), is_class=True)
         return replace(self._assuming(f"assume {subject} is {words}", [name], ()), is_square=words in MATRICES)
+
+
+def _is_a_moment(written: Written) -> bool:
+    """E[u] = … and E(X) = … give a value, while E(w) = … defines an energy."""
+    if written.bracket is None or FONT.sub("", written.letter) not in ("E", "V", "var", "cov"):
+        return False
+    is_marked = written.letter not in ("E", "V") or written.name.font == "upright"
+    return is_marked or written.bracket.start.text == "[" or written.bracket.inside.start.text in ("X", "Y", "Z")
 
 
 def _may_have(name: Written, quality: Quality) -> bool:

@@ -11,6 +11,8 @@ from verify.read.context.lookup import Naming
 from verify.read.infer.chance import Chance
 from verify.read.infer.chance import factor as of_probability
 from verify.read.infer.facts import Defining
+from verify.read.infer.randomness import Randomness, drawn_from
+from verify.read.infer.randomness import factor as of_randomness
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.shapes.constraints import OVER_AN_INDEX, Constraints, Local
 from verify.read.syntax import tree as t
@@ -75,6 +77,7 @@ class Usage(Constraints):
     numbers: list[Shape] = field(default_factory=list)  # the arguments of log, exp and the like
     components: list[tuple[Shape, str]] = field(default_factory=list)  # arrays, each with the index of its entries
     chance: Chance = field(default_factory=Chance)
+    randomness: Randomness = field(default_factory=Randomness)
     _open: list[Symbol] = field(default_factory=list)
 
     def naming(self, row: Spine, local: Local) -> Naming | None:
@@ -91,8 +94,11 @@ class Usage(Constraints):
             return None
         return None if is_other and not (is_entry and is_declared) else found
 
+    def of(self, tree: t.Tree, local: Local) -> Shape:
+        return drawn_from(self, tree, local) or super().of(tree, local)
+
     def factor(self, row: Spine, local: Local) -> Shape:
-        if (of_chance := of_probability(self, row, local)) is not None:
+        if (of_chance := of_randomness(self, row, local) or of_probability(self, row, local)) is not None:
             return of_chance
         item = row.item()
         if isinstance(item, t.Letter) and self.naming(row, local) is None:
@@ -150,7 +156,7 @@ class Usage(Constraints):
     def use(self, written: Written) -> Use:
         if (use := self.uses.get(written.symbol)) is None:
             use = self.uses[written.symbol] = Use([], self.solver.shape())
-        self.chance.note(written)
+        self.randomness.note(written)
         use.written.append(written)
         use.is_array |= bool(written.name.array_font)
         return use

@@ -216,6 +216,8 @@ class InferredInquiry(Inquiry):
         kinds = suspects.telling_edits(inference, claim.goal)
         found = schedule.repair(claim, witness, kinds, lambda goal: self.grounds.claim_of(goal, *premises))
         in_chain = inference.in_chain and not inference.one_sided and not inference.redefines
+        if in_chain and not found and inference.tacit:
+            in_chain = self._witness(claim.replace(hypotheses=(*claim.hypotheses, *inference.tacit))) is not None
         if not (found or in_chain):
             return self._let_off(suspects.no_sign(inference))
         self._meet_the_rest(claim, witness)

@@ -1,11 +1,11 @@
 """ "Did you mean": the plainest edit of a false claim that the kernel proves."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from verify import terms as t
 from verify.claims.result import Edit, EditKind
@@ -16,7 +16,7 @@ from verify.search.prove import find_proof
 from verify.search.stress import find_witness
 from verify.search.suggest.emptiness import is_empty
 from verify.search.suggest.places import Side, negated, parts, scaled, summands, unsigned
-from verify.search.suggest.screen import Screen
+from verify.search.suggest.screen import Screen, screen_for
 from verify.search.suggest.slips import Names, changes, lost_terms
 from verify.terms.printing.text import text
 
@@ -26,6 +26,7 @@ IN_A_MODEL = 5_000  # steps: the kernel first works out each expectation and int
 SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")  # a slip is likelier in what was written last
 SIMILAR = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",), "!=": ("=",), "=": ("<=", ">=")}
 LOST_TERM, BOUND_FOR_EQUATION = 5, 20  # their ranks
+Edited: TypeAlias = tuple[Edit, t.Prop]
 
 
 @dataclass(frozen=True)
@@ -44,28 +45,64 @@ def suggestion(
     claim_of: Callable[[t.Prop], t.Claim] | None = None,
 ) -> Suggestion | None:
     """`claim_of` says what an edited goal would claim, if that is not the same hypotheses with the new goal."""
-    if not isinstance(goal := claim.goal, t.Rel):
+    if not isinstance(goal := claim.goal, t.Rel | t.Distributed):
         return None
-    screen, sides, seen = Screen(claim), {name: Side(getattr(goal, name)) for name in SIDES}, {goal}
-    ranked = list(_edits(claim, goal))
-    if kinds is None or "term" in kinds:
-        ranked += _lost_term(goal, screen)
-    for _, edit in sorted(ranked, key=lambda each: each[0]):
-        if kinds is not None and edit.kind not in kinds:
-            continue
-        spend(10)
-        changed = _applied(edit, goal, sides, claim.free)
-        if changed is None or changed in seen:
-            continue
-        seen.add(changed)
-        if screen.fails(changed) or is_empty(goal, changed, edit, screen):
-            continue
+    screen = screen_for(claim, witness)
+    edits = _of_a_relation(claim, goal, screen, kinds) if isinstance(goal, t.Rel) else _of_a_law(claim, goal, kinds)
+    for edit, changed in _screened(edits, screen, goal):
         edited = claim_of(changed) if claim_of else claim.replace(goal=changed)
         if _fails_at(edited, witness) or find_witness(edited) is not None:
             continue
         if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=find_witness)):
             return Suggestion(edited, _note(edit), proof, edit)
     return None
+
+
+def _screened(edits: Iterable[Edited], screen: Screen, goal: t.Prop) -> Iterator[Edited]:
+    """Those that the screen can't judge are dear, and come last."""
+    seen, later = {goal}, []
+    for edit, changed in edits:
+        if changed in seen:
+            continue
+        seen.add(changed)
+        if screen.fails(changed):
+            continue
+        if isinstance(goal, t.Rel) and isinstance(changed, t.Rel) and is_empty(goal, changed, edit, screen):
+            continue
+        if screen.knows(changed):
+            yield edit, changed
+        else:
+            later.append((edit, changed))
+    yield from later
+
+
+def _of_a_relation(claim: t.Claim, goal: t.Rel, screen: Screen, kinds: Collection[EditKind] | None) -> Iterator[Edited]:
+    sides = {name: Side(getattr(goal, name)) for name in SIDES}
+    ranked = list(_edits(claim, goal))
+    if kinds is None or "term" in kinds:
+        ranked += _lost_term(goal, screen)
+    for _, edit in sorted(ranked, key=lambda each: each[0]):
+        if kinds is None or edit.kind in kinds:
+            spend(10)
+            if (changed := _applied(edit, goal, sides, claim.free)) is not None:
+                yield edit, changed
+
+
+def _of_a_law(claim: t.Claim, goal: t.Distributed, kinds: Collection[EditKind] | None) -> Iterator[Edited]:
+    """Of one of its parameters."""
+    names, written = Names(claim), goal.law.parameters
+    ranked = [
+        (change, k, part)
+        for k, whole in enumerate(written)
+        for part in list(dict.fromkeys(parts(whole)))[:MOST_PARTS]
+        for change in changes(part, part is whole, names)
+        if (kinds is None or change.kind in kinds) and not change.new.is_random
+    ]
+    for (_, kind, new), k, part in sorted(ranked, key=lambda each: each[0].rank):
+        spend(10)
+        with suppress(t.ShapeError):
+            parameters = (*written[:k], Side(written[k]).replaced(part, new, None), *written[k + 1 :])
+            yield Edit(kind, "right", part, new), goal.replace(law=goal.law.replace(parameters=parameters))
 
 
 def _fails_at(claim: t.Claim, witness: Witness) -> bool:

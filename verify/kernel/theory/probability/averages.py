@@ -9,11 +9,11 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.kernel.algebra.functionals import linearly, unused_variable, varying_with
-from verify.kernel.algebra.rational import UNIT, Atom, Value, fraction, indices_in
+from verify.kernel.algebra.rational import NOTHING, UNIT, Atom, Value, add, fraction, indices_in
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability.events import with_indicators
-from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.laws import log, record_of, support
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.normal import Algebra
@@ -28,13 +28,15 @@ def entry(algebra: Algebra, u: t.Average, i: t.Term, j: t.Term) -> Value:
     if record.summed is not None:
         return algebra.entry(record.summed(t.Definition("", (x,), u.at(x)), *u.law.parameters), i, j)
     body, prepared = algebra.entry(u.at(x), i, j), partial(with_indicators, algebra)
-    return linearly(algebra, body, varying_with(x), lambda m: _of_monomial(algebra, m, x, u.law), prepared)
+    of_monomial = partial(_of_monomial, algebra, x=x, law=u.law)
+    return linearly(algebra, body, varying_with(x), of_monomial, prepared, indices_in([u.law]))
 
 
 def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Value:
     if monomial == UNIT:
         return UNIT
     closed = None if monomial.bottom else _moment(algebra, monomial, x, law) or _chance(algebra, monomial, x, law)
+    closed = closed or _tilted(algebra, monomial, x, law)
     if closed is not None:
         return algebra.value(closed)
     parameters = tuple(algebra.matrix(each).term for each in law.parameters)
@@ -79,6 +81,39 @@ def _moment(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term |
     for step in steps:
         found = t.Grad(t.Definition("", (step,), found), t.ZERO)
     return found
+
+
+def _tilted(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term | None:
+    """±exp(u S + v T), perhaps times S or T, which is its derivative: x^p log x under a gamma law, say."""
+    if (tilt := record_of(law).tilt) is None or indices_in([law]):
+        return None
+    y = t.fresh(t.Sym("y"), monomial.term, law, *algebra.context.hypotheses)
+    inside = algebra.context.assume(*support(y, law))
+    value, whole = inside.algebra.value, t.substitute(monomial.term, {x: y})
+    statistics = tilt(y, t.ZERO, t.ZERO, *law.parameters).statistics
+    for factor in (t.ONE, *statistics):
+        rest = value(whole / factor).term
+        side = next((each for each in (1, -1) if inside.evident(t.rel(each * rest, ">", 0))), None)
+        slopes = None if side is None else _coefficients(value(log(side * rest)), [*map(value, statistics)], y)
+        if side is None or slopes is None:
+            continue
+        step = t.fresh(t.Sym("s"), whole, law)
+        moved = [u + step if each is factor else u for u, each in zip(slopes, statistics, strict=True)]
+        if all(map(algebra.evident, tilt(y, *slopes, *law.parameters).conditions)):
+            mean = tilt(y, *moved, *law.parameters).mean
+            return side * (mean if factor is t.ONE else t.Grad(t.Definition("", (step,), mean), t.ZERO))
+    return None
+
+
+def _coefficients(whole: Value, parts: list[Value], y: t.Sym) -> list[t.Term] | None:
+    """Free of y, such that the whole is that combination of the parts. Each part is one atom."""
+    found = []
+    for part in parts:
+        (atom,) = part.atoms
+        own = {tuple(f for f in m if f != (atom, 1)): c for m, c in whole.top.items() if (atom, 1) in m}
+        found.append(Value(own, whole.bottom) if own else NOTHING)
+    rest = whole - add(c * part for c, part in zip(found, parts, strict=True))
+    return None if rest.top or any(y in each.term.free for each in found) else [each.term for each in found]
 
 
 def _direction(atom: Atom, x: t.Sym) -> t.Term | None:

@@ -79,14 +79,16 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
     return of(term)
 
 
-def takes_existence(claim: t.Claim) -> bool:
-    """Whether a mean or an integral in it is of something that has no formula."""
-    nodes = list(t.walk(claim))
-    named = frozenset().union(*[each.subject.free for each in nodes if isinstance(each, t.Distributed)])
+def takes_existence(*parts: t.Node) -> bool:
+    """Whether a mean or an integral in a claim, its certificate or its lemmas may be of something with no formula."""
+    nodes = list(t.walk(*parts))
+    subjects = [each.subject for each in nodes if isinstance(each, t.Distributed)]
+    named = {each.family if isinstance(each, t.At) else each for each in subjects}
+    is_lawless = any(getattr(each, "nature", "") == "random" and each not in named for each in nodes)
     for node in nodes:
         if isinstance(node, t.Total) and node.space.measure == "length":
             return True
-        inside = node.free - named if isinstance(node, t.Expectation | t.Average | t.Integral) else ()
-        if any(each.is_random or isinstance(each, t.Function) for each in inside):
+        is_mean = isinstance(node, t.Expectation | t.Average | t.Integral)
+        if is_mean and (is_lawless or any(isinstance(each, t.Function) for each in node.free)):
             return True
     return False

@@ -4,12 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.ranges import between, integers
 from verify.terms import ONE, ZERO, Prop, Term, rel
+
+
+class Tilt(NamedTuple):
+    """𝔼 exp(u S + v T) for two statistics S and T of a value, and where it is finite near u and v."""
+
+    statistics: tuple[Term, Term]
+    mean: Term
+    conditions: list[Prop]
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class NamedLaw:
     density: Callable[..., Term]  # at a value in the support
     generating: Callable[..., tuple[Term, list[Prop]]] | None  # 𝔼 exp⟨s, X⟩ at s, and where it is finite near s
     moment: Callable[..., Term] | None  # 𝔼 X^k at a positive int k
+    tilt: Callable[..., Tilt] | None  # at a value and two numbers u and v
     summed: Callable[..., Term] | None  # 𝔼 g(X) at a definition g
     cumulative: Callable[..., Term] | None  # of a continuous law
 
@@ -83,6 +92,16 @@ def _beta_log(x: Term, a: Term, b: Term) -> Term:
     return log(gamma(a + b) / (gamma(a) * gamma(b))) + (a - 1) * log(x) + (b - 1) * log(1 - x)
 
 
+def _gamma_tilt(x: Term, u: Term, v: Term, a: Term, rate: Term) -> Tilt:
+    mean = gamma(a + u) / gamma(a) * exp(a * log(rate) - (a + u) * log(rate - v))
+    return Tilt((log(x), x), mean, _positive(a + u, rate - v))
+
+
+def _beta_tilt(x: Term, u: Term, v: Term, a: Term, b: Term) -> Tilt:
+    mean = gamma(a + u) * gamma(b + v) * gamma(a + b) / (gamma(a) * gamma(b) * gamma(a + b + u + v))
+    return Tilt((log(x), log(1 - x)), mean, _positive(a + u, b + v))
+
+
 _RECORDS = (
     NamedLaw(
         name="Normal",
@@ -95,6 +114,7 @@ _RECORDS = (
         density=_normal_density,
         generating=lambda s, mean, spread: (exp(t.inner(s, mean) + t.inner(s, spread * s) / 2), []),
         moment=None,
+        tilt=None,
         summed=None,
         cumulative=None,
     ),
@@ -107,8 +127,9 @@ _RECORDS = (
         tails="finite",
         log_density=None,
         density=lambda x, p: p**x * (1 - p) ** (1 - x),
-        generating=None,
+        generating=lambda s, p: (1 - p + p * exp(s), []),
         moment=None,
+        tilt=None,
         summed=lambda g, p: p * g.expand(ONE) + (1 - p) * g.expand(ZERO),
         cumulative=None,
     ),
@@ -123,6 +144,7 @@ _RECORDS = (
         density=lambda x, n, p: t.binomial(n, x) * p**x * (1 - p) ** (n - x),
         generating=lambda s, n, p: (exp(n * log(1 - p + p * exp(s))), []),
         moment=None,
+        tilt=None,
         summed=None,
         cumulative=None,
     ),
@@ -137,6 +159,7 @@ _RECORDS = (
         density=lambda x, mean: mean**x * exp(-mean) / t.factorial(x),
         generating=lambda s, mean: (exp(mean * (exp(s) - 1)), []),
         moment=None,
+        tilt=None,
         summed=None,
         cumulative=None,
     ),
@@ -151,6 +174,7 @@ _RECORDS = (
         density=lambda _, n: 1 / n,
         generating=None,
         moment=None,
+        tilt=None,
         summed=_over_indices,
         cumulative=None,
     ),
@@ -165,6 +189,7 @@ _RECORDS = (
         density=lambda _, a, b: 1 / (b - a),
         generating=lambda s, a, b: ((exp(s * b) - exp(s * a)) / (s * (b - a)), [rel(s, "!=", 0)]),
         moment=lambda k, a, b: (b ** (k + 1) - a ** (k + 1)) / ((k + 1) * (b - a)),
+        tilt=None,
         summed=None,
         cumulative=lambda x, a, b: (t.Extremum("min", (b, t.Extremum("max", (x, a)))) - a) / (b - a),
     ),
@@ -179,6 +204,7 @@ _RECORDS = (
         density=lambda x, rate: rate * exp(-rate * x),
         generating=lambda s, rate: (rate / (rate - s), [rel(s, "<", rate)]),
         moment=None,
+        tilt=lambda x, u, v, rate: _gamma_tilt(x, u, v, ONE, rate),
         summed=None,
         cumulative=lambda x, rate: 1 - exp(-rate * t.Extremum("max", (x, ZERO))),
     ),
@@ -193,6 +219,7 @@ _RECORDS = (
         density=lambda x, a, rate: rate**a / gamma(a) * x ** (a - 1) * exp(-rate * x),
         generating=lambda s, a, rate: (exp(a * log(rate / (rate - s))), [rel(s, "<", rate)]),
         moment=lambda k, a, rate: _rising(a, k) / rate**k,
+        tilt=_gamma_tilt,
         summed=None,
         cumulative=None,
     ),
@@ -207,6 +234,7 @@ _RECORDS = (
         density=lambda x, a, b: gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1),
         generating=None,
         moment=lambda k, a, b: _rising(a, k) / _rising(a + b, k),
+        tilt=_beta_tilt,
         summed=None,
         cumulative=None,
     ),
@@ -221,6 +249,7 @@ _RECORDS = (
         density=lambda x, m, b: exp(-t.Norm(x - m) / b) / (2 * b),
         generating=lambda s, m, b: (exp(m * s) / (1 - b**2 * s**2), [rel(b * s, "<", 1), rel(b * s, ">", -1)]),
         moment=None,
+        tilt=None,
         summed=None,
         cumulative=None,
     ),

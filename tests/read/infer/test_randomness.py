@@ -1,0 +1,84 @@
+"""What is read of random values with no context lines, beside a neighbour that must not be proved or flagged."""
+
+import pytest
+
+from verify.claims.options import Options
+from verify.read import read_document
+from verify.search.decide import decide
+
+NORMAL = r"Let $X \sim \mathcal{N}(\mu, \sigma^2)$."
+PRODUCT = r"$$\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]$$"
+SUM = r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)"
+SAMPLE = r"Let $X_1, \ldots, X_n$ be {} random variables with mean $\mu$ and variance $\sigma^2$."
+OF_MEAN = r"$$\mathrm{Var}\left(\frac{1}{n} \sum_{i=1}^n X_i\right) = \frac{\sigma^2}{n}$$"
+TWO_LAWS = r"$$P: x \sim N(a, s^2) \\ Q: x \sim N(b, s^2)$$ so "
+GRADIENT = r"$$\mathbb{E}_i \nabla g_i(w) = \frac{1}{m} \sum_{i=1}^m \nabla g_i(w)$$"
+PAIR = r"Let $(U, V) \sim N(\begin{pmatrix} a \\ b \end{pmatrix}, \begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix})$."
+# The verdict of the last link. "-" is any that neither proves nor flags it.
+CASES = [
+    (r"$$Var(aX + b) = a^2 Var(X)$$", "proved"),
+    (r"$$Var(aX + b) = a Var(X)$$", "suspect"),
+    (r"$$E(X + Y) = E(X) + E(Y)$$", "proved"),
+    (r"$$E(u + v) = E(u) + E(v)$$", "-"),
+    (r"$$\mathbb{E}[\theta^2] + \mathbb{E}[X] = \mathbb{E}[\theta]^2 + \mathbb{E}[X]$$", "-"),
+    (r"Let $X, Y$ be random variables. $$\mathbb{E}[XY] = X \mathbb{E}[Y]$$", "-"),
+    (r"$$\langle (x - \langle x \rangle)^2 \rangle = \langle x^2 \rangle - \langle x \rangle^2$$", "proved"),
+    (f"$${SUM} + 2 \\mathrm{{Cov}}(X, Y)$$", "proved"),
+    (f"$${SUM} + \\mathrm{{Cov}}(X, Y)$$", "suspect"),
+    (f"$${SUM}$$", "-"),
+    (f"Independence helps. $${SUM} + \\mathrm{{Cov}}(X, Y)$$", "-"),
+    (f"$$v + 0 = {SUM} = w + 0$$", "-"),
+    (f"If $X$ and $Y$ are uncorrelated, then $${SUM}$$", "proved"),
+    (f"Let $X$ and $Y$ be independent. {PRODUCT}", "proved"),
+    (f"For two independent random variables $X, Y$ we have {PRODUCT}", "proved"),
+    (f"Here $X$ is independent of $Y$. {PRODUCT}", "proved"),
+    (f"Suppose $X \\perp Y$. {PRODUCT}", "proved"),
+    (f"Here $X$ and $Y$ are not independent. {PRODUCT}", "-"),
+    (f"Here $X$ and $Y$ are independent given $Z$. {PRODUCT}", "-"),
+    (f"We show that $X$ and $Y$ are independent. {PRODUCT}", "-"),
+    (f"If $X$ and $Y$ are independent, less work is needed. In general, {PRODUCT}", "-"),
+    (f"Let $X \\sim N(0, 1)$ and $Y \\sim N(0, 1)$. {PRODUCT}", "-"),
+    (NORMAL + r" $$E[X^2] = \mu^2 + \sigma^2$$", "proved"),
+    (NORMAL + r" $$E[X^2] = \mu^2 - \sigma^2$$", "suspect"),
+    (NORMAL + r" Now let $X$ be a random variable. $$E[(X - E[X])^3] = 0$$", "-"),
+    (NORMAL + r" Now let $X \sim \mathrm{Poisson}(\lambda)$. $$\mathrm{Var}(X) = E[X]$$", "proved"),
+    (r"Let $X$ be normally distributed with mean $m$ and standard deviation $s$. $$E[(X - m)^4] = 3 s^4$$", "proved"),
+    (r"Let $X \sim N(m, s)$. $$\mathrm{Var}(X) = s^2$$", "-"),
+    (r"$$X \sim \mathrm{Gam}(a, b)$$ gives $$\mathrm{E}(\ln X) = \psi(a) - \ln b$$", "proved"),
+    (r"$$X \sim \mathrm{Gam}(a, b)$$ gives $$\mathrm{E}(\ln X) = \psi(a + 1) - \ln b$$", "suspect"),
+    (r"$$X \sim \mathrm{Gam}(a, b)$$ gives $$\mathrm{E}(X) = a b$$", "-"),
+    (r"Let $X \sim \mathrm{Gamma}(k, \theta)$. $$\mathrm{E}(X) = k \theta$$", "proved"),
+    (r"Let $X \sim \chi^2_1$. $$\mathrm{Var}(2X) = 2 \mathrm{Var}(X)$$", "-"),
+    (r"$$x \sim \mathcal{N}(m, S) \Rightarrow \langle x x^\top \rangle = S + m m^\top$$", "proved"),
+    (r"$$x \sim \mathcal{N}(m, S) \Rightarrow \langle x x^\top \rangle = S$$", "not proved"),
+    (SAMPLE.format("i.i.d.") + OF_MEAN, "proved"),
+    (SAMPLE.format("") + OF_MEAN, "-"),
+    (r"Let $X_1, \dots, X_n \overset{iid}{\sim} N(\mu, \sigma^2)$. " + OF_MEAN, "proved"),
+    (r"Let $\epsilon > 0$. $$\mathrm{Pr}(|X - E[X]| \ge \epsilon) \le \mathrm{Var}(X) / \epsilon^2$$", "proved"),
+    (r"$$P(A \cup B) = P(A) + P(B) - P(A \cap B)$$", "proved"),
+    (r"$$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$", "suspect"),
+    (r"$$P(A \cap B) = P(A) P(B)$$", "-"),
+    (TWO_LAWS + r"$$\mathrm{KL}[P \| Q] = \frac{(a - b)^2}{2 s^2}$$", "proved"),
+    (TWO_LAWS + r"$$\mathrm{KL}[P \| Q] = \frac{(a + b)^2}{2 s^2}$$", "suspect"),
+    (TWO_LAWS + r"$$\langle x^2 \rangle_{q(x)} = b^2 + s^2$$", "proved"),
+    (TWO_LAWS + r"$$\langle x^2 \rangle = b^2 + s^2$$", "-"),
+    (
+        r"Let $q(z \mid x) = \mathcal{N}(z; m, s^2)$ and $p(z) = \mathcal{N}(0, 1)$. "
+        r"$$D_{KL}(q(z \mid x) \| p(z)) = \frac{1}{2} (m^2 + s^2 - 1 - \log s^2)$$",
+        "proved",
+    ),
+    (r"Draw $i \in \{1, \dots, m\}$ uniformly at random. " + GRADIENT, "proved"),
+    (r"Draw $i \in \{1, \dots, m\}$ at random. " + GRADIENT, "-"),
+]
+
+
+@pytest.mark.parametrize(("text", "wanted"), CASES)
+def test_chance_is_read_from_the_text(tmp_path, text, wanted):
+    (path := tmp_path / "note.md").write_text(text)
+    results = {}
+    for each in read_document(path):
+        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
+    *earlier, last = results.values()
+    found = "suspect" if last.suspect else "-" if last.verdict in ("open", "given", "tested") else last.verdict
+    assert found in ("suspect", "-") if wanted == "not proved" else found == wanted, last.reason
+    assert not any(each.suspect for each in earlier)

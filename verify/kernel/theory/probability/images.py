@@ -1,0 +1,96 @@
+"""When a formula in random values has a named law. `context` holds at every outcome."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from verify import terms as t
+from verify.kernel.evidence import Rejected
+from verify.kernel.theory.probability import sources as s
+from verify.kernel.theory.probability.laws import exp, record_of
+
+if TYPE_CHECKING:
+    from verify.kernel.meaning.context import Context
+
+COMPARED = 4  # moments
+
+
+def has_law(context: Context, subject: t.Term, law: t.Law) -> bool:
+    if law.is_random:
+        return False
+    for rule in (_as_stated, _by_linearity, _by_generating_function):
+        with suppress(Rejected):
+            if rule(context, subject, law):
+                return True
+    return False
+
+
+def moments(subject: t.Term, law: t.Law) -> list[t.Rel]:
+    """What must hold if the subject has the law: its mean and its covariance agree, and of a number two more."""
+    x = t.fresh(t.Sym("x", law.shape), law)
+
+    def raised(u: t.Term) -> list[t.Term]:
+        return [u**k for k in range(1, COMPARED + 1)] if u.is_scalar else [u, u * u.T]
+
+    pairs = zip(raised(subject), raised(x), strict=True)
+    return [t.Rel(t.Expectation(u), "=", t.Average(x, law, power)) for u, power in pairs]
+
+
+def _holds(context: Context, statement: t.Prop) -> bool:
+    return not context.missing(statement) and bool(context.evident(statement))
+
+
+def _as_stated(context: Context, subject: t.Term, law: t.Law) -> bool:
+    source = s.plain(context, subject)
+    known = None if source is None else s.law_of(context, source)
+    if known is None or known.name != law.name or known.is_random:
+        return False
+    return all(context.evident(t.Rel(u, "=", v)) for u, v in zip(known.parameters, law.parameters, strict=True))
+
+
+def _by_linearity(context: Context, subject: t.Term, law: t.Law) -> bool:
+    """An affine image of independent normal values is normal, so its mean and its covariance settle its law."""
+    if law.name != "Normal" or not _is_affine(written := context.algebra.matrix(subject).term):
+        return False
+    wholes = s.in_order({s.whole(each) for each in s.sources(written)})
+    for k, each in enumerate(wholes):
+        if not _is_normal(context, each) or not s.independent(context, frozenset([each]), frozenset(wholes[:k])):
+            return False
+    found = (t.Expectation(subject), t.covariance(subject, subject))
+    return all(context.evident(t.Rel(u, "=", v)) for u, v in zip(found, law.parameters, strict=True))
+
+
+def _is_normal(context: Context, source: s.Source) -> bool:
+    if isinstance(source, t.Family):
+        if not s.is_sample(context, source):
+            return False
+        source = t.At(source, t.fresh(t.Sym("k", kind="integer"), source, *context.hypotheses))
+    law = s.law_of(context, source)
+    return law is not None and law.name == "Normal" and not law.is_random
+
+
+def _is_affine(u: t.Node) -> bool:
+    match u:
+        case _ if not u.is_random:
+            return True
+        case t.Sym() | t.Family():
+            return not any(each.is_random for each in u.children)
+        case t.Add() | t.Neg() | t.Transpose():
+            return all(map(_is_affine, u.children))
+        case t.Mul(one, other):
+            return not (one.is_random and other.is_random) and _is_affine(one) and _is_affine(other)
+        case t.Div(inner, _) | t.Entry(inner) | t.At(inner) | t.Table(_, _, inner) | t.Fold("sum", _, _, _, inner):
+            return sum(each.is_random for each in u.children) == 1 and inner.is_random and _is_affine(inner)
+    return False
+
+
+def _by_generating_function(context: Context, subject: t.Term, law: t.Law) -> bool:
+    """Two laws are the same if 𝔼 exp(sX) is finite and the same under both for all s < 0 (Billingsley, section 22)."""
+    generating = record_of(law).generating
+    if generating is None or not subject.is_scalar:
+        return False
+    step = t.fresh(t.Sym("s"), subject, law, *context.hypotheses)
+    below = context.assume(t.rel(step, "<", 0))
+    formula, conditions = generating(step, *law.parameters)
+    return _holds(below, t.all_of(*conditions, t.rel(t.Expectation(exp(step * subject)), "=", formula)))

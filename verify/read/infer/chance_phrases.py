@@ -1,0 +1,164 @@
+"""What English phrases say of chance: "independent random variables X and Y with mean μ"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from verify.read import vocabulary as v
+from verify.read.infer import drawn
+from verify.read.infer.drawn import IID, Subject
+from verify.read.infer.facts import Fact, Typed
+from verify.read.infer.sentences import SLOT
+from verify.read.infer.statements import Statements
+from verify.read.infer.symbols import source
+from verify.read.shapes.solver import Form
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
+from verify.read.tex.tokens import Tokens, cut, texts
+from verify.terms import Sym
+
+FORMULA = rf"{SLOT}\d+{SLOT}"
+FORMS: dict[str, Form] = {"variable": "scalar", "vector": "column", "matri": "matrix"}
+LAWS = {
+    "normal|gaussian": ("Normal", "mean", "variance"),
+    "bernoulli": ("Bernoulli", "parameter"),
+    "poisson": ("Poisson", "parameter|mean|rate"),
+    "exponential": ("Exponential", "rate"),
+}
+ADJECTIVE = (
+    rf"{IID}|{FORMULA}\s?-\s?dimensional|(?:{'|'.join(LAWS)})(?:ly)?|independent|random|variables?|vectors?|matri\w+"
+    r"|(?:zero|unit)[ -](?:mean|variance)|mean[ -]zero|standard|distributed|distribution|uncorrelated|events?"
+    r"|an?|the|and|two|three|both|some|any|mutually|statistically|real|real-valued|scalar|continuous|discrete"
+    r"|multivariate|univariate|sequence of|samples?|noise|following"
+)
+DESCRIPTION = rf"(?P<words>(?:(?<![\w-])(?:{ADJECTIVE})(?![\w-])[\s,]*)+)"
+RUN = rf"(?P<subjects>{FORMULA}(?:(?:,| and|, and) {FORMULA})*)"
+AFTER = re.compile(
+    rf"{RUN}(?:,? (?:which|that))? (?:(?:is|are) assumed to be|to be|is|are|be|being|denotes?|follows?|has|have) "
+    rf"{DESCRIPTION}(?P<next>\w*)(?: (?P<other>{FORMULA}))?",
+    re.IGNORECASE,
+)
+BEFORE = re.compile(rf"{DESCRIPTION}(?<!,)(?<!, )(?<!and ){RUN}(?!\s*-)", re.IGNORECASE)
+QUANTITY = r"mean|expected value|expectation|variance|covariance|standard deviation|parameter|probability|rate"
+VALUE = re.compile(
+    rf"[\s,]*(?:(?:and|with|ha(?:s|ve|ving)|they|each|all|both|an?|the|same|common|finite|success)\s+)*"
+    rf"(?:(?P<word>zero|unit)[ -](?P<of>mean|variance)|(?P<quantity>{QUANTITY})(?: vector| matrix| parameter)?"
+    rf"(?:,? denoted (?:as|by)| of| equal to)? (?P<value>{FORMULA}|zero\b|one\b|\d+(?![.,/]?\d)))",
+    re.IGNORECASE,
+)
+HAVING = re.compile(rf"{RUN}(?= (?:each |all |both )?ha(?:s|ve) )")
+UNIFORMLY = re.compile(r"\buniformly\b")
+PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
+UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
+CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or")
+SAME = {"expected value": "mean", "expectation": "mean", "covariance": "variance", "probability": "parameter"}
+
+
+@dataclass
+class Prose:
+    """One sentence. Each phrase is noted at the formula that is its first subject."""
+
+    said: Statements
+    formulas: Sequence[Tokens]
+    may_assume: bool
+
+    def facts(self) -> Iterator[Fact]:
+        first, *others = self.said.place.sentence.text.split(SLOT)
+        self.text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+        for pattern in (AFTER, BEFORE, HAVING):
+            for found in pattern.finditer(self.text):
+                if _positions(found["subjects"])[0] == self.said.place.position:
+                    yield from self._phrase(found)
+        yield from self._sampled_index()
+
+    def _subjects(self, text: str) -> list[Subject]:
+        named = [drawn.subjects(self.said, cut(self._formula(n), v.RELATIONS)[0][0]) for n in _positions(text)]
+        return [each for part in named for each in part] if all(named) else []
+
+    def _formula(self, position: int) -> Tokens:
+        tokens = self.formulas[position]
+        return tokens[:-1] if tokens and tokens[-1].text in ",.;" else tokens
+
+    def _phrase(self, found: re.Match[str]) -> Iterator[Fact]:
+        said, about, parts = self.said, self._subjects(found["subjects"]), found.groupdict()
+        words = (parts.get("words") or "").lower()
+        end = found.end("words" if found.re is AFTER else "subjects")
+        is_unsure = UNSURE.search(self.text[max(found.start() - 25, 0) : end + 16]) or parts.get("next") in CONDITIONED
+        noun = re.search(r"random (variable|vector|matri)", words)
+        is_drawn = any(r"\sim" in texts(self.formulas[n]) for n in _positions(found["subjects"]))
+        for each in about if noun else ():
+            is_new = found.re is AFTER and said.place.cue == "assumed" and not is_drawn
+            yield drawn.random(said, each, is_new=is_new)
+            yield self._typed(each, FORMS[noun[1]] if noun else "scalar", words)
+        if not about or is_unsure or not self.may_assume or said.place.cue == "wished":
+            return
+        if parts.get("next") == "of" and words.rstrip().endswith("independent"):
+            others = self._subjects(parts["other"] or "")
+            yield from [drawn.between(said, [*about, *others])] if len(about) == len(others) == 1 else []
+            return
+        if (identical := re.search(IID, words)) or re.search(r"independent(?! variable)", words):
+            yield from drawn.independence(said, about, identical=bool(identical))
+        if "uncorrelated" in words and len(about) == 2:
+            yield drawn.hypothesis(said, about, rf"\mathrm{{Cov}}({about[0].text}, {about[1].text}) = 0")
+        yield from self._described(about, words, self._values(words, end))
+
+    def _typed(self, subject: Subject, form: Form, words: str) -> Typed:
+        size = re.search(rf"({FORMULA})\s?-\s?dim", words)
+        tokens = self.formulas[_positions(size[1])[0]] if size else ()
+        if len(tokens) == 1 and is_letter(tokens[0]) and form != "matrix":
+            return Typed(place=self.said.place, subjects=subject.symbols, shape=(Sym(tokens[0].text, kind="count"), 1))
+        return Typed(place=self.said.place, subjects=subject.symbols, form=form)
+
+    def _values(self, words: str, end: int) -> dict[str, str]:
+        """The moments and parameters that its adjectives give, and the words after them."""
+        values = {"mean": "0", "variance": "1"} if re.search(r"standard (?:normal|gaussian)", words) else {}
+        values |= {"mean": "0"} if re.search(r"zero[ -]mean|mean[ -]zero", words) else {}
+        values |= {"variance": "1"} if re.search(r"unit[ -]variance", words) else {}
+        while found := VALUE.match(self.text, end):
+            end, written = found.end(), found["word"] or found["value"]
+            quantity = (found["of"] or found["quantity"]).lower()
+            value = {"zero": "0", "unit": "1", "one": "1"}.get(written.lower(), written)
+            if SLOT in written:
+                sides, signs = cut(self._formula(_positions(written)[0]), v.RELATIONS)
+                if "=" in texts(signs) or re.match(r"\s*(?:,|and) " + FORMULA, self.text[end:]):
+                    continue  # it says so itself, or is one of a list
+                value = source(sides[len(sides) == 3])
+            if quantity == "standard deviation":
+                quantity, value = "variance", f"({value})^2"
+            if not re.search(r"\\infty|\\math\w+\{(?:E|Var|Cov)\}", value):
+                values[SAME.get(quantity, quantity)] = value
+        return values
+
+    def _described(self, about: list[Subject], words: str, values: dict[str, str]) -> Iterator[Fact]:
+        for spelling, (name, *wanted) in LAWS.items():
+            given = [next((values[word] for word in each.split("|") if word in values), "") for each in wanted]
+            if re.search(spelling, words) and all(given):
+                law = drawn.tree_of(rf"\mathrm{{{name}}}({', '.join(given)})").tokens
+                yield from drawn.with_law(self.said, about, law, is_assumed=True)
+                return
+        for each in about:
+            if re.search("|".join(LAWS), words) and re.search("random|distribut", words):
+                yield replace(drawn.random(self.said, each), has_unread_law=True)
+            for quantity, operator in (("mean", r"\mathbb{E}"), ("variance", r"\mathrm{Var}")):
+                if quantity in values:
+                    yield drawn.random(self.said, each)
+                    yield drawn.hypothesis(self.said, [each], f"{operator}[{each.text}] = {values[quantity]}")
+
+    def _sampled_index(self) -> Iterator[Fact]:
+        """ "Draw i ∈ {1, …, n} uniformly at random", or "draw i uniformly from {1, …, n}"."""
+        position = self.said.place.position
+        if not (self.may_assume and UNIFORMLY.search(self.text) and PICKED.search(self.text)):
+            return
+        sides, signs = cut(self._formula(position), v.RELATIONS)
+        among = re.search(rf"{SLOT}{position}{SLOT}[^{SLOT}]* (?:from|in|over) (?:the set )?({FORMULA})", self.text)
+        members = sides[1] if texts(signs) == [r"\in"] else self._formula(_positions(among[1])[0]) if among else ()
+        about = drawn.subjects(self.said, sides[0])
+        if len(about) == 1 and texts(members[:2]) == [r"\{", "1"] and v.DOTS in texts(members):
+            law = drawn.tree_of(rf"\mathrm{{Uniform}}({source(parse(members).tokens)})").tokens
+            yield from drawn.with_law(self.said, about, law, is_assumed=True)
+
+
+def _positions(text: str) -> list[int]:
+    return [int(number) for number in re.findall(rf"{SLOT}(\d+){SLOT}", text)]
