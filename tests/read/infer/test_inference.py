@@ -9,6 +9,7 @@ from verify.search.decide import decide
 
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
 GRADIENT = r"$$\nabla_w (w^\top A w) = 2 A w$$"
+SLOPE = r"$$\frac{d}{dw} (w^2 - 2 a w) = 2 w - 2 a.$$"
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -49,6 +50,17 @@ MARKDOWN = [
     (r"Let $A, B \in \mathbb{R}^{m \times n}$. $$(A B)^\top = B^\top A^\top$$", "suspect"),
     (r"$$p(x, z) = p(z \mid x) p(x)$$", "proved"),
     (r"$$\mathbb{E}[X] \cdot 2 = 2 X$$", "not proved"),
+    (r"Take a step size $\eta$. $$a + \eta > a$$", "proved"),
+    (r"Take a number $\eta$. $$a + \eta > a$$", "-"),
+    (f"$f$는 convex이다. {CONVEX}", "proved"),
+    (f"$f$는 convex가 아니다. {CONVEX}", "-"),
+    (f"设 $f$ 是凸函数。{CONVEX}", "proved"),
+    (f"证明 $f$ 是凸函数。{CONVEX}", "-"),
+    (f"{SLOPE} Setting this to $0$ gives $$w = a$$", "proved"),
+    (f"{SLOPE} Setting the derivative equal to zero gives $$w = -a$$", "suspect"),
+    (f"{SLOPE} Setting this to $1$ gives $$w = a$$", "-"),
+    (f"{SLOPE} Setting the bias to zero gives $$w = a$$", "-"),
+    (r"$$\sum_{j=1}^q w_j (c + x_j) = \sum_{j=1}^q w_j c + \sum_{j=1}^q w_j x_j = c + \sum_{j=1}^q w_j x_j$$", "-"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

@@ -11,10 +11,11 @@ from verify.read.infer.sentences import SLOT, Sentence
 from verify.read.shapes.solver import Form
 
 FORMULA = rf"{SLOT}\d+{SLOT}"
+STEP_SIZE = r"step[ -]?sizes?|learning rates?"
 NOUNS: dict[str, Form | None] = {
     r"(?:column )?vectors?": "column",
     r"matri(?:x|ces)": "matrix",
-    r"scalars?|(?:real )?numbers?|step[ -]?sizes?|learning rates?": "scalar",
+    rf"scalars?|(?:real )?numbers?|{STEP_SIZE}": "scalar",
     r"functions?|objective|loss": None,
 }
 SYNONYMS = {"covariance": "symmetric", "strictly convex": "convex", "strictly concave": "concave"}
@@ -48,7 +49,16 @@ BY_CLASS = re.compile(
 PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
 # After these words a quality is said of something else, or holds only in places.
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
-UNSURE = re.compile(r"\b(?:not|non|necessarily|locally|if and only if|iff|called|said)\b|n't")
+UNSURE = re.compile(
+    r"\b(?:not|non|necessarily|locally|if and only if|iff|called|said)\b|n't|[不非]|[证證]明|是否|[称稱]"
+)
+# Plain assertions of other languages, as English. A Korean ending that makes a condition or a denial is not among them.
+TRANSLATIONS = {
+    rf"(?<={SLOT}) ?[는은가이] ({QUALITY}) ?(?:이고|이며|이기|이다|하고|하며|하다)": r" is \1 , ",
+    rf"(?<={SLOT}) ?[是为為](?:一[个個])?(?:[严嚴]格)?凸(?:函[数數]|的)": " is convex , ",
+    rf"(?<={SLOT}) ?[是为為](?:一[个個])?[对對][称稱](?:矩[阵陣]|的)": " is symmetric , ",
+    rf"(?<={SLOT}) (?:est|ist) (?:convexe|konvex)(?=[,.]| et\b| und\b|$)": " is convex , ",
+}
 
 
 class Quality(NamedTuple):
@@ -66,6 +76,8 @@ class Phrase(NamedTuple):
 def phrases(sentence: Sentence) -> Iterator[Phrase]:
     first, *others = sentence.text.split(SLOT)
     text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+    for foreign, english in TRANSLATIONS.items():
+        text = re.sub(foreign, english, text)
     for pattern in (AFTER, BEFORE):
         for found in re.finditer(pattern.pattern, text, re.IGNORECASE):
             is_restricted = pattern is AFTER and RESTRICTING.fullmatch(found["next"]) is not None
@@ -88,6 +100,8 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
 
 def _qualities(found: re.Match[str]) -> Iterator[Quality]:
     parts = list(PART.finditer(found["description"]))
+    if re.search(STEP_SIZE, found["description"], re.IGNORECASE) and not parts:
+        yield Quality("positive")
     for part in parts:
         said = next(words for words, spelt in SPELLINGS.items() if re.fullmatch(spelt, part["quality"], re.IGNORECASE))
         words = SYNONYMS.get(said, said)

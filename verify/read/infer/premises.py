@@ -12,14 +12,23 @@ from verify.claims.obligation import InferredLine, Obligation
 from verify.read.formats.blocks import REFERENCE
 from verify.read.infer.facts import Known, is_under
 from verify.read.infer.readings import Inferred
-from verify.read.infer.sentences import Place
+from verify.read.infer.sentences import SLOT, Place
 from verify.read.infer.symbols import Symbol, source
 from verify.read.syntax.chains import Link
 from verify.read.syntax.clauses import has_relation
 from verify.read.syntax.spelling import is_letter
-from verify.terms import Claim, Family, Function, Node, Prop, ShapeError, Sym, for_all, substitute, variables
+from verify.read.tex.tokens import cut, texts
+from verify.read.vocabulary import RELATIONS
+from verify.terms import Claim, Family, Function, Node, Prop, Rel, ShapeError, Sym, for_all, substitute, variables, zero
 
 SOLVED = re.compile(r"\b(?:solv(?:e|ing)|setting|equating)\b", re.IGNORECASE)
+ZEROED = re.compile(
+    r"\b(?:set|setting|equate|equating)\s+"
+    r"(?:(?:this|that|it|the above)\s+(?:expression\s+|result\s+)?|[^.;]{0,30}(?:derivative|gradient)[^.;]{0,50}?)?"
+    rf"\b(?:equal\s+to|to|equal)\s+(?:zero\b|0(?![.,]?\d)|(?P<formula>{SLOT}))",
+    re.IGNORECASE,
+)
+DERIVATIVE = re.compile(r"\\partial|\\nabla|\\frac\{d|[a-zA-Z]'\(")
 RECENT = 24  # steps that are looked at
 MOST_NEW = 4  # symbols that a cited step may bring in
 MOST = 4  # that are handed on, beside those cited
@@ -38,11 +47,12 @@ class Step:
 class Steps:
     recent: deque[Step] = field(default_factory=lambda: deque(maxlen=RECENT))
     labelled: dict[str, list[Step]] = field(default_factory=dict)
+    stationary: Step | None = None  # that the derivative which was worked out last is 0
 
     def note(self, link: Link, readings: list[Inferred], found: Obligation, known: Known) -> None:
         """Keep a link for later ones, unless it is an aim or holds only in some case."""
         place = known.here
-        is_solved = bool(link.zeroed) or SOLVED.search(place.lead) is not None
+        is_solved = bool(link.zeroed) or SOLVED.search(place.words_before) is not None
         is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
         is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
         if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
@@ -53,6 +63,8 @@ class Steps:
         line = InferredLine(text, found.file, found.line, found.cell, hypotheses=goals[:1], step=found.id)
         step = Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), known.memory.count)
         self.recent.appendleft(step)
+        if DERIVATIVE.search("".join(texts(link.head or link.tokens[:1]))):
+            self.stationary = _at_zero(link, step)
         for label in [each for each in place.formula.labels if each.line >= found.line][:1]:
             self.labelled.setdefault(label.name, []).append(step)
 
@@ -67,8 +79,29 @@ class Steps:
         cited = [step for label in labels[:MOST] for step in self.labelled.get(label, [])[-MOST:]]
         near = [step for step in self.recent if (step.place.holder, step.place.section) == (here.holder, here.section)]
         found = [line for step in cited if (line := _premise(step, claim, known, MOST_NEW))]
+        if (step := self.stationary) and step.place.section is here.section and _sets_to_zero(here):
+            line = _premise(step, claim, known, MOST_NEW) if step.place.formula is not here.formula else None
+            found += [replace(line, line=here.formula.span.line)] if line else []
         usable = (line for step in near if (line := _premise(step, claim, known, 1)))
         return tuple(dict.fromkeys([*found, *islice(usable, MOST)]))
+
+
+def _at_zero(link: Link, step: Step) -> Step | None:
+    goals = tuple(
+        Rel(each.right, "=", zero(each.right.shape)) for each in step.goals if isinstance(each, Rel) and each.op == "="
+    )
+    right = cut(link.tokens, RELATIONS)[0][-1]
+    line = replace(step.line, text=f"assume {source(right)} = 0", hypotheses=goals[:1], step="")
+    return replace(step, line=line, goals=goals) if goals and goals[0].left.free else None
+
+
+def _sets_to_zero(place: Place) -> bool:
+    """Whether the words before it say "setting this to zero"."""
+    words = place.words_before
+    if (found := ZEROED.search(words)) is None or found["formula"] is None:
+        return found is not None
+    formula = place.sentence.formulas[place.position - words.count(SLOT, found.start("formula"))]
+    return [token.text for token in formula.tokens if token.text.isalnum()] == ["0"]
 
 
 def _for_all(claim: Claim, names: list[str]) -> Prop:

@@ -12,8 +12,8 @@ from verify.read.formats.blocks import Block, Formula, Part, Prose
 
 Cue: TypeAlias = Literal["", "assumed", "case", "concluded", "wished", "example", "denied"]
 CUES: dict[Cue, str] = {
-    "assumed": r"let|letting|assum\w+|suppos\w+|where|with|given|consider|defin\w+|denot\w+|fix|here|recall|since"
-    r"|because|provided|satisf\w+|for (?:all|any|each|every)|soit|soient|où|avec|sei|wobei",
+    "assumed": r"let|letting|assum\w+|suppos\w+|where|with|given|consider|defin\w+|denot\w+|fix|recall|since"
+    r"|(?<![a-z] )here|because|provided|satisf\w+|for (?:all|any|each|every)|soit|soient|où|avec|sei|wobei",
     "case": r"if|when|whenever|case|unless|otherwise|either|si|wenn|falls",
     "concluded": r"then|hence|thus|therefore|so|we (?:\w+ )?(?:have|get|obtain|find|see|conclude|arrive)|gives?|yields?"
     r"|impl(?:y|ies)|follows|holds|becomes|alors|donc|dann",
@@ -82,9 +82,14 @@ class Place:
         return self.sentence.gaps[self.position][-LOOK_BACK:]
 
     @property
+    def words_before(self) -> str:
+        """Those of its sentence, with a mark for each formula."""
+        return SLOT.join(self.sentence.gaps[: self.position + 1][-NEAR:])[-LOOK_BACK:]
+
+    @property
     def is_cue_near(self) -> bool:
         """Whether a cue is among the last few words before it, and so surely meant for it."""
-        words = " ".join(SLOT.join(self.sentence.gaps[: self.position + 1][-NEAR:]).split()[-NEAR:])
+        words = " ".join(self.words_before.split()[-NEAR:])
         return CUE.search(words) is not None
 
     @property

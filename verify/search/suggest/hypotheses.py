@@ -9,6 +9,7 @@ from verify.claims.result import Sufficient
 from verify.search.budget import within
 from verify.search.prove import find_proof
 from verify.search.stress import find_instance, find_witness
+from verify.search.suggest.places import summands, unsigned
 from verify.search.suggest.screen import Screen
 
 MOST_VARIABLES, MOST_PROOFS = 8, 3
@@ -24,6 +25,7 @@ def likely_hypotheses(claim: t.Claim, lacks_value: bool) -> Iterator[t.Prop]:
 
     if not isinstance(claim.goal, t.Rel | t.Is) or mends() is not False:
         return  # the failure is too rare for a few points to say what removes it
+    yield from (each for each in _unit_sums(claim.goal) if mends(each))
     ladders = [rungs for each in t.variables(claim.goal) if (rungs := _ladder(each, claim))][:MOST_VARIABLES]
     if not ladders or mends(*(prop for rungs in ladders for prop in rungs[-1])) is False:
         return
@@ -37,12 +39,29 @@ def likely_hypotheses(claim: t.Claim, lacks_value: bool) -> Iterator[t.Prop]:
         yield t.all_of(*sum(chosen, ()))
 
 
+def _unit_sums(goal: t.Prop) -> list[t.Prop]:
+    """That weights sum to 1, for each sum of them that the goal has, alone or with a factor that does not vary."""
+    found: dict[t.Prop, None] = {}
+    for fold in (each for each in t.walk(goal) if isinstance(each, t.Fold) and each.op == "sum"):
+        for summand in summands(fold.body):
+            varying = [each for each in _factors(unsigned(summand)) if fold.index in each.free]
+            if len(varying) == 1 and isinstance(varying[0], t.At | t.Entry) and varying[0].is_scalar:
+                found[t.rel(fold.replace(body=varying[0]), "=", 1)] = None
+    return [each for each in found if each.free <= goal.free][:MOST_PROOFS]
+
+
+def _factors(term: t.Term) -> list[t.Term]:
+    return [*_factors(term.left), *_factors(term.right)] if isinstance(term, t.Mul) else [term]
+
+
 def _ladder(variable: t.Node, claim: t.Claim) -> Ladder:
     match variable:
         case t.Sym(kind="real") if variable.is_scalar:
             return _for_a_number(variable)
-        case t.Sym(kind="count" | "natural" as kind) if not _is_size_only(variable, claim):
-            return [(t.rel(variable, ">=", 1 + (kind == "count")),)]
+        case t.Sym(kind="natural"):
+            return [(t.rel(variable, ">=", 1),)]
+        case t.Sym(kind="count") if not _is_size_only(variable, claim):
+            return [(t.rel(variable, ">=", 2),)]
         case t.Sym(size=(rows, columns)) if rows == columns != 1:
             qualities = ("symmetric", "invertible", "positive semidefinite", "positive definite")
             return [(t.Is(variable, quality),) for quality in qualities]
