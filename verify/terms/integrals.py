@@ -1,4 +1,4 @@
-"""Integrals over intervals, and the gamma function."""
+"""Integrals over intervals and whole spaces, and the gamma function."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ from verify.terms.statements import TRUE, And, rel
 
 @dataclass(frozen=True, eq=False)
 class Integral(Operation):
-    """None is -∞ as the lower limit, and ∞ as the upper. Swapping the limits changes the sign."""
+    """None is -∞ as the lower limit, and ∞ as the upper. Swapping the limits changes the sign.
+
+    Over a vector or a matrix it has no limits, and is over the whole space.
+    """
 
     variable: Sym
     lower: Term | None
@@ -25,7 +28,8 @@ class Integral(Operation):
 
     def infer(self) -> Shape:
         need_real(self.variable)
-        need_scalars("a variable or a limit of integration", self.variable, *filter(None, (self.lower, self.upper)))
+        if limits := [each for each in (self.lower, self.upper) if each is not None]:
+            need_scalars("a variable with limits, or a limit of integration", self.variable, *limits)
         return self.body.shape
 
     def at(self, value: Term) -> Term:

@@ -138,7 +138,7 @@ class Converges(Assertion):
 
 @dataclass(frozen=True, eq=False)
 class Space(Node):
-    """Where the variable of this name lies: in a finite set, or in a set of real numbers of positive length."""
+    """Where the variable of this name lies: in a finite set, or in a set of positive length or volume."""
 
     name: str
     measure: Literal["counting", "length"]
@@ -182,7 +182,6 @@ class Total(Operation):
 
     def infer(self) -> Shape:
         need_real(self.variable)
-        need_scalars("a variable of a density", self.variable)
         return self.body.shape
 
     def at(self, value: Term) -> Term:

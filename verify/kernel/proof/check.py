@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
+from verify.kernel.meaning.domain import Domain
 from verify.kernel.proof.rules import apply_rule, first_goal
 from verify.kernel.proof.sources import statement_of
-from verify.terms import Claim, ShapeError, walk
+from verify.kernel.theory.integrands import may_be_improper
+from verify.terms import Claim, Integral, ShapeError, walk
 
 __all__ = ["Basis", "check_proof", "statement_of"]
 
@@ -29,6 +31,7 @@ def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None =
 def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) -> Basis:
     proved = dict(lemmas)
     try:
+        _refuse_other_improper_integrals(claim, proof)
         pending = [(first_goal(claim), proof)]
         while pending:
             goal, step = pending.pop()
@@ -41,3 +44,11 @@ def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) 
     nodes = list(walk(proof))
     facts = {node.name for node in nodes if isinstance(node, Fact)}
     return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})))
+
+
+def _refuse_other_improper_integrals(claim: Claim, proof: Proof) -> None:
+    """Those of the claim are taken to converge. Any other might diverge wherever the hypotheses hold."""
+    brought = [each for each in walk(proof) if isinstance(each, Integral)]
+    own = set(walk(claim)) if brought else set()
+    if any(each not in own and may_be_improper(each, Domain().conditions) for each in brought):
+        raise Rejected("the certificate brings in an improper integral of an unknown function")

@@ -27,6 +27,11 @@ class Steps:
             self._declare(term)
             return self._density(term.joint, [each and inside(each) for each in term.at])
         x, size, parts = term.variable, self._size(term.space), []
+        if not x.is_scalar:
+            raise Rejected("no model has a space of vectors")
+        is_nested = any(isinstance(each, t.Total) for each in t.walk(term.body))
+        if is_nested and term.space.measure == "length" and any(isinstance(u, t.Function) for u in term.free):
+            raise Rejected("a nest of integrals of unknown functions is too costly to enclose")
         for cell in CELLS:
             start = t.term(cell * size.value)
             body = _pinned(term.body, x, term.space, start)
@@ -56,10 +61,17 @@ class Steps:
         self.hypotheses += [t.rel(each, ">", 0) for each in heights]
         self.hypotheses.append(t.rel(self._density(joint, [None] * len(joint.spaces)), "=", 1))
         for space, u in zip(joint.spaces, use.at, strict=True):
-            if u is not None and u.free and u.free <= self.claim.free and not u.is_random:
-                in_a_cell = t.And((t.rel(u, ">", 0), t.rel(u, "<", 2 * self.width), t.rel(u, "!=", self.width)))
-                listed = t.Or(tuple(t.rel(u, "=", cell) for cell in CELLS))
-                self.hypotheses.append(listed if space.measure == "counting" else in_a_cell)
+            self.hypotheses += [] if u is None else [self._in_a_cell(u, space)]
+
+    def _in_a_cell(self, u: t.Term, space: t.Space) -> t.Prop:
+        """The steps say nothing of other points."""
+        if not u.free <= self.claim.free or u.is_random:
+            raise Rejected("an argument of a density may leave the cells of the model")
+        if space.measure == "counting":
+            return t.Or(tuple(t.rel(u, "=", cell) for cell in CELLS))
+        if isinstance(u, t.Num):
+            return t.And((t.rel(u, ">=", 0), t.rel(u, "<", 2 * self.width)))
+        return t.And((t.rel(u, ">", 0), t.rel(u, "<", 2 * self.width), t.rel(u, "!=", self.width)))
 
     def _height(self, joint: t.Joint, cells: tuple[int, ...]) -> t.Term:
         def place(space: t.Space, cell: int) -> str:

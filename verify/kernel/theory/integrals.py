@@ -1,9 +1,9 @@
-"""Integrals over intervals. The integrand has a value strictly between the limits, and the integral converges."""
+"""Integrals over intervals and whole spaces. The integrand has a value strictly inside, and the integral converges."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gmpy2 import mpq
 
@@ -15,7 +15,10 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.exact import grids, reals
 from verify.kernel.exact.grids import Grid
 from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined
+from verify.kernel.theory import exchange
 from verify.kernel.theory.antiderivatives import closed_form
+from verify.kernel.theory.gaussian_integrals import as_a_mean
+from verify.kernel.theory.integrands import has_an_unknown_factor, is_continuous
 from verify.kernel.theory.records import Binding, FunctionClass, fact, nothing, theory_of
 from verify.terms import Definition, Integral, Prop, Term, given, rel
 
@@ -27,8 +30,6 @@ if TYPE_CHECKING:
 
 Bound = TypeVar("Bound", bound=Term)
 RUDIN = "Rudin, Real and Complex Analysis, chapters 1 and 7"
-JUMPLESS = (t.Sym, t.Num, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Transpose, t.Func, t.Norm, t.Extremum, t.Special)
-JUMPLESS_IN_PARTS = (t.Entry, t.Table, t.Fold, t.Trace, t.Det, t.Inverse, t.Hadamard)
 STRENGTHS: tuple[t.Relation, ...] = (">", ">=")
 PIECES = 128
 
@@ -72,25 +73,11 @@ def _with_signs_of_limits(context: Context, u: Integral) -> Context:
 
 def _entered(context: Context, u: Integral, op: t.Relation) -> tuple[Context, t.Sym]:
     """A new variable, in the range."""
-    x = t.fresh(t.Sym("x"), u, *context.hypotheses)
+    x = t.fresh(t.Sym("x", u.variable.shape), u, *context.hypotheses)
     if context.is_learning or indices_in((u.lower, u.upper)):
         return context, x
     signs = [rel(side * x, ">" if op == "<" else strength, 0) for side, strength in _signs(context, u)]
     return context.assume(*_range(u, x, op), *signs), x
-
-
-def _is_continuous(node: t.Node, x: t.Sym) -> bool:
-    """In x, wherever it has a value."""
-    match node:
-        case _ if x not in node.free:
-            return True
-        case t.Pow(base, exponent) if x in base.free and x in exponent.free:  # 0^0 is a jump
-            return False
-        case t.Pow(base, exponent) if x in exponent.free:
-            return isinstance(base, t.Num) and base.value > 0 and _is_continuous(exponent, x)
-        case t.Fold(_, _, one, other) | t.Entry(_, one, other) if x in one.free | other.free:
-            return False
-    return isinstance(node, JUMPLESS + JUMPLESS_IN_PARTS) and all(_is_continuous(each, x) for each in node.children)
 
 
 def _has_values_at_the_ends(context: Context, u: Integral) -> bool:
@@ -98,13 +85,9 @@ def _has_values_at_the_ends(context: Context, u: Integral) -> bool:
     return all(inside.evident(each) for each in context.domain.conditions(u.at(x)) if x in each.free)
 
 
-def _is_proper(context: Context, u: Integral) -> bool:
-    return bool(u.lower and u.upper) and _is_continuous(u.body, u.variable) and _has_values_at_the_ends(context, u)
-
-
-def _holds_an_unknown_function(u: Term, x: t.Sym) -> bool:
-    uses = (each for each in t.walk(u) if isinstance(each, t.Apply | t.Grad | t.Hess))
-    return any(isinstance(each.function, t.Function) and x in each.free for each in uses)
+def _is_proper(context: Context, u: Integral, *, granted: bool = False) -> bool:
+    is_bounded = bool(u.lower and u.upper) and is_continuous(u.body, u.variable, granted=granted)
+    return is_bounded and _has_values_at_the_ends(context, u)
 
 
 def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
@@ -118,9 +101,11 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
 
     def of_monomial(monomial: Value) -> Value:
         part = Integral(x, lower, upper, monomial.term)
-        if (closed := closed_form(inside, context, monomial.term, part)) is not None:
+        if x.is_scalar and (closed := closed_form(inside, context, monomial.term, part)) is not None:
             return context.algebra.value(closed)
-        if not (_holds_an_unknown_function(part.body, x) or _is_proper(context, part)):
+        if lower is None and upper is None and (mean := as_a_mean(context, monomial, x, u.at(x))) is not None:
+            return mean
+        if not (has_an_unknown_factor(part.body, x) or _is_proper(context, part, granted=True)):
             raise Rejected("an integral is not shown to converge")
         return _atom(algebra, part)
 
@@ -129,7 +114,9 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
         if may_be_empty and not _has_values_at_the_ends(context, u):  # what leaves the integral needs a value
             raise Rejected("the interval may be empty")
         body = inside.algebra.entry(u.at(x), i, j)
-        return linearly(inside.algebra, body, lambda part: x in part.term.free, of_monomial)
+        return linearly(
+            inside.algebra, body, lambda part: x in part.term.free, of_monomial, taken=indices_in((lower, upper))
+        )
     except Rejected:
         if t.Converges(u) not in context.hypotheses and not _is_proper(context, u):
             raise
@@ -139,7 +126,7 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
 def _atom(algebra: Algebra, u: Integral) -> Value:
     if u.lower and u.upper and algebra.value(u.upper).key < algebra.value(u.lower).key:
         return -_atom(algebra, u.replace(lower=u.upper, upper=u.lower))
-    x = unused_variable(t.SCALAR, u)
+    x = unused_variable(u.variable.shape, u)
     body = algebra.value(u.at(x))
     build = lambda: Integral(x, u.lower, u.upper, body.term)  # noqa: E731
     return algebra.ring.atom("integral", (x, u.lower, u.upper, body), build, (x,)).value
@@ -151,10 +138,6 @@ def _sign(context: Context, u: Integral) -> Signs:
     inside, x = _entered(context, u, "<")
     signs = inside.sign(u.at(x))
     return of_sum(signs, signs) | NIL
-
-
-def _not_differentiated(*_: object) -> NoReturn:
-    raise Rejected("a derivative is not moved inside an integral")
 
 
 def written_out(scope: Scope, u: Bound) -> Bound:
@@ -240,7 +223,7 @@ INTEGRAL = Binding(
     conditions=lambda u: [t.Converges(u)],
     entry=_entry,
     sign=_sign,
-    derivative=_not_differentiated,
+    derivative=exchange.of_integral,
     value=_value,
 )
 
@@ -272,7 +255,7 @@ def fundamental_theorem(u: Integral, primitive: Definition) -> Prop:
 
 @fact("the integral of what is nonnegative is nonnegative", RUDIN)
 def positive_integral(u: Integral) -> Prop:
-    x, forwards = t.fresh(t.Sym("x"), u), [rel(u.lower, "<=", u.upper)] if u.lower and u.upper else []
+    x, forwards = t.fresh(t.Sym("x", u.variable.shape), u), [rel(u.lower, "<=", u.upper)] if u.lower and u.upper else []
     return given(*forwards, throughout(u, x, rel(u.at(x), ">=", 0), "<"), rel(u, ">=", 0))
 
 

@@ -12,12 +12,14 @@ from verify.search.stress.duals import Dual, Value, linear
 if TYPE_CHECKING:
     from verify.search.stress.numeric import Frame
 
-STEP = 1 / 64
+STEP, PLANE_STEP = 1 / 64, 1 / 16
 STEPS = np.arange(-250, 251) * STEP  # of the double exponential rules of Takahasi and Mori
 
 
 def integral(frame: Frame, u: t.Integral) -> Value:
     """Every node at once, along a new axis. The nodes crowd towards the ends, where the integrand may be unbounded."""
+    if frame.size(u.variable.shape) != (1, 1):
+        return _over_a_plane(frame, u)
     steps = STEPS.reshape(-1, *[1] * (frame.depth + 3))
     inner, speed = np.pi / 2 * np.sinh(steps), STEP * np.pi / 2 * np.cosh(steps)
     lower, upper = (None if end is None else frame.value(end) for end in (u.lower, u.upper))
@@ -33,6 +35,20 @@ def integral(frame: Frame, u: t.Integral) -> Value:
         weights = np.exp(inner) * speed
     heights = frame.bind({u.variable: nodes}, 1).value(u.body)
     far = np.abs(steps) > 1  # where a vanishing factor may meet one that overflows
+    return linear(lambda a: np.where(far & ~np.isfinite(a), 0, a).sum(axis=0), heights * weights)
+
+
+def _over_a_plane(frame: Frame, u: t.Integral) -> Value:
+    """By the trapezoidal rule, on nodes that thin out far from the origin."""
+    from verify.search.stress.numeric import OutOfReach
+
+    if frame.size(u.variable.shape) != (2, 1):
+        raise OutOfReach
+    line = np.arange(-60, 61) * PLANE_STEP
+    steps = np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, *[1] * (frame.depth + 1), 2, 1)
+    weights = (2 * PLANE_STEP * np.cosh(steps)).prod(axis=-2, keepdims=True)
+    heights = frame.bind({u.variable: 2 * np.sinh(steps)}, 1).value(u.body)
+    far = np.abs(steps).max(axis=-2, keepdims=True) > 1
     return linear(lambda a: np.where(far & ~np.isfinite(a), 0, a).sum(axis=0), heights * weights)
 
 

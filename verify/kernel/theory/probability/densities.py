@@ -28,7 +28,7 @@ def density(algebra: Algebra, u: t.Density, *_: t.Term) -> Value:
 
 
 def total(algebra: Algebra, u: t.Total, i: t.Term, j: t.Term) -> Value:
-    x = unused_variable(t.SCALAR, u, i, j)
+    x = unused_variable(u.variable.shape, u, i, j)
     return _over(algebra, algebra.entry(u.at(x), i, j), {x: u.space})
 
 
@@ -46,7 +46,7 @@ def _of_monomial(algebra: Algebra, body: Value, spaces: Spaces) -> Value:
             inner_spaces, inner = atom.args
             more, names = dict(spaces), {}
             for x, space in inner_spaces:
-                names[x] = unused_variable(t.SCALAR, *body.indices, *more)
+                names[x] = unused_variable(x.shape, *body.indices, *more)
                 more[names[x]] = space
             return _over(algebra, rest * algebra.renamed(inner, names), more)
         if atom.kind == "density" and n == 1 and isinstance(written := atom.term, t.Density):
@@ -67,16 +67,21 @@ def _of_monomial(algebra: Algebra, body: Value, spaces: Spaces) -> Value:
 
 
 def _canonical(algebra: Algebra, body: Value, spaces: Spaces) -> Value:
-    names: list[t.Sym] = []
+    unused: list[t.Sym] = []
     for _ in spaces:
-        names.append(unused_variable(t.SCALAR, *indices_in([body]).difference(spaces), *names))
+        unused.append(unused_variable(t.SCALAR, *indices_in([body]).difference(spaces), *unused))
+
+    def names_of(order: tuple[t.Sym, ...]) -> list[t.Sym]:
+        return [name.replace(size=x.shape) for name, x in zip(unused, order, strict=True)]
+
     candidates = [
-        ([repr(spaces[x]) for x in order], algebra.renamed(body, dict(zip(order, names, strict=True))), order)
+        ([repr(spaces[x]) for x in order], algebra.renamed(body, dict(zip(order, names_of(order), strict=True))), order)
         for order in islice(permutations(spaces), MOST_ORDERS)
     ]
     _, named, order = min(candidates, key=lambda each: (each[0], each[1].key))
     if not named.top:
         return named
+    names = names_of(order)
     lead, bound = named.top[max(named.top)], tuple((name, spaces[x]) for name, x in zip(names, order, strict=True))
     monic = named.scaled(1 / lead)
     signs = sign_alone(algebra.ring, monic)

@@ -1,0 +1,158 @@
+"""Integrals over whole spaces, their derivatives, and what is taken for granted of unknown functions."""
+
+import numpy as np
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Model, Proof, Rejected, Witness
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_witness
+from verify.search.stress.duals import plain
+from verify.search.stress.numeric import Batch
+from verify.terms import ONE, ZERO, Integral, rel
+
+a, x, f, g = t.Sym("a"), t.Sym("x"), t.Function("f", t.SCALAR), t.Function("g", t.SCALAR, leading=(t.SCALAR,))
+i, j, n = t.Sym("i", kind="integer"), t.Sym("j", kind="integer"), t.Sym("n", kind="count")
+v, m, S = t.Sym("v", (2, 1)), t.Sym("m", (2, 1)), t.Sym("S", (2, 2))
+HALF, TWO = ONE / 2, t.term(2)
+POINT = {a: np.full((1, 1, 1), 0.7), m: np.array([[[0.5], [-1.0]]]), S: np.array([[[2.0, 0.5], [0.5, 1.0]]])}
+KNOWN = (rel(a, ">", 0), t.Is(S, "positive definite"), t.Has(f, "differentiable"), t.Has(g, "differentiable"))
+
+
+def exp(u):
+    return t.Func("exp", u)
+
+
+def by_a(u):
+    return t.Grad(t.Definition("", (a,), u), a)
+
+
+def is_evident(prop, *known):
+    context = Context(known)
+    try:
+        return not context.missing(prop) and context.evident(prop)
+    except Rejected:
+        return False
+
+
+def in_floats(u):
+    with np.errstate(all="ignore"):
+        return plain(Batch(POINT, {}, {}).value(u)).item()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        exp(-a * t.Norm(v) ** 2),
+        exp(-t.inner(v, S * v) / 2 + t.inner(m, v)),
+        t.inner(m, v) * exp(-t.inner(v - m, t.Inverse(S) * (v - m))),
+        t.Norm(v) ** 2 * exp(-(t.Norm(m - v) ** 2) / a),
+    ],
+    ids=range(4),
+)
+def test_a_gaussian_integral_agrees_with_quadrature(body):
+    closed = Context(KNOWN).algebra.value(integral := Integral(v, None, None, body)).term
+    assert not any(isinstance(each, Integral | t.Average) for each in t.walk(closed))
+    assert in_floats(closed) == pytest.approx(in_floats(integral), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ONE,
+        exp(t.Norm(v) ** 2),
+        exp(-(t.inner(m, v) ** 2)),
+        exp(-t.inner(v, S * v) + t.Norm(v) ** 2),
+        1 + t.applied(g, a, v.T * v),
+    ],
+    ids=range(5),
+)
+def test_an_integral_over_a_space_that_may_diverge_has_no_value(body):
+    assert Context(KNOWN).missing(Integral(v, None, None, body))
+
+
+def test_a_matrix_that_is_only_symmetric_gives_no_gaussian_integral():
+    assert Context((t.Is(S, "symmetric"),)).missing(Integral(v, None, None, exp(-t.inner(v, S * v))))
+
+
+@pytest.mark.parametrize(
+    "integral",
+    [
+        Integral(x, ZERO, ONE, t.Func("sin", a * x**2)),
+        Integral(x, -a, a**2, t.Func("cos", a + x**3)),
+        Integral(x, a, ZERO, exp(x**2)),
+        Integral(x, ZERO, ONE, t.Func("log", a + x**2)),
+    ],
+    ids=range(4),
+)
+def test_leibnizs_rule_agrees_with_a_difference_quotient(integral):
+    context = Context(KNOWN)
+    assert not context.missing(by_a(integral))
+    step = ONE / 10**4
+    quotient = (t.substitute(integral, {a: a + step}) - t.substitute(integral, {a: a - step})) / (2 * step)
+    assert in_floats(context.algebra.value(by_a(integral)).term) == pytest.approx(in_floats(quotient), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "integral",
+    [
+        Integral(x, ZERO, None, a**3 * exp(-(a**2) * x)),  # at a = 0 its derivative is 1, and that of its integrand 0
+        Integral(x, ZERO, ONE, t.indicator(rel(x, "<", a))),
+        Integral(x, ZERO, ONE, a * x / (a**2 + x**4)),
+        Integral(x, ZERO, None, t.applied(g, a, x) + a**3 * exp(-(a**2) * x)),
+    ],
+    ids=range(4),
+)
+def test_a_derivative_does_not_enter_an_integral_where_that_may_be_wrong(integral):
+    derivative = t.Grad(t.Definition("", (a,), integral), ZERO)
+    assert not is_evident(rel(derivative, "=", derivative), *KNOWN)
+
+
+def test_a_limit_that_moves_adds_a_term():
+    moving, inside = by_a(Integral(x, ZERO, a, a * f(x))), Integral(x, ZERO, a, f(x))
+    assert is_evident(rel(moving, "=", inside + a * f(a)), t.Has(f, "continuous"))
+    assert not is_evident(rel(moving, "=", inside), t.Has(f, "continuous"))
+    assert not is_evident(rel(moving, "=", inside + a * f(a)))
+
+
+def test_only_what_some_function_could_meet_is_taken_to_converge():
+    for integral in (Integral(x, ZERO, None, x * f(x) ** 2), Integral(x, ZERO, ONE, exp(f(x) ** 2))):
+        assert not Context().missing(integral)
+    for integral in (Integral(x, ZERO, None, exp(f(x) ** 2)), Integral(x, ZERO, ONE, exp(f(x)) / x)):
+        assert Context().missing(integral)
+
+
+def test_a_certificate_brings_in_no_improper_integral():
+    tail = Integral(x, ZERO, None, f(x) ** 2)
+    proof = Proof("use", (Fact("positive integral", (tail,)),), (Proof("evident"),))
+    check_proof(t.Claim((), rel(tail, ">=", 0)), proof)
+    with pytest.raises(Rejected, match="improper"):
+        check_proof(t.Claim((), rel(a**2, ">=", 0)), proof)
+
+
+def test_a_sum_in_an_integrand_does_not_capture_the_index_of_a_limit():
+    rates, ends = (t.Family(name, t.SCALAR, 1, n) for name in "cm")
+    positive = t.Every(i, ONE, n, rel(rates[i], ">", 0))
+    inner = t.Fold("sum", j, ONE, n, exp(rates[j] * x))
+    whole = t.Fold("sum", i, ONE, n, Integral(x, ZERO, ends[i], inner))
+    captured = n * t.Fold("sum", j, ONE, n, (exp(rates[j] * ends[j]) - 1) / rates[j])
+    right = t.Fold("sum", i, ONE, n, t.Fold("sum", j, ONE, n, (exp(rates[j] * ends[i]) - 1) / rates[j]))
+    assert Context((positive,)).evident(rel(whole, "=", right))
+    assert not Context((positive,)).evident(rel(whole, "=", captured))
+
+
+def test_a_model_says_nothing_of_a_density_outside_its_cells():
+    model = Model((ONE,), (), (), (), ONE)
+    mass, height = (t.Joint("p", (t.Space("x", measure),)) for measure in ("counting", "length"))
+    masses = Witness(((t.Sym("p(x = 0)"), HALF), (t.Sym("p(x = 1)"), HALF)), model=model)
+    heights = Witness(((t.Sym("p(0 < x < 1)"), HALF), (t.Sym("p(1 < x < 2)"), HALF)), model=model)
+    two, three = (t.Add(tuple(t.Density(mass, (t.term(k),)) for k in range(count))) for count in (2, 3))
+    assert check_witness(t.Claim((), rel(two, "<", 1)), masses).verdict == "refuted"
+    for total, witness in [
+        (three, masses),
+        (t.Fold("sum", i, ONE, t.term(3), t.Density(mass, (i,))), masses),
+        (Integral(x, t.term(5), t.term(10), t.Density(height, (x,))), heights),
+    ]:
+        with pytest.raises(Rejected):
+            check_witness(t.Claim((), rel(total, "<=", 1)), witness)

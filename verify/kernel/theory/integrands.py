@@ -1,0 +1,72 @@
+"""What the way that an integrand is written says of it, and what is taken for granted of its unknown functions.
+
+On a bounded interval they are taken to be bounded. Elsewhere, one that is a factor is taken to vanish fast enough.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from verify import terms as t
+
+JUMPLESS = (t.Sym, t.Num, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Transpose, t.Func, t.Norm, t.Extremum, t.Special)
+JUMPLESS_IN_PARTS = (t.Entry, t.Table, t.Fold, t.Trace, t.Det, t.Inverse, t.Hadamard)
+
+
+def is_unknown(node: t.Node) -> bool:
+    """Whether it is a value or a derivative of an unknown function or density."""
+    is_use = isinstance(node, t.Apply | t.Grad | t.Hess) and isinstance(node.function, t.Function)
+    return is_use or isinstance(node, t.Partial | t.Density)
+
+
+def unknowns(node: t.Node, x: t.Sym) -> Iterator[t.Node]:
+    return (each for each in t.walk(node) if is_unknown(each) and x in each.free)
+
+
+def is_continuous(node: t.Node, x: t.Sym, *, granted: bool = False) -> bool:
+    """In x, wherever it has a value. With `granted`, if its unknown functions are."""
+    match node:
+        case _ if x not in node.free or (granted and is_unknown(node)):
+            return True
+        case t.Apply(t.Definition() as f, args):
+            return is_continuous(f.expand(*args), x, granted=granted)
+        case t.Pow(base, exponent) if x in base.free and x in exponent.free:  # 0^0 is a jump
+            return False
+        case t.Pow(base, exponent) if x in exponent.free:
+            return isinstance(base, t.Num) and base.value > 0 and is_continuous(exponent, x, granted=granted)
+        case t.Fold(_, _, one, other) | t.Entry(_, one, other) if x in one.free | other.free:
+            return False
+    parts = (is_continuous(each, x, granted=granted) for each in node.children)
+    return isinstance(node, JUMPLESS + JUMPLESS_IN_PARTS) and all(parts)
+
+
+def has_an_unknown_factor(node: t.Node, x: t.Sym) -> bool:
+    """Whether its unknown functions of x can make it vanish. An unknown density is exp of one."""
+    match node:
+        case _ if x not in node.free:
+            return False
+        case _ if is_unknown(node):
+            return True
+        case t.Apply(t.Definition() as f, args):
+            return has_an_unknown_factor(f.expand(*args), x)
+        case t.Func("exp", u):
+            moving = [each for each in (u.terms if isinstance(u, t.Add) else (u,)) if x in each.free]
+            return all(map(is_unknown, moving))
+        case t.Add(terms):
+            return all(has_an_unknown_factor(each, x) for each in terms)
+        case t.Mul(u, v) | t.Hadamard(u, v):
+            return has_an_unknown_factor(u, x) or has_an_unknown_factor(v, x)
+        case t.Pow(u, t.Num(power)) if power > 0:
+            return has_an_unknown_factor(u, x)
+        case t.Neg(u) | t.Div(u) | t.Transpose(u) | t.Entry(u) | t.Norm(u) | t.Func("sqrt", u) | t.Table(_, _, u):
+            return has_an_unknown_factor(u, x)
+        case t.Fold("sum", _, _, _, u) | t.Integral(_, _, _, u):
+            return has_an_unknown_factor(u, x)
+    return False
+
+
+def may_be_improper(u: t.Integral, conditions: Callable[[t.Node], tuple[t.Prop, ...]]) -> bool:
+    """Whether its convergence may ask more of its unknown functions than that they are bounded."""
+    x = u.variable
+    is_plain = u.lower and u.upper and not any(x in each.free for each in conditions(u.body))
+    return any(unknowns(u.body, x)) and not (is_plain and is_continuous(u.body, x, granted=True))
