@@ -55,6 +55,7 @@ class InferredLine:
     in_goal: bool = False
     needed_by: tuple[Prop, ...] = ()
     step: str = ""  # the id of the earlier link that it repeats. If that link is flagged, nothing may rest on the line
+    needs_proof: bool = False  # that link claims to be an identity: unless it is proved, it would only hide its slip
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Inference:
     others: tuple[OtherReading, ...] = ()
     in_chain: bool = False  # an equation inside a chain, which is a sign against it if it fails
     never_suspect: str = ""  # why not: it is a goal, a choice, a constraint, an equation being solved...
+    unread: str = ""  # what may bear on it and was not read. It is then a suspect only if another sign proves it
     # Undefined symbols that stand on one side only. With any, it is a suspect only if an edit of an index repairs it.
     one_sided: tuple[Node, ...] = ()
     # What a text about chance may take for granted. Its place in a chain tells against a link only if it fails even so.

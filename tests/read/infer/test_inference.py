@@ -10,6 +10,8 @@ from verify.search.decide import decide
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
 GRADIENT = r"$$\nabla_w (w^\top A w) = 2 A w$$"
 SLOPE = r"$$\frac{d}{dw} (w^2 - 2 a w) = 2 w - 2 a.$$"
+LIPSCHITZ = r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|"
+UPPER = r"$$f(v) \le f(u) + \nabla f(u)^\top (v - u) + \frac{L}{2} \|v - u\|^2$$"
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -61,6 +63,15 @@ MARKDOWN = [
     (f"{SLOPE} Setting this to $1$ gives $$w = a$$", "-"),
     (f"{SLOPE} Setting the bias to zero gives $$w = a$$", "-"),
     (r"$$\sum_{j=1}^q w_j (c + x_j) = \sum_{j=1}^q w_j c + \sum_{j=1}^q w_j x_j = c + \sum_{j=1}^q w_j x_j$$", "-"),
+    (f"Assume ${LIPSCHITZ}$ for all $x, y$. {UPPER}", "proved"),
+    (f"Assume ${LIPSCHITZ}$ for all $x, y \\in C$. {UPPER}", "-"),
+    (f"We need ${LIPSCHITZ}$. {UPPER}", "-"),
+    (r"$$u = 2 s \quad \text{where } s = a + b.$$ Then $$2 s = 2 a + 2 b$$", "proved"),
+    (r"$$u = 2 s \quad \text{if } s = a + b.$$ Then $$2 s = 2 a + 2 b$$", "-"),
+    (r"Find the points where $x^2 - x = 0$. Next, $$x (x + 1) = 2 x$$", "not proved"),
+    (r"Suppose that $x^2 - x = 0$. Next, $$x (x + 1) = 2 x$$", "proved"),
+    (r"$$(a + b)^2 = a^2 - 2 a b + b^2 \quad \text{(a known rule)}$$", "suspect"),
+    (r"$$2 a b + c = c$$ and so $$(a + b)^2 + c = a^2 - 2 a b + b^2 + c$$", "suspect"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

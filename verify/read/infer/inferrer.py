@@ -229,7 +229,7 @@ class Inferrer:
         inline, known = self.is_inline and not self.place.stands_alone, self._known()
         if definition is None:
             self._note_means(link, scope)
-        written = list(self.habits.occurrences(link.tree))
+        said, written = Statements(self.habits, self.place), list(self.habits.occurrences(link.tree))
         if definition is None and not inline and (why := excuses.misfit(link, written, self.habits, known)):
             return replace(blank, settled="open", reason=why, inference=Inference(in_inferred_symbols=True, misfit=why))
         attempt = self._attempt(link, scope, marks)
@@ -254,6 +254,7 @@ class Inferrer:
         doubts = tuple(each for each in main.reading.doubts if each not in main.reading.warnings)
         found = asked(link, replace(main.reading, doubts=doubts), marks, blank, inline)
         in_chain = bool(chain) and link.sign.text == "=" and doubts == main.reading.doubts
+        lists_values = all(said.lone(side, may_be_called=True) for side in link.tree.children)  # g(a) = g(b) = 0
         is_sure = not any(map(known.is_far, main.definitions)) and not excuses.hides_a_definition(full, known)
         inference = Inference(
             main.lines,
@@ -263,7 +264,7 @@ class Inferrer:
                 *(OtherReading(each.reading.claim, each.lines, True) for each in others),
                 *other_readings(attempt, full),
             ),
-            in_chain=in_chain and is_sure and definition is None,
+            in_chain=in_chain and is_sure and not lists_values and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
             one_sided=alone,
             redefines=definition is not None,
@@ -273,7 +274,7 @@ class Inferrer:
         if definition is not None and not is_sure:
             inference = replace(inference, never_suspect=DEFINITION)
         if definition is None and not found.settled:
-            self.steps.note(link, readings, blank, known)
+            self.steps.note(link, readings, blank, known, is_identity=inference.in_chain and not alone)
         is_alone = len(self.links) == 1 and not inline
         self._record(found, full.proposal.lines, inference.never_suspect if is_alone else "")
         return replace(found, inference=inference)

@@ -14,6 +14,7 @@ from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.facts import Assuming, Defining, Fact, Memory
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
+from verify.read.infer.smoothness import stated_class
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits
 from verify.read.syntax.clauses import Clause, rows
@@ -23,6 +24,7 @@ from verify.read.tex.tokens import Token, Tokens, cut, texts
 DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
 TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
 OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|uncorr")
+SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -60,9 +62,11 @@ class Noting:
         if signature := list(said.signature(tokens)):
             self.add(signature, scope)
             self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
-        for clause in (each for row in rows(tokens) for each in row.clauses) if not signature else ():
+        for number, clause in (
+            (each for row in rows(tokens) for each in enumerate(row.clauses)) if not signature else ()
+        ):
             if clause.role in ("statement", "condition") and not self._of_chance(clause, tokens, said, scope):
-                self._clause(clause, said, scope, is_ahead)
+                self._clause(clause, said, scope, is_ahead, is_aside=number > 0 and _explains_a_name(clause))
         self.add(list(said.covariances(tokens)), scope)
         sentence = place.sentence
         if not place.formula.display and OF_CHANCE.search(sentence.text):
@@ -97,7 +101,7 @@ class Noting:
             self._give(signs[:1], HYPOTHESIS if signs[0].text != "=" else DEFINITION)
         return bool(facts) and signs[0].text not in ("=", v.DEFINED)
 
-    def _clause(self, clause: Clause, said: Statements, scope: Scope, is_ahead: bool) -> None:
+    def _clause(self, clause: Clause, said: Statements, scope: Scope, is_ahead: bool, *, is_aside: bool) -> None:
         place, (sides, signs) = said.place, cut(clause.tokens, v.RELATIONS)
         is_inline = not place.formula.display
         may_assume = _may_assume(place) and clause.role == "statement"
@@ -107,12 +111,23 @@ class Noting:
                 self._give(signs, HYPOTHESIS)
             if not is_declared or is_inline or _is_assumed(place):  # else it is a claim about a declared symbol
                 self.add(facts, scope)
-        elif (is_inline or is_ahead) and (definition := self._definition(said, sides, signs, scope)):
+        elif may_assume and (smooth := self._stated_class(clause, said)):
+            self.memory.add(smooth)
+            self._give(signs, HYPOTHESIS)
+        elif (is_inline or is_ahead or is_aside) and (definition := self._definition(said, sides, signs, scope)):
             self.memory.add(definition)
             self._give(signs[:1], DEFINITION)
         elif may_assume and (is_inline or _is_assumed(place)) and (fact := said.relation(clause.tokens)):
-            self.memory.add(fact)
+            is_solved = not fact.is_bound and _is_being_solved(place, self._tokens(place.formula))
+            self.memory.add(replace(fact, reach="sentence") if is_solved else fact)
             self._give(signs, HYPOTHESIS)
+
+    def _stated_class(self, clause: Clause, said: Statements) -> Assuming | None:
+        place = said.place
+        if place.cue in ("concluded", "wished") or (place.formula.display and not _is_assumed(place)):
+            return None
+        sentence = map(self._tokens, place.sentence.formulas)
+        return stated_class(clause.tokens, said, self.memory.seen_from(place), sentence)
 
     def _definition(self, said: Statements, sides: list[Tokens], signs: list[Token], scope: Scope) -> Defining | None:
         if not signs or signs[0].text not in ("=", v.DEFINED) or said.place.cue == "denied":
@@ -155,6 +170,17 @@ def later_side(first: Defining, said: Statements, sides: list[Tokens], signs: li
         if not is_opaque(side) and (found := said.definition(sides[0], side)):
             return replace(found, line=side[0].line)
     return first
+
+
+def _explains_a_name(clause: Clause) -> bool:
+    """Of what stands beside a formula."""
+    return clause.lead in ("where", "with") or v.DEFINED in texts(clause.tokens)
+
+
+def _is_being_solved(place: Place, formula: Tokens) -> bool:
+    """An equation that leads to another, or picks out the points that are sought, says nothing of a later x."""
+    has_arrow = not v.CONNECTIVES.isdisjoint(texts(formula))
+    return not place.is_stated and (has_arrow or SOUGHT.search(place.words_before) is not None)
 
 
 def _may_assume(place: Place) -> bool:

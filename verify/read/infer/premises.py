@@ -49,7 +49,7 @@ class Steps:
     labelled: dict[str, list[Step]] = field(default_factory=dict)
     stationary: Step | None = None  # that the derivative which was worked out last is 0
 
-    def note(self, link: Link, readings: list[Inferred], found: Obligation, known: Known) -> None:
+    def note(self, link: Link, readings: list[Inferred], found: Obligation, known: Known, *, is_identity: bool) -> None:
         """Keep a link for later ones, unless it is an aim or holds only in some case."""
         place = known.here
         is_solved = bool(link.zeroed) or SOLVED.search(place.words_before) is not None
@@ -60,7 +60,9 @@ class Steps:
         every = sorted({token.text for each in link.conditions for token in each.tokens if is_letter(token)})
         text = f"assume {source(link.tokens)}" + f" for all {', '.join(every)}" * bool(every)
         goals = tuple(_for_all(each.reading.claim, every) for each in readings)
-        line = InferredLine(text, found.file, found.line, found.cell, hypotheses=goals[:1], step=found.id)
+        line = InferredLine(
+            text, found.file, found.line, found.cell, hypotheses=goals[:1], step=found.id, needs_proof=is_identity
+        )
         step = Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), known.memory.count)
         self.recent.appendleft(step)
         if DERIVATIVE.search("".join(texts(link.head or link.tokens[:1]))):
@@ -91,7 +93,7 @@ def _at_zero(link: Link, step: Step) -> Step | None:
         Rel(each.right, "=", zero(each.right.shape)) for each in step.goals if isinstance(each, Rel) and each.op == "="
     )
     right = cut(link.tokens, RELATIONS)[0][-1]
-    line = replace(step.line, text=f"assume {source(right)} = 0", hypotheses=goals[:1], step="")
+    line = replace(step.line, text=f"assume {source(right)} = 0", hypotheses=goals[:1], step="", needs_proof=False)
     return replace(step, line=line, goals=goals) if goals and goals[0].left.free else None
 
 

@@ -76,6 +76,7 @@ class Grounds:
     def premises(self) -> list[InferredLine]:
         """The earlier steps that are not flagged and that bear on the claim, nearest first."""
         usable = [line for line in self.inference.premises if line.hypotheses and not self._is_flagged(line)]
+        usable = [line for line in usable if not (line.needs_proof and self._is_unproved(line))]
         props = [*self.claim.hypotheses, *(prop for line in usable for prop in line.hypotheses)]
         reached = related(self.claim.goal, props)
         return [line for line in usable if not reached.isdisjoint(line.hypotheses) and not self._is_identity(line)]

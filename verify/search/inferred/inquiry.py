@@ -144,7 +144,7 @@ class InferredInquiry(Inquiry):
         if result.verdict == "proved" or self.obligation.unless_proved == "given":
             return result
         self.claim = self.grounds.claim
-        other = self._proved_otherwise()
+        other = self._proved_otherwise() or self._with_a_wrong_sign()
         return self._stressed(other) if other else result
 
     def _proved_otherwise(self) -> Result | None:
@@ -157,7 +157,8 @@ class InferredInquiry(Inquiry):
         for self.grounds, self.claim in {each: (grounds, each) for grounds, each in attempts}.values():
             proof = None if self._witness(self.claim) else self._brief_schedule().proof(self.claim)
             if proof and (result := self._if_satisfiable(proof)).verdict == "proved":
-                return result
+                takes_a_step = any(each.unproved for each in result.inferred)
+                return (self._with_a_wrong_sign() if takes_a_step else None) or result
         self.grounds, self.claim = first, claim
         return self._result("given", f"it repeats line {line.line}, which is not proved") if line else None
 
@@ -190,6 +191,8 @@ class InferredInquiry(Inquiry):
         guessed = self.inference.in_inferred_symbols
         if guessed and self.inference.never_suspect:
             return self.inference.never_suspect
+        if guessed and self.inference.unread:
+            return self.inference.unread
         if guessed and not suspects.telling_edits(self.inference, self.claim.goal):
             return suspects.no_sign(self.inference)
         if (guessed or not self.claim.goal.free) and is_rounded(self.claim, self.obligation.source):
@@ -204,7 +207,28 @@ class InferredInquiry(Inquiry):
 
     def _let_off(self, reason: str) -> Result:
         self.claim = self.grounds.claim
-        return self._result("given", suspects.REDEFINED) if self.inference.redefines else self._result("open", reason)
+        if self.inference.redefines:
+            return self._result("given", suspects.REDEFINED)
+        is_final = reason in (suspects.ROUNDED, suspects.OTHER_READING)
+        return (None if is_final else self._with_a_wrong_sign()) or self._result("open", reason)
+
+    def _with_a_wrong_sign(self) -> Result | None:
+        """If another sign proves an equation with no step at all, nothing that was left unread explains this one."""
+        inference, first, goal = self.inference, self.grounds, self.claim.goal
+        is_claimed = inference.in_inferred_symbols and not inference.never_suspect and not inference.redefines
+        if not (is_claimed and isinstance(goal, Rel) and goal.op == "="):
+            return None
+        if not all(self._witness(each.claim) for each in (first, *(other for other, _ in first.others))):
+            return None
+        for grounds in (first, *(other for other, may_prove in first.others if may_prove)):
+            claim, witness = grounds.claim, self._witness(grounds.claim)
+            if witness is None or check_witness(claim, witness).verdict == "ill-posed":
+                continue
+            if found := self._brief_schedule().repair(claim, witness, ("sign",), grounds.claim_of):
+                self.grounds, self.claim = grounds, claim
+                self._meet_the_rest(claim, witness)
+                return repaired(illustrated(self._suspect(suspects.REPAIRED, witness)), found)
+        return None
 
     def _perhaps_suspect(self, witness: Witness) -> Result:
         inference, schedule, claim = self.inference, self.schedule, self.claim
