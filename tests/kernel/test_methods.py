@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from gmpy2 import mpq
 
+from tests.kernel.test_random_runs import CASES as RUN_CASES
 from verify import terms as t
 from verify.claims.options import Options
 from verify.kernel.evidence import Fact, Known, Proof, Rejected, Samples, Summand, Witness
@@ -33,7 +34,7 @@ SETTING = (Has(g, "convex"), rel(eta, ">", 0), SetIs(C, "closed convex"), SetIs(
 rise = g(v) - g(step) - inner(at.slope, v - step)
 
 # The arguments of each fact, and a conclusion that does not follow.
-CASES = {
+STEP_CASES = {
     "subgradient": ((at, v), rel(rise, ">=", Norm(v - step) ** 2 / 10)),
     "strong subgradient": ((at, c, v), rel(rise, ">=", c * Norm(v - step) ** 2)),
     "bounded subgradient": ((optimality(picked), c), rel(Norm(picked) ** 2, "<=", c**2 / 2)),
@@ -50,6 +51,7 @@ CASES = {
     "resolvent": ((solved,), t.Rel(F(u), "=", (u - solved) / eta)),
     "linear growth": ((g, t.Sym("mu"), c), rel(t.Sym("mu"), "<", 0)),
 }
+CASES = STEP_CASES | RUN_CASES
 
 
 def claims(name):
@@ -66,7 +68,7 @@ def cite(name, claim):
     check_proof(claim, Proof("use", (Fact(name, CASES[name][0]),), (Proof("evident"),)))
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", STEP_CASES)
 def test_a_fact_holds_on_real_methods_and_its_neighbour_does_not(name):
     claim, neighbour = claims(name)
     cite(name, claim)

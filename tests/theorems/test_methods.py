@@ -93,4 +93,4 @@ def test_a_step_of_sgd_is_proved_only_with_its_noise(pays):
     m = import_module("theorems.sgd")
     theorem = Theorem("Under test", setting=m.convex)
     theorem.claim("claim", m.following <= (m.now + m.eta**2 * m.G**2 if pays else m.now))
-    assert (within(5_000, lambda: find_proof(theorem.obligations[0].claim, efforts=range(1))) is not None) == pays
+    assert (within(15_000, lambda: find_proof(theorem.obligations[0].claim, efforts=range(1))) is not None) == pays

@@ -110,6 +110,8 @@ class Model(Node):
     copies: tuple[tuple[Sym, Sym], ...]  # the first value of a named law is made from the second
     formulas: tuple[tuple[Function, Definition], ...]
     width: Term  # of a step of a density
+    times: tuple[tuple[Sym, Term], ...] = ()  # the steps at which a run is written out
+    added_fields = 1
 
 
 @dataclass(frozen=True, eq=False)

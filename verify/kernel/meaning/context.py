@@ -155,6 +155,8 @@ class Context:
                 algebra.symmetric.add(found)
             case t.Rel(u, "=", v) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
                 algebra.equals[found] = v
+            case t.Rel(v, "=", u) if u.is_random < v.is_random:
+                return  # a constant is never written as a random value
             case t.Rel(v, "=", u) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
                 algebra.equals[found] = v
             case _:
@@ -243,6 +245,10 @@ class Context:
                 return Reason("notion") if assertion_of(prop).evident(self, prop) else None
             case t.Is(u, "integer") if is_integer(self.algebra.value(u)):
                 return Reason("identity")
+            case t.Is(t.At(t.Family() as family), "integer") if self.algebra:  # which learns what holds of every member
+                for stated, part in self._general.get(family, ()):
+                    if part is t.Is(family[stated.fields[0]], "integer"):
+                        return Reason("notion", (stated,))
         for known in self.hypotheses:
             if (type(known) is type(prop) or isinstance(known, t.Predicate)) and self._follows(prop, known):
                 return Reason("notion", (known,))

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from verify import terms as t
 from verify.kernel.evidence import Model, Rejected
 from verify.kernel.meaning.context import Context
+from verify.kernel.proof.runs import written_out
 from verify.kernel.proof.steps import Steps
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability import images, laws
@@ -48,6 +49,13 @@ def _may_jump(node: t.Node) -> bool:
     return isinstance(node, t.Cases | t.Function)
 
 
+def copy_of(variable: Any, faces: Outcome) -> Any:
+    """The value of a random symbol or family where its draws show these faces."""
+    where = ",".join(str(face + 1) for face in faces)
+    stem = variable.name if isinstance(variable, t.Sym) else f"{{{variable.name}}}"
+    return variable.replace(name=rf"{stem}(\omega_{{{where}}})", nature="fixed")
+
+
 @lru_cache(maxsize=64)
 def in_model(claim: t.Claim, model: Model) -> t.Claim:
     """What refutes the result, or meets its hypotheses, does the same for the claim."""
@@ -68,7 +76,7 @@ class _Translation:
         in_use = {getattr(each, "name", "") for each in t.walk(claim)}
         if any(each.name in in_use for weight in model.weights for each in weight.free):
             raise Rejected("a weight has a name that the claim uses")  # a binder could capture it
-        self.source = self._with_copies(self._with_formulas(claim))
+        self.source = written_out(self._with_copies(self._with_formulas(claim)), model)
         self.hypotheses = t.conjuncts(*self.source.hypotheses)
         count = 1 + max((k for used in self.draws.values() for k in used), default=0)
         if min((k for used in self.draws.values() for k in used), default=0) < 0 or count > 8:
@@ -226,10 +234,7 @@ class _Translation:
     def _copy(self, variable: Any, faces: Outcome) -> Any:
         if not variable.is_random:
             raise Rejected("only a random value depends on a draw")
-        where = "".join(str(face + 1) + "," for face in faces)[:-1]
-        stem = variable.name if isinstance(variable, t.Sym) else f"{{{variable.name}}}"
-        name = rf"{stem}(\omega_{{{where}}})"
-        return self._named(variable.replace(name=name, nature="fixed"))
+        return self._named(copy_of(variable, faces))
 
     def _weight(self, outcome: Outcome) -> t.Term:
         return reduce(mul, [self.model.weights[face] for face in outcome])

@@ -39,13 +39,13 @@ def check_recurrences(point: Point, witness: Witness, met: tuple[t.Prop, ...]) -
         if start < rule.sequence.first or any(k >= start for k in point.listed.get(rule.sequence, ())):
             raise Rejected(f"the witness gives a member of {rule.sequence.name} that its recurrence fixes")
     known = tuple(each for each in met if each.free.isdisjoint(point.recurrences))
-    if not rules or _go_on(rules, known, ()):
+    if not rules or go_on(rules, known, ()):
         return
     conditions = [(each, rule.index) for rule in rules for each in conditions_of(rule.body)]
     timeless = tuple(each for each, index in conditions if each.free.isdisjoint((index, *point.recurrences)))
     if all(_holds(point, each) for each in timeless):
         known, bounds = known + timeless, tuple(_bounds_so_far(point, rules))
-        if _go_on(rules, known, bounds):
+        if go_on(rules, known, bounds):
             return
         # A formula in place of an unknown function meets the chain rule's conditions, and not those of a class.
         formulas = {f for f, given in witness.functions if isinstance(given, t.Definition)}
@@ -53,7 +53,7 @@ def check_recurrences(point: Point, witness: Witness, met: tuple[t.Prop, ...]) -
         known = tuple(each for each in known if each.free.isdisjoint(formulas))
         rules, known, sequences = witness.put_into((rules, known, tuple(each.sequence for each in bounds)))
         bounds = tuple(each._replace(sequence=new) for each, new in zip(bounds, sequences, strict=True))
-        if not of_classes and _go_on(rules, known, bounds):
+        if not of_classes and go_on(rules, known, bounds):
             return
     raise Undecided("a recurrence is not shown to go on for ever")
 
@@ -89,7 +89,7 @@ def _stated(bound: Bound, family: t.Family) -> list[t.Prop]:
 
 
 @lru_cache(maxsize=256)
-def _go_on(rules: Rules, known: Props, bounds: Bounds) -> bool:
+def go_on(rules: Rules, known: Props, bounds: Bounds) -> bool:
     """Finds an order for the steps of one time, and drops the bounds that a step may break until none is left."""
     done: list[t.Family] = []
     broken: set[Bound] = set()
@@ -103,7 +103,7 @@ def _go_on(rules: Rules, known: Props, bounds: Bounds) -> bool:
                 broken.add(each)
         done.append(rule.sequence)
     if broken:
-        return _go_on(rules, known, tuple(each for each in bounds if each not in broken))
+        return go_on(rules, known, tuple(each for each in bounds if each not in broken))
     return len(done) == len(rules)
 
 

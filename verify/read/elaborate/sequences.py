@@ -40,6 +40,7 @@ from verify.terms import (
     Num,
     Pow,
     Recurrence,
+    Rel,
     Shape,
     Sym,
     Term,
@@ -128,6 +129,10 @@ def resolve_sequence(scope: Scope, rule: Rule, entry: Entry) -> Resolved:
     member = At(family, counter + rule.shift if rule.shift else counter)
     guess = next(iter([*p.notes.guesses, *p.notes.if_not_scalar]), "")
     hypotheses = [Hypothesis(Recurrence(counter, member, body, max(starts)), is_structural=True, guess=guess)]
+    for number in range(family.first, max(starts) + rule.shift) if family.is_random else ():
+        if number not in early or not (early[number].is_random or early[number].role == "define"):
+            constant = Sym(rf"\mathrm{{fixed}}({family.name}_{{{number}}})", shape)
+            hypotheses.append(Hypothesis(Rel(family[number], "=", constant), is_structural=True))
     hypotheses += [Hypothesis(ForAll(counter, each)) for each in space.membership(family[counter])]
     return Resolved(family, tuple(hypotheses), next(iter(p.notes.doubts), ""))
 

@@ -52,7 +52,10 @@ class ShiftedFamily:
         self.f, one = f, t.Function(f.name, f.domain)
         classes = {each: _shared_class(each, f) for each in hypotheses}
         shared = {each: said.replace(function=one) for each, said in classes.items() if said is not None}
-        self.shared, self.of_one = shared, FunctionClass(one, list(shared.values()))
+        # An even member, shifted as far to one side as to the other, leaves the sum least at its centre.
+        least = [p.replace(function=one) for p in hypotheses if _minimises_a_sum(p, f)]
+        self.middle = (f.last + (f.first or 0)) / 2 if least and f.last is not None else t.ZERO
+        self.shared, self.of_one = shared, FunctionClass(one, [*shared.values(), *least])
 
     def members(self, size: tuple[int, int], solved: bool) -> list[Callable[[], Member]]:
         return [partial(self._shifted, make) for make in self.of_one.members(size, solved)]
@@ -61,8 +64,15 @@ class ShiftedFamily:
         member, index = make(), t.Sym("i", kind="integer")
         (z,) = member.formula.params
         shift, rise = t.Sym(f"shift of {self.f.name}", z.shape), t.Sym(f"rise of {self.f.name}")
-        formula = t.Definition("", (index, z), member.formula.expand(z - index * shift) + index * rise)
+        formula = t.Definition("", (index, z), member.formula.expand(z - (index - self.middle) * shift) + index * rise)
         return Member(formula, member.conditions, tuple(k for k, said in self.shared.items() if said in member.settled))
+
+
+def _minimises_a_sum(prop: t.Prop, f: t.Function) -> bool:
+    match prop:
+        case t.Minimizes(point, t.Definition() as whole):
+            return f in whole.free and point.shape == f.domain
+    return False
 
 
 def _shared_class(prop: t.Prop, f: t.Function) -> t.Has | None:

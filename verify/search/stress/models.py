@@ -10,12 +10,13 @@ from typing import Any
 
 from verify import terms as t
 from verify.kernel.evidence import Model, Rejected, Witness
+from verify.kernel.meaning.point import holds
 from verify.kernel.proof.models import drawn_variable, in_model
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability.laws import LAWS
 from verify.search.budget import spend, steps_left, within
 
-QUICK, FOR_A_MODEL = 3, 2_000
+QUICK, FOR_A_MODEL, LATEST_STEP = 3, 2_000, 3
 
 
 def modelled(claim: t.Claim, *, plainest_first: bool = True) -> Iterator[tuple[Model, t.Claim]]:
@@ -25,9 +26,13 @@ def modelled(claim: t.Claim, *, plainest_first: bool = True) -> Iterator[tuple[M
         found = None
         with suppress(Rejected):
             found = in_model(claim, model)
-        if found is not None and found not in seen:
+        if found is not None and found not in seen and not _is_ruled_out(found):
             seen.add(found)
             yield model, found
+
+
+def _is_ruled_out(claim: t.Claim) -> bool:
+    return any(not each.free and holds(each) is False for each in claim.hypotheses)
 
 
 def in_some_model(claim: t.Claim, search: Callable[[t.Claim], Witness | None], most: int = 99) -> Witness | None:
@@ -54,6 +59,10 @@ def _models(claim: t.Claim, plainest_first: bool) -> Iterator[Model]:
     shapes = [_even(k) for k in ((2, 3, 1) if plainest_first else (3, 2, 1))]
     shapes[2:2] = [_even(4), _uneven(claim, 2), _uneven(claim, 3)]
     has_cells = any(isinstance(each, t.Space) and each.measure == "length" for each in t.walk(claim))
+    if general and {*general} <= random_runs(claim).keys():
+        steps = steps_of(claim)
+        for k in range(LATEST_STEP + 1):
+            yield Model(_even(1), (), (), (), t.ONE, tuple((each, t.term(k)) for each in steps))
     for formulas in _formulas(claim):
         for weights in shapes if general else [_even(1)]:
             for width in (1, Fraction(1, 8), 8) if has_cells else (1,):
@@ -61,6 +70,20 @@ def _models(claim: t.Claim, plainest_first: bool) -> Iterator[Model]:
                     yield Model(weights, _draws(general, hypotheses), copies, formulas, t.term(width))
         for weights in (_even(2), _uneven(claim, 2), _uneven(claim, 3), _even(1)) if discrete else ():
             yield Model(weights, _draws(general + discrete, hypotheses), (), formulas, t.ONE)
+
+
+def random_runs(claim: t.Claim) -> dict[t.Family, t.Recurrence]:
+    sure = [each.statement for each in t.conjuncts(*claim.hypotheses) if isinstance(each, t.Surely)]
+    return {each.sequence: each for each in sure if isinstance(each, t.Recurrence)}
+
+
+def steps_of(claim: t.Claim) -> list[t.Sym]:
+    """The symbols that say how far a run has gone."""
+    places = [u.index for u in t.walk(claim.goal) if isinstance(u, t.At) and u.family in random_runs(claim)]
+    for u in t.walk(claim.goal):
+        if isinstance(u, t.Fold) and any(u.index in each.free for each in places):
+            places += [u.first, u.last]
+    return [each for each in t.variables(*places) if isinstance(each, t.Sym) and each in claim.free]
 
 
 def _even(faces: int) -> tuple[t.Term, ...]:

@@ -21,6 +21,7 @@ from verify.search.stress.construct import Constructor
 from verify.search.stress.far import far_point
 from verify.search.stress.inputs import Layout
 from verify.search.stress.models import QUICK, in_some_model, white_noise
+from verify.search.stress.noise import FEW_COINS, NoisyRun, with_noise
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.refine import climbed, shrunk, ugliness
 
@@ -69,6 +70,8 @@ def find_witness(
                 modelled, seed, example=white_noise(modelled), thorough=thorough, work=work, prove=prove
             )
 
+        if (noisy := with_noise(opened(claim))) is not None:
+            return _along_a_run(claim, islice(noisy, FEW_COINS, None) if thorough else islice(noisy, FEW_COINS), seed)
         return in_some_model(claim, search) if thorough else in_some_model(claim, search, QUICK)
     if uses_methods(claim):  # its witnesses are tables, which the worst-case search makes
         return None
@@ -95,6 +98,16 @@ def find_witness(
     for edge in islice(dict.fromkeys(_edges(plain.goal)), MOST_EDGES):
         if found := _instance(t.Claim((*plain.hypotheses, edge), plain.goal), judge, rng, SMALL[:5], 2):
             return found
+    return None
+
+
+def _along_a_run(claim: t.Claim, runs: Iterable[NoisyRun], seed: int) -> Witness | None:
+    rng = np.random.default_rng(abs(seed))
+    for run in runs:
+        judge = Judge(run.claim, partial(run.checked, claim), patience=4, stamina=3)
+        for constructor in _constructors(run.claim, [Structure(steps=(run.time,))]):
+            if found := _sampled(constructor, judge, rng, 2048):
+                return run.for_ever(found)
     return None
 
 

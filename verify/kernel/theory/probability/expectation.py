@@ -166,7 +166,9 @@ class Mean:
     def _has_values_to_sum(self, g: t.Definition, law: t.Law) -> bool:
         """That a term surely has a value says nothing of a point of mass 0, where a finite sum would evaluate it."""
         summed = record_of(law).summed
-        return summed is None or not self.context.missing(summed(g, *law.parameters))
+        if summed is None or (law.name == "UniformIndex" and not law.is_random):  # which has no such point
+            return True
+        return not self.context.missing(summed(g, *law.parameters))
 
     def _is_tame(self, monomial: Value) -> bool:
         laws = [each for each in t.walk(*self.context.hypotheses) if isinstance(each, t.Distributed)]

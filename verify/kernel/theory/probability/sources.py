@@ -76,8 +76,13 @@ def instances(context: Context, members: Iterable[Source]) -> Iterator[t.Prop]:
             yield prop
             continue
         for member in places:
-            if isinstance(member.family, t.Family) and (body := for_each_member(prop, member.family)) is not None:
-                yield from t.conjuncts(prop.replace(body=body).at(member.index))
+            yield from _at_member(prop, member)
+
+
+@lru_cache(maxsize=4096)
+def _at_member(prop: t.Every | t.ForAll, member: t.At) -> tuple[t.Prop, ...]:
+    body = for_each_member(prop, member.family) if isinstance(member.family, t.Family) else None
+    return () if body is None else tuple(t.conjuncts(prop.replace(body=body).at(member.index)))
 
 
 def for_each_member(prop: t.Prop, family: t.Family) -> t.Prop | None:

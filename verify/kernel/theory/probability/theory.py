@@ -215,6 +215,29 @@ def independent_product(mean: Expectation) -> Prop:
     raise Rejected("each factor must be a function of its own member of one family")
 
 
+@fact("a new draw is independent of the iterate that the earlier draws made", DURRETT)
+def fresh_draw(rule: t.Recurrence, start: Term) -> Prop:
+    x, time = rule.sequence, rule.index
+    steps = {_steps_after(time, each): each for each in s.sources(rule.body) if s.whole(each) is x}
+    match [each for each in s.sources(rule.body) if s.whole(each) is not x]:
+        case [t.At(t.Family(last=None) as draws) as draw] if _steps_after(time, draw) is not None:
+            is_one_step = len(s.sources(rule.body)) == 2 and list(steps) == [rule.offset - 1]
+            if is_one_step and not start.is_random and not time.is_random:
+                k = t.fresh(t.Sym("k", kind="natural"), rule)
+                apart = t.Independent((draw, steps[rule.offset - 1]))
+                later = t.substitute(apart, {time: k + rule.first if rule.first else k})
+                first = Rel(x[rule.first + rule.offset - 1], "=", start)
+                return given(t.Surely(rule), t.Surely(first), t.Sample(draws, "any"), t.ForAll(k, later))
+    raise Rejected("a step must use the member before it, one new draw, and nothing else that is random")
+
+
+def _steps_after(time: t.Sym, member: t.Node) -> int | None:
+    for steps in (-1, 0, 1):
+        if isinstance(member, t.At) and member.index is (time, time + 1, time - 1)[steps]:
+            return steps
+    return None
+
+
 def _totals(total: Total) -> tuple[list[Total], Term]:
     """The nest, outermost first, and its body."""
     if isinstance(total.body, Total):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -16,7 +17,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
-from verify.search.prove import classes, instances, methods
+from verify.search.prove import averaged, classes, instances, methods, summed
 from verify.search.prove.constants import constant_bounds
 from verify.search.prove.linear import classics
 from verify.search.prove.linear.combination import LARGE, MEDIUM, SMALL, combine
@@ -27,7 +28,7 @@ from verify.search.prove.matrix_products import halves, monomial_value, only_lin
 from verify.search.prove.occurrences import relations, target_of, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
-from verify.terms import ONE, At, Every, Fold, Norm, Prop, Rel, ShapeError, Term, rel
+from verify.terms import ONE, At, Every, Expectation, Fold, Norm, Prop, Rel, ShapeError, Term, rel, walk
 
 MOST_HALVES = 7
 
@@ -68,6 +69,50 @@ def from_guesses(search: Search, goal: Goal) -> Proof | None:
     """With rows too that hold only if something else can be proved."""
     plain, more = _pools(search, goal)
     return combine(search, goal, plain + more, MEDIUM) if any(map(_is_doubtful, plain + more)) else None
+
+
+def from_families(search: Search, goal: Goal) -> Proof | None:
+    """For a finite sum of functions."""
+    is_in_the_mean = any(isinstance(u, Expectation) and not u.given for u in walk(goal.prop))
+    if not summed.families(goal.context) or is_in_the_mean or margin(goal.prop)[1] == NIL:
+        return None
+    terms = terms_in(goal.context, goal.prop)
+    rows = rows_of(goal.context, summed.facts(goal.context, terms))
+    if not rows:
+        return None
+    rows += filter(_is_beyond_parameters, plain_rows(search, goal.context, terms, goal))
+    return combine(search.without(from_families), goal, rows + _against_equations(goal.context, goal, rows), LARGE)
+
+
+def _is_beyond_parameters(row: Row) -> bool:
+    """The ranges of steps and indices would only make the multipliers many."""
+    return not all(map(is_plain, row.value.atoms))
+
+
+def _against_equations(context: Context, goal: Goal | None, rows: list[Row]) -> list[Row]:
+    """For rows that are still to be proved too: a sum of gradients that is zero meets them in an inner product."""
+    values = [*([target_of(goal)] if goal else []), *[row.value for row in rows]]
+    return matrix_rows(Writer(context, *[goal.prop] if goal else []), values, widen=False)
+
+
+def from_means(search: Search, goal: Goal) -> Proof | None:
+    """For a step of a stochastic method, in the mean or given the iterate."""
+    context = goal.context
+    conditions = dict.fromkeys(u.given for u in walk(goal.prop) if isinstance(u, Expectation))
+    if len(conditions) != 1 or margin(goal.prop)[1] == NIL:
+        return None
+    terms = terms_in(context, goal.prop, *[each for each in relations(context) if not each.is_random])
+    rows = mean_rows(search, context, terms, goal, *conditions)
+    return combine(search.without(from_means), goal, rows, LARGE)
+
+
+def mean_rows(
+    search: Search, context: Context, terms: list[Term], goal: Goal | None, given: tuple[Any, ...] = ()
+) -> list[Row]:
+    rows = rows_of(context, averaged.facts(context, terms, given))
+    stated = filter(_is_beyond_parameters, _hypothesis_rows(search, context, terms))
+    rows += [row for row in stated if given or not row.value.term.is_random]
+    return rows + _against_equations(context, goal, rows)
 
 
 def _pools(search: Search, goal: Goal) -> tuple[list[Row], list[Row]]:

@@ -68,16 +68,18 @@ class Parameters:
 
 def parameters_of(context: Context, values: list[Value], eligible: Callable[[Atom], bool]) -> Parameters:
     sign = context.algebra.table.of
-    bounds = []
+    bounds, used = [], {atom for value in values for atom in value.atoms}
     for relation in relations(context):
         with suppress(Rejected):
             bound = UNIT if relation.op in ("=", "!=") else context.algebra.value(margin(relation)[0])
-            if all(map(eligible, bound.atoms)):
+            # The range of a sampled index says nothing of the other parameters.
+            is_idle = relation.is_random and not all(atom in used for atom in bound.atoms)
+            if all(map(eligible, bound.atoms)) and not is_idle:
                 bounds.append(cleared(context, bound, bound.atoms if len(bound.top) > 1 else ())[0])
     for p in {p: None for value in values for p in value.bottom}:
         if all(map(eligible, p.atoms)) and (len(p.atoms) > 1 or min(p.top.values()) < 0 or max(p.top)[0][1] > 1):
             bounds.append(-p if sign(p) == NEGATIVE else p)
-    atoms = {atom for value in values for atom in value.atoms if eligible(atom)}
+    atoms = set(filter(eligible, used))
     atoms |= {each for atom in atoms if atom.cycle for each in atom.cycle[1].atoms if eligible(each)}
     for _ in range(2):
         atoms = atoms.union(*[bound.atoms for bound in bounds if not atoms.isdisjoint(bound.atoms)])

@@ -16,6 +16,7 @@ from verify.terms import (
     Family,
     Fold,
     ForAll,
+    Implies,
     Node,
     Pow,
     Prop,
@@ -78,9 +79,17 @@ def _premises(context: Context, t: Sym, prop: Prop, value: Term) -> list[Prop]:
     return [each for bound in bounds if not context.evident(each := _at(bound, t, value))]
 
 
-def _induced(search: Search, goal: Goal, statement: ForAll, value: Term) -> Trail | None:
+def _induced(search: Search, goal: Goal | Trail, statement: ForAll, value: Term) -> Trail | None:
     trail = search.without(*INDUCTIONS).use(goal, Fact("induction", (statement,)))
     return search.use(trail, Instance(Known(statement), (value,)))
+
+
+def _with_general_step(search: Search, goal: Goal, t: Sym, s: Sym) -> Trail | None:
+    """Where the step holds from 0 on, it is proved there: from a later start, each member would unfold twice."""
+    context, prop = goal
+    step = ForAll(s, Implies(_at(prop, t, s), _at(prop, t, s + 1)))
+    is_run = any(isinstance(each, Recurrence) for each in context.hypotheses)
+    return search.without(*INDUCTIONS).have(goal, step) if is_run and not context.missing(step) else None
 
 
 def by_induction(search: Search, goal: Goal) -> Proof | None:
@@ -93,7 +102,8 @@ def by_induction(search: Search, goal: Goal) -> Proof | None:
             s, start = counted
             value = s + start if start else s
             statement = ForAll(s, given(*_premises(context, t, prop, value), _at(prop, t, value)))
-            trail = _induced(search, goal, statement, t - start if start else t)
+            trail = _with_general_step(search, goal, t, s) if start else None
+            trail = _induced(search, trail or goal, statement, t - start if start else t)
             if proof := search.without(*INDUCTIONS).finish(trail):
                 return proof
     return None

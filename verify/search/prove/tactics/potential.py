@@ -16,7 +16,8 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
 from verify.search.elimination import Elimination
 from verify.search.prove import classes
-from verify.search.prove.linear.candidates import further_rows, plain_rows
+from verify.search.prove.averaged import is_a_random_run
+from verify.search.prove.linear.candidates import further_rows, mean_rows, plain_rows
 from verify.search.prove.linear.combination import LARGE, solution_for, value_of
 from verify.search.prove.linear.known_signs import Row
 from verify.search.prove.occurrences import target_of, terms_in
@@ -27,6 +28,7 @@ from verify.terms import (
     TRUE,
     ZERO,
     At,
+    Expectation,
     Family,
     Fold,
     Func,
@@ -77,6 +79,8 @@ def _ratios(context: Context, terms: list[Term], s: Sym) -> list[Term]:
 def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> Term | None:
     context, algebra = goal.context, goal.context.algebra
     parts = list(dict.fromkeys(_parts(goal, s, shift, geometric=ratio is not ONE)))
+    in_the_mean = is_a_random_run(context)
+    parts = [_in_the_mean(part) for part in parts] if in_the_mean else parts
     marker = algebra.value(Norm(fresh(Sym("m", (Sym("m", kind="count"), 1)), goal.prop)) ** 2)
     now = s + shift if shift else s
     owners: dict[object, Term] = {}
@@ -91,8 +95,9 @@ def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> T
             later += [part, following]
             ends += [last] * (part in parts[:2])
     step, whole = terms_in(context, *later), terms_in(context, goal.prop, *ends)
-    step_rows, end_rows = plain_rows(search, context, step, None), plain_rows(search, context, whole, goal)
-    if any(isinstance(u, Fold | Func) for u in walk(goal.prop)):
+    offered = mean_rows if in_the_mean else plain_rows
+    step_rows, end_rows = offered(search, context, step, None), offered(search, context, whole, goal)
+    if not in_the_mean and any(isinstance(u, Fold | Func) for u in walk(goal.prop)):
         end_rows += further_rows(search, context, whole, goal, end_rows)
     if isinstance(ratio, Func):
         step_rows += further_rows(search, context, [ratio, *step], None, [])
@@ -107,6 +112,12 @@ def _potential(search: Search, goal: Goal, s: Sym, shift: int, ratio: Term) -> T
             steady = [(c, [each for each in factors if s not in each[0].term.free]) for c, factors in multiplier]
             chosen.append(times(writer.factored(value_of(context, steady)), owners[row.factors[0]]))
     return plus(chosen) if chosen else None
+
+
+def _in_the_mean(part: Term) -> Term:
+    if isinstance(part, Fold):
+        return part.replace(body=_in_the_mean(part.body))
+    return Expectation(part) if part.is_random else part
 
 
 def _parts(goal: Goal, s: Sym, shift: int, geometric: bool) -> Iterator[Term]:

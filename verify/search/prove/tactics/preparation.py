@@ -11,6 +11,7 @@ from verify.kernel.evidence import Fact, Instance, Known, Rejected, Source
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.search.prove.averaged import fresh_draws
 from verify.search.prove.classes import members
 from verify.search.prove.instances import indices
 from verify.search.prove.linear.candidates import from_hypotheses
@@ -19,6 +20,7 @@ from verify.search.prove.methods import equations
 from verify.search.prove.occurrences import atoms_in, distinct, relations, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search, Trail
+from verify.search.prove.summed import class_constants
 from verify.search.prove.tactics.matrices import matrix_facts
 from verify.search.prove.tactics.membership import with_feasible_iterates
 from verify.terms import (
@@ -105,7 +107,9 @@ def _sources(search: Search, goal: Goal) -> Iterator[Source]:
         if member.mu and member.L and not context.evident(Rel(member.mu, "<=", member.L)):
             yield Fact("class constants", (member.f, member.mu, member.L))
     yield from equations(context, terms)
-    places = distinct(context, indices(terms))[:6]
+    yield from fresh_draws(context)
+    yield from class_constants(context)
+    places = distinct(context, [each for each in indices(terms) if not each.is_random])[:6]
     mentioned = set(variables(*terms))
     for hypothesis in context.hypotheses:
         match hypothesis:
