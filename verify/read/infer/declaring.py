@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -54,7 +55,19 @@ class Declaring:
             if use.first.symbol not in wholes
         ]
         declared = [self._by_chance(line) for symbol, line in wholes.items() if symbol.key.head not in self.sizes]
-        return [*declared, *(line for line in lets if line.symbol and not self._is_size(line.symbol))]
+        lets = [line for line in lets if line.symbol and not self._is_size(line.symbol)]
+        return [*declared, *lets, *self._starts(wholes)]
+
+    def _starts(self, wholes: dict[Symbol, Line]) -> list[Line]:
+        """A sequence has no member before the one at 0, though its formula may give a value there."""
+        least: dict[str, int] = {}
+        for use in self.usage.uses.values():
+            is_explicit = use.definition is not None and use.first.symbol not in use.definition.mentions
+            for index in (each.index for each in use.written if each.index and is_explicit):
+                if found := re.fullmatch(r"([a-z])-(\d)", spell(index.index.tokens)):
+                    least[found[1]] = max(int(found[2]), least.get(found[1], 0))
+        free = [letter for letter in least if letter not in self.usage.bound and Symbol(Key(letter)) in wholes]
+        return [Line(rf"assume {letter} \ge {least[letter]}") for letter in free]
 
     def _by_chance(self, line: Line) -> Line:
         """Under an expectation, a line says whether its symbol was taken to be random."""

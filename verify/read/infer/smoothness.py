@@ -10,7 +10,7 @@ from verify.read.infer.phrases import Phrase, Quality
 from verify.read.infer.statements import Statements
 from verify.read.tex.tokens import Tokens, texts, tokenize
 
-BAR = r"\\?\|(?:_\{2\})?"
+BAR = r"(?:\\?\||\\[lr]?[Vv]ert)(?:_\{2\})?"
 LIPSCHITZ = re.compile(
     rf"{BAR}(?P<gradient>(?:\\nabla)?)(?P<f>[a-zA-Z])\((?P<x>[a-z])\)-(?P=gradient)(?P=f)\((?P<y>[a-z])\){BAR}"
     rf"\\le(?P<constant>[a-zA-Z]|\\[a-z]+){BAR}(?:(?P=x)-(?P=y)|(?P=y)-(?P=x)){BAR}"
