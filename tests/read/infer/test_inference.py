@@ -12,6 +12,7 @@ GRADIENT = r"$$\nabla_w (w^\top A w) = 2 A w$$"
 SLOPE = r"$$\frac{d}{dw} (w^2 - 2 a w) = 2 w - 2 a.$$"
 LIPSCHITZ = r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|"
 UPPER = r"$$f(v) \le f(u) + \nabla f(u)^\top (v - u) + \frac{L}{2} \|v - u\|^2$$"
+PRODUCT = r"Let $p_t = \prod_{i=1}^t a_i$. "
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -72,6 +73,10 @@ MARKDOWN = [
     (r"Suppose that $x^2 - x = 0$. Next, $$x (x + 1) = 2 x$$", "proved"),
     (r"$$(a + b)^2 = a^2 - 2 a b + b^2 \quad \text{(a known rule)}$$", "suspect"),
     (r"$$2 a b + c = c$$ and so $$(a + b)^2 + c = a^2 - 2 a b + b^2 + c$$", "suspect"),
+    (PRODUCT + r"$$\sqrt{p_{t-1}} / \sqrt{p_t} = 1 / \sqrt{a_t}$$", "proved"),
+    (PRODUCT + r"$$2 p_t = 2 a_{t-1} p_{t-1}$$", "suspect"),
+    (r"$$b \sum_{j \ne i}^n a_j + a_i b = b \sum_{j=1}^n a_j$$", "proved"),
+    (r"$$b \sum_{j \ne i}^n a_j + 2 a_i b = b \sum_{j=1}^n a_j$$", "not proved"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),
