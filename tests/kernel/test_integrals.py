@@ -119,7 +119,7 @@ def test_a_limit_that_moves_adds_a_term():
 def test_only_what_some_function_could_meet_is_taken_to_converge():
     for integral in (Integral(x, ZERO, None, x * f(x) ** 2), Integral(x, ZERO, ONE, exp(f(x) ** 2))):
         assert not Context().missing(integral)
-    for integral in (Integral(x, ZERO, None, exp(f(x) ** 2)), Integral(x, ZERO, ONE, exp(f(x)) / x)):
+    for integral in (Integral(x, ZERO, None, exp(f(x) ** 2)), Integral(x, ZERO, ONE, exp(f(x) ** 2) / x)):
         assert Context().missing(integral)
 
 
