@@ -14,6 +14,7 @@ from verify.read.tex.tokens import Tokens
 
 EVENTS = re.compile(r"\s*(?:an? )?events?\s*\.?\s*$")
 LAW = re.compile(r"\s*the law ")
+ANY_DENSITIES = re.compile(r"\s*(?:an? )?(?:probability )?(?:densit(?:y|ies)|distributions?)\s*\.?\s*$")
 DENSITIES = re.compile(r"\s*(?:an? )?(?:joint |probability )*(?:(densit(?:y|ies))|distributions?) (?:of|on|over) ")
 
 
@@ -39,7 +40,7 @@ class Events:
 @dataclass(frozen=True)
 class Densities:
     names: list[Name]
-    variables: list[Name]
+    variables: list[Name]  # none, if they may have any arguments
     measure: Literal["counting", "length"]
 
 
@@ -63,6 +64,8 @@ def events_or_densities(subjects: LineText, what: LineText) -> Events | Densitie
         return LetLaw(parse(subjects.tokens()), parse(what.part(found.end()).tokens()))
     if EVENTS.match(what.text):
         return Events(names_of(parse(subjects.tokens())))
+    if ANY_DENSITIES.match(what.text):
+        return Densities(names_of(parse(subjects.tokens())), [], "length")
     if found := DENSITIES.match(what.text):
         variables = [name for _, part in what.part(found.end()).cut("and") for name in names_of(parse(part.tokens()))]
         return Densities(names_of(parse(subjects.tokens())), variables, "length" if found[1] else "counting")

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Span
+from verify.read.syntax.densities import WrittenDensity
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Tokens
@@ -40,7 +41,16 @@ class Defined:
     limits: tuple[Term | None, Term | None] | None = None  # of its index, if the line gives any
 
 
-Meaning: TypeAlias = Term | Family | Function | Region | Defined | Joint | Space | Law
+@dataclass(frozen=True)
+class AnyDensity:
+    """A density of whatever its arguments name, or the formula that `define` gives it for some of them."""
+
+    rule: WrittenDensity | None = None
+    body: Tree | None = None
+    free: frozenset[Term] = frozenset()
+
+
+Meaning: TypeAlias = Term | Family | Function | Region | Defined | AnyDensity | Joint | Space | Law
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ from verify.read.elaborate.overreach import note_overreach
 from verify.read.elaborate.restricted_folds import BOTH
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
+from verify.read.elaborate.unknown_densities import with_sums_known
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
@@ -105,6 +106,7 @@ def read_link(
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
             p.bound = p.binding(least, constant)
         goal, setting = read_statement(p, link.tree, link.conditions, [parse(each) for each in link.premises])
+    goal = with_sums_known(notes, goal)
     goal, *premises = _with_delta_sizes([of_any_size(goal), *setting.premises, *notes.implied, *not_empty(goal)])
     for prop in (goal, *premises):
         check_size(prop)

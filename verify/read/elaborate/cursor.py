@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from verify.read.context.entries import Meaning
 from verify.read.context.scope import Scope
+from verify.read.elaborate.marginals import Densities
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import Solver
@@ -51,6 +52,7 @@ class Notes:
     claimed: Link | None = None  # None in a context line
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself states
     second_values: dict[Sym | Family, Sym | Family] = field(default_factory=dict)  # of the variables of ∝ or + const
+    densities: Densities = field(default_factory=Densities)
 
     def by_convention(self, reading: str) -> None:
         """A documented reading. The result says that it was used, and is never a refutation."""

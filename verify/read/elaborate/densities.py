@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from verify import terms as t
 from verify.kernel.theory.probability import laws as named
-from verify.read.elaborate import laws
+from verify.read.elaborate import laws, unknown_densities
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.unknown_densities import Weight
 from verify.read.errors import Unreadable
-from verify.read.syntax.names import Key, Name, leading_name
-from verify.read.syntax.spine import spine
-from verify.read.syntax.tree import Group, Listed, Related, Tree, items, letters
+from verify.read.syntax.densities import PROBABILITY, written_density
+from verify.read.syntax.names import Key, Name, leading_name, names_of
+from verify.read.syntax.spine import Spine, spine
+from verify.read.syntax.tree import Group, Listed, Related, Script, Tree, items, letters
 from verify.read.tex.tokens import texts
 
 Point = dict[t.Space, t.Term]
@@ -54,13 +56,18 @@ def space_of(p: Cursor, name: Name) -> t.Space | None:
 
 def conditional(p: Cursor) -> Conditional | None:
     """p(x | z), or p alone for the density of all its variables."""
+    if p.peek() in PROBABILITY[1:] and written_density(Spine(p.items, p.place)) and not isinstance(p.item(1), Script):
+        if not isinstance(joint := p.find(Key("P")), t.Joint):
+            return None
+        p.take()
+        return _of_arguments(p, joint, p.bracketed())
     found = lookup(p)
     if found is None or not isinstance(joint := found.meaning, t.Joint):
         return None
     if found.rest or found.index:
         raise Unreadable(f"cannot read the scripts on the density {joint.name}", found.name.head[0])
     p.place = found.end
-    if p.peek() != "(":
+    if p.peek() not in ("(", "[")[: 1 + (joint.name == "P")]:
         return Conditional(joint, {space: t.Sym(space.name) for space in joint.spaces}, {})
     return _of_arguments(p, joint, p.bracketed())
 
@@ -69,6 +76,8 @@ def _of_arguments(p: Cursor, joint: t.Joint, inside: Tree) -> Conditional:
     sides = items(inside, ("|", ";"))
     if len(sides) > 2:
         raise Unreadable("a density has at most one bar", inside.start)
+    if (entry := p.scope.declaring(joint)) and entry.origin.kind == "inferred":
+        p.notes.by_convention("no variables of a density were taken to be independent")
     points: list[Point] = [{}, {}]
     for point, side in zip(points, sides, strict=False):
         for part in items(side):
@@ -90,6 +99,30 @@ def whole_conditional(p: Cursor, tree: Tree) -> Conditional | None:
     return None if row.peek() else found
 
 
+def at_a_point(p: Cursor) -> t.Term | None:
+    """The value of the density here."""
+    start = p.here
+    if found := conditional(p):
+        if not isinstance(p.item(-1), Group):
+            raise Unreadable(f"the density {found.joint.name} needs its arguments", start)
+        return found.value
+    written = unknown_densities.ahead(p)
+    return None if written is None else unknown_densities.value(p, written)
+
+
+def weight(p: Cursor, tree: Tree, drawn: Tree | None = None) -> Conditional | Weight | None:
+    """A density to average under, perhaps with what is drawn from it. It may bind names in `p`."""
+    found = whole_conditional(p, tree)
+    if found is None:
+        return unknown_densities.weight(p, tree, drawn)
+    if drawn is None:
+        return found
+    spaces = [space_of(p, name) for name in names_of(drawn.inside if isinstance(drawn, Group) else drawn)]
+    if not found.of.keys() >= {*spaces}:
+        raise Unreadable("this is not a density of the variable that is drawn from it", drawn.start)
+    return found._replace(of={space: x for space, x in found.of.items() if space in spaces})
+
+
 def _of_variables(p: Cursor, inside: Tree) -> Conditional:
     """H(x | y) is under the one density that the variables have."""
     space = space_of(p, leading_name(items(items(inside, ("|", ";"))[0])[0])[0])
@@ -106,16 +139,14 @@ def _entropy(of: Conditional) -> t.Term:
 
 
 def entropy(p: Cursor, inside: Tree) -> t.Term:
-    if found := whole_conditional(p, inside):
+    if found := weight(p.over(p.items), inside):
         if found.given:
             p.notes.by_convention("the entropy of a conditional density was read at one value of its condition")
         return -found.summed(t.Func("log", found.value))
     if law := laws.law_in(p, inside):
         return named.entropy(law)
-    if len(pair := items(inside)) == 2 and all(both := [whole_conditional(p, each) for each in pair]):
-        assert both[0] is not None
-        assert both[1] is not None
-        return -both[0].summed(t.Func("log", _alike(both[0], both[1]).value))
+    if len(pair := items(inside)) == 2 and (both := _of_the_same_variables(p, *pair)):
+        return -both[0].summed(t.Func("log", both[1].value))
     return _entropy(_of_variables(p, inside))
 
 
@@ -127,19 +158,20 @@ def information(p: Cursor, inside: Listed) -> t.Term:
     return _entropy(one._replace(given=other.given)) - _entropy(one._replace(given=other.given | other.of))
 
 
-def _alike(one: Conditional, other: Conditional) -> Conditional:
-    if one.of != other.of:
+def _of_the_same_variables(p: Cursor, first: Tree, second: Tree) -> tuple[Conditional | Weight, ...]:
+    inside = p.over(p.items)
+    one, other = weight(inside, first), weight(inside, second)
+    if one and other and one.of != other.of:
         raise Unreadable("the two densities must be of the same variables")
-    return other
+    return (one, other) if one and other else ()
 
 
 def divergence(p: Cursor, group: Group) -> t.Term:
     sides = items(group.inside, (r"\|", "|", ",", r"\lVert", r"\rVert"))
     if len(sides) == 2:
-        one, other = (whole_conditional(p, each) for each in sides)
-        if one and other:
-            return one.summed(t.Func("log", one.value / _alike(one, other).value))
-        if not one and not other and (law := laws.law_in(p, sides[0])):
+        if both := _of_the_same_variables(p, *sides):
+            return both[0].summed(t.Func("log", both[0].value / both[1].value))
+        if law := laws.law_in(p, sides[0]):
             with suppress(t.ShapeError):
                 return named.divergence(law, laws.required_law(p, sides[1]))
     raise Unreadable(

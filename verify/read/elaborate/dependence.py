@@ -13,6 +13,7 @@ from verify.terms import (
     At,
     Call,
     Definition,
+    Distributed,
     Entry,
     Every,
     Family,
@@ -102,6 +103,8 @@ def _equations(hypothesis: Prop) -> Iterator[tuple[Variable | None, set[Variable
     match hypothesis:
         case Recurrence():
             yield hypothesis.sequence, _reals(hypothesis.body)
+        case Distributed(subject, law):
+            yield _variable(subject), _reals(law)
         case Minimizes(point, function):
             yield from ((each, _reals(function)) for each in _reals(point))
         case Rel(left, "=", right):

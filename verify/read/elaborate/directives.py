@@ -22,6 +22,7 @@ from verify.read.context.lines import (
     unread,
 )
 from verify.read.context.scope import Scope
+from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.assumptions import assume, assume_qualities
 from verify.read.elaborate.convex_sets import declare_set
 from verify.read.elaborate.declarations import declare, declare_optimum
@@ -58,11 +59,13 @@ def enter(line: Line, scope: Scope, origin: Origin) -> None:
             declare_law(scope, line, origin)
         case Events():
             declare_events(scope, line, origin)
+        case Densities(names, []):
+            unknown_densities.declare(scope, names, origin)
         case Densities():
             declare_densities(scope, line, origin)
         case Optimum():
             declare_optimum(scope, line, origin)
-        case Define():
+        case Define() if not unknown_densities.define(scope, line.left, line.body, origin):
             define(scope, line, origin)
         case Assume():
             assume(scope, line, origin)

@@ -13,7 +13,7 @@ from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
-from verify.read.syntax.names import as_name, names_of
+from verify.read.syntax.names import as_name
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import find, is_sum, texts
 
@@ -72,10 +72,8 @@ def of_chance(p: Cursor) -> t.Term | None:
         return _moment(p.over([item]), "mean", script.body if isinstance(script, s.Script) else None)
     if not isinstance(item, s.Letter | s.Operator | s.Command):
         return None
-    if found := densities.conditional(p):
-        if not isinstance(p.item(-1), s.Group):
-            raise Unreadable(f"the density {found.joint.name} needs its arguments", item.start)
-        return found.value
+    if (found := densities.at_a_point(p)) is not None:
+        return found
     if (density := laws.at_a_value(p)) is not None:
         return density
     role, count = role_ahead(p)
@@ -189,23 +187,17 @@ def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given, list[t.Prop]]:
 def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
     """What a subscript says to average over. It binds the variables that it names."""
     drawn, law = below.sides if isinstance(below, s.Related) and texts(below.signs) == [r"\sim"] else (None, below)
-    if found := densities.whole_conditional(p, law):
-        if drawn is not None:
-            spaces = [
-                densities.space_of(p, name) for name in names_of(drawn.inside if isinstance(drawn, s.Group) else drawn)
-            ]
-            if not found.of.keys() >= {*spaces}:
-                raise Unreadable("this is not a density of the variable that is drawn from it", below.start)
-            found = found._replace(of={space: x for space, x in found.of.items() if space in spaces})
-        chosen = found
-        return _unconditional(below, chosen.summed)
+    if weight := densities.weight(p, law, drawn):
+        return _unconditional(below, weight.summed)
     if drawn is None and (at := laws.whole_named(p, law)):
         drawn = at[1]
     if drawn is not None and (name := as_name(drawn)) and (named := laws.law_in(p, law)):
         x = t.Sym(str(name), named.shape)
         p.bound = p.binding(name, x)
         return _unconditional(below, lambda u: t.Average(x, named, u))
-    averaged = frozenset().union(*[p.read(part).free for part in s.items(drawn or law)])
+    subject, *conditions = s.items(drawn or law, ("|",))
+    known = tuple(p.read(part) for each in conditions for part in s.items(each))
+    averaged = frozenset().union(*[p.read(part).free for part in s.items(subject)], *[each.free for each in known])
     if not any(each.is_random for each in averaged):
         raise Unreadable("the subscript of an expectation is a declared density, a law or a random value", below.start)
 
@@ -214,7 +206,7 @@ def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
             p.notes.guesses.append(
                 f"it is not clear whether {others[0].name} is averaged; write E[... | {others[0].name}]"
             )
-        return t.Expectation(u, given)
+        return t.Expectation(u, (*known, *given))
 
     return mean
 

@@ -13,9 +13,11 @@ from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.folds import FOLDS
 from verify.read.errors import Unreadable
+from verify.read.syntax.densities import written_density
 from verify.read.syntax.names import (
     TRANSPOSES,
 )
+from verify.read.syntax.spine import Spine
 from verify.read.syntax.tree import (
     Bars,
     Script,
@@ -121,9 +123,10 @@ def builtin(p: Cursor) -> Term:
 
 def _bare_operand(p: Cursor, function: Token) -> Term:
     """In log x, log 2π, sin 2x and log w^T x the operand is clear. In log x y it is not."""
+    start_of_operand = p.place
     factors = [Factor("", p.factor(), function)]
     first_end = p.place
-    while _continues(p):
+    while _continues(p) and not _is_a_score(p, function, start_of_operand):
         so_far, start, place = product(factors, p.notes), p.here, p.place
         following = p.factor()
         row = so_far.shape[1] != 1 and not following.is_scalar
@@ -145,6 +148,15 @@ def _bare_operand(p: Cursor, function: Token) -> Term:
             return factors[0].term
         _note_reach(p, function, factors)
     return product(factors, p.notes)
+
+
+def _is_a_score(p: Cursor, function: Token, start: int) -> bool:
+    """∇ log p(x) R(x) is the score times R, as a logarithm of p R is never meant."""
+    before = Spine(p.items, start - 1)
+    while isinstance(before.item(-1), Script):
+        before.place -= 1
+    is_of_a_density = written_density(Spine(p.items, start)) and not written_density(Spine(p.items, p.place))
+    return function.text == r"\log" and before.peek(-1) == r"\nabla" and bool(is_of_a_density)
 
 
 def _note_reach(p: Cursor, function: Token, factors: list[Factor]) -> None:

@@ -1,20 +1,29 @@
-"""Integrals, sums over the space of a variable, Γ, factorials and binomial coefficients."""
+"""Integrals, sums over all the values of a variable, Γ, factorials and binomial coefficients."""
 
 from __future__ import annotations
 
-import itertools
-from contextlib import suppress
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 from verify import terms as t
+from verify.kernel.theory.integrands import is_unknown
+from verify.read import vocabulary as v
+from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.algebra import product
+from verify.read.elaborate.bound_variables import Bound, bound
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.densities import space_of
 from verify.read.elaborate.folds import fold_body
 from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.sets import read_set
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
-from verify.read.syntax.names import Name, names_of
-from verify.read.tex.tokens import texts
+from verify.read.syntax.densities import Variable, summed_variables, variables
+from verify.read.syntax.names import as_name
+from verify.read.syntax.spine import Spine
+from verify.read.tex.tokens import Token, spell, texts
 
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 DIFFERENTIALS = ("d", r"\mathrm{d}")
@@ -51,91 +60,183 @@ def _total(p: Cursor) -> t.Term | None:
     below = p.item(1)
     if not isinstance(below, s.Script) or below.mark.text != "_" or isinstance(p.item(2), s.Script):
         return None
-    listed = below.body.sides[0] if isinstance(below.body, s.Related) and texts(below.body.signs) == [r"\in"] else None
-    names: list[Name] = []
-    with suppress(Unreadable):
-        names = names_of(listed or below.body)
-    spaces = [space for name in names if (space := space_of(p, name)) and space.measure == "counting"]
-    if not names or len(spaces) < len(names):
+    listed, region = members(below.body)
+    spaces = [space for each in listed if (space := space_of(p, each.name)) and space.measure == "counting"]
+    is_declared = len(spaces) == len(listed)
+    rest = p.items[p.place + 2 :]
+    if not listed or not (
+        is_declared or summed_variables(listed, rest, lambda head: unknown_densities.is_declared(p, head))
+    ):
         return None
-    if listed:
-        p.notes.by_convention("a sum over a set was read as over all the values of its variable")
-    operator, outer, variables = p.take().start, p.bound, [t.Sym(str(name)) for name in names]
+    if region and not (len(listed) == 1 and _holds_all_values(region, listed[0])):
+        if not is_declared:
+            return None
+        p.notes.guesses.append(f"a sum over {spell(region.tokens)} may leave out some values of its variable")
+    operator, outer = p.take().start, p.bound
     p.take()
-    for name, x in zip(names, variables, strict=True):
-        p.bound = p.binding(name, x)
     try:
-        body = fold_body(p, operator, set(variables))
+        over = [bound(p, each) for each in listed]
+        body = _reach(p, operator, over)
     finally:
         p.bound = outer
-    for x, space in reversed(list(zip(variables, spaces, strict=True))):
-        body = t.Total(x, space, body)
+    if not is_declared:
+        return unknown_densities.summed(p, over, body, "counting")
+    for each, space in reversed(list(zip(over, spaces, strict=True))):
+        assert isinstance(each.value, t.Sym)
+        body = t.Total(each.value, space, body)
     return body
 
 
-def _differential(p: Cursor, ahead: int) -> tuple[Name, int] | None:
-    """The variable of a dx that starts there, and where it ends."""
-    if p.peek(ahead) not in DIFFERENTIALS or not isinstance(letter := p.item(ahead + 1), s.Letter):
+def members(below: s.Tree) -> tuple[list[Variable], s.Tree | None]:
+    """Of `x, y` or `x ∈ 𝒳`."""
+    if isinstance(below, s.Related) and texts(below.signs) == [r"\in"]:
+        return variables(below.sides[0].tokens), below.sides[1]
+    return variables(below.tokens), None
+
+
+def _holds_all_values(region: s.Tree, variable: Variable) -> bool:
+    """𝒳 or X for x, and Θ for θ."""
+    letter = re.sub(r"\\math[a-z]+|[{}]", "", spell(region.tokens))
+    return letter != variable.letter and letter.lower() == variable.letter
+
+
+def _reach(p: Cursor, operator: Token, over: list[Bound]) -> t.Term:
+    """As far as a sum over an index does."""
+    symbols = {symbol for each in over for symbol in each.value.free if getattr(symbol, "kind", "real") == "real"}
+    return fold_body(p, operator.saying(r"\sum"), symbols)
+
+
+def differential(row: Spine, ahead: int = 0) -> tuple[list[Token], int] | None:
+    """The variable of a dx that starts there, and where it ends. The dots of dx_1 … dx_n are one too."""
+    if row.peek(ahead) == v.DOTS and row.peek(ahead + 1) in DIFFERENTIALS:
+        return row.written(row.place + ahead, row.place + ahead + 1), ahead + 1
+    if row.peek(ahead) not in DIFFERENTIALS or not isinstance(row.item(ahead + 1), s.Letter):
         return None
-    row = p.over(p.items[p.place + ahead + 2 :])
-    return Name(letter.tokens, row.scripts()), ahead + 2 + row.place
+    after = Spine(row.items, row.place + ahead + 2)
+    after.scripts()
+    return row.written(row.place + ahead + 1, after.place), after.place - row.place
 
 
-def _integral(p: Cursor) -> t.Term:
-    sign, scripts = p.take().start, p.scripts()
-    found: list[tuple[int, Name, int]] = []
+def differentials(row: Spine, sign: Token) -> tuple[list[Variable], int, int] | None:
+    """The variables of the integral whose integrand starts here, and where their differentials start and end."""
+    found: list[tuple[int, list[Token], int]] = []
     wanted = INTEGRALS[sign.text]
-    for ahead in range(len(p.items) - p.place):
-        wanted += INTEGRALS.get(p.peek(ahead), 0) if found[:1] == [] or found[0][0] else 0
-        if len(found) < wanted and (differential := _differential(p, ahead)):
-            found.append((ahead, *differential))
+    for ahead in range(len(row.items) - row.place):
+        wanted += INTEGRALS.get(row.peek(ahead), 0) if found[:1] == [] or found[0][0] else 0
+        if row.peek(ahead) != v.DOTS and (one := differential(row, ahead)):
+            found.append((ahead, *one))
         if len(found) == wanted:
             break
     else:
-        raise Unreadable("an integral needs its differential, such as dx", sign)
-    own, outer = found[-INTEGRALS[sign.text] :], p.bound
-    if len(own) > 1 and (scripts or any(one[2] != other[0] for one, other in itertools.pairwise(own))):
+        return None
+    own = found[-INTEGRALS[sign.text] :]
+    while one := differential(row, own[-1][2]):
+        own.append((own[-1][2], *one))
+    listed = variables([token for _, name, _ in own for token in (sign.saying(","), *name)][1:])
+    if not listed or any(one[2] != other[0] for one, other in pairwise(own)):
         raise Unreadable("cannot read this multiple integral; write one sign for each variable", sign)
-    limits = _limits(p, scripts)
-    variables = [t.Sym(str(name)) for _, name, _ in own]
-    for (_, name, _), x in zip(own, variables, strict=True):
-        if isinstance(known := p.find(name.key, name.font), t.Term) and not known.is_scalar:
-            raise Unreadable("an integral over a vector is not checked", sign)
-        p.bound = p.binding(name, x)
-    try:
-        integrand, p.place = p.items[p.place : p.place + own[0][0]], p.place + own[-1][2]
-        if integrand and isinstance(integrand[-1], s.Sign) and integrand[-1].start.text == r"\cdot":
-            integrand = integrand[:-1]
-        body = (
-            p.read_all(integrand)
-            if integrand
-            else product([f for f, _ in p.factors()], p.notes)
-            if p.starts_factor()
-            else t.ONE
+    return listed, own[0][0], own[-1][2]
+
+
+def implied_variables(scripts: Sequence[s.Script]) -> list[Variable]:
+    """The x of ∫_x, which needs no differential."""
+    listed = members(scripts[0].body)[0] if [each.mark.text for each in scripts] == ["_"] else []
+    return (
+        listed if all(each.letter.lstrip("\\")[:1].islower() and "math" not in each.letter for each in listed) else []
+    )
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Where an integral is taken."""
+
+    limits: tuple[t.Term | None, t.Term | None] = (None, None)
+    is_stated: bool = True
+    shape: t.Shape | None = None  # of the points of ℝⁿ
+    region: s.Tree | None = None  # a set that is only named
+
+
+def _extent(p: Cursor, scripts: tuple[s.Script, ...]) -> Extent:
+    marked = {each.mark.text: each.body for each in scripts}
+    if marked.keys() == {"_", "^"}:
+        lower, upper = (None if texts(marked[m].tokens) in ENDLESS[m] else p.read(marked[m]) for m in "_^")
+        return Extent((lower, upper))
+    region = members(marked["_"])[1] if implied_variables(scripts) else marked.get("_")
+    if marked.keys() - {"_"}:
+        raise Unreadable("an integral is checked over an interval with both its limits", scripts[0].mark)
+    if region is None:
+        return Extent(is_stated=False)
+    if region.start.text == r"\mathbb{R}" or isinstance(region, s.Group):
+        return _of_numbers(p, region)
+    name = as_name(region)
+    if name is None or len(name.head) > 1 or not all(each.label[1:].isdigit() for each in name.scripts):
+        raise Unreadable(
+            r"an integral is checked over an interval, \mathbb{R}^n or a set with a plain name", region.start
         )
+    return Extent(region=region)
+
+
+def _of_numbers(p: Cursor, region: s.Tree) -> Extent:
+    space = read_set(p, region)
+    if space.members or space.kind != "real" or (space.bounds and space.shape != t.SCALAR):
+        raise Unreadable("an integral over this set is not checked", region.start)
+    lower, upper = (next((end for op, end in space.bounds if side in op), None) for side in "><")
+    if lower is not None and upper is not None and lower.free | upper.free:
+        p.notes.by_convention("an interval was read as its two limits, whichever is the larger")
+    return Extent((lower, upper), shape=space.shape)
+
+
+def _integral(p: Cursor) -> t.Term:
+    sign, scripts, outer = p.take().start, p.scripts(), p.bound
+    found, implied = differentials(p, sign), implied_variables(scripts)
+    if found is None and not implied:
+        raise Unreadable("an integral needs its differential, such as dx", sign)
+    listed, extent = found[0] if found else implied, _extent(p, scripts)
+    if implied and {str(each.name) for each in implied} != {str(each.name) for each in listed}:
+        raise Unreadable("an integral is checked over an interval with both its limits", scripts[0].mark)
+    if (len(listed) > 1 or listed[0].extent) and (any(extent.limits) or extent.shape or extent.region):
+        raise Unreadable("cannot read this multiple integral; write one sign for each variable", sign)
+    try:
+        over = [bound(p, each, extent.shape or t.SCALAR) for each in listed]
+        body = _integrand(p, *found[1:]) if found else _reach(p, sign, over)
     finally:
         p.bound = outer
-    for (_, name, _), x in zip(own, variables, strict=True):
-        body = _over(p, name, x, body, limits, bool(scripts))
+    for each in over:
+        wanted = t.SCALAR if any(extent.limits) else extent.shape
+        if wanted not in (None, each.value.shape):
+            raise Unreadable(f"{each.written.name} is not of the shape of the points that it runs over", sign)
+        body = _over(p, each, body, extent)
     return body
 
 
-def _limits(p: Cursor, scripts: tuple[s.Script, ...]) -> tuple[t.Term | None, t.Term | None]:
-    marked = {each.mark.text: each.body for each in scripts}
-    if not marked or (marked.keys() == {"_"} and texts(marked["_"].tokens) == [r"\mathbb{R}"]):
-        return None, None
-    if marked.keys() != {"_", "^"}:
-        raise Unreadable("an integral is checked over an interval with both its limits", scripts[0].mark)
-    lower, upper = (None if texts(marked[m].tokens) in ENDLESS[m] else p.read(marked[m]) for m in "_^")
-    return lower, upper
+def _integrand(p: Cursor, length: int, end: int) -> t.Term:
+    """Before the differentials, or else after them."""
+    integrand, p.place = p.items[p.place : p.place + length], p.place + end
+    if integrand and isinstance(integrand[-1], s.Sign) and integrand[-1].start.text == r"\cdot":
+        integrand = integrand[:-1]
+    if integrand:
+        return p.read_all(integrand)
+    return product([factor for factor, _ in p.factors()], p.notes) if p.starts_factor() else t.ONE
 
 
-def _over(p: Cursor, name: Name, x: t.Sym, body: t.Term, limits: tuple[t.Term | None, ...], stated: bool) -> t.Term:
-    space = space_of(p, name)
-    if space and any(isinstance(each, t.Density) and x in each.free for each in t.walk(body)):
-        if any(limits):
-            raise Unreadable("a density is integrated only over all its values", name.head[0])
+def _over(p: Cursor, variable: Bound, body: t.Term, extent: Extent) -> t.Term:
+    written, x = variable.written, variable.value
+    is_whole = not any(extent.limits) and (extent.region is None or _holds_all_values(extent.region, written))
+    space = space_of(p, written.name)
+    if space and isinstance(x, t.Sym) and any(isinstance(each, t.Density) and x in each.free for each in t.walk(body)):
+        if not is_whole:
+            raise Unreadable("a density is integrated only over all its values", written.name.head[0])
         return t.Total(x, space, body)
-    if not stated:
-        p.notes.by_convention("an integral with no limits was read as over the whole line")
-    return t.Integral(x, limits[0], limits[1], body)
+    if is_whole and (written.extent or p.notes.densities.kinds_at(x)):
+        return unknown_densities.summed(p, [variable], body, "length")
+    if not (isinstance(x, t.Sym) and x.is_scalar and not x.is_random):
+        x, body = variable.abstracted(p, body)
+    if extent.region or (not extent.is_stated and any(is_unknown(each) and x in each.free for each in t.walk(body))):
+        name = spell(extent.region.tokens) if extent.region and not is_whole else written.stem
+        p.notes.by_convention(f"{written.name} was taken to run over any set of positive size")
+        return t.Total(x, t.Space(name, "length"), body)
+    if not extent.is_stated:
+        p.notes.by_convention(
+            f"an integral with no limits was read as over the whole {'line' if x.is_scalar else 'space'}"
+        )
+    return t.Integral(x, *extent.limits, body)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.read.context.entries import Defined
+from verify.read.context.entries import AnyDensity, Defined
 from verify.read.elaborate.calls import called
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import (
@@ -53,7 +53,7 @@ def symbol(p: Cursor) -> Term:
         raise Unreadable(
             rf"{found.name} is a set, and is checked only after \in or in a projection", found.name.head[0]
         )
-    if isinstance(meaning, Joint | Space | Law):
+    if isinstance(meaning, AnyDensity | Joint | Space | Law):
         raise undeclared(p, found.name)
     if isinstance(meaning, Function | Defined):
         return called(p, found)

@@ -1,128 +1,184 @@
-"""What is a density, from how a formula uses its symbols."""
+"""The densities, integrals, entropies and divergences of a link, and the lines that declare its densities."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.read.elaborate.expectations import ROLES
-from verify.read.elaborate.integrals import DIFFERENTIALS, INTEGRALS
+from verify.read.elaborate.integrals import INTEGRALS, differential, differentials, implied_variables, members
 from verify.read.elaborate.laws import FONT
 from verify.read.errors import Unreadable
-from verify.read.infer.symbols import Symbol, Written, name_source
+from verify.read.infer.densities import AVERAGED, AnyDensities, fit_one_joint, heads_in
+from verify.read.infer.facts import Fact, Known
+from verify.read.infer.symbols import Calls, Habits, Symbol, Written, name_source
 from verify.read.shapes.constraints import Local
 from verify.read.syntax import tree as t
+from verify.read.syntax.densities import Variable, summed_variables, variables, written_density
 from verify.read.syntax.names import Name, as_name
 from verify.read.syntax.spine import Spine, spine
-from verify.read.tex.tokens import Tokens, texts
-from verify.terms import SCALAR, Shape
+from verify.read.tex.tokens import texts
+from verify.terms import SCALAR, Function, Shape, Sym
 
 if TYPE_CHECKING:
     from verify.read.infer.usage import Usage
 
-DENSITIES = ("p", "q", "P", "Q")
-SEPARATORS = (",", "|", ";", r"\|")
-OF_PROBABILITY = re.compile(
-    r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]|[pqPQ](?:_\{[^()]*\})?\([^()]*\|"
-)
-MOST_VARIABLES = 6
+SEPARATORS = (",", "|", r"\|")
 
 
 @dataclass
 class Chance:
-    """`is_about` says that the link looks like probability, so that p(x) is a density and not any function."""
-
-    is_about: bool = False
-    integrals: int = 0  # whose differentials are still to come
-    densities: dict[str, None] = field(default_factory=dict)
+    heads: set[str] | None = None  # the letters that are densities; None outside any one link
+    is_about: bool = False  # it has a mean, a divergence or a conditional, so that an H may be an entropy
+    is_one_joint: bool = False  # its densities are all of one list of variables
+    integrals: int = 0  # whose differentials may still come
+    densities: dict[str, None] = field(default_factory=dict)  # of that one list
     variables: dict[Symbol, Written] = field(default_factory=dict)
+    has_values: bool = False  # as P(Z = 1) does
+    others: AnyDensities = field(default_factory=AnyDensities)
 
     @staticmethod
-    def of(tokens: Tokens) -> Chance:
-        return Chance(bool(OF_PROBABILITY.search("".join(texts(tokens)))))
+    def of(tree: t.Tree, habits: Habits, known: Known) -> Chance:
+        heads, others = heads_in(tree, habits), AnyDensities(known, Calls().learn(habits.occurrences(tree)))
+        is_about = "Q" in heads or AVERAGED.search("".join(texts(tree.tokens))) is not None
+        return Chance(heads, is_about, bool(heads) and fit_one_joint(tree, heads, others, habits), others=others)
 
-    def density_line(self, usage: Usage) -> str:
+    def declares(self, symbol: Symbol | None) -> bool:
+        return symbol in self.variables or symbol in self.others.stand_ins
+
+    def lines(self, usage: Usage) -> Iterator[tuple[str, Fact | None]]:
+        yield from self.others.lines(usage)
+        if not self.densities:
+            return
         for symbol, written in self.variables.items():
-            if {*written.index_letters, *written.label_letters} & usage.bound:
-                raise Unreadable(
-                    f"a density of the changing variable {written.name} is not checked", written.name.head[0]
-                )
-            if symbol in usage.uses and (
-                usage.uses[symbol].is_array or not usage.solver.is_scalar(usage.uses[symbol].shape)
-            ):
+            if symbol in usage.uses and not usage.solver.is_scalar(usage.uses[symbol].shape):
                 raise Unreadable(
                     f"a density of the vector {written.name} is checked only by name", written.name.head[0]
                 )
-        if not 0 < len(self.variables) <= MOST_VARIABLES:
+        if not self.variables:
             raise Unreadable("it is not clear of which variables these are densities")
-        kind = "distributions" if usage.bound & {each.letter for each in self.variables.values()} else "densities"
-        names = ", ".join(name_source(each.name) for each in self.variables.values())
-        return f"let {', '.join(self.densities)} be {kind} of {names}"
+        is_discrete = self.has_values or usage.bound & {each.letter for each in self.variables.values()}
+        names = ", ".join(sorted(name_source(each.name) for each in self.variables.values()))
+        yield f"let {', '.join(self.densities)} be {'distributions' if is_discrete else 'densities'} of {names}", None
 
 
 def factor(usage: Usage, row: Spine, local: Local) -> Shape | None:
     """The shape of the operator, density or differential here, which is then passed."""
     chance = usage.chance
     if row.peek() in INTEGRALS:
-        chance.integrals += INTEGRALS[row.take().start.text]
-        for limit in row.scripts():
-            usage.scalar(limit.body, local)
+        _integral(usage, row, local)
+        return SCALAR
+    if chance.integrals and (found := differential(row)):
+        row.place += found[1]
+        return SCALAR
+    if _sum_over_values(usage, row, local) or _density(usage, row, local):
         return SCALAR
     if not isinstance(row.item(), t.Letter) or usage.naming(row, local) is not None:
         return None
-    if chance.integrals and row.peek() in DIFFERENTIALS and isinstance(row.item(1), t.Letter):
-        chance.integrals, row.place = chance.integrals - 1, row.place + 2
-        row.scripts()
-        return SCALAR
-    if _density(usage, row):
-        return SCALAR
     written = usage.habits.take(ahead := Spine(row.items, row.place))
     word, labels = FONT.sub("", written.letter), [FONT.sub("", each.label) for each in written.name.scripts]
     role = "divergence" if "_KL" in labels else ROLES.get(word, "")
     is_marked = written.letter != word or role == "divergence"
-    if role in ("divergence", "entropy") and written.bracket and (is_marked or chance.is_about):
-        row.place = ahead.place
-        for side in t.items(row.bracketed(), SEPARATORS):
-            if not _density(usage, Spine(spine(side)), alone=True):
-                usage.of(side, local)
-    else:
+    if role not in ("divergence", "entropy") or not written.bracket or not (is_marked or chance.is_about):
         return None
+    row.place = ahead.place
+    for side in t.items(row.bracketed(), (*SEPARATORS, ";")):
+        if not _density(usage, Spine(spine(side)), local, alone=True):
+            usage.of(side, local)
     return SCALAR
 
 
-def averages_over(usage: Usage, below: t.Tree) -> bool:
-    """Whether the subscript of an expectation is a density."""
-    sides = below.sides if isinstance(below, t.Related) else (below,)
-    is_density = _density(usage, Spine(spine(sides[-1])), alone=True)
-    if is_density and len(sides) == 2:
-        _variables(usage, sides[0])
-    return is_density
+def _integral(usage: Usage, row: Spine, local: Local) -> None:
+    sign, scripts = row.take().start, row.scripts()
+    found = differentials(row, sign)
+    usage.chance.integrals += found is not None
+    listed = found[0] if found else implied_variables(scripts)
+    region = (members(scripts[0].body)[1] or scripts[0].body) if len(scripts) == 1 else None
+    shape: Shape | None = None
+    if region is None or isinstance(region, t.Group):
+        for limit in t.items(region.inside) if region else [each.body for each in scripts]:
+            shape = usage.scalar(limit, local)
+    elif region.start.text == r"\mathbb{R}":
+        size = [each.body for each in spine(region) if isinstance(each, t.Script) and each.mark.text == "^"]
+        spelled = "".join(texts(size[0].tokens)) if size else "1"
+        shape = (
+            (int(spelled), 1) if spelled.isdigit() else (Sym(spelled, kind="count"), 1) if len(spelled) == 1 else None
+        )
+    for each in listed:
+        if each.extent or (each.index and not usage.chance.is_one_joint):
+            usage.chance.others.variable(usage, each, local)
+        elif shape is not None:
+            usage.solver.same(shape, usage.of(each.value, local))
 
 
-def _density(usage: Usage, row: Spine, *, alone: bool = False) -> bool:
-    """`alone` allows one without arguments, as in KL(p ‖ q)."""
-    if not (usage.chance.is_about and row.peek() in DENSITIES):
-        return False
-    written = usage.habits.take(ahead := Spine(row.items, row.place))
-    if written.rest or (
-        (definition := usage.definition_of(written.symbol)) is not None and definition.parameters is None
+def _sum_over_values(usage: Usage, row: Spine, local: Local) -> bool:
+    """Σ_x, where densities of any arguments are taken at x."""
+    chance, below = usage.chance, row.item(1)
+    if (
+        row.peek() != r"\sum"
+        or chance.is_one_joint
+        or not isinstance(below, t.Script)
+        or isinstance(row.item(2), t.Script)
     ):
         return False
-    if written.bracket is None or ahead.peek() != "(":
-        if not alone or ahead.item():
-            return False
-    elif not _variables(usage, ahead.bracketed()):
+    listed = members(below.body)[0]
+    if not chance.heads or not summed_variables(listed, row.items[row.place + 2 :], chance.heads.__contains__):
         return False
-    usage.chance.densities[name_source(written.name)] = None
-    row.place = ahead.place
+    row.place += 2
+    for each in listed:
+        chance.others.variable(usage, each, local)
     return True
 
 
-def _variables(usage: Usage, listed: t.Tree) -> bool:
-    names = [as_name(each) if each.tokens else None for each in t.items(listed, SEPARATORS)]
-    for name in filter(None, names) if all(names) else ():
-        plain = Name(name.head, tuple(each for each in name.scripts if each.mark.text != "'"))
-        written = usage.habits.take(Spine([t.Letter(tokens=plain.head[:1]), *plain.scripts]))
-        usage.chance.variables.setdefault(written.symbol if not plain.scripts else Symbol(plain.key), written)
-    return all(names)
+def averages_over(usage: Usage, below: t.Tree, local: Local) -> bool:
+    """Whether the subscript of an expectation is a density."""
+    *drawn, law = below.sides if isinstance(below, t.Related) and texts(below.signs) == [r"\sim"] else (below,)
+    if not _density(usage, Spine(spine(law)), local, alone=True):
+        return False
+    for tree in drawn:
+        _arguments(usage, variables((tree.inside if isinstance(tree, t.Group) else tree).tokens), local)
+    return True
+
+
+def _density(usage: Usage, row: Spine, local: Local, *, alone: bool = False) -> bool:
+    """`alone` allows one without arguments, as in KL(p ‖ q)."""
+    chance, ahead = usage.chance, Spine(row.items, row.place)
+    found = written_density(ahead, alone=alone)
+    if found is None or chance.others.is_ordinary(found, usage.habits):
+        return False
+    if not (found.is_marked if chance.heads is None else found.head in chance.heads):
+        return False
+    if usage.naming(row, local) is not None and (
+        chance.is_one_joint or not found.is_marked or _is_declared(usage, row)
+    ):
+        return False
+    row.place = ahead.place
+    if not chance.is_one_joint:
+        chance.others.take(usage, found, local)
+        return True
+    chance.densities[name_source(Name([found.start.saying(found.head)], found.scripts))] = None
+    named = [Variable(name, each) for each in found.parameters if (name := as_name(each))]
+    _arguments(usage, [*found.variables, *named], local)
+    return True
+
+
+def _is_declared(usage: Usage, row: Spine) -> bool:
+    """As more than a number, such as the π or the p of a law."""
+    naming = usage.naming(row, {})
+    entry = usage.scope.entry(naming.key, naming.name.font) if naming else None
+    return entry is not None and (
+        entry.is_density or entry.role == "define" or isinstance(getattr(entry.state, "meaning", None), Function)
+    )
+
+
+def _arguments(usage: Usage, listed: list[Variable], local: Local) -> None:
+    chance = usage.chance
+    for each in listed:
+        if not chance.is_one_joint:
+            chance.others.variable(usage, each, local)
+            continue
+        plain = Name(each.name.head, tuple(script for script in each.name.scripts if script.mark.text != "'"))
+        written = usage.habits.take(Spine([t.Letter(tokens=plain.head), *plain.scripts]))
+        chance.variables.setdefault(Symbol(plain.key) if plain.scripts else written.symbol, written)
+        chance.has_values |= each.is_set

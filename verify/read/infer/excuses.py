@@ -119,8 +119,6 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         return PURPOSES[place.cue]
     if not in_chain and place.holder and place.holder.kind == "definition":
         return "it stands in a definition"
-    if found.proposal.usage.chance.densities:
-        return "the laws of its symbols, and which are independent, are not read from the prose"
     if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {unread[0].line} cannot be read"
     for symbol, use in uses.items():

@@ -66,7 +66,7 @@ class Proposer:
             return definition_of(symbol) if is_used or count < MOST_DEFINITIONS else None
 
         usage = Usage(self.scope, habits=self.habits, is_function=self.is_function, definition_of=bounded)
-        usage.chance = Chance.of(self.link.tokens)
+        usage.chance = Chance.of(self.link.tree, self.habits, self.known)
         usage.randomness = Randomness.of(self.link.tree, self.habits, self.known, is_sparing=self.is_sparing)
         usage.may_omit_arguments = not {r"\partial", r"\nabla", "d"}.isdisjoint(texts(self.link.tokens))
         conditions = [each.tree for each in self.link.conditions if v.DOTS not in texts(each.tokens)]
@@ -84,8 +84,8 @@ class Proposer:
         lets = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens}).lines()
         optima = {symbol for each in hypotheses if each.text.startswith("let") for symbol in each.subjects}
         lines = [
-            *(line for line in lets if line.symbol not in optima and line.symbol not in usage.chance.variables),
-            *([Line(usage.chance.density_line(usage))] if usage.chance.densities else []),
+            *(line for line in lets if line.symbol not in optima and not usage.chance.declares(line.symbol)),
+            *(Line(*each) for each in usage.chance.lines(usage)),
             *(Line(text, fact, fact.subjects[0]) for text, fact in usage.randomness.law_lines()),
             *(_defining(use, use.definition) for use in usage.uses.values() if use.definition),
             *(Line(each.text, each) for each in hypotheses),

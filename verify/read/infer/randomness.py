@@ -275,10 +275,13 @@ def _subscript(usage: Usage, below: t.Tree, local: Local) -> bool:
         for each in variable:
             usage.solver.same(shape, usage.of(each, local))
         return True
-    if chance.averages_over(usage, below):
+    if chance.averages_over(usage, below, local):
         return True
     state = usage.randomness
-    for each in t.items(variable[0] if variable else law):
+    subject, *conditions = t.items(variable[0] if variable else law, ("|",))
+    for each in conditions:
+        _condition(usage, each, local)
+    for each in t.items(subject):
         for written in usage.habits.occurrences(each):
             if state.said(written.symbol) or variable or written.letter not in PARAMETERS | COUNTERS:
                 state.certain.add(written.symbol)

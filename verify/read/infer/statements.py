@@ -14,6 +14,7 @@ from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.laws import FONT
 from verify.read.elaborate.sets import Space, read_set, written_sizes
 from verify.read.errors import Unreadable
+from verify.read.infer import densities
 from verify.read.infer.facts import Assuming, Defining, Fact, Reach, Typed
 from verify.read.infer.phrases import Phrase, Quality
 from verify.read.infer.sentences import Place
@@ -150,6 +151,8 @@ class Statements:
 
     def definition(self, left: Tokens, right: Tokens) -> Defining | None:
         """`name = …`, `name(x) = …` or a recurrence, if the equation has one of these forms."""
+        if left and right and (of_density := densities.definition(left, right, self.habits, self.place, self.reach)):
+            return of_density if isinstance(of_density, Defining) else None
         if not left or not right or (written := self.lone(parse(left), may_be_called=True)) is None:
             return None
         if _is_a_moment(written):

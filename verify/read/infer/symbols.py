@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from verify.read import vocabulary as v
 from verify.read.syntax import tree as t
+from verify.read.syntax.densities import densities_in
 from verify.read.syntax.names import TRANSPOSES, Key, Name, is_label
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Token, Tokens, spell, texts
@@ -20,6 +22,7 @@ COUNTERS = frozenset("ijkt")
 NEVER_COUNTERS = frozenset({*"xyzw", r"\theta"})
 SUMMED = re.compile(r"\\(?:sum|prod)(?:\^\{[^{}]*\})?_\{(\\?[a-z]+)[=}]")
 SHIFTED = re.compile(r"[_(]\{?([a-z])[-+]1[})]")
+CONDITIONAL = re.compile(r"[pqP](?:_\{[^()]{0,40}\})?\([^|=]{1,80}\|")
 ITERATED = re.compile(r"(?:^|&)(\\?[A-Za-z]+)\^\{([a-z])\+1\}&?(?::?=|\\gets)\1\^\{\2\}[-+]")
 
 
@@ -74,11 +77,14 @@ class Habits:
 
     counters: set[str] = field(default_factory=lambda: set(COUNTERS))
     iterates: set[str] = field(default_factory=set)  # the x of x^{k+1} = x^k - …
+    densities: set[str] = field(default_factory=set)  # the p of p(x | z)
 
     def learn(self, tokens: Tokens) -> None:
         spelled = "".join(texts(tokens))
         self.counters |= {*SUMMED.findall(spelled), *SHIFTED.findall(spelled)} - NEVER_COUNTERS
         self.iterates |= {letter for letter, _ in ITERATED.findall(spelled)}
+        if CONDITIONAL.search(spelled):
+            self.densities |= {each.head for each in densities_in(parse(tokens)) if each.given} & {*"pqP"}
 
     def take(self, row: Spine) -> Written:
         """The symbol at the letter here, with its scripts. Δx is one symbol."""

@@ -43,7 +43,7 @@ def _is_whole(term: t.Term) -> bool:
 
 
 def changes(part: t.Term, is_side: bool, names: Names) -> Iterator[Change]:
-    sources = [_of_its_form(part, names), _of_an_index(part, names), _of_a_power(part)]
+    sources = [_of_its_form(part, names), _of_an_index(part, names), _of_a_power(part), _of_a_class(part)]
     if isinstance(part, t.Add):
         sources.append(_of_a_sum(list(part.terms), names))
     if is_side:
@@ -51,6 +51,21 @@ def changes(part: t.Term, is_side: bool, names: Names) -> Iterator[Change]:
     for source in sources:
         with suppress(t.ShapeError):
             yield from (change for change in source if change.new is not part)
+
+
+def _of_a_class(part: t.Term) -> Iterator[Change]:
+    """0 for 1 or 1 for 0 in a probability. A conditional one is a quotient."""
+    pieces = part.children if isinstance(part, t.Div) else (part,)
+    densities = [each for each in pieces if isinstance(each, t.Density)]
+    for k, old in (
+        enumerate(densities[0].at)
+        if len(densities) == len(pieces) and densities[0].joint is densities[-1].joint
+        else ()
+    ):
+        if old in (t.ZERO, t.ONE):
+            other = t.term(int(old is t.ZERO))
+            new = [each.replace(at=(*each.at[:k], each.at[k] and other, *each.at[k + 1 :])) for each in densities]
+            yield Change(0, "number", new[0] / new[1] if new[1:] else new[0])
 
 
 def _of_its_form(part: t.Term, names: Names) -> Iterator[Change]:

@@ -1,0 +1,82 @@
+"""Densities and integrals with no context lines, each beside a neighbour that must not be proved."""
+
+import pytest
+
+from verify.claims.options import Options
+from verify.read import read_document
+from verify.search.decide import decide
+
+ODDS = r"$$\frac{\Pr(C = 1 | u)}{\Pr(C = 0 | u)} = \frac{\Pr(C = 1) \Pr(u | C = 1)}{\Pr(C = 0) \Pr(u | C = %d)}$$"
+WAITING = r"$$p(x | r) = r e^{-r x}$$ Hence $$\log \prod_{i=1}^n p(x_i | r) = n \log r %s r \sum_{i=1}^n x_i$$"
+LOGISTIC = r"$$P(c = 1 | u) = \frac{1}{1 + e^{-u}}$$ So $$\log \frac{P(c = 1 | u)}{P(c = 0 | u)} = u$$"
+BASELINE = r"$$\mathbb{E}_{a_t \sim \pi_w}[\nabla_w \log \pi_w(a_t | s_t) \, b(%s)] = 0$$"
+TOTAL = r"$$P(X = x) = \sum_{k=1}^3 P(Z = k) P(X = x | Z = k)$$"
+# The verdict of the last link. "-" is any that neither proves nor flags it.
+CASES = [
+    (r"$$P(Z_i = k | y_i) P(y_i) = P(y_i | Z_i = k) P(Z_i = k)$$", "proved"),
+    (r"$$P(Z_i = k | y_i) = P(y_i | Z_i = k)$$", "-"),
+    (ODDS % 0, "proved"),
+    (ODDS % 1, "suspect"),
+    (r"$$a + 0 = p(x | y) p(y) = p(x) p(y)$$", "-"),
+    (r"$$q(x_t | x_{t-1}, x_0) q(x_{t-1} | x_0) = q(x_{t-1} | x_t, x_0) q(x_t | x_0)$$", "proved"),
+    (r"$$q(x_t | x_{t-1}, x_0) = q(x_t | x_{t-1})$$", "-"),
+    (r"$$q(x_t | x_{t-1}) = q(x_{t-1} | x_t)$$", "-"),
+    (r"$$q(x' | x) q(x) = q(x | x') q(x')$$", "-"),
+    (r"$$\sum_{x'} q(x' | x) = 1$$", "proved"),
+    (r"$$\sum_{x} q(x' | x) = 1$$", "-"),
+    (r"$$f_{X|Y}(a | b) f_Y(b) = f_{Y,X}(b, a)$$", "proved"),
+    (r"$$f_{X|Y}(a | b) f_Y(b) = f_{Y,X}(a, b)$$", "-"),
+    (r"$$\log \prod_{i=1}^n p(y^{(i)} | x^{(i)}; w) = \sum_{i=1}^n \log p(y^{(i)} | x^{(i)}; w)$$", "proved"),
+    (r"$$\prod_{i=1}^n p(x_i | w) = p(x_1 | w)^n$$", "-"),
+    (r"$$\sum_{k=1}^n p_k(x | w) = n \, p_k(x | w)$$", "-"),
+    (r"$$\prod_{t=1}^n p(x_t | x_{<t}) = \prod_{t=1}^n p(x_t | x_{<n})$$", "-"),
+    (r"$$P(X = x) > 0$$", "-"),
+    (r"$$\sum_a \pi(a | s) Q(s, a) \ge 0$$", "-"),
+    # Definitions
+    (WAITING % "-", "proved"),
+    (WAITING % "+", "suspect"),
+    (r"$$p(x | r) = r g$$ Hence $$\prod_{i=1}^n p(x_i | r) = r^n g^n$$", "-"),
+    (r"$$p(x | r) = r e^{-r x}$$ Hence $$\log p(r | x) = \log r - r x$$", "-"),
+    (r"$$p(x) = 3 e^{-x^2}$$ Hence $$\int p(x) \, dx = 1$$", "-"),
+    (r"Let $c \in \{0, 1\}$. " + LOGISTIC, "proved"),
+    (LOGISTIC, "-"),
+    # Sums and integrals
+    (r"$$P(X = x) = \sum_y P(X = x | Y = y) P(Y = y)$$", "proved"),
+    (r"$$P(X = x) = \sum_y P(X = x | Y = y)$$", "-"),
+    (r"Let $Z \in \{1, \dots, 3\}$. " + TOTAL, "proved"),
+    (r"Let $Z \in \{1, \dots, 4\}$. " + TOTAL, "-"),
+    (TOTAL, "-"),
+    (r"$$\sum_{x \in \mathcal{X}} p(x | y) = 1$$", "proved"),
+    (r"$$\sum_{x \in A} p(x | y) = 1$$", "-"),
+    (r"$$\int_A p_w(x | y_i) \, dx + a = 1 + a$$", "-"),
+    (r"$$\int_0^\infty p(x | y) \, dx = 1$$", "-"),
+    (r"$$p(x_0) = \int p(x_0, \ldots, x_T) \, dx_1 \ldots dx_T$$", "proved"),
+    (r"$$p(x_1) = \int p(x_0, \ldots, x_T) \, dx_1 \ldots dx_T$$", "-"),
+    (r"$$\mathbb{E}_{q(x_{1:T} | x_0)}[g(x_0)] = g(x_0)$$", "proved"),
+    (r"$$\mathbb{E}_{q(x_{1:T} | x_0)}[g(x_t)] = g(x_t)$$", "-"),
+    (r"$$\mathbb{E}_{q(x_{1:T} | x_0)}[g(x_1)] = g(x_1)$$", "-"),
+    (r"$$\mathbb{E}_{q(x_t | y)}[\sum_{i=1}^n x_i] = \sum_{i=1}^n x_i$$", "-"),
+    (r"$$\mathbb{E}_{q(x_t | y)}[\sum_{t=1}^n x_t] = n \mathbb{E}_{q(x_t | y)}[x_t]$$", "-"),
+    (r"$$\mathbb{E}_{\tau \sim p_w}[r(s_t) \nabla_w \log p_w(\tau)] = 0$$", "-"),
+    (r"$$\mathbb{E}_{Z|X}[X Z] = X \mathbb{E}_{Z|X}[Z]$$", "proved"),
+    (r"$$\mathbb{E}_{Z|X}[X Z] = Z \mathbb{E}_{Z|X}[X]$$", "-"),
+    (r"$$\int_\Omega (f(x) + 2 g(x)) \, dx = \int_\Omega f(x) \, dx + 2 \int_\Omega g(x) \, dx$$", "proved"),
+    (r"$$\int_\Omega (f(x) + 2 g(x)) \, dx = \int_\Omega f(x) \, dx - 2 \int_\Omega g(x) \, dx$$", "suspect"),
+    (r"$$\int_A f(x) \, dx = \int_B f(x) \, dx$$", "-"),
+    (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2 / 2) \, dx = (2 \pi)^{n/2}$$", "proved"),
+    (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2) \, dx = (2 \pi)^{n/2}$$", "suspect"),
+    # Derivatives
+    (r"$$\nabla_w p(x | w) = p(x | w) \nabla_w \log p(x | w)$$", "proved"),
+    (r"$$\nabla_w p(x | w) = \nabla_w \log p(x | w)$$", "-"),
+]
+
+
+@pytest.mark.parametrize(("text", "verdict"), CASES)
+def test_a_formula_gets_its_verdict(tmp_path, text, verdict):
+    (path := tmp_path / "notes.md").write_text(text, "utf-8")
+    results = {}
+    for each in read_document(path):
+        results[each.id] = last = decide(each, results, Options(examples=20))
+    found = "suspect" if last.suspect else last.verdict if last.verdict in ("proved", "refuted", "ill-posed") else "-"
+    assert found == verdict, last.reason
+    assert not last.inconsistent
