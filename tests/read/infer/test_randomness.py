@@ -55,6 +55,10 @@ CASES = [
     (SAMPLE.format("") + OF_MEAN, "-"),
     (r"Let $X_1, \dots, X_n \overset{iid}{\sim} N(\mu, \sigma^2)$. " + OF_MEAN, "proved"),
     (r"Let $\epsilon > 0$. $$\mathrm{Pr}(|X - E[X]| \ge \epsilon) \le \mathrm{Var}(X) / \epsilon^2$$", "proved"),
+    (
+        SAMPLE.format("i.i.d.") + r" For $s > 0$, $$P(|\sum_{i=1}^n X_i - n \mu| < s) \ge 1 - n \sigma^2 / s^2$$",
+        "proved",
+    ),
     (r"$$P(A \cup B) = P(A) + P(B) - P(A \cap B)$$", "proved"),
     (r"$$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$", "suspect"),
     (r"$$P(A \cap B) = P(A) P(B)$$", "-"),
@@ -69,6 +73,11 @@ CASES = [
     ),
     (r"Draw $i \in \{1, \dots, m\}$ uniformly at random. " + GRADIENT, "proved"),
     (r"Draw $i \in \{1, \dots, m\}$ at random. " + GRADIENT, "-"),
+    (NORMAL + r" Put $Z = (X - \mu) / \sigma$. Then $$Z \sim \mathcal{N}(0, 1)$$", "proved"),
+    (NORMAL + r" Then $$3 X + 1 \sim \mathcal{N}(3 \mu + 1, 3 \sigma^2)$$", "not proved"),
+    (NORMAL + r" Then $$3 X + 1 \sim \mathcal{N}(3 \mu - 1, 9 \sigma^2)$$", "suspect"),
+    (PAIR + r" Then $$U + V \sim N(a + b, 7)$$", "proved"),
+    (PAIR + r" Then $$U + V \sim N(a + b, 5)$$", "not proved"),
 ]
 
 

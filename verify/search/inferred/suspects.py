@@ -33,7 +33,8 @@ def telling_edits(inference: Inference, goal: t.Prop) -> tuple[EditKind, ...]:
         follows = bool(inference.premises) and isinstance(goal, t.Rel) and goal.op == "="
         kinds: dict[EditKind, bool] = {"index": has_index, "sign": inference.in_chain or follows}
         return tuple(kind for kind, tells in kinds.items() if tells)
-    return TELLING if isinstance(goal, t.Rel) and goal.op == "=" else TELLING_IN_A_BOUND
+    is_exact = isinstance(goal, t.Distributed) or (isinstance(goal, t.Rel) and goal.op == "=")
+    return TELLING if is_exact else TELLING_IN_A_BOUND
 
 
 def no_sign(inference: Inference) -> str:

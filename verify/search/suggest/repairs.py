@@ -48,12 +48,13 @@ def suggestion(
     if not isinstance(goal := claim.goal, t.Rel | t.Distributed):
         return None
     screen = screen_for(claim, witness)
+    refute = find_witness if witness.model is None else _briefly_refuted
     edits = _of_a_relation(claim, goal, screen, kinds) if isinstance(goal, t.Rel) else _of_a_law(claim, goal, kinds)
     for edit, changed in _screened(edits, screen, goal):
         edited = claim_of(changed) if claim_of else claim.replace(goal=changed)
-        if _fails_at(edited, witness) or find_witness(edited) is not None:
+        if _fails_at(edited, witness) or refute(edited) is not None:
             continue
-        if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=find_witness)):
+        if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=refute)):
             return Suggestion(edited, _note(edit), proof, edit)
     return None
 
@@ -105,6 +106,11 @@ def _of_a_law(claim: t.Claim, goal: t.Distributed, kinds: Collection[EditKind] |
             yield Edit(kind, "right", part, new), goal.replace(law=goal.law.replace(parameters=parameters))
 
 
+def _briefly_refuted(claim: t.Claim) -> Witness | None:
+    """A search through all the models would leave nothing for the proof."""
+    return within(2 * IN_A_MODEL, partial(find_witness, claim))
+
+
 def _fails_at(claim: t.Claim, witness: Witness) -> bool:
     spend(0 if witness.model is None else IN_A_MODEL)
     with suppress(Rejected):
@@ -121,9 +127,12 @@ def _edits(claim: t.Claim, goal: t.Rel) -> Iterator[tuple[int, Edit]]:
     names = Names(claim)
     for handicap, side in enumerate(SIDES):
         whole: t.Term = getattr(goal, side)
+        exponents = Counter(each.exponent for each in parts(whole) if isinstance(each, t.Pow))
         for part, times in Counter(list(parts(whole))[:MOST_PARTS]).items():
             for rank, kind, new in changes(part, part is whole, names):
                 spend(2)
+                if kind == "factor" and part in exponents and times == exponents[part] and new in names.reals:
+                    continue  # the 2 of a square is no lost factor
                 for occurrence in [None, *range(times)] if times > 1 else [None]:
                     yield 2 * rank + 3 * handicap + (occurrence is not None), Edit(kind, side, part, new, occurrence)
 

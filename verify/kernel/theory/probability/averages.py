@@ -10,10 +10,12 @@ from gmpy2 import mpq
 from verify import terms as t
 from verify.kernel.algebra.functionals import linearly, unused_variable, varying_with
 from verify.kernel.algebra.rational import NOTHING, UNIT, Atom, Value, add, fraction, indices_in
+from verify.kernel.algebra.ring import atom_of
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability.events import with_indicators
 from verify.kernel.theory.probability.laws import log, record_of, support
+from verify.kernel.theory.probability.pieces import by_pieces
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.normal import Algebra
@@ -35,8 +37,9 @@ def entry(algebra: Algebra, u: t.Average, i: t.Term, j: t.Term) -> Value:
 def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Value:
     if monomial == UNIT:
         return UNIT
-    closed = None if monomial.bottom else _moment(algebra, monomial, x, law) or _chance(algebra, monomial, x, law)
-    closed = closed or _tilted(algebra, monomial, x, law)
+    closed = None if monomial.bottom else _moment(algebra, monomial, x, law)
+    closed = closed or _tilted(algebra, monomial, x, law) or by_pieces(algebra.context, monomial, x, law)
+    closed = closed or (None if monomial.bottom else _chance(algebra, monomial, x, law))
     if closed is not None:
         return algebra.value(closed)
     parameters = tuple(algebra.matrix(each).term for each in law.parameters)
@@ -106,10 +109,11 @@ def _tilted(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term |
 
 
 def _coefficients(whole: Value, parts: list[Value], y: t.Sym) -> list[t.Term] | None:
-    """Free of y, such that the whole is that combination of the parts. Each part is one atom."""
+    """Free of y, such that the whole is that combination of the parts."""
     found = []
     for part in parts:
-        (atom,) = part.atoms
+        if (atom := atom_of(part)) is None:
+            return None
         own = {tuple(f for f in m if f != (atom, 1)): c for m, c in whole.top.items() if (atom, 1) in m}
         found.append(Value(own, whole.bottom) if own else NOTHING)
     rest = whole - add(c * part for c, part in zip(found, parts, strict=True))

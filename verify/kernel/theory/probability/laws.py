@@ -63,12 +63,27 @@ def _rising(a: Term, k: int) -> Term:
 
 
 def _normal_allowed(_: Term, spread: Term) -> list[Prop]:
-    return _positive(spread) if spread.is_scalar else [t.Is(spread, "positive definite")]
+    variance = _in_each_direction(spread)
+    return [t.Is(spread, "positive definite")] if variance is None else _positive(variance)
+
+
+def _in_each_direction(spread: Term) -> Term | None:
+    """The s of s I."""
+    match spread:
+        case _ if spread.is_scalar:
+            return spread
+        case t.Identity():
+            return ONE
+        case t.Mul(s, t.Identity()) | t.Mul(t.Identity(), s) if s.is_scalar:
+            return s
+    return None
 
 
 def _normal_log(x: Term, mean: Term, spread: Term) -> Term:
     if x.is_scalar:
         return -log(2 * t.Pi() * spread) / 2 - (x - mean) ** 2 / (2 * spread)
+    if (variance := _in_each_direction(spread)) is not None:
+        return -t.term(x.shape[0]) * log(2 * t.Pi() * variance) / 2 - t.inner(x - mean, x - mean) / (2 * variance)
     volume = t.term(x.shape[0]) * log(2 * t.Pi()) + log(t.Det(spread))
     return -volume / 2 - (x - mean).T * t.Inverse(spread) * (x - mean) / 2
 
@@ -100,6 +115,11 @@ def _gamma_tilt(x: Term, u: Term, v: Term, a: Term, rate: Term) -> Tilt:
 def _beta_tilt(x: Term, u: Term, v: Term, a: Term, b: Term) -> Tilt:
     mean = gamma(a + u) * gamma(b + v) * gamma(a + b) / (gamma(a) * gamma(b) * gamma(a + b + u + v))
     return Tilt((log(x), log(1 - x)), mean, _positive(a + u, b + v))
+
+
+def _uniform_tilt(x: Term, u: Term, v: Term, a: Term, b: Term) -> Tilt:
+    standard = _beta_tilt(x, u, v, ONE, ONE)
+    return Tilt((log(x - a), log(b - x)), standard.mean * exp((u + v) * log(b - a)), standard.conditions)
 
 
 _RECORDS = (
@@ -189,7 +209,7 @@ _RECORDS = (
         density=lambda _, a, b: 1 / (b - a),
         generating=lambda s, a, b: ((exp(s * b) - exp(s * a)) / (s * (b - a)), [rel(s, "!=", 0)]),
         moment=lambda k, a, b: (b ** (k + 1) - a ** (k + 1)) / ((k + 1) * (b - a)),
-        tilt=None,
+        tilt=_uniform_tilt,
         summed=None,
         cumulative=lambda x, a, b: (t.Extremum("min", (b, t.Extremum("max", (x, a)))) - a) / (b - a),
     ),

@@ -8,7 +8,7 @@ from verify import terms as t
 from verify.kernel.algebra.signs import ANY, POSITIVE, Signs, of_sum
 from verify.kernel.evidence import Rejected
 from verify.kernel.exact.reals import Undecided
-from verify.kernel.theory.probability import averages, densities, expectation, laws
+from verify.kernel.theory.probability import averages, densities, expectation, images, laws
 from verify.kernel.theory.probability import sources as s
 from verify.kernel.theory.records import Assertion, Binding, fact, nothing, theory_of
 from verify.terms import Expectation, Prop, Rel, Term, Total, given, rel
@@ -129,15 +129,6 @@ def _are_independent(context: Context, stated: t.Independent) -> bool:
     return all(s.independent(sure, part, frozenset().union(*parts[:k])) for k, part in enumerate(parts))
 
 
-def _is_distributed(context: Context, stated: t.Distributed) -> bool:
-    sure = context.sure
-    source = s.plain(sure, stated.subject)
-    known = None if source is None else s.law_of(sure, source)
-    if known is None or known.name != stated.law.name or known.is_random or stated.law.is_random:
-        return False
-    return all(sure.evident(Rel(u, "=", v)) for u, v in zip(known.parameters, stated.law.parameters, strict=True))
-
-
 SURELY = Assertion(
     name="Surely",
     source=DURRETT,
@@ -167,7 +158,7 @@ DISTRIBUTED = Assertion(
     source=DURRETT,
     conditions=lambda domain, stated: [*_of_parts(domain, stated.subject), *map(t.surely, _of_law(domain, stated.law))],
     implies=lambda stated: [t.surely(each) for each in laws.support(stated.subject, stated.law)],
-    evident=_is_distributed,
+    evident=lambda context, stated: images.has_law(context.sure, stated.subject, stated.law),
 )
 
 

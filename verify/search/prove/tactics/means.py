@@ -96,6 +96,7 @@ def _facts(goal: Goal, means: list[t.Expectation]) -> Iterator[Fact]:
             yield Fact("independent product", (mean,))
         if u.is_scalar and t.Norm(mean) in t.walk(goal.prop):
             yield from (Fact("positive mean", (mean.replace(operand=t.Norm(u) + side * u),)) for side in (1, -1))
+        yield from _tails(goal, mean) if margin(goal.prop)[1] != NIL else ()
         for one, other in _halves(u):
             yield Fact("mean cauchy schwarz", (mean.replace(operand=one), other))
     for each in t.variables(goal.prop) if margin(goal.prop)[1] != NIL else ():
@@ -109,6 +110,19 @@ def _facts(goal: Goal, means: list[t.Expectation]) -> Iterator[Fact]:
                 yield Fact("positive mean", (one.replace(operand=(u - v) ** 2),))
         if one.given == other.given and goal.context.sure.evident(t.rel(one.operand, ">=", other.operand)):
             yield Fact("positive mean", (one.replace(operand=one.operand - other.operand),))
+
+
+def _tails(goal: Goal, mean: t.Expectation) -> Iterator[Fact]:
+    """Markov's inequality, for a value or for the square of a distance."""
+    match mean.operand:
+        case t.Cases(((t.Rel(left, op, right) as guard, t.ONE), (t.TRUE, t.ZERO))) if left.is_random != right.is_random:
+            value, level = (left, right) if left.is_random else (right, left)
+            beyond = guard if (">" in op) == left.is_random else t.negation(guard)
+            is_distance = isinstance(value, t.Norm)
+            # The excess over the indicator, branch by branch, so that its sign is evident.
+            excess, rest = ((value - level) * (value + level), value**2) if is_distance else (value - level, value)
+            if op not in ("=", "!=") and goal.context.evident(t.rel(level, ">", 0)) and mean in t.walk(goal.prop):
+                yield Fact("positive mean", (mean.replace(operand=t.Cases(((beyond, excess), (t.TRUE, rest)))),))
 
 
 def _averaged(stated: t.Rel, means: list[t.Expectation]) -> Iterator[Fact]:
