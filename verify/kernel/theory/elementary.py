@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 CALCULUS = "calculus"
 HALF = mpq(1, 2)
+MOST_ANGLES = 3
 
 
 def _on_each_entry(
@@ -94,13 +95,28 @@ def _cosh(algebra: Algebra, u: Value) -> Value:
 
 
 def _circular(name: str, algebra: Algebra, u: Value) -> Value:
+    return _turned(algebra, u)[name == "sin"]
+
+
+def _turned(algebra: Algebra, u: Value) -> tuple[Value, Value]:
+    """The cosine and the sine. Short sums and small multiples are opened by the addition theorems."""
     if not u.top:
-        return NOTHING if name == "sin" else UNIT
-    if u.top[max(u.top)] < 0:
-        return _circular(name, algebra, -u).scaled(-1 if name == "sin" else 1)
+        return UNIT, NOTHING
+    if (c := u.top[last := max(u.top)]) < 0:
+        cosine, sine = _turned(algebra, -u)
+        return cosine, -sine
+    unit = Value({last: mpq(1)}, u.bottom)
+    if len(u.top) == 1 and unit == algebra.value(Pi()) and (2 * c) % 1 == 0:
+        return [(UNIT, NOTHING), (NOTHING, UNIT), (-UNIT, NOTHING), (NOTHING, -UNIT)][int(2 * c) % 4]
+    is_sum = 1 < len(u.top) <= MOST_ANGLES and not u.bottom
+    is_multiple = len(u.top) == 1 and last and c in range(2, MOST_ANGLES + 2)
+    if is_sum or is_multiple:
+        first = unit.scaled(c) if is_sum else unit
+        rest = Value({m: k for m, k in u.top.items() if m != last} if is_sum else {last: c - 1}, u.bottom)
+        (a, b), (p, q) = _turned(algebra, first), _turned(algebra, rest)
+        return a * p - b * q, a * q + b * p
     cosine = algebra.ring.atom("cos", (u,), lambda: Func("cos", u.term)).value
-    sine = algebra.ring.atom("sin", (u,), lambda: Func("sin", u.term), cycle=(2, UNIT - cosine * cosine)).value
-    return sine if name == "sin" else cosine
+    return cosine, algebra.ring.atom("sin", (u,), lambda: Func("sin", u.term), cycle=(2, UNIT - cosine * cosine)).value
 
 
 def _arctan(algebra: Algebra, u: Value) -> Value:

@@ -12,6 +12,7 @@ from verify.read.elaborate.calls import call, differentiated, in_one_argument, v
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
 from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.unrolling import through_recurrence
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax import tree as t
@@ -23,13 +24,17 @@ from verify.read.tex.tokens import Token, is_sum, spell, texts
 from verify.terms import (
     ZERO,
     Add,
+    Apply,
+    Definition,
     Entry,
     Family,
+    Func,
     Function,
     Grad,
     Hess,
     Num,
     Sym,
+    Table,
     Term,
     Transpose,
     applied,
@@ -284,19 +289,33 @@ def _goes_on(p: Cursor, by: Term) -> bool:
 def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
     if not body.free and len(wrt) == 1 and wrt[0].is_scalar and isinstance(body, Num):
         return ZERO
+    is_total = any(each is at for each in p.notes.totals)
+    if len(wrt) == 1 and (followed := through_recurrence(p, body, wrt[0], at, is_total=is_total)) is not None:
+        return _laid_out(p, followed, body, wrt[0])
     if not moves(body, wrt[0]) and body.free:
         p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
-    note_slots(p.notes, body, wrt, is_total=any(each is at for each in p.notes.totals))
+    note_slots(p.notes, body, wrt, is_total=is_total)
     p.notes.derivatives += [(body, each) for each in wrt]
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
         return Hess(*as_function(body, plain[0], at))
     for by in reversed(wrt):
-        is_jacobian = not (body.is_scalar or by.is_scalar or isinstance(by, Transpose))
-        p.notes.has_jacobian |= is_jacobian
-        body = derivative_by(body, by, at)
-        body = body.T if is_jacobian and p.notes.turns_jacobians else body
+        body = _laid_out(p, derivative_by(body, by, at), body, by)
     return body
+
+
+def _laid_out(p: Cursor, derivative: Term, body: Term, by: Term) -> Term:
+    is_jacobian = not (body.is_scalar or by.is_scalar or isinstance(by, Transpose))
+    p.notes.has_jacobian |= is_jacobian
+    if is_jacobian and _is_entrywise(body):  # many authors mean the vector of slopes
+        p.notes.shapes_are_sure = False
+    return derivative.T if is_jacobian and p.notes.turns_jacobians else derivative
+
+
+def _is_entrywise(u: Term) -> bool:
+    if isinstance(u, Apply) and isinstance(u.function, Definition):
+        return _is_entrywise(u.function.body)
+    return isinstance(u, Table | Func)
 
 
 def primed(base: Term, script: t.Script) -> Term:

@@ -131,7 +131,7 @@ def _is_index(scope: Scope, script: Script, line: Define) -> bool:
     if not written or not is_letter(letter := written[0]):
         return False
     if len(written) > 1:
-        return re.fullmatch(r"\+\d", spell(written[1:])) is not None
+        return re.fullmatch(r"\+\d", spell(written[1:])) is not None and not _is_a_label(scope, script, line)
     scope.settle()
     with suppress(Unreadable):
         if (meaning := scope.find(Name([letter]).key)) is not None and getattr(meaning, "kind", "real") != "count":
@@ -140,6 +140,13 @@ def _is_index(scope: Scope, script: Script, line: Define) -> bool:
     labels = {token for name in names for part in (name.head, *(s.tokens for s in name.scripts)) for token in part}
     unexplained = [token for token in line.body.tokens if token not in labels and token.text not in v.GREEK]
     return letter.text in texts([*unexplained, *line.range])
+
+
+def _is_a_label(scope: Scope, script: Script, line: Define) -> bool:
+    """After `let W^{[l+1]}`, which is one matrix, l+1 names one layer."""
+    scope.settle()
+    alike = (name for name in names_in(line.body) if any(each.label == script.label for each in name.scripts))
+    return not line.range and any(scope.entry(name.key, name.font) for name in alike)
 
 
 def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) -> None:

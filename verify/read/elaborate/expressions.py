@@ -33,7 +33,7 @@ from verify.read.syntax import tree as t
 from verify.read.syntax.names import Key
 from verify.read.syntax.parser import parse
 from verify.read.term_size import check_size
-from verify.read.tex.tokens import is_sum, spell, split, texts
+from verify.read.tex.tokens import Token, is_sum, spell, split, texts
 from verify.terms import (
     ONE,
     ZERO,
@@ -41,6 +41,7 @@ from verify.terms import (
     Fill,
     Func,
     Grad,
+    Hadamard,
     Hess,
     Inverse,
     Matrix,
@@ -53,6 +54,7 @@ from verify.terms import (
     Term,
     Transpose,
     inner,
+    on_each_entry,
     substitute,
     walk,
 )
@@ -224,7 +226,7 @@ class Elaborator(Cursor):
                 return environments.environment(self, item)
             case t.Quotient(top, bottom):
                 self.take()
-                return algebra.quotient(self.read(top), self.read(bottom), item.start)
+                return self.fraction(self.read(top), self.read(bottom), item.start)
             case t.Root():
                 self.take()
                 return self.root(item)
@@ -243,6 +245,13 @@ class Elaborator(Cursor):
             case text if text in v.FUNCTIONS:
                 return symbols.symbol(self) if indexing.lookup(self) else functions.builtin(self)
         raise self.unexpected()
+
+    def fraction(self, top: Term, bottom: Term, at: Token) -> Term:
+        if bottom.is_scalar or 1 not in bottom.shape or not (top.is_scalar or top.shape == bottom.shape):
+            return algebra.quotient(top, bottom, at)
+        self.notes.warnings.append("a division by a vector was read entry by entry")
+        self.notes.shapes_are_sure = False
+        return (Mul if top.is_scalar else Hadamard)(top, on_each_entry(lambda z: 1 / z, bottom))
 
     def root(self, tree: t.Root) -> Term:
         radicand = self.read(tree.radicand)

@@ -26,7 +26,7 @@ from verify.read.syntax.tree import (
     items,
 )
 from verify.read.tex.tokens import Token, find, texts
-from verify.terms import ZERO, Distributed, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts, rel
+from verify.terms import ZERO, Diag, Distributed, Grad, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts, rel
 
 DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 
@@ -34,6 +34,10 @@ DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
     zero_on = [side is ZERO for side in (left, right)]
     left, right = alike([left, right])
+    is_diagonal = not right.is_scalar and right.shape[1] == 1 and left.shape == (right.shape[0],) * 2
+    if is_diagonal and notes.has_jacobian and not notes.shapes_are_sure and isinstance(left, Grad):
+        notes.by_convention("a vector that is equated with a Jacobian was read as its diagonal")
+        right = Diag(right)
     if notes.may_be_scalar and any(zero_on) and sign.text in v.COMPARISONS and 1 not in left.shape:
         notes.doubts.append(notes.may_be_scalar)
     if notes.has_layout and 1 in left.shape and left.shape != right.shape == left.shape[::-1]:

@@ -13,6 +13,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.folds import index_range
 from verify.read.elaborate.indexing import MEMBER_LETTERS
 from verify.read.elaborate.sets import Space, read_set
+from verify.read.elaborate.unrolling import with_later_layers
 from verify.read.errors import PastLimit, Undeclared, Unreadable
 from verify.read.syntax.clauses import Clause
 from verify.read.syntax.names import Key, Name, as_name, names_in
@@ -72,6 +73,7 @@ def read_statement(
     statement = limits.infinite(p, tree)
     statement = _limit(p, tree) if statement is None else statement
     statement = _plain_or_analytic(p, tree) if statement is None else statement
+    statement = with_later_layers(p, statement)
     setting.wide_statement, p.notes.widened = p.notes.widened, setting.wide_premises
     if p.notes.if_not_scalar and not (isinstance(statement, Rel) and statement.left.is_scalar):
         p.notes.guesses += p.notes.if_not_scalar

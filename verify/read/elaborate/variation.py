@@ -70,11 +70,11 @@ def as_function(body: Term, by: Term, at: Token) -> tuple[Definition, Term]:
     source = by.family if isinstance(by, At) else by.function if isinstance(by, Apply) else None
     if source is None or isinstance(source, Function):
         s = fresh(Sym("s", by.shape), body, by)
-        outer = rewritten(_exposed(body, by), lambda node: s if node is by else None)
+        outer = rewritten(exposed(body, by), lambda node: s if node is by else None)
         if s not in outer.free or moves(outer, by):
             raise Unreadable(f"cannot differentiate with respect to {text(by)}", at)
         return Definition("", (s,), outer), by
-    body = _exposed(body, source)
+    body = exposed(body, source)
     s = fresh(Sym("s", by.shape), body, by, taken=[n.name for n in walk(body) if isinstance(n, Sym)])
     uses = [n for n in walk(body) if isinstance(n, At | Apply) and n.children[0] is source]
     rebound = any(n.binder and not by.free.isdisjoint(_bound_by(n)) and by in walk(n) for n in walk(body))
@@ -100,12 +100,12 @@ def _bound_by(node: Node) -> list[Node]:
     return list(nodes_in(getattr(node, node.binder)))
 
 
-def _exposed(body: Term, source: Node) -> Term:
+def exposed(body: N, source: Node) -> N:
     """`body` with the definitions that hide uses of `source` written out."""
 
     def opened(node: Node) -> Term | None:
         if isinstance(node, Apply) and isinstance(f := node.function, Definition) and source in walk(f.body):
-            return _exposed(f.expand(*node.args), source)
+            return exposed(f.expand(*node.args), source)
         return None
 
     return rewritten(body, opened)

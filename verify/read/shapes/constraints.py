@@ -272,7 +272,8 @@ class Constraints:
                     given = self.arguments(row, local)
                     if len(given) == 1 and f.arguments == (SCALAR,) and f.codomain == SCALAR:
                         is_array = any(not is_unknown(size) and size != 1 for size in self.solver.found(given[0]))
-                        if is_array:  # it acts on each entry
+                        is_open = any(is_unknown(size) for size in self.solver.found(given[0]))
+                        if is_array or (is_open and self.defined):  # it acts on each entry
                             return given[0]
                     points += map(self.solver.same, f.arguments[f.first is not None :], given)
                     return f.codomain

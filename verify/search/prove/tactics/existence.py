@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from verify import terms as t
 from verify.kernel.algebra.rational import Value, add
@@ -9,6 +10,8 @@ from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory import Profile
+from verify.search.budget import spend
+from verify.search.prove.closed_forms import by_sympy
 from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
@@ -78,8 +81,14 @@ def _stationary(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
         return
     room = t.Definition("", (x,), last.left - last.right)
     if not x.is_scalar:
-        yield from (t.Grad(room, t.zero(x.shape)) / k for k in (1, 2, -1, -2))
+        slope = t.Grad(room, t.zero(x.shape))
+        squares = [a for a in t.variables(last) if isinstance(a, t.Sym) and a.shape == (x.shape[0],) * 2]
+        yield from (u / k for u in [*(t.Inverse(a) * slope for a in squares[:1]), slope] for k in (1, 2, -1, -2))
         return
+    if any(isinstance(each, t.Func) and x in each.free for each in t.walk(last)):
+        spend(5_000)
+        with suppress(NotImplementedError):
+            yield by_sympy(_root_of_slope, room.body, x)
     with suppress(Rejected, ValueError):
         (atom,), powers = context.algebra.value(x).atoms, dict[int, list[Value]]()
         for monomial, c in context.algebra.value(t.Grad(room, x)).top.items():
@@ -89,3 +98,10 @@ def _stationary(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
         ratio = Writer(context).scalar(-add(powers[low]) * context.ring.power(add(powers[high]), -1))
         if x not in ratio.free:
             yield from [ratio] if high - low == 1 else [t.Func("sqrt", ratio), -t.Func("sqrt", ratio)]
+
+
+def _root_of_slope(u: Any, x: Any) -> Any:
+    import sympy
+
+    real = sympy.Dummy(real=True)
+    return next(iter(sympy.solve(sympy.diff(u, x).subs(x, real), real, simplify=False)), None)
