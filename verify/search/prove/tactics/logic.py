@@ -6,10 +6,11 @@ from functools import partial
 from verify.kernel.evidence import Fact, Proof
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory.table import class_of
-from verify.search.prove.occurrences import relations
+from verify.search.prove.occurrences import relations, terms_in
 from verify.search.prove.search import Search
 from verify.search.prove.tactics.existence import by_example
 from verify.search.prove.tactics.matrices import restating
+from verify.search.prove.tactics.rewriting import by_logarithms_of_both
 from verify.terms import (
     FALSE,
     And,
@@ -17,6 +18,7 @@ from verify.terms import (
     Det,
     Every,
     ForAll,
+    Func,
     Has,
     Identity,
     Iff,
@@ -52,6 +54,8 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         return search.finish_evidently(search.have(goal, prop))
 
     match prop := goal.prop:
+        case Iff(Rel(), Rel()) if any(isinstance(each, Func) for each in terms_in(goal.context, prop)):
+            yield search.apply(goal, "split", by=lambda part: by_logarithms_of_both(search, part) or search.prove(part))
         case And() | Implies() | Iff() | ForAll() | Every() | Surely():
             yield search.apply(goal, "split")
         case Or(parts):

@@ -15,7 +15,7 @@ from verify.search.prove.occurrences import relations, target_of
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search, Trail
 from verify.search.prove.tactics.cases import split_on
-from verify.terms import ONE, Fold, Func, Rel, Relation, Sym, Term, rel
+from verify.terms import ONE, Fold, Func, Prop, Rel, Relation, Sym, Term, rel
 
 
 def _finished(search: Search, trail: Trail | None) -> Proof | None:
@@ -103,6 +103,25 @@ def by_logarithms(search: Search, goal: Goal) -> Proof | None:
             comparison = Rel(Func("exp", Func("log", small)), op, Func("exp", Func("log", large)))
             return _finished(search, search.without(by_logarithms).use(goal, Fact("increasing", (comparison,))))
     return None
+
+
+def by_logarithms_of_both(search: Search, goal: Goal) -> Proof | None:
+    """One comparison from the last that was assumed, each as that of the logarithms where its sides are positive."""
+
+    def in_logarithms(relation: Prop) -> Rel | None:
+        if isinstance(relation, Rel) and relation.left.is_scalar:
+            sides = relation.left, relation.right
+            if all(goal.context.sign(each) == POSITIVE for each in sides):
+                return Rel(Func("log", sides[0]), relation.op, Func("log", sides[1]))
+        return None
+
+    trail: Trail | None = Trail(goal)
+    if (known := in_logarithms(goal.context.added[-1])) is not None:
+        trail = search.use(trail, Fact("increasing", (known,)))
+    if (wanted := in_logarithms(goal.prop)) is not None:
+        raised = Rel(Func("exp", wanted.left), wanted.op, Func("exp", wanted.right))
+        trail = search.use(trail, Fact("increasing", (raised,)), lambda left: from_hypotheses(search, left))
+    return _finished(search, trail)
 
 
 def by_exponentials(search: Search, goal: Goal) -> Proof | None:
