@@ -1,6 +1,6 @@
 """A published bound after N steps of six methods: PEPit on two solvers, beside our exact proof. In seconds of CPU.
 
-python benchmarks/worst_cases.py [--ours] [N ...]
+python benchmarks/worst_cases.py [--ours] [--method WORD] [--most SECONDS] [N ...]
 """
 
 import subprocess
@@ -12,8 +12,10 @@ from functools import partial
 from importlib import import_module
 from inspect import getsource
 from itertools import count
+from multiprocessing import get_context
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
+from signal import ITIMER_PROF, SIGPROF, setitimer
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -130,6 +132,25 @@ def seconds(run: Callable[[], object]) -> float:
     return median(times)
 
 
+def peer_seconds(peer: Callable[[int, str], None], N: int, solver: str, most: float) -> float:
+    """In a process of its own, which is stopped if one run takes longer than `most`. That is then the answer."""
+
+    def limited() -> None:
+        setitimer(ITIMER_PROF, most)
+        peer(N, solver)
+
+    def measure() -> None:
+        peer(2, solver)  # so that the pages of the parent are copied before the clock starts
+        found.value = seconds(limited)
+
+    processes = get_context("fork")
+    found = processes.Value("d", most)
+    (child := processes.Process(target=measure)).start()
+    child.join()
+    assert child.exitcode in (0, -SIGPROF)
+    return float(found.value)
+
+
 def whole_processes(folder: Path, solver: str) -> None:
     def process(*arguments: str) -> float:
         before = sum(getrusage(RUSAGE_CHILDREN)[:2])
@@ -149,6 +170,8 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("steps", nargs="*", type=int, default=[5, 10, 20, 40])
     parser.add_argument("--ours", action="store_true", help="leave PEPit out")
+    parser.add_argument("--method", default="", help="only the methods with this in their name")
+    parser.add_argument("--most", type=float, default=20, help="stop PEPit after this long; the ratio is then a floor")
     parser.add_argument("--process", metavar="SOLVER", choices=SOLVERS, help="time whole processes instead")
     arguments = parser.parse_args()
     if arguments.process:
@@ -158,16 +181,19 @@ def main() -> None:
     warnings.simplefilter("ignore")
     ratios = []
     print("method | N | PEPit, faster solver | verify | ratio")
-    for name, (state, peer) in METHODS.items():
-        solvers = () if arguments.ours else SOLVERS
+    for name in [each for each in METHODS if arguments.method in each]:
+        (state, peer), solvers = METHODS[name], () if arguments.ours else SOLVERS
         by_us(state, 2), [peer(2, each) for each in solvers]  # imports are left out
         for N in arguments.steps:
-            ours, times = seconds(partial(by_us, state, N)), {each: seconds(partial(peer, N, each)) for each in solvers}
-            theirs, solver = min(((time, each) for each, time in times.items()), default=(float("nan"), ""))
-            # SCS gains on Clarabel as N grows, so once it is ahead Clarabel is not run again.
-            solvers = ("SCS",) if solver == "SCS" and N >= 10 else solvers
+            ours, theirs, faster = seconds(partial(by_us, state, N)), arguments.most, "stopped"
+            for solver in solvers:
+                if (time := peer_seconds(peer, N, solver, min(2 * theirs, arguments.most))) < theirs:
+                    theirs, faster = time, solver
+            # SCS gains on Clarabel as N grows, so once it is ahead on a large program Clarabel is not run again.
+            solvers = ("SCS",) if faster == "SCS" and N >= 20 else solvers
             ratios += [theirs / ours] * (N >= 10)
-            print(f"{name} | {N} | {theirs:.3f} {solver} | {ours:.3f} | {theirs / ours:.1f}", flush=True)
+            peers = f"{theirs:.3f} {faster} | {ours:.3f} | {theirs / ours:.1f}" if solvers else f"| {ours:.3f} |"
+            print(f"{name} | {N} | {peers}", flush=True)
     if ratios and not arguments.ours:
         print(f"geometric mean from N = 10: {geometric_mean(ratios):.1f}")
 

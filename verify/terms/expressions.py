@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from verify.terms.node import Node, ShapeError, substitute
@@ -74,7 +75,12 @@ class Term(Node):
 
 
 def term(value: Operand) -> Term:
-    return value if isinstance(value, Term) else Num(Fraction(value))
+    return value if isinstance(value, Term) else _whole(value) if type(value) is int else Num(Fraction(value))
+
+
+@lru_cache(maxsize=1024)  # fractions are slow to make and to hash
+def _whole(value: int) -> Term:
+    return Num(Fraction(value))
 
 
 def describe(shape: Shape) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import partial
 from itertools import count
-from typing import Any, ClassVar, Self, TypeVar
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from weakref import ref
 
 T = TypeVar("T")
 
@@ -15,19 +15,45 @@ class ShapeError(TypeError):
     """A formula whose parts do not fit together. The message says what to change."""
 
 
+if TYPE_CHECKING:
+    from functools import cached_property as remembered
+else:
+
+    class remembered:
+        """`functools.cached_property` without the lock that it takes before Python 3.12, which triples its cost."""
+
+        def __init__(self, compute):
+            self.compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            found = instance.__dict__[self.name] = self.compute(instance)
+            return found
+
+
+_ALIVE: dict[tuple[Any, ...], ref[Any]] = {}  # a WeakValueDictionary, without its callbacks in Python
+
+
 class Interned(type):
     """Equal nodes are one object, so `==` and hashing cost nothing however deep the tree is."""
 
-    _alive: ClassVar[WeakValueDictionary[tuple[Any, ...], Any]] = WeakValueDictionary()
-
     def __call__(cls, *args: Any, **named: Any) -> Any:
-        node = None if named else Interned._alive.get((cls, *args))
-        if node is None:
-            made = super().__call__(*args, **named)
-            node = Interned._alive.setdefault((cls, *made.fields), made)
-            if not named:
-                Interned._alive[cls, *args] = node
-        return node
+        written = (cls, *args)
+        if not named and (held := _ALIVE.get(written)) and (node := held()) is not None:
+            return node
+        node = type.__call__(cls, *args, **named)
+        settled = (cls, *node.fields)
+        if named or settled != written:
+            node = _interned(settled, node)
+        return node if named else _interned(written, node)
+
+
+def _interned(key: tuple[Any, ...], node: Any) -> Any:
+    if (held := _ALIVE.get(key)) and (earlier := held()) is not None:
+        return earlier
+    _ALIVE[key] = ref(node, partial(_ALIVE.pop, key))
+    return node
 
 
 class Node(metaclass=Interned):
@@ -40,18 +66,24 @@ class Node(metaclass=Interned):
     spans_outcomes: ClassVar[bool] = False  # it speaks of all outcomes, as an expectation does
     added_fields: ClassVar[int] = 0  # last fields that a results file leaves out where they have their defaults
 
-    @property
+    @remembered
     def fields(self) -> tuple[Any, ...]:
         return tuple([getattr(self, name) for name in self.__match_args__])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields
 
-    @cached_property
+    @remembered
     def children(self) -> tuple[Node, ...]:
-        return tuple(nodes_in(self.fields))
+        found: list[Node] = []
+        for each in self.fields:
+            if isinstance(each, Node):
+                found.append(each)
+            elif isinstance(each, tuple):
+                found += nodes_in(each)
+        return tuple(found)
 
-    @cached_property
+    @remembered
     def free(self) -> frozenset[Any]:
         """The symbols, families and functions that occur unbound, dimensions included. Unordered: see `variables`."""
         if self.binder is None:
@@ -73,7 +105,7 @@ class Node(metaclass=Interned):
         """Whether it may vary with the outcome."""
         return self._is_random
 
-    @cached_property
+    @remembered
     def _is_random(self) -> bool:
         return getattr(self, "nature", "") == "random" or any(each.is_random for each in self.children)
 
@@ -86,7 +118,11 @@ class Node(metaclass=Interned):
 
 
 def _free_in(nodes: Iterable[Node]) -> frozenset[Any]:
-    return frozenset().union(*[node.free for node in nodes])
+    found: frozenset[Any] = frozenset()
+    for node in nodes:
+        if not (free := node.free) <= found:
+            found = free if found <= free else found | free
+    return found
 
 
 def nodes_in(value: object) -> Iterator[Node]:
@@ -94,7 +130,10 @@ def nodes_in(value: object) -> Iterator[Node]:
         yield value
     elif isinstance(value, tuple):
         for item in value:
-            yield from nodes_in(item)
+            if isinstance(item, Node):
+                yield item
+            elif isinstance(item, tuple):
+                yield from nodes_in(item)
 
 
 def map_nodes(change: Callable[[Any], Any], value: Any) -> Any:
@@ -112,7 +151,7 @@ def walk(*roots: Node) -> Iterator[Node]:
         if node not in seen:
             seen.add(node)
             yield node
-            stack.extend(reversed(node.children))
+            stack += node.children[::-1]
 
 
 def variables(*roots: Node) -> list[Any]:

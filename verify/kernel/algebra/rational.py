@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import lru_cache, reduce
 from operator import mul
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from gmpy2 import mpq
 
 from verify.kernel.evidence import Rejected
 from verify.terms import ZERO, Add, Neg, Node, Sym, Term, term
+from verify.terms.node import remembered
 
 Rational: TypeAlias = Any  # an int or a gmpy2.mpq
 Monomial: TypeAlias = tuple[tuple["Atom", Rational], ...]  # newest atom first, so tuple order is lexicographic order
@@ -32,11 +33,11 @@ class Atom(int):
     sign: Callable[[Callable[[Value], int]], int] | None = None  # its signs, given a way to ask for others'
     cycle: tuple[int, Value] | None = None  # atom ** cycle[0] == cycle[1]
 
-    @cached_property
+    @remembered
     def term(self) -> Term:
         return self.build()
 
-    @cached_property
+    @remembered
     def value(self) -> Value:
         return Value({((self, 1),): mpq(1)})
 
@@ -47,11 +48,11 @@ class Value:
     def __init__(self, top: Polynomial, bottom: dict[Value, int] | None = None) -> None:
         self.top, self.bottom = top, bottom if bottom and top else {}
 
-    @cached_property
+    @remembered
     def key(self) -> tuple[Any, ...]:
         return tuple(sorted(self.top.items())), tuple(sorted((p.key, n) for p, n in self.bottom.items()))
 
-    @cached_property
+    @remembered
     def _hash(self) -> int:
         return hash(self.key)
 
@@ -61,11 +62,11 @@ class Value:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Value) and self.top == other.top and self.bottom == other.bottom
 
-    @cached_property
+    @remembered
     def atoms(self) -> list[Atom]:
         return sorted({atom for p in (self, *self.bottom) for monomial in p.top for atom, _ in monomial})
 
-    @cached_property
+    @remembered
     def indices(self) -> frozenset[Sym]:
         return indices_in(self.atoms)
 
@@ -73,7 +74,7 @@ class Value:
     def number(self) -> Rational | None:
         return None if self.bottom or any(self.top) else self.top.get((), mpq(0))
 
-    @cached_property
+    @remembered
     def term(self) -> Term:
         return self.written(lambda atom: atom.term)
 
@@ -109,9 +110,9 @@ class Value:
         for left, a in self.top.items():
             for right, b in other.top.items():
                 monomial = times(left, right)
-                top[monomial] = top.get(monomial, 0) + a * b
-        bottom = {p: self.bottom.get(p, 0) + other.bottom.get(p, 0) for p in self.bottom | other.bottom}
-        return reduced(top, bottom)
+                top[monomial] = top[monomial] + a * b if monomial in top else a * b
+        both = self.bottom | other.bottom
+        return reduced(top, both and {p: self.bottom.get(p, 0) + other.bottom.get(p, 0) for p in both})
 
     def __pow__(self, n: int) -> Value:
         assert n >= 0
@@ -139,15 +140,22 @@ def indices_in(parts: Iterable[object]) -> frozenset[Sym]:
         if isinstance(part, Atom | Value):
             found |= part.indices
         elif isinstance(part, Node):
-            found.update(free for free in part.free if free.name.startswith("#"))
+            found |= _reserved(part.free)
         elif isinstance(part, tuple):
             found |= indices_in(part)
     return frozenset(found)
 
 
+@lru_cache(maxsize=1024)
+def _reserved(variables: frozenset[Any]) -> frozenset[Sym]:
+    return frozenset(each for each in variables if each.name.startswith("#"))
+
+
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right or left[-1][0] > right[0][0]:
         return left + right
+    if right[-1][0] > left[0][0]:
+        return right + left
     powers = dict(left)
     for atom, n in right:
         powers[atom] = powers.get(atom, 0) + n
@@ -166,13 +174,17 @@ def add(values: Iterable[Value]) -> Value:
     values = list(values)
     bottom: dict[Value, int] = {}
     for value in values:
-        bottom.update({p: max(n, bottom.get(p, 0)) for p, n in value.bottom.items()})
-    top: Polynomial = {}
-    for value in values:
-        missing = [p ** (n - value.bottom.get(p, 0)) for p, n in bottom.items()]
-        for monomial, c in (product([Value(value.top), *missing]) if missing else value).top.items():
-            top[monomial] = top.get(monomial, 0) + c
-    return _cancelled({monomial: c for monomial, c in top.items() if c}, bottom)
+        for p, n in value.bottom.items():
+            bottom[p] = max(n, bottom.get(p, 0))
+    if bottom:
+        values = [product([Value(v.top), *[p ** (n - v.bottom.get(p, 0)) for p, n in bottom.items()]]) for v in values]
+    top: Polynomial = dict(values[0].top) if values else {}
+    for value in values[1:]:
+        for monomial, c in value.top.items():
+            top[monomial] = top[monomial] + c if monomial in top else c
+    if not all(top.values()):
+        top = {monomial: c for monomial, c in top.items() if c}
+    return _cancelled(top, bottom) if bottom else Value(top)
 
 
 def reduced(top: Polynomial, bottom: dict[Value, int]) -> Value:

@@ -9,7 +9,17 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
-from verify.kernel.algebra.rational import Atom, Polynomial, Rational, Value, constant, content, indices_in, product
+from verify.kernel.algebra.rational import (
+    Atom,
+    Monomial,
+    Polynomial,
+    Rational,
+    Value,
+    constant,
+    content,
+    indices_in,
+    product,
+)
 from verify.kernel.evidence import Rejected
 from verify.terms import Sym, Term
 
@@ -20,6 +30,7 @@ MOST_TERMS, MOST_ATOMS, MOST_DEGREE = 120, 12, 40
 class Ring:
     def __init__(self) -> None:
         self._atoms: dict[tuple[Any, ...], Atom] = {}
+        self.sums: dict[tuple[Any, ...], dict[Monomial, Atom]] = {}  # by their ranges and bodies, for `sums`
         self._factors: dict[Value, list[tuple[Value, int]]] = {}
 
     def atom(

@@ -14,7 +14,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gmpy2 import mpq
 
-from verify.kernel.algebra.rational import UNIT, Atom, Monomial, Rational, Value, add, indices_in, product
+from verify.kernel.algebra.rational import (
+    UNIT,
+    Atom,
+    Monomial,
+    Polynomial,
+    Rational,
+    Value,
+    add,
+    indices_in,
+    product,
+    reduced,
+    times,
+)
 from verify.terms import ONE, Fold, Sym, Term, term
 
 if TYPE_CHECKING:
@@ -46,6 +58,8 @@ def total(algebra: Algebra, body: Value, ranges: Ranges, *, has_a_term: bool = F
     if not ranges:
         return body
     is_safe = has_a_term or _are_nonempty(algebra, ranges)
+    if is_safe and len(ranges) == 1 and not body.bottom and (found := _of_entries(algebra, body, ranges)) is not None:
+        return found
 
     def stays(part: Atom | Value, n: Rational) -> bool:
         return not (part.indices.isdisjoint(ranges) and (is_safe or algebra.has_value(part, n)))
@@ -58,6 +72,26 @@ def total(algebra: Algebra, body: Value, ranges: Ranges, *, has_a_term: bool = F
     sums = add([Value(fixed) * _of_monomial(algebra, moving, inside, ranges) for moving, fixed in groups.items()])
     outside = {p: n for p, n in body.bottom.items() if p not in inside}
     return sums * Value(UNIT.top, outside) if outside else sums
+
+
+def _of_entries(algebra: Algebra, body: Value, ranges: Ranges) -> Value | None:
+    """A short cut for inner products: only entries vary, and the one index has its canonical name already."""
+    ((k, size),) = limits = tuple(ranges.items())
+    if k is not _index(0) or size.indices:
+        return None
+    known, only = algebra.ring.sums.setdefault(limits, {}), {k}
+    top: Polynomial = {}
+    for monomial, c in body.top.items():
+        moving = tuple([each for each in monomial if each[0].indices])
+        if (atom := known.get(moving)) is None:
+            if not moving or any(each.kind != "entry" or each.indices != only for each, _ in moving):
+                return None
+            atom = known[moving] = _atom(algebra, Value({moving: mpq(1)}), limits)
+        summed: Monomial = ((atom, 1),)
+        if len(moving) < len(monomial):
+            summed = times(summed, tuple([each for each in monomial if not each[0].indices]))
+        top[summed] = top[summed] + c if summed in top else c
+    return reduced(top, {})
 
 
 def _are_nonempty(algebra: Algebra, ranges: Ranges) -> bool:
@@ -118,12 +152,14 @@ def _canonical(algebra: Algebra, body: Value, ranges: Ranges) -> Value:
     if not named.top:
         return named
     lead = named.top[max(named.top)]
-    monic = named if lead == 1 else named.scaled(1 / lead)
+    return _atom(algebra, named if lead == 1 else named.scaled(1 / lead), limits).value.scaled(lead)
 
+
+def _atom(algebra: Algebra, monic: Value, limits: tuple[tuple[Sym, Value], ...]) -> Atom:
     def build() -> Term:
         written = monic.term
         for k, size in limits:
             written = Fold("sum", k, ONE, size.term, written)
         return written
 
-    return algebra.ring.atom("sum", (limits, monic), build, binds=[k for k, _ in limits]).value.scaled(lead)
+    return algebra.ring.atom("sum", (limits, monic), build, binds=[k for k, _ in limits])

@@ -11,6 +11,8 @@ from verify.kernel.theory.ranges import between, for_every, for_every_entry, int
 from verify.kernel.theory.records import Binding
 from verify.kernel.theory.table import assertion_of, notion_of, operator_of, relationship_of
 
+ARITHMETIC = {t.Add, t.Neg, t.Mul, t.Transpose}  # most nodes; they need only that their parts have values
+
 
 class Domain:
     def __init__(self) -> None:
@@ -18,9 +20,11 @@ class Domain:
 
     def conditions(self, node: t.Node) -> tuple[t.Prop, ...]:
         """Innermost first, so that the terms of each condition have values once those before it hold."""
-        if node not in self._cache:
-            self._cache[node] = tuple(dict.fromkeys(self._conditions(node)))
-        return self._cache[node]
+        found = self._cache.get(node)
+        if found is None:
+            every = self._of(*node.children) if type(node) in ARITHMETIC else self._conditions(node)
+            found = self._cache[node] = tuple(dict.fromkeys(every))
+        return found
 
     def _of(self, *nodes: t.Node) -> list[t.Prop]:
         return [condition for node in nodes for condition in self.conditions(node)]
@@ -91,7 +95,7 @@ class Domain:
 def _own(node: t.Node) -> list[t.Prop]:
     """Of a node that needs all its parts to have values."""
     match node:
-        case t.Add() | t.Neg() | t.Mul() | t.Transpose() | t.Identity() | t.Apply():
+        case t.Identity() | t.Apply():
             return []
         case t.Rel() | t.Is() | t.Has() | t.Minimizes() | t.Belongs() | t.Or() | t.Not() | t.Iff():
             return []

@@ -76,7 +76,8 @@ class Algebra:
 
     def entry(self, u: t.Term, i: t.Term, j: t.Term) -> Value:
         rows, columns = u.shape
-        found: Value = self._remembered(self._entry, u, t.ONE if rows == 1 else i, t.ONE if columns == 1 else j)
+        key = u, t.ONE if rows == 1 else i, t.ONE if columns == 1 else j
+        found: Value = self.settled.get(key) or self._remembered(self._entry, *key)
         return found
 
     def _entry(self, u: t.Term, i: t.Term, j: t.Term) -> Value:

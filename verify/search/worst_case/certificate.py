@@ -6,9 +6,10 @@ that is a set of linear equations, and inside its solutions there is room again.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import lcm, mpq
 
 from verify import terms as t
 from verify.kernel.evidence import Fact, Gram, Proof, Summand
@@ -24,6 +25,7 @@ from verify.search.worst_case.units import Units
 RATIOS = (1e2, 1e5, 1e-1)
 TOLERANCES = (1e-6, 1e-8, 1e-4, 1e-2)
 FEW_VECTORS = 12
+SHORT = 160  # bits of a common denominator
 FEW_MULTIPLIERS = 8  # up to here they are short fractions, which people can read
 
 
@@ -54,11 +56,22 @@ def _faces(relaxation: Relaxation, solution: Solution) -> Iterator[tuple[list[in
         used, flat = ~signed | (multipliers > ratio * slacks), eigenvalues < ratio * partners
         room = float(np.concatenate((multipliers[used & signed], eigenvalues[~flat])).min(initial=1))
         columns, _ = echelon(vectors[:, flat])
-        for tolerance, rest in ((1e-4, optimum.Z), *[(each, None) for each in TOLERANCES]):
-            face = np.flatnonzero(used).tolist(), exact_axes(relaxation, columns, tolerance, rest)
+        for axes in _guesses(relaxation, columns, optimum.Z):
+            face = np.flatnonzero(used).tolist(), axes
             if face not in seen:
                 seen.append(face)
                 yield *face, room
+
+
+def _guesses(relaxation: Relaxation, columns: Array, rest: Array) -> Iterator[list[Vector]]:
+    """Long numbers are often noise, and make the exact work slow, so then the shortest guess goes first."""
+
+    def length(axes: list[Vector]) -> int:
+        return int(lcm(*[c.denominator for axis in axes for c in axis.values()]).bit_length())
+
+    sharp = exact_axes(relaxation, columns, 1e-4, rest)
+    others = (exact_axes(relaxation, columns, each) for each in TOLERANCES)
+    yield from chain([sharp], others) if length(sharp) <= SHORT else sorted([sharp, *others], key=length)
 
 
 def _multipliers(

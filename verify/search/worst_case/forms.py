@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -58,7 +59,7 @@ class Form:
 
 
 def dot(u: Vector, v: Vector) -> Number:
-    return sum(c * v[k] for k, c in u.items() if k in v)
+    return sum([u[k] * v[k] for k in u.keys() & v.keys()])
 
 
 def dense(vectors: Sequence[Vector], size: int) -> Array:
@@ -101,32 +102,42 @@ class Matrices:
         return Matrices(self.left * factors[self.owners, None], self.right, self.starts, self.ridge * factors)
 
     def largest_entries(self) -> Array:
-        halves = (
-            u.T @ v for u, v in zip(*(np.split(each, self.starts[1:]) for each in (self.left, self.right)), strict=True)
-        )
+        ends = pairwise([*self.starts.tolist(), len(self.left)])
+        halves = (self.left[a:b].T @ self.right[a:b] for a, b in ends)
         return np.array([np.abs(half + half.T).max() / 2 for half in halves])
 
+    @cached_property
+    def _halves(self) -> Array:
+        return np.ascontiguousarray(self.left.T) / 2
+
     def combined(self, weights: Array) -> Array:
-        half = (self.left * (weights[self.owners, None] / 2)).T @ self.right
+        half = (self._halves * weights[self.owners]) @ self.right
         whole: Array = half + half.T
-        whole.flat[:: len(whole) + 1] += weights @ self.ridge
+        whole.ravel()[:: len(whole) + 1] += weights @ self.ridge
         return whole
 
     def against(self, X: Array) -> Array:
         """The inner product of each with a matrix."""
-        rows = np.einsum("pi,pi->p", self.left @ (X + X.T), self.right) / 2
+        rows = np.vecdot(self._halves.T @ (X + X.T), self.right)
         return np.asarray(np.add.reduceat(rows, self.starts) + self.ridge * X.trace())
 
-    def paired(self, X: Array, Y: Array) -> Array:
-        """tr(A[i] X A[j] Y) for all i and j, of symmetric X and Y. This is the costly part of a step of the solver."""
-        u, v = self.left, self.right
-        uX, uY = u @ X, u @ Y
-        crossed = (uX @ v.T) * (uY @ v.T).T
-        rows = (uX @ u.T) * (v @ Y @ v.T) + (v @ X @ v.T) * (uY @ u.T) + crossed + crossed.T
-        found = self._summed(np.ascontiguousarray(self._summed(rows).T)) / 4
-        product = X @ Y
-        mixed = np.outer(self.against(product) - self.ridge * product.trace() / 2, self.ridge)
-        return np.asarray(found + mixed + mixed.T)
+    def paired(self, R: Array, S: Array) -> Array:
+        """tr(A[i] X A[j] Y) for all i and j, where X = R R' and Y = S S'. This is the costly part of a step."""
+        uR, vR, uS, vS = self.left @ R, self.right @ R, self.left @ S, self.right @ S
+        # Half of it, up to a transpose. It is built in place, since new memory costs more than the arithmetic.
+        rows, one, other = self._work
+        np.matmul(uR, uR.T, out=rows)
+        rows *= np.matmul(vS, vS.T, out=one)
+        rows += np.multiply(np.matmul(vR, vR.T, out=one), np.matmul(uS, uS.T, out=other), out=one)
+        rows += np.multiply(np.matmul(2 * uR, vR.T, out=one), np.matmul(vS, uS.T, out=other), out=one)
+        half = self._summed(np.ascontiguousarray(self._summed(rows).T))
+        product = R @ (R.T @ S) @ S.T
+        half += np.outer(8 * self.against(product) - 4 * product.trace() * self.ridge, self.ridge)
+        return np.asarray((half + half.T) / 8)
+
+    @cached_property
+    def _work(self) -> Array:
+        return np.empty((3, len(self.left), len(self.left)))
 
     @cached_property
     def _later_rows(self) -> list[NDArray[np.intp]]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -45,10 +46,22 @@ def examine(claim: t.Claim) -> Outcome:
         return Outcome(None)
     search = Search(claim)
     try:
-        evidence = search.run()
+        with _without_collections():
+            evidence = search.run()
     except Rejected:  # a term that the kernel does not unfold, such as the derivative of an integral
         return Outcome(None)
     return Outcome(evidence, "" if evidence else search.reason)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A long run makes many small objects that all stay in use, and looking through them would take a third longer."""
+    before = gc.get_threshold()
+    gc.set_threshold(500_000, *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _has_a_class(nodes: Iterable[t.Node]) -> bool:

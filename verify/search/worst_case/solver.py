@@ -110,7 +110,7 @@ class _Path:
         factors = np.linalg.cholesky(self.pair)
         inverses = np.linalg.inv(factors)
         Z_inverse = inverses[1].T @ inverses[1]
-        self.system[:m, :m] = p.A.paired(X, Z_inverse)
+        self.system[:m, :m] = p.A.paired(factors[0], inverses[1].T)
         border = (self.G[:, -1] * x / z) @ self.G  # the rest of G' diag(x / z) G is diagonal
         self.system[p.signed, p.signed] += x / z
         self.system[m - 1, :m] += border
