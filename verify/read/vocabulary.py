@@ -101,6 +101,9 @@ SAME = _aliases(
         r"\mathbb{N}": "ℕ",
         r"\mathbb{Z}": "ℤ",
         r"\log": r"\ln",
+        r"\arsinh": r"\arcsinh \asinh",
+        r"\arcosh": r"\arccosh \acosh",
+        r"\artanh": r"\arctanh \atanh",
         r"\tr": r"\Tr \trace",
         r"\hat": r"\widehat",
         r"\tilde": r"\widetilde",
@@ -140,7 +143,7 @@ LAYOUTS = words(
 
 FUNCTIONS = commands(
     "exp log sin cos tan sinh cosh tanh coth sech tr det diag softplus sigmoid logit relu sign sgn sqrt "
-    "cot sec csc arcsin arccos arctan softmax lg"
+    "cot sec csc arcsin arccos arctan arsinh arcosh artanh csch softmax lg"
 )
 OPERATORS = FUNCTIONS | commands("min max lim arg argmin argmax sup inf")
 COMPARISONS: dict[str, Relation] = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="}

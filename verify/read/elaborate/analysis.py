@@ -1,4 +1,4 @@
-"""An optimum over real values, that is a whole side: the statement that it comes to."""
+"""Optima over real values and `for some`, as the statements that they come to."""
 
 from __future__ import annotations
 
@@ -91,6 +91,15 @@ def _optimum(p: Cursor, side: Tree, sign: str, other: Tree) -> t.Prop | None:
     return t.And((bound, t.ForAll(slack, t.given(t.rel(slack, ">", 0), near))))
 
 
+def for_some(p: Cursor, clause: Tree, tree: Tree) -> t.Prop:
+    """A relation that holds for some ξ ∈ (a, b)."""
+    if (found := _variable(p, clause)) is None or not found[1]:
+        raise Unreadable(r"`for some` is checked only of a real number in a range, as in \xi \in (a, b)", clause.start)
+    x, allowed = found
+    p.notes.implied += _not_empty(x, allowed)
+    return t.exists(x, t.all_of(*allowed, p.condition(tree)))
+
+
 def _not_empty(x: t.Sym, allowed: list[t.Prop]) -> list[t.Prop]:
     """Whoever writes the interval from a to b means that it has a point."""
     ends: dict[str, list[tuple[t.Term, bool]]] = {"<": [], ">": []}
@@ -142,7 +151,7 @@ def _same_optima(p: Cursor, tree: Related) -> t.Prop | None:
         p.notes.guesses.append(f"it is not clear whether what is assumed of {name} holds where it varies")
     p.notes.second_values[x] = y = t.fresh(x, u, w)
     p.notes.implied += range_conditions([x, y] if x.kind != "real" else [], u, w, *t.substitute((u, w), {x: y}))
-    p.notes.derivatives += [(u, x), (w, x)]
+    p.notes.derivatives += [(u, x), (w, x)] * (x.kind == "real")
     p.notes.has_total_derivative = True
     p.notes.by_convention(f"equal optimal points were read as: both sides put all values of {name} in the same order")
     better = (

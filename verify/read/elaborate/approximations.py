@@ -1,4 +1,4 @@
-"""u ≈ P, u = P + ⋯ and u = P + O(hᵏ), where P is a polynomial and u is not: P is the Taylor polynomial of u."""
+"""Approximations that have an exact reading: a Taylor polynomial, and a limit as a count grows."""
 
 from __future__ import annotations
 
@@ -17,11 +17,12 @@ from verify.read.tex.tokens import Token, texts
 from verify.terms.printing.text import text
 
 ORDER_SIGNS = ("O", r"\mathcal{O}")
+COUNTS = tuple("nmNMKT")
 HIGHEST_DEGREE = 7
 
 
-def taylor_polynomial(p: Cursor, left: Tree, sign: Token, right: Tree) -> t.Prop | None:
-    """None for any other relation."""
+def approximation(p: Cursor, left: Tree, sign: Token, right: Tree) -> t.Prop | None:
+    """u ≈ P, u = P + ⋯ and u = P + O(hᵏ), where P is a polynomial and u is not. None for any other relation."""
     if p.notes.claimed is None or sign != p.notes.claimed.sign or sign.text not in ("=", r"\approx"):
         return None
     right, rest = _without_rest(right)
@@ -30,8 +31,22 @@ def taylor_polynomial(p: Cursor, left: Tree, sign: Token, right: Tree) -> t.Prop
     with suppress(Unreadable, t.ShapeError):
         u, polynomial = alike([p.read(left), p.read(right)])
         small = None if rest is None or texts(rest.tokens) == [v.DOTS] else p.read(rest)
-        return _expanded(p, u, polynomial, small) if u.is_scalar and polynomial.is_scalar else None
+        if u.is_scalar and polynomial.is_scalar:
+            found = _expanded(p, u, polynomial, small)
+            return _for_large_counts(p, u, polynomial) if found is None and rest is None else found
     return None
+
+
+def _for_large_counts(p: Cursor, u: t.Term, limit: t.Term) -> t.Prop | None:
+    """(1 - 1/n)ⁿ ≈ 1/e."""
+    gone = [each for each in t.variables(u) if each not in limit.free]
+    if len(gone) != 1 or not isinstance(n := gone[0], t.Sym) or n.name not in COUNTS or not limit.free <= u.free:
+        return None
+    if not n.is_scalar or any(n in each.free for each in u.free - {n}):  # a size can't grow
+        return None
+    p.notes.warnings.append(reading := f"≈ was read as the limit for large {n.name}")
+    p.notes.doubts.append(f"{reading}, though it may be another approximation")
+    return t.Rel(t.Limit(n, None, "below", u), "=", limit)
 
 
 def _without_rest(side: Tree) -> tuple[Tree, Tree | None]:
@@ -68,7 +83,7 @@ def _expanded(p: Cursor, u: t.Term, polynomial: t.Term, small: t.Term | None) ->
     # A line, or a polynomial about no named point, may be any kind of fit.
     is_plain = degree > 1 and (any(centre.values()) or any(isinstance(f, t.Function) for f in u.free))
     is_inferred = all((entry := p.scope.declaring(x)) and entry.origin.kind == "inferred" for x in moving)
-    p.notes.doubts += [] if is_plain and is_inferred else [reading]
+    p.notes.doubts += [] if is_plain and is_inferred else [f"{reading}, though it may be another approximation"]
     p.notes.derivatives += [(side, x) for side in (u, polynomial) for x in moving]
     p.notes.has_total_derivative = True
     # The rest is of the order of the next term, which therefore stands on both sides and needs a value.

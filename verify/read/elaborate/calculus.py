@@ -25,6 +25,7 @@ from verify.terms import (
     ZERO,
     Add,
     Apply,
+    At,
     Definition,
     Entry,
     Family,
@@ -187,7 +188,7 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
     except Undeclared:
         variable = None
     if isinstance(function, Function):
-        places = _places(function, args, variable)
+        places = _places(function, args, variable, str(name))
     else:
         places = [n for n, param in enumerate(function.params) if param is variable or param.name == str(name)]
     same_variable = spell(by[-1].tokens).removeprefix(spell(by[0].tokens)) in ("", "^{T}", r"^{\top}")
@@ -207,12 +208,19 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
     return None
 
 
-def _places(function: Function, args: tuple[Term, ...], variable: Term | None) -> list[int]:
+def _places(function: Function, args: tuple[Term, ...], variable: Term | None, name: str) -> list[int]:
     """The argument that a variable names: the only one there is, or the one that it is."""
     real = range(function.first is not None, len(args))
     if len(real) > 1:
-        return [k for k in real if args[k] is variable]
+        return [k for k in real if args[k] is variable] or _named_after(name, args)
     return [k for k in real if variable is None or variable.shape == function.domain]
+
+
+def _named_after(name: str, args: tuple[Term, ...]) -> list[int]:
+    """In ∇_x f(ξ, x_t), the one argument that is a member of the sequence x."""
+    members = [k for k, each in enumerate(args) if isinstance(each, At) and each.family.name == name]
+    mentions = [each for each in args if name in [variable.name for variable in each.free]]
+    return members if len(mentions) == 1 else []
 
 
 def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:

@@ -63,6 +63,10 @@ DEFINED = {
     "csc": 1 / Func("sin", Z),
     "arcsin": ARCSIN,
     "arccos": Pi() / 2 - ARCSIN,
+    "arsinh": Func("log", Z + Func("sqrt", Z**2 + 1)),
+    "arcosh": Func("log", Z + Func("sqrt", Z**2 - 1)),
+    "artanh": Func("log", (1 + Z) / (1 - Z)) / 2,
+    "csch": 1 / Func("sinh", Z),
     "coth": Func("cosh", Z) / Func("sinh", Z),
     "sech": 1 / Func("cosh", Z),
     "softplus": Func("log", 1 + Func("exp", Z)),
@@ -72,6 +76,7 @@ DEFINED = {
     "sign": SIGN,
     "sgn": SIGN,
 }
+INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {f"{n}h": f"ar{n}h" for n in ("sin", "cos", "tan")}
 OF_MATRICES: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "diag": Diag}
 
 
@@ -92,6 +97,9 @@ def _applied(name: str, operand: Term) -> Term:
 def builtin(p: Cursor) -> Term:
     token, scripts = p.take().start, p.scripts()
     name = token.text[1:]
+    if name in INVERSES and [script.label for script in scripts] == ["^- 1"]:
+        p.notes.by_convention(f"{token.text}^{{-1}} was read as {INVERSES[name]}")
+        name, scripts = INVERSES[name], ()
     if p.peek() in ("(", "[", r"\{"):
         start, inside = p.place, p.bracketed()
         operand = p.read(inside)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import alike, mismatch
-from verify.read.elaborate.approximations import taylor_polynomial
+from verify.read.elaborate.approximations import approximation
 from verify.read.elaborate.constants import up_to_a_constant
 from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.laws import law_in
@@ -74,8 +74,8 @@ def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
         return loosely
     if sign.text == r"\approx" and (rounding := rounds_to(p, left, sign, right)) is not None:
         return rounding
-    if (expansion := taylor_polynomial(p, left, sign, right)) is not None:
-        return expansion
+    if (exact := approximation(p, left, sign, right)) is not None:
+        return exact
     if sign.text in v.INFORMAL:
         raise Unreadable(f"{sign.text} is informal, and is not checked", sign)
     if sign.text != r"\in":

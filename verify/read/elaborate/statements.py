@@ -15,7 +15,7 @@ from verify.read.elaborate.indexing import MEMBER_LETTERS
 from verify.read.elaborate.sets import Space, read_set
 from verify.read.elaborate.unrolling import with_later_layers
 from verify.read.errors import PastLimit, Undeclared, Unreadable
-from verify.read.syntax.clauses import Clause
+from verify.read.syntax.clauses import SOME, Clause
 from verify.read.syntax.names import Key, Name, as_name, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
@@ -61,6 +61,8 @@ def read_statement(
     p: Cursor, tree: Tree, conditions: Sequence[Clause] = (), premises: Sequence[Tree] = ()
 ) -> tuple[Prop, Setting]:
     setting, later = Setting(), []
+    if [each.lead for each in conditions] == [SOME] and not premises:
+        return analysis.for_some(p, conditions[0].tree, tree), setting
     for clause in conditions:
         try:
             later += [] if _binds(p, clause, setting) else [clause.tree]

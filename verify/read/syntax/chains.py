@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
-from verify.read.syntax.clauses import ASIDE, Clause, Row, has_relation, is_wordlike
+from verify.read.syntax.clauses import ASIDE, SOME, Clause, Row, has_relation, is_wordlike
 from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
@@ -341,6 +341,9 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         doubts.append("the statements beside each other may be alternatives; write `or` with no comma")
     if not all(has_relation(chain.tokens) for chain in step.chains):
         doubts.append("what stands before the statement may qualify it")
+    if any(each.lead == SOME for each in step.conditions):  # links that are checked apart may have different points
+        is_alone = len(step.conditions) == sum(chain.length for chain in step.chains) == 1 and not premises
+        step.guesses += [] if is_alone and not doubts else ["`for some` is checked only of one relation, by itself"]
     for chain in step.chains:
         sides, signs = cut(chain.tokens, v.RELATIONS)
         if not signs:

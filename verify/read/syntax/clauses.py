@@ -18,11 +18,12 @@ from verify.read.tex.tokens import Token, Tokens, find, is_bracketed, outermost,
 # A reason is a relation that is given as a ground. A neighbour is mathematics that only space parts from a statement.
 Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective", "reason", "neighbour"]
 ASIDE = "remark"  # the lead of what follows words that are not understood
+SOME = "for some"
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
 PUNCTUATION = (",", ".", ";", ":", v.GAP)
 CONDITION = re.compile(
     r"(?:and |but )?(?:(?:for|where|with)(?: all| any| each| every)?|if|when|whenever|provided(?: that)?|assuming|given"
-    r"|suppose|let|s\.t|subject to|such that|as long as)"
+    r"|for some|suppose|let|s\.t|subject to|such that|as long as)"
 )
 CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
 CONJUNCTION = re.compile(r"and (?:also|similarly|likewise)|but(?: also)?|whereas|as well as")
@@ -244,7 +245,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             yield from [Clause("statement", part, column=-1, lead=ASIDE)] if has_relation(part) else []
         elif lead:
             role: Role = "condition" if lead.startswith("for") or has_relation(part) else "qualification"
-            yield Clause(role, part, universal=lead.startswith("for"), lead=lead, joint=joint)
+            yield Clause(role, part, universal=lead.startswith("for") and lead != SOME, lead=lead, joint=joint)
         elif not stated and has_relation(part) and _introduces(_after(row, part)):
             yield Clause("condition", part)
         elif stated and not has_relation(part):

@@ -11,7 +11,7 @@ from verify.search.prove.linear.parameters import is_plain, parameters_of
 from verify.search.prove.occurrences import atoms_in, relations, target_of, terms_in
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
-from verify.terms import FALSE, And, Cases, Norm, Or, Prop, Rel, negation, rel, variables, zero
+from verify.terms import FALSE, And, Cases, Definition, Grad, Norm, Or, Prop, Rel, negation, rel, variables, walk, zero
 
 MOST_CHOICES = 7
 
@@ -39,6 +39,9 @@ def at_kinks(search: Search, goal: Goal) -> Proof | None:
 def as_written(search: Search, goal: Goal) -> Proof | None:
     """Where the author tells cases apart, nothing is known of the term until the proof does too."""
     pieces = [u for u in terms_in(goal.context, goal.prop) if isinstance(u, Cases)]
+    if any(isinstance(u, Grad) and isinstance(u.function, Definition) for u in walk(goal.prop)):
+        slopes = [atom.term for atom in atoms_in(target_of(goal)) if atom.kind == "opaque" and not atom.indices]
+        pieces += [u for u in slopes if isinstance(u, Cases)]
     guards = [guard for u in pieces for guard, _ in u.branches]
     return _on_the_first(search, goal, (p for g in guards for p in (g.parts if isinstance(g, And | Or) else [g])))
 

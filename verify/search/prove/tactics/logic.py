@@ -6,7 +6,7 @@ from functools import partial
 from verify.kernel.evidence import Fact, Proof
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory.table import class_of
-from verify.search.prove.occurrences import relations, terms_in
+from verify.search.prove.occurrences import relations
 from verify.search.prove.search import Search
 from verify.search.prove.tactics.existence import by_example
 from verify.search.prove.tactics.matrices import restating
@@ -38,6 +38,7 @@ from verify.terms import (
     Transpose,
     negation,
     rel,
+    walk,
     zero,
 )
 
@@ -54,7 +55,7 @@ def _attempts(search: Search, goal: Goal) -> Iterator[Proof | None]:
         return search.finish_evidently(search.have(goal, prop))
 
     match prop := goal.prop:
-        case Iff(Rel(), Rel()) if any(isinstance(each, Func) for each in terms_in(goal.context, prop)):
+        case Iff(Rel(), Rel()) if any(isinstance(each, Func) for each in walk(prop)):
             yield search.apply(goal, "split", by=lambda part: by_logarithms_of_both(search, part) or search.prove(part))
         case And() | Implies() | Iff() | ForAll() | Every() | Surely():
             yield search.apply(goal, "split")
