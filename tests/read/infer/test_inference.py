@@ -13,6 +13,8 @@ SLOPE = r"$$\frac{d}{dw} (w^2 - 2 a w) = 2 w - 2 a.$$"
 LIPSCHITZ = r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|"
 UPPER = r"$$f(v) \le f(u) + \nabla f(u)^\top (v - u) + \frac{L}{2} \|v - u\|^2$$"
 PRODUCT = r"Let $p_t = \prod_{i=1}^t a_i$. "
+WEIGHTED = r"$$\sum_{j=1}^q w_j (c + x_j) = c + \sum_{j=1}^q w_j x_j$$"
+LOSS = r"Let $p_j = u_j^2$ and $c(\mathbf{y}, \mathbf{p}) = \sum_{j=1}^q y_j p_j$. "
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -77,6 +79,13 @@ MARKDOWN = [
     (PRODUCT + r"$$2 p_t = 2 a_{t-1} p_{t-1}$$", "suspect"),
     (r"$$b \sum_{j \ne i}^n a_j + a_i b = b \sum_{j=1}^n a_j$$", "proved"),
     (r"$$b \sum_{j \ne i}^n a_j + 2 a_i b = b \sum_{j=1}^n a_j$$", "not proved"),
+    (rf"The label $\mathbf{{w}}$ is a one-hot vector. {WEIGHTED}", "proved"),
+    (rf"The weights $w_j$ sum to one. {WEIGHTED}", "proved"),
+    (rf"The label $\mathbf{{w}}$ is not a one-hot vector. {WEIGHTED}", "-"),
+    (rf"It is easy if $\mathbf{{w}}$ is a probability vector. In general, {WEIGHTED}", "-"),
+    (LOSS + r"$$2 c(\mathbf{y}, \mathbf{p}) = 2 \sum_{j=1}^q y_j u_j^2$$", "proved"),
+    (LOSS + r"$$2 c(\mathbf{y}, \mathbf{r}) = 2 \sum_{j=1}^q y_j u_j^2$$", "-"),
+    (LOSS + r"$$2 c(\mathbf{y}, \mathbf{p}) = 2 \sum_{j=1}^q y_j u_j$$", "not proved"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

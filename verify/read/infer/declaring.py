@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from verify.read.shapes.solver import Solver, is_unknown
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, spell, tokenize
+from verify.read.vocabulary import ARRAY_FONTS
 from verify.terms import SCALAR, Shape, Sym, term
 from verify.terms.printing.latex import latex
 
@@ -56,7 +57,7 @@ class Declaring:
         ]
         declared = [self._by_chance(line) for symbol, line in wholes.items() if symbol.key.head not in self.sizes]
         lets = [line for line in lets if line.symbol and not self._is_size(line.symbol)]
-        return [*declared, *lets, *self._starts(wholes)]
+        return [*declared, *lets, *self._starts(wholes), *self._unit_sums()]
 
     def _starts(self, wholes: dict[Symbol, Line]) -> list[Line]:
         """A sequence has no member before the one at 0, though its formula may give a value there."""
@@ -78,6 +79,19 @@ class Declaring:
         if line.symbol in state.events and use.first.index is None:
             return line._replace(text=f"let {name_source(use.first.name)} be an event")
         return line._replace(text=line.text + words, fact=fact or line.fact)
+
+    def _unit_sums(self) -> Iterator[Line]:
+        """For the entries y_j that the formula sums, if the text says that they, or those of y, sum to 1."""
+        for use in self.usage.uses.values():
+            first, index = use.first, use.first.index
+            if index is None or index.mark.text != "_" or use.definition or use.domain or first.name.array_font:
+                continue
+            whole = first.name.without(index).key
+            symbols = [first.symbol, *(Symbol(whole, font) for font in ("", *ARRAY_FONTS))]
+            fact = next(filter(None, map(self.known.normalized, symbols)), None)
+            letter = spell(index.index.tokens)
+            if fact and letter in self.usage.sums and self.last.get(letter) and self._shape(first.symbol) == SCALAR:
+                yield Line(rf"assume \sum_{{{letter}=1}}^{{{self.last[letter]}}} {name_source(first.name)} = 1", fact)
 
     def _is_size(self, symbol: Symbol) -> bool:
         return symbol.key.head in self.sizes and not symbol.key.labels and self._shape(symbol) == SCALAR

@@ -61,6 +61,11 @@ class Assuming(Fact):
     is_class: bool = False  # its subject is a function, and its trees are scalars
 
 
+@dataclass(eq=False, kw_only=True)
+class Normalized(Fact):
+    """Its entries sum to 1, as those of a one-hot vector do."""
+
+
 @dataclass
 class Memory:
     about: defaultdict[Symbol, list[Fact]] = field(default_factory=lambda: defaultdict(list))
@@ -135,6 +140,14 @@ class Known:
                 bounded = bounded or each.place
             if all(self.is_current(other, each.number, each.place) for other in each.mentions):
                 yield each
+
+    def normalized(self, symbol: Symbol) -> Normalized | None:
+        """It holds in the sections beside its own too, like the type that it is."""
+        for fact in (each for each in self.current(symbol) if isinstance(each, Normalized)):
+            around = [part for part in fact.place.formula.within if part.kind == "section"][-2:-1]
+            if not self.is_far(fact) or any(is_under(part, self.here) for part in around):
+                return fact
+        return None
 
     def is_far(self, fact: Fact) -> bool:
         """Whether it is from another section, where its symbol may have meant something else."""

@@ -11,7 +11,7 @@ from verify.read.formats.blocks import Formula
 from verify.read.formulas import Joined
 from verify.read.infer import drawn
 from verify.read.infer.chance_phrases import Prose
-from verify.read.infer.facts import Assuming, Defining, Fact, Memory
+from verify.read.infer.facts import Assuming, Defining, Fact, Memory, Normalized
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.smoothness import stated_class
@@ -62,9 +62,8 @@ class Noting:
         if signature := list(said.signature(tokens)):
             self.add(signature, scope)
             self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
-        for number, clause in (
-            (each for row in rows(tokens) for each in enumerate(row.clauses)) if not signature else ()
-        ):
+        clauses = [] if signature else [each for row in rows(tokens) for each in enumerate(row.clauses)]
+        for number, clause in clauses:
             if clause.role in ("statement", "condition") and not self._of_chance(clause, tokens, said, scope):
                 self._clause(clause, said, scope, is_ahead, is_aside=number > 0 and _explains_a_name(clause))
         self.add(list(said.covariances(tokens)), scope)
@@ -78,6 +77,8 @@ class Noting:
             if phrase.subject == place.position and not place.formula.display:
                 facts = said.described(phrase, [self._tokens(each) for each in sentence.formulas])
                 self.add([each for each in facts if not isinstance(each, Assuming) or _may_assume(place)], scope)
+                for name in said.names(tokens) if phrase.sums_to_one and _may_assume(place) else ():
+                    self.memory.add(Normalized(place=place, subjects=(name.symbol,), reach=said.reach))
 
     def _of_chance(self, clause: Clause, tokens: Tokens, said: Statements, scope: Scope) -> bool:
         """Whether the clause is taken as a law, an independence or a moment, and says nothing else."""

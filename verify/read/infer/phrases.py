@@ -46,6 +46,13 @@ BY_CLASS = re.compile(
     rf"(?P<quality>convex|concav)ity of (?P<subjects>{FORMULA})",
     re.IGNORECASE,
 )
+WEIGHTS = r"(?:one[ -]hot(?: encoded| encoding)?(?: label| target)?(?: vectors?)?|probability vectors?)"
+NORMALIZED = re.compile(
+    rf"(?P<after>{FORMULA})(?:{VERB} (?:an? )?{WEIGHTS}"
+    r"|,? (?:which |that )?(?:sums?|adds?) (?:up )?to (?:1|one)\b(?![.,]\d))"
+    rf"|{WEIGHTS} (?P<before>{FORMULA})",
+    re.IGNORECASE,
+)
 PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
 # After these words a quality is said of something else, or holds only in places.
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
@@ -71,6 +78,7 @@ class Phrase(NamedTuple):
     qualities: tuple[Quality, ...] = ()
     form: Form | None = None
     is_function: bool = False
+    sums_to_one: bool = False
 
 
 def phrases(sentence: Sentence) -> Iterator[Phrase]:
@@ -87,6 +95,9 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
             if qualities or nouns:
                 for subject in _positions(found["subjects"]):
                     yield Phrase(subject, qualities, next(iter(nouns), None), None in nouns)
+    for found in NORMALIZED.finditer(text):
+        if not UNSURE.search(text[max(found.start() - 25, 0) : found.end() + 16]):
+            yield Phrase(_positions(found["after"] or found["before"])[0], sums_to_one=True)
     for found in GRADIENT.finditer(text):
         for subject in _positions(found["subjects"]):
             yield Phrase(subject, (Quality("smooth", _constant(found["constant"])),), is_function=True)

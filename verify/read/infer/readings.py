@@ -66,7 +66,8 @@ class Attempt:
             with scope.for_now():
                 origins = {self._enter(line): line for line in proposal.lines}
                 scope.settle()
-                broken = [line for origin, line in origins.items() if _has_failed(scope, origin)]
+                labelled = {symbol for symbol, use in proposal.usage.uses.items() if use.has_labels_only}
+                broken = [line for at, line in origins.items() if _has_failed(scope, at, line.symbol in labelled)]
                 failed = [line.fact for line in broken]
                 definitions = [each for each in failed if isinstance(each, Defining)]
                 hypotheses = [each for each in failed if isinstance(each, Assuming)]
@@ -133,7 +134,7 @@ def _records(text: str) -> Sequence[Record]:
     return records
 
 
-def _has_failed(scope: Scope, origin: Origin) -> bool:
+def _has_failed(scope: Scope, origin: Origin, has_labels_only: bool) -> bool:
     """A function that ignores its argument has failed too: the document means it to depend on that."""
     for entry in scope.added_for_now:
         if entry.origin is origin:
@@ -142,7 +143,8 @@ def _has_failed(scope: Scope, origin: Origin) -> bool:
                 return True
             if isinstance(state.meaning, Defined) and (made := state.meaning.definition).body.free:
                 reals = [each for each in made.params if each.kind == "real"]
-                if any(each not in made.body.free for each in reals) or (state.meaning.slots and not reals):
+                lacks_arguments = state.meaning.slots and not reals and not has_labels_only
+                if lacks_arguments or any(each not in made.body.free for each in reals):
                     return True
     return False
 

@@ -47,6 +47,7 @@ class Use:
     is_array: bool = False  # it is bold or transposed
     follows: Shape | None = None  # that of a capital or a row which it is multiplied by
     is_differentiated: bool = False
+    has_labels_only: bool = False  # what is between its brackets only repeats its definition
 
     @property
     def first(self) -> Written:
@@ -172,6 +173,10 @@ class Usage(Constraints):
         definition = self.definition_of(written.symbol)
         if definition is not None and is_called != (definition.parameters is not None):
             definition = definition if self.may_omit_arguments and not is_called else None
+        if is_called and definition is not None and self._stands_for_its_body(written, definition):
+            row.take()
+            use.has_labels_only = True
+            return self._called(use, written, definition, [], points)
         if is_called:
             return self._called(use, written, definition, self.arguments(row, local), points)
         if definition is not None and use.definition is None:
@@ -184,6 +189,16 @@ class Usage(Constraints):
         for script in written.rest:
             self.components += [(use.shape, script.index.start.text)] if script.mark.text == "_" else []
         return use.shape if self._is_power(written) else self.scripted(use.shape, written.rest, local)
+
+    def _stands_for_its_body(self, call: Written, definition: Defining) -> bool:
+        """L(y, p) with the very arguments of its definition, which speaks only of y_j and of a p_j that is defined."""
+        own = definition.written.bracket
+        if self.may_omit_arguments or own is None or call.bracket is None or call.symbol in self._open:
+            return False
+        letters = {each.letter for each in definition.parameters or () if each}
+        members = [each for each in self.habits.occurrences(definition.body) if each.letter in letters]
+        is_verbatim = spell(own.tokens) == spell(call.bracket.tokens) and all(each.index for each in members)
+        return is_verbatim and any(self.definition_of(each.symbol) for each in members)
 
     def _is_power(self, written: Written) -> bool:
         """γ^T, where T counts steps."""
