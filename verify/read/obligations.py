@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from verify.read.elaborate.assumptions import assume
 from verify.read.elaborate.claims import Reading, read_link
 from verify.read.elaborate.conditions import is_assignment, is_update
 from verify.read.elaborate.definitions import define
+from verify.read.elaborate.folds import OFFSET
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Span
@@ -25,7 +27,7 @@ from verify.read.syntax.names import (
 )
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import split
-from verify.terms import ShapeError
+from verify.terms import And, ShapeError
 
 DERIVATIVES = (r"\partial", r"\nabla", "d")
 INLINE = "an inline formula may be a condition; mark it `claim` to have it tested"
@@ -108,8 +110,20 @@ def _in_either_layout(link: Link, scope: Scope, marks: Marks) -> Reading:
                 other = read(turned=True)
                 return replace(other, warnings=(*other.warnings, OTHER_LAYOUT))
         raise
+    if set(reading.guesses) == {OFFSET}:
+        return _in_both_reaches(reading, read)
     with suppress(Unreadable, ShapeError):
         return replace(reading, other_layout=read(turned=True).claim) if reading.has_jacobian else reading
+    return reading
+
+
+def _in_both_reaches(reading: Reading, read: Callable[..., Reading]) -> Reading:
+    """How far a sum reaches does not matter to a formula that holds either way."""
+    with suppress(Unreadable, ShapeError):
+        wider = read(takes_offsets=True)
+        if set(wider.guesses) == {OFFSET} and wider.claim.hypotheses == reading.claim.hypotheses:
+            both = reading.claim.replace(goal=And((reading.claim.goal, wider.claim.goal)))
+            return replace(reading, claim=both, guesses=(), doubts=(OFFSET, *reading.doubts))
     return reading
 
 

@@ -15,6 +15,7 @@ UPPER = r"$$f(v) \le f(u) + \nabla f(u)^\top (v - u) + \frac{L}{2} \|v - u\|^2$$
 PRODUCT = r"Let $p_t = \prod_{i=1}^t a_i$. "
 WEIGHTED = r"$$\sum_{j=1}^q w_j (c + x_j) = c + \sum_{j=1}^q w_j x_j$$"
 LOSS = r"Let $p_j = u_j^2$ and $c(\mathbf{y}, \mathbf{p}) = \sum_{j=1}^q y_j p_j$. "
+LEAKY = r"$$u_t = c u_{t-1} + \mathbf{h}_{t, t-1}$$ and so "
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -86,6 +87,18 @@ MARKDOWN = [
     (LOSS + r"$$2 c(\mathbf{y}, \mathbf{p}) = 2 \sum_{j=1}^q y_j u_j^2$$", "proved"),
     (LOSS + r"$$2 c(\mathbf{y}, \mathbf{r}) = 2 \sum_{j=1}^q y_j u_j^2$$", "-"),
     (LOSS + r"$$2 c(\mathbf{y}, \mathbf{p}) = 2 \sum_{j=1}^q y_j u_j$$", "not proved"),
+    (r"$$I = \int_0^1 x \, dx$$ so $$4 I^2 = 1$$", "proved"),
+    (r"$$I = \int_0^1 x \, dx$$ so $$I^2 = 1$$", "not proved"),
+    (r"$$\sum_{i=1}^k x_i - \bar{x} = 0$$", "-"),
+    (r"$$2 \sum_{i=1}^k f(x_i) - f(b) \ge \sum_{i=1}^k f(x_i) - f(b) + \sum_{i=1}^k f(x_i)$$", "-"),
+    (r"$$\frac{1}{k} \sum_{i=1}^k f(x_k) - f(b) = f(x_k) - f(b)$$", "proved"),
+    (r"Let $\mathbf{A} = c \mathbf{I}$. $$\mathbf{x}^\top \mathbf{A} \mathbf{x} = c \|\mathbf{x}\|^2$$", "proved"),
+    (r"Let $\mathbf{A} = c \mathbf{I}$. $$\mathbf{x}^\top \mathbf{A} \mathbf{x} = \|\mathbf{x}\|^2$$", "not proved"),
+    (LEAKY + r"$$u_t = c^2 u_{t-2} + c \mathbf{h}_{t-1, t-2} + \mathbf{h}_{t, t-1}$$", "proved"),
+    (LEAKY + r"$$u_t = c^2 u_{t-2} + c \mathbf{h}_{t-2, t-1} + \mathbf{h}_{t, t-1}$$", "not proved"),
+    (r"$$\sum_{n=1}^N \sum_{k=1}^K z_{nk} w_n = \sum_{n=1}^N w_n \sum_{k=1}^K z_{nk}$$", "proved"),
+    (r"$$\sum_{n=1}^N \sum_{k=1}^N z_{nk} w_n = \sum_{n=1}^N w_n \sum_{k=1}^N z_{kn}$$", "not proved"),
+    (r"$$\sum_{t=1}^T G_{t:T} = T G_{T:T}$$", "not proved"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

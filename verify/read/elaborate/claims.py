@@ -92,10 +92,16 @@ class Reading:
 
 
 def read_link(
-    link: Link, scope: Scope, least: Name | None = None, *, erratum: bool = False, turned: bool = False
+    link: Link,
+    scope: Scope,
+    least: Name | None = None,
+    *,
+    erratum: bool = False,
+    turned: bool = False,
+    takes_offsets: bool = False,
 ) -> Reading:
     p = elaborator(scope)
-    p.notes.may_broadcast, p.notes.turns_jacobians = not erratum, turned
+    p.notes.may_broadcast, p.notes.turns_jacobians, p.notes.takes_offsets = not erratum, turned, takes_offsets
     notes, constant = p.notes, None
     notes.claimed, notes.whole = link, link.tokens
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)

@@ -38,6 +38,7 @@ class Notes:
     may_broadcast: bool = True  # not in a formula that is marked as an erratum
     has_jacobian: bool = False
     turns_jacobians: bool = False  # they have a column for each output, as some authors write them
+    takes_offsets: bool = False  # Σ x_i − x̄ is a sum of differences
     has_total_derivative: bool = False  # d/dx, which unlike ∂/∂x lets all that depends on x move
     totals: list[Token] = field(default_factory=list)  # where each of those starts
     derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what

@@ -242,6 +242,10 @@ def _is_counter(p: Cursor, key: Key) -> bool:
 
 
 def _family(p: Cursor, let: Let, space: Space, label: str) -> Resolved:
+    if len(let.ranges) > 1 and all(texts(span[1:]) == [r"\in", r"\mathbb{Z}"] for span in let.ranges):
+        if let.described or space != Space(space.shape):
+            raise Unreadable(r"a family over \mathbb{Z} in several indices has values in all of \mathbb{R}^n")
+        return Resolved(Function(label, SCALAR, space.shape, (SCALAR,) * (len(let.ranges) - 1)))
     (index, first, last), *others = (family_range(p, span) for span in let.ranges)
     words = {word for word, _ in let.described}
     if others and not words.isdisjoint(OF_CHANCE[1:]):

@@ -46,6 +46,7 @@ from verify.terms import (
     zero,
 )
 
+OFFSET = "it is not clear whether the term that is subtracted is in the sum; add brackets"
 FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
     r"\sum": "sum",
     r"\prod": "prod",
@@ -221,7 +222,7 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     """A sum reaches to the last term in which its index is free."""
     reach = _last_mention(p, {index.name for index in indices})
     if operator.text == r"\sum":
-        terms = p.terms(reach)
+        start, terms = p.place, p.terms(reach)
         count = max((n for n, (term, _) in enumerate(terms, 1) if not indices.isdisjoint(term.free)), default=1)
         p.place = terms[count - 1][1]
         if (
@@ -230,7 +231,11 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
             and not p.notes.brackets
             and _is_offset(terms[0][0], p.written(p.place + 1, p.place + 4))
         ):
-            p.notes.guesses.append("it is not clear whether the term that is subtracted is in the sum; add brackets")
+            p.notes.guesses.append(OFFSET)
+            if p.notes.takes_offsets:
+                p.place = start
+                terms, count = p.terms(terms[0][1] + 1), 2
+                p.place = terms[1][1]
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)

@@ -7,6 +7,7 @@ from verify.read.elaborate.calls import called
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import (
     COMPONENT_LETTERS,
+    MEMBER_LETTERS,
     Found,
     component,
     lookup,
@@ -20,11 +21,13 @@ from verify.read.syntax.names import (
     TRANSPOSES,
     Key,
     Name,
+    index_parts,
     is_label,
 )
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import (
     Letter,
+    Script,
 )
 from verify.read.tex.tokens import split, texts
 from verify.terms import (
@@ -41,6 +44,7 @@ from verify.terms import (
     Space,
     Sym,
     Term,
+    applied,
 )
 
 
@@ -55,6 +59,8 @@ def symbol(p: Cursor) -> Term:
         )
     if isinstance(meaning, AnyDensity | Joint | Space | Law):
         raise undeclared(p, found.name)
+    if isinstance(meaning, Function) and found.index is not None and meaning.first is None:
+        return p.scripted(_at_indices(p, found, meaning, found.index), rest)
     if isinstance(meaning, Function | Defined):
         return called(p, found)
     if isinstance(meaning, Term) and 1 not in meaning.shape and (entry := _raised_entry(p, found, meaning)) is not None:
@@ -72,6 +78,14 @@ def symbol(p: Cursor) -> Term:
         elif is_label(script) or (script.mark.text == "'" and isinstance(value, Sym) and value.is_scalar):
             raise undeclared(p, found.name)
     return p.scripted(value, tuple(script for script in rest if script.mark.text != "_"))
+
+
+def _at_indices(p: Cursor, found: Found, family: Function, script: Script) -> Term:
+    """g_{s,t} and G_{s:t}. A family over the integers in several indices is a function of them."""
+    parts = index_parts(script.index.tokens)
+    if len(parts) != len(family.arguments) or any(each.mark.text != "^" or is_label(each) for each in found.rest):
+        raise undeclared(p, found.name)
+    return applied(family, *(read_index(p, found.name, parse(part), MEMBER_LETTERS) for part in parts))
 
 
 def _raised_entry(p: Cursor, found: Found, matrix: Term) -> Term | None:

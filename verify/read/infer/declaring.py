@@ -59,6 +59,15 @@ class Declaring:
         lets = [line for line in lets if line.symbol and not self._is_size(line.symbol)]
         return [*declared, *lets, *self._starts(wholes), *self._unit_sums()]
 
+    def size_of_identity(self, use: Use) -> str:
+        """In A = cI only the uses of A say how large I is. Empty for any other definition."""
+        mentions = use.definition.mentions if use.definition and use.domain is None else frozenset()
+        others = (each for each in mentions if each in self.usage.uses)
+        if not any(each.key == Key("I") for each in mentions) or any(self._shape(each) != SCALAR for each in others):
+            return ""
+        size = self.solver.find(use.shape[0])
+        return "" if is_unknown(size) or size == 1 else latex(term(size))
+
     def _starts(self, wholes: dict[Symbol, Line]) -> list[Line]:
         """A sequence has no member before the one at 0, though its formula may give a value there."""
         least: dict[str, int] = {}
@@ -121,7 +130,7 @@ class Declaring:
         groups: dict[str, set[str]] = {}
         shifted: set[str] = set()
         for use in self.usage.uses.values():
-            indexed = [each for each in use.written if each.index]
+            indexed = [each for each in use.written if each.index and not each.is_tuple]
             shifted |= {n for each in indexed if not each.is_pair and _is_shifted(each) for n in each.index_letters}
             for place in (0, 1) if use.first.is_pair else (0,):
                 letters = {n for each in indexed for n in each.index_letters[place : place + 1]}
@@ -156,7 +165,7 @@ class Declaring:
     def _is_entry(self, use: Use) -> bool:
         """x_i is an entry of x, if that is an array here and x_i a number."""
         first = use.first
-        if first.index is None or use.definition or use.domain or first.index.mark.text != "_":
+        if first.index is None or first.is_tuple or use.definition or use.domain or first.index.mark.text != "_":
             return False
         key = first.name.without(first.index).key
         arrays = [each for symbol, each in self.usage.uses.items() if symbol.key == key and each.domain is None]
@@ -208,6 +217,8 @@ class Declaring:
 
     def _let(self, use: Use) -> str:
         first = use.first
+        if any(each.is_tuple for each in use.written):
+            return self._let_with_indices(use)
         letters = first.index_letters[: 1 + first.is_pair]
         name = name_source(_general(first, letters))
         spans = ", ".join(self._span(letter, first.is_pair) for letter in letters)
@@ -216,6 +227,15 @@ class Declaring:
             values = r" \times ".join(map(self._space, use.domain)) + rf" \to {values}"
         sign = r"\in" if use.domain is None else ":"
         return f"let {name} {sign} {values}{f' for {spans}' * bool(spans)}"
+
+    def _let_with_indices(self, use: Use) -> str:
+        first = use.first
+        if first.index is None or use.domain is not None or any(each.arity != first.arity for each in use.written):
+            raise Unreadable(f"{first.name} is a kind of function or family that is not checked", first.name.head[0])
+        letters = FREE_INDICES[: first.arity]
+        name = name_source(first.name.at(first.index, tokenize(",".join(letters))))
+        spans = ", ".join(rf"{letter} \in \mathbb{{Z}}" for letter in letters)
+        return rf"let {name} \in {self._space(use.shape)} for {spans}"
 
     def _span(self, letter: str, must_end: bool) -> str:
         if must_end and not self.last.get(letter):

@@ -119,8 +119,6 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         return PURPOSES[place.cue]
     if not in_chain and place.holder and place.holder.kind == "definition":
         return "it stands in a definition"
-    if unread := [each for each in found.unread if not each.is_bound and not each.is_class]:
-        return f"a hypothesis on line {unread[0].line} cannot be read"
     for symbol, use in uses.items():
         first = use.first
         if symbol == Symbol(Key("i")) and not any(each.first.index for each in uses.values()):
@@ -131,6 +129,13 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
             return f"the prime of {first.name} may be a transpose"
         if use.is_operator:
             return f"{first.name} is an operator that we do not know"
+    return ""
+
+
+def unread(found: Inferred) -> str:
+    """What may make it true, and is not among its hypotheses."""
+    if left_out := [each for each in found.unread if not each.is_bound and not each.is_class]:
+        return f"a hypothesis on line {left_out[0].line} cannot be read"
     return ""
 
 
@@ -199,7 +204,7 @@ def one_sided(found: Inferred, known: Known) -> tuple[Node, ...]:
     left, right = (_variables(side, rules) for side in sides)
     # What is differentiated may vanish.
     alone = [
-        set() if _differentiates(side) else own - other
+        {each for each in own - other if isinstance(each, Function) or not _differentiates(side)}
         for side, own, other in zip(sides, (left, right), (right, left), strict=True)
     ]
     found_alone = alone[0] | alone[1]

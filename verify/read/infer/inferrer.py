@@ -26,11 +26,12 @@ from verify.read.infer.premises import Steps
 from verify.read.infer.proposals import Proposer
 from verify.read.infer.readings import Attempt, Inferred
 from verify.read.infer.sentences import Place, places
-from verify.read.infer.statements import Statements
-from verify.read.infer.symbols import Calls, Habits
+from verify.read.infer.statements import Statements, names_an_integral
+from verify.read.infer.symbols import Calls, Habits, Symbol
 from verify.read.infer.tacit import Tacit, hints
 from verify.read.obligations import asked, marked, obligation, reading_of
 from verify.read.syntax.chains import Link
+from verify.read.syntax.names import Key
 from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
@@ -86,7 +87,7 @@ class Inferrer:
             plain = self._advised(plain, link, scope, marks) if isinstance(plain, Undeclared) else plain
             return obligation(link, plain, scope, marks, blank, inline)
         why = "" if marks.insists else self.noting.given.get(id(link.sign), "")
-        is_declared = isinstance(plain, Reading | Mismatch)
+        is_declared = isinstance(plain, Reading | Mismatch) and not self._is_i_a_number(link)
         if (
             marks.words & {"skip", "given"}
             or link.refusal
@@ -120,6 +121,13 @@ class Inferrer:
     @property
     def is_inline(self) -> bool:
         return not self.place.formula.display
+
+    def _is_i_a_number(self, link: Link) -> bool:
+        """Whether I is the name of an integral, and so no matrix."""
+        if self.declares or "I" not in texts(link.tokens):
+            return False
+        sides, _ = cut(link.tokens, v.RELATIONS)
+        return bool(self._known().definitions(Symbol(Key("I")))) or names_an_integral(sides[0], sides[-1])
 
     def _without_definitions(self, link: Link) -> Link:
         """What follows from a definition by an arrow is a claim of its own."""
@@ -266,6 +274,7 @@ class Inferrer:
             ),
             in_chain=in_chain and is_sure and not lists_values and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
+            unread=excuses.unread(full),
             one_sided=alone,
             redefines=definition is not None,
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from verify.claims.obligation import InferredLine, Obligation
+from verify.read.elaborate.folds import OFFSET
 from verify.read.formats.blocks import REFERENCE
 from verify.read.infer.facts import Known, is_under
 from verify.read.infer.readings import Inferred
@@ -55,7 +56,8 @@ class Steps:
         is_solved = bool(link.zeroed) or SOLVED.search(place.words_before) is not None
         is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
         is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
-        if is_conditional or is_aim or (place.holder and place.holder.kind == "definition"):
+        is_ambiguous = any(OFFSET in each.reading.doubts for each in readings)
+        if is_conditional or is_aim or is_ambiguous or (place.holder and place.holder.kind == "definition"):
             return
         every = sorted({token.text for each in link.conditions for token in each.tokens if is_letter(token)})
         text = f"assume {source(link.tokens)}" + f" for all {', '.join(every)}" * bool(every)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import Related, Tree
 from verify.read.tex.tokens import texts
 
+IDENTITY = re.compile(r"(?:\\boldsymbol\{I\}|(?<![A-Za-z\\{])I)(?![_A-Za-z(])")
 MOST_HYPOTHESES = 12
 MOST_DEFINITIONS = 12
 
@@ -81,13 +83,14 @@ class Proposer:
         definitions = [use.definition for use in usage.uses.values() if use.definition]
         trees += [*conditions, *(each.body for each in definitions), *(t for each in hypotheses for t in each.trees)]
         trees += [each.law for each in usage.randomness.laws]
-        lets = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens}).lines()
+        declaring = Declaring(usage, solver, self.known, {token.text for tree in trees for token in tree.tokens})
+        lets = declaring.lines()
         optima = {symbol for each in hypotheses if each.text.startswith("let") for symbol in each.subjects}
         lines = [
             *(line for line in lets if line.symbol not in optima and not usage.chance.declares(line.symbol)),
             *(Line(*each) for each in usage.chance.lines(usage)),
             *(Line(text, fact, fact.subjects[0]) for text, fact in usage.randomness.law_lines()),
-            *(_defining(use, use.definition) for use in usage.uses.values() if use.definition),
+            *(_defining(use, use.definition, declaring) for use in usage.uses.values() if use.definition),
             *(Line(each.text, each) for each in hypotheses),
         ]
         return Proposal(lines, usage)
@@ -123,11 +126,14 @@ class Proposer:
         return sorted(found, key=lambda each: each.number)
 
 
-def _defining(use: Use, definition: Defining) -> Line:
+def _defining(use: Use, definition: Defining, declaring: Declaring) -> Line:
     """A function that stands without its arguments, as in ∂L/∂w, is an abbreviation."""
     is_bare = definition.parameters is not None and use.domain is None
     text = f"define {name_source(definition.written.name)} = {source(definition.body.tokens)}"
-    return Line(text if is_bare else definition.text, definition, definition.subjects[0])
+    text = text if is_bare else definition.text
+    if size := declaring.size_of_identity(use):
+        text = IDENTITY.sub(lambda found: f"{found[0]}_{{{size}}}", text)
+    return Line(text, definition, definition.subjects[0])
 
 
 def _fits(usage: Usage, hypothesis: Assuming) -> bool:

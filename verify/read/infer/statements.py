@@ -153,7 +153,10 @@ class Statements:
         """`name = …`, `name(x) = …` or a recurrence, if the equation has one of these forms."""
         if left and right and (of_density := densities.definition(left, right, self.habits, self.place, self.reach)):
             return of_density if isinstance(of_density, Defining) else None
-        if not left or not right or (written := self.lone(parse(left), may_be_called=True)) is None:
+        written = self.lone(parse(left), may_be_called=True) if left and right else None
+        if (
+            written := self.habits.take(Spine(spine(parse(left)))) if names_an_integral(left, right) else written
+        ) is None:
             return None
         if _is_a_moment(written):
             return None
@@ -167,7 +170,7 @@ class Statements:
         index = texts(written.index.index.tokens) if written.index else []
         own = [each for each in uses if each.symbol == written.symbol]
         is_recurrence = bool(index) and all(each.index and texts(each.index.index.tokens) != index for each in own)
-        if (own and (parameters or not is_recurrence)) or "-" in index:
+        if (own and (parameters or not is_recurrence)) or ("-" in index and written.arity < 2):
             return None
         mentions = frozenset(each.symbol for each in uses) - {each.symbol for each in parameters or () if each}
         is_value = not uses or (self.lone(body) is not None and self.place.cue != "assumed" and not parameters)
@@ -182,7 +185,7 @@ class Statements:
             body=body,
             mentions=mentions,
             is_value=is_value,
-            is_partial=written.is_pair,
+            is_partial=written.arity > 1,
         )
 
     def described(self, phrase: Phrase, formulas: Sequence[Tokens]) -> Iterator[Fact]:
@@ -226,6 +229,10 @@ def _is_a_moment(written: Written) -> bool:
         return False
     is_marked = written.letter not in ("E", "V") or written.name.font == "upright"
     return is_marked or written.bracket.start.text == "[" or written.bracket.inside.start.text in ("X", "Y", "Z")
+
+
+def names_an_integral(left: Tokens, right: Tokens) -> bool:
+    return texts(left) == ["I"] and left[0].font not in v.ARRAY_FONTS and texts(right[:1]) == [r"\int"]
 
 
 def _may_have(name: Written, quality: Quality) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from verify.read import vocabulary as v
 from verify.read.syntax import tree as t
 from verify.read.syntax.densities import densities_in
-from verify.read.syntax.names import TRANSPOSES, Key, Name, is_label
+from verify.read.syntax.names import TRANSPOSES, Key, Name, index_parts, is_label
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
@@ -59,6 +59,16 @@ class Written:
     @property
     def is_pair(self) -> bool:
         return self.index is not None and _is_pair(self.index.index.tokens)
+
+    @property
+    def arity(self) -> int:
+        """How many indices it has."""
+        return len(index_parts(self.index.index.tokens)) if self.index else 0
+
+    @property
+    def is_tuple(self) -> bool:
+        """Whether it has several indices, and is no plain entry of a matrix."""
+        return self.arity > 1 and not self.is_pair
 
     @property
     def label_letters(self) -> set[str]:
@@ -116,10 +126,23 @@ class Habits:
         tokens = script.index.tokens
         if not tokens or script.mark.text == "'":
             return False
+        if len(parts := index_parts(tokens)) > 1 and not _is_pair(tokens):
+            return script.mark.text == "_" and self._are_indices(parts, is_joined=len(tokens) == 2)
         is_bracketed = script.index is not script.body
         first = tokens[0].text in self.counters or (is_bracketed and tokens[0].text in (*"lmn", r"\ell"))
         others = all(sign in v.SIGNS for sign in texts(tokens[1::2])) and len(tokens) % 2 == 1
         return _is_pair(tokens) or (first and others and tokens[0].font not in v.ARRAY_FONTS)
+
+    def _are_indices(self, parts: list[Tokens], *, is_joined: bool) -> bool:
+        """Letters side by side may also be a word, as in d_{in}."""
+        tokens = [token for part in parts for token in part]
+        letters = [token.text for token in tokens if is_letter(token)]
+        if not all(parts) or any(token.font in v.ARRAY_FONTS or token.words for token in tokens):
+            return False
+        if is_joined:
+            return self.counters.issuperset(letters) and letters != ["i", "n"]
+        is_plain = all(is_letter(token) or token.text.isdigit() or token.text in ("+", "-") for token in tokens)
+        return is_plain and not self.counters.isdisjoint(letters) and NEVER_COUNTERS.isdisjoint(letters)
 
     def occurrences(self, tree: t.Tree) -> Iterator[Written]:
         """All the symbols of a tree, apart from the letters in their labels and in the limits of sums."""

@@ -221,7 +221,8 @@ class Usage(Constraints):
         if letter in STATISTICS or len(written.name.head) > 1:
             self.arguments(row, local) if letter in STATISTICS else None
             return self.solver.shape() if letter in STATISTICS else None
-        if letter in ("I", r"\mathbb{I}") and not (written.bracket and self.is_function(written)):
+        is_named = self.definition_of(written.symbol) is not None or (written.bracket and self.is_function(written))
+        if letter in ("I", r"\mathbb{I}") and not is_named:
             sizes = [token.text for script in labels for token in script.body.tokens if is_letter(token)]
             size = Sym(sizes[0], kind="count") if sizes else self.solver.size(wide=True)
             self.named_sizes += [size] if sizes else []

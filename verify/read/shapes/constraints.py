@@ -255,7 +255,8 @@ class Constraints:
             shape = self.declared(row, naming, local, points)
         if points and (primes := sum(script.label == "'" for script in naming.rest)):
             return self.solver.product(shape, points[-1] if primes == 1 else (points[-1][0], points[-1][0]))
-        if naming.indexed and (isinstance(naming.indexed.index, t.Listed) or _is_pair(naming.indexed.index)):
+        index = naming.indexed.index if naming.indexed and not _has_several_indices(entry) else None
+        if index and (isinstance(index, t.Listed) or _is_pair(index)):
             return SCALAR
         return self.scripted(shape, naming.rest, local, is_name=not points)
 
@@ -268,6 +269,8 @@ class Constraints:
     def declared(self, row: Spine, naming: Naming, local: Local, points: list[Shape]) -> Shape:
         with suppress(Inherited):
             match self.scope.find(naming.key, naming.name.font):
+                case Function(first=None) as f if naming.indexed:
+                    return f.codomain
                 case Function() as f:
                     given = self.arguments(row, local)
                     if len(given) == 1 and f.arguments == (SCALAR,) and f.codomain == SCALAR:
@@ -348,6 +351,11 @@ class Constraints:
 def _awaits_operand(term: t.Tree) -> bool:
     """The Σ of Σ -x_i is no term of its own."""
     return isinstance(next(item for item in reversed(spine(term)) if not isinstance(item, t.Script)), t.Operator)
+
+
+def _has_several_indices(entry: Entry | None) -> bool:
+    """Such a family is a function of its indices, and its members need not be numbers."""
+    return entry is not None and isinstance(getattr(entry.state, "meaning", None), Function)
 
 
 def _is_pair(index: t.Tree) -> bool:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from verify.read import vocabulary as v
 from verify.read.errors import Unreadable
 from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Letter, Script, Scripted, Tree, Unparsed, items, letters, subtrees
-from verify.read.tex.tokens import Token, Tokens, spell, texts
+from verify.read.tex.tokens import Token, Tokens, spell, split, texts
 
 TRANSPOSES = ("^T", r"^\top", "'")
 STARS = ("^*", "^+", "^-")  # labels, though they stand where a power would
@@ -74,6 +75,11 @@ def is_counter(script: Script) -> bool:
     spelled = texts(script.index.tokens)
     shifted = len(spelled) == 3 and spelled[0].isalpha() and spelled[1] in "+-" and spelled[2].isdigit()
     return len(spelled) == 1 or shifted
+
+
+def index_parts(tokens: Tokens) -> list[Tokens]:
+    """The indices of x_{i,t-1}, x_{s:t} and x_{nk}."""
+    return [tokens[:1], tokens[1:]] if len(tokens) == 2 and all(map(is_letter, tokens)) else split(tokens, ",", ":")
 
 
 def is_label(script: Script) -> bool:
