@@ -17,8 +17,12 @@ best = log(2) * v / dot(v, v)
 root = theorem.claim("root", grad(E)(best) == 0, assuming=three, cites="B17b")
 theorem.claim("closed_form", minimizes(best, E), assuming=three, using=[convex, root], cites="B17b")
 
-two = [N == 2, x[1] == v, x[2] == v, y[1] == 1, y[2] == -1, dot(v, v) == 1, dot(w, v) > 0]
-theorem.claim("never_lands", dot(w - grad(E)(w), v) > 0, assuming=two, cites="B31b")
+two = [N == 2, x[1] == v, x[2] == v, y[1] == 1, y[2] == -1, unit]
+theorem.claim("optimum_is_zero", grad(E)(0) == 0, assuming=two, cites="B31b")
+stepped = dot(w - grad(E)(w), v)
+above = theorem.claim("never_lands", stepped > 0, assuming=[*two, dot(w, v) > 0], cites="B31b")
+odd = theorem.claim("odd_slope", dot(grad(E)(-w), v) == -dot(grad(E)(w), v), assuming=two, cites="B31b")
+theorem.claim("from_below", stepped < 0, assuming=[*two, dot(w, v) < 0], using=[above.where(w=-w), odd], cites="B31b")
 
 binary = Theorem("Instances with labels 0 and 1", setting=likelihood.model)
 M, z, labels, v = likelihood.N, likelihood.x, likelihood.y, binary.vector("v")
@@ -31,8 +35,11 @@ binary.claim("residuals_have_a_root", grad(loss)(best) == 0, assuming=three, cit
 cycle = Theorem("Normalised descent on x²/2 never settles")
 eta, u, t = cycle.positive("eta"), cycle.sequence("u", dim=1), cycle.natural("t")
 cycle.assume(u[0] == eta / 2)
+s = cycle.real("s")
+slope = grad(cycle.define("f", s, s**2 / 2))
 cycle.recurrence(u[t + 1], u[t] - eta * u[t] / abs(u[t]))
 away = cycle.claim("stays_away", abs(u[t]) == eta / 2, cites="G4")
+cycle.claim("is_descent", u[t + 1] == u[t] - eta * slope(u[t]) / abs(slope(u[t])), using=[away], cites="G4")
 cycle.claim("flips", u[t + 1] == -u[t], using=[away], cites="G4")
 jumps = cycle.claim("jumps", abs(u[t + 1] - u[t]) >= eta, using=[away], cites="G4")
 cycle.claim("no_limit", negated(tends_to(u[t], cycle.real("c"), t)), using=[jumps], at=[eta], cites="G4")

@@ -136,7 +136,7 @@ class Asymptotics:
 
     def power(self, u: Expansion, p: Value) -> Expansion:
         is_whole = (n := p.number) is not None and n % 1 == 0
-        if is_whole and 0 <= n <= 2 * self.order:
+        if n is not None and is_whole and 0 <= n <= 2 * self.order:
             return reduce(self.product, [u] * int(n), fixed(UNIT))
         scale, c, small = self._factored(u)
         if not is_whole and self._sign(c) < 0:

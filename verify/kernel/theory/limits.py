@@ -207,9 +207,9 @@ def _entry(algebra: Algebra, u: t.Limit, *_: t.Term) -> Value:
                 case t.Rel(left, "=", total) if left is u and not any(isinstance(n, t.Limit) for n in t.walk(total)):
                     return algebra.value(total)
         return algebra.ring.atom("opaque", (u,), lambda: u).value
-    x, point = unused_variable(t.SCALAR, u), u.point and algebra.value(u.point)
+    x, point = unused_variable(t.SCALAR, u), None if u.point is None else algebra.value(u.point)
     body = algebra.value(u.at(x))
-    build = lambda: t.Limit(x, point and point.term, u.side, body.term)  # noqa: E731
+    build = lambda: t.Limit(x, None if point is None else point.term, u.side, body.term)  # noqa: E731
     return algebra.ring.atom("limit", (x, point, u.side, body), build, (x,)).value
 
 

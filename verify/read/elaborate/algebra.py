@@ -34,6 +34,8 @@ from verify.terms import (
 )
 from verify.terms.printing.text import text
 
+ADDED_NUMBER = r"a number is added to a vector or matrix; write \mathbf{1} or I"
+
 
 def need_sizes(node: Node, at: Token | None) -> None:
     if any(map(is_unknown, node.free)):
@@ -83,7 +85,11 @@ def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
         return Add(tuple(parts))
     except ShapeError as error:
         if all(not part.free for part in parts if part.is_scalar) and any(part.is_scalar for part in parts):
-            raise Unreadable(r"a number is added to a vector or matrix; write \mathbf{1} or I", at) from None
+            arrays = [part for part in parts if not part.is_scalar]
+            if len(shapes := {part.shape for part in arrays}) > 1 or 1 in shapes.pop() or notes.claimed is None:
+                raise Unreadable(ADDED_NUMBER, at) from None
+            notes.guesses.append(ADDED_NUMBER)  # either way it is a matrix, so the shapes can still be judged
+            return Add(tuple(Fill(part, arrays[0].shape) if part.is_scalar else part for part in parts))
         raise mismatch(error, notes, at) from None
 
 

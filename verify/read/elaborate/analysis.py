@@ -132,6 +132,8 @@ def _same_optima(p: Cursor, tree: Related) -> t.Prop | None:
     sides = [_objective(p, each) for each in tree.sides]
     if sides[0] is None or sides[1] is None or texts(tree.signs) != ["="]:
         return None
+    if p.notes.claimed is None:
+        raise Unreadable("that two optimal points are equal is checked only as a claim", tree.start)
     (one, below, first), (other, also_below, second) = sides[0], sides[1]
     name = as_name(parse(cut(below.tokens, v.RELATIONS)[0][0]))
     if name is None or texts(below.tokens) != texts(also_below.tokens):

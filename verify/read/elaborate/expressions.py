@@ -37,6 +37,7 @@ from verify.read.tex.tokens import Token, is_sum, spell, split, texts
 from verify.terms import (
     ONE,
     ZERO,
+    Add,
     Extremum,
     Fill,
     Func,
@@ -195,6 +196,10 @@ class Elaborator(Cursor):
                 return Inverse(base) if spelled[1] == "1" else Inverse(base).T
             if spelled and spelled[-1] in "123456789" and spelled[:-1] in ([], ["-"]):
                 return reduce(Mul, [Inverse(base) if spelled[:-1] else base] * int(spelled[-1]))
+            is_whole = len(spelled) == 1 and getattr(self.find(Key(spelled[0])), "kind", "real") != "real"
+            if is_whole and self.notes.claimed and isinstance(base, Add):
+                self.notes.guesses.append("a matrix to a power that is not a number is not checked")
+                return base  # for its shape
         raise Unreadable("cannot read this power of a vector or matrix", script.mark)
 
     def atom(self) -> Term:

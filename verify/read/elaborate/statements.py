@@ -62,7 +62,7 @@ def read_statement(
 ) -> tuple[Prop, Setting]:
     setting, later = Setting(), []
     if [each.lead for each in conditions] == [SOME] and not premises:
-        return analysis.for_some(p, conditions[0].tree, tree), setting
+        return with_later_layers(p, analysis.for_some(p, conditions[0].tree, tree), []), setting
     for clause in conditions:
         try:
             later += [] if _binds(p, clause, setting) else [clause.tree]
@@ -75,7 +75,6 @@ def read_statement(
     statement = limits.infinite(p, tree)
     statement = _limit(p, tree) if statement is None else statement
     statement = _plain_or_analytic(p, tree) if statement is None else statement
-    statement = with_later_layers(p, statement)
     setting.wide_statement, p.notes.widened = p.notes.widened, setting.wide_premises
     if p.notes.if_not_scalar and not (isinstance(statement, Rel) and statement.left.is_scalar):
         p.notes.guesses += p.notes.if_not_scalar
@@ -83,6 +82,7 @@ def read_statement(
     warnings = list(p.notes.warnings)  # those of an earlier statement were given there
     _add_premises(p, premises, setting)
     p.notes.warnings = warnings
+    statement = with_later_layers(p, statement, setting.premises)
     # An abbreviation that mentions the declared symbol follows the quantified one.
     same = {old: new for old, new in setting.retyped.items() if old.kind != "count" or not _is_size(old, statement)}
     setting.symbols = [same.get(symbol, symbol) for symbol in setting.symbols]

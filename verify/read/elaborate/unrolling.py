@@ -12,6 +12,7 @@ from verify.read.elaborate.variation import derivative_by, exposed, rewritten
 from verify.read.errors import Unreadable
 from verify.read.tex.tokens import Token
 from verify.terms.node import nodes_in
+from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 
 ONWARD = r"\Phi"  # the map from a member to one that is an unknown number of steps later
@@ -132,10 +133,11 @@ def _marks(*nodes: t.Node) -> list[t.Apply]:
     return [each for each in uses if each.function.name == ONWARD and len(each.args) == 3]
 
 
-def with_later_layers(p: Cursor, statement: t.Prop) -> t.Prop:
+def with_later_layers(p: Cursor, statement: t.Prop, premises: list[t.Prop]) -> t.Prop:
     """All the steps after the last member by which the formula differentiates are one unknown map."""
-    if _rules(p, statement) and _marks(*_hypotheses(p, statement)):
-        p.notes.guesses.append("an assumption on a derivative through many steps of a recurrence is not read")
+    assumed = [*premises, *[statement] * (p.notes.claimed is None)]
+    if _marks(*assumed, *(_hypotheses(p, statement) if _rules(p, statement) else ())):
+        raise Unreadable("an assumption on a derivative through many steps of a recurrence is not read")
     if not (marks := _marks(statement)):
         return statement
     written = exposed(statement, marks[0].function)
@@ -147,8 +149,7 @@ def with_later_layers(p: Cursor, statement: t.Prop) -> t.Prop:
     if len(set(ends)) > 1 or len(gaps) < len(set(starts)) or None in gaps.values() or is_summed:
         raise Unreadable("derivatives through many steps of a recurrence are checked only by neighbouring members")
     last, rule = max(gaps, key=lambda each: gaps[each] or 0), _rules(p, written)[first.family]
-    others = [each for each in written.free if each.name != ONWARD or not isinstance(each, t.Function)]
-    rest = t.fresh(t.Function(ONWARD, end.shape, end.shape), *others)
+    rest = t.Function(rf"{ONWARD}_{{{latex(last)} \to {latex(end)}}}", end.shape, end.shape)
 
     def joined(node: t.Node) -> t.Term | None:
         if node not in _marks(node)[:1] or not isinstance(node, t.Apply) or not isinstance(start := node.args[0], t.At):
@@ -157,7 +158,7 @@ def with_later_layers(p: Cursor, statement: t.Prop) -> t.Prop:
 
     found = rewritten(written, joined)
     p.notes.implied += [t.rel(last.index, "<=", end.index), *[t.Rel(end, "=", rest(last))] * (end in t.walk(found))]
-    reading = f"the steps from {text(last)} to {text(end)} were read as any differentiable map {text(rest)}"
+    reading = f"the steps from {text(last)} to {text(end)} were read as any differentiable map"
     p.notes.warnings.append(reading)
     p.notes.doubts += [] if _is_absorbed(p, found, rest, end) else [reading]
     return found
@@ -184,7 +185,7 @@ def _by_parameter(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: T
     if any(family in each.free for each in given) or _is_tied(p, body, by, [rule, *about]):
         return None
     shape = (family.size[0], by.shape[0])
-    slopes = t.Family(rf"D_{{{text(by)}}} {family.name}", shape, family.first, None)
+    slopes = t.Family(rf"(D_{{{latex(by)}}} {family.name})", shape, family.first, None)
     s = _new_symbol("s", by.shape, body, by, rule, *given)
 
     def moving(u: t.Term) -> t.Term:
@@ -198,7 +199,7 @@ def _by_parameter(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: T
         return t.jacobian(t.Definition("", (s,), u), t.zero(by.shape))
 
     initial = jacobian(s if by is start else moving(given[0]) if given else start)
-    step = t.Recurrence(rule.index, slopes[rule.member.index], jacobian(moving(rule.body)), rule.first)
+    step = t.Recurrence(rule.index, t.At(slopes, rule.member.index), jacobian(moving(rule.body)), rule.first)
     p.notes.implied += [step, t.Rel(slopes[family.first], "=", initial)]
     return t.substitute(derivative_by(moving(body), s, at), {s: t.zero(by.shape)})
 
