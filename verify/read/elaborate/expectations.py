@@ -14,6 +14,7 @@ from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
 from verify.read.syntax.names import as_name
+from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import find, is_sum, texts
 
@@ -29,6 +30,7 @@ WORDS = {
 }
 ROLES = {word: role for role, words in WORDS.items() for word in words.split()}
 COMPLEMENTS = ("^c", "^C", r"^\complement", "'")
+VARYING = {r"\partial", r"\nabla", "d", "'", r"\int", r"\min", r"\max", r"\sup", r"\inf", r"\lim"}
 Given = tuple[t.Term, ...]
 
 
@@ -195,6 +197,11 @@ def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
         x = t.Sym(str(name), named.shape)
         p.bound = p.binding(name, x)
         return _unconditional(below, lambda u: t.Average(x, named, u))
+    if drawn is not None:
+        _from_an_unknown_law(p, drawn, law)
+    elif _names_the_model(p, below):
+        p.notes.by_convention(r"the subscript \theta was read as the parameter of one fixed law")
+        return t.Expectation
     subject, *conditions = s.items(drawn or law, ("|",))
     known = tuple(p.read(part) for each in conditions for part in s.items(each))
     averaged = frozenset().union(*[p.read(part).free for part in s.items(subject)], *[each.free for each in known])
@@ -209,6 +216,27 @@ def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
         return t.Expectation(u, (*known, *given))
 
     return mean
+
+
+def _from_an_unknown_law(p: Cursor, drawn: s.Tree, law: s.Tree) -> None:
+    """In x ∼ D and x ∼ S, x is two values. A declared x has one law, so a formula may call that by only one name."""
+    label, name = s.letters(law.tokens), as_name(law)
+    if name is None or len(name.head) > 1 or any(is_letter(k) and not k.words for k in law.tokens[1:]):
+        p.notes.guesses.append("it is not clear on what the law of this expectation depends")
+        return
+    for each in filter(None, map(as_name, s.items(drawn.inside if isinstance(drawn, s.Group) else drawn))):
+        entry, value = p.scope.entry(each.key, each.font), p.find(each.key, each.font)
+        if entry and entry.origin.kind == "inferred" and isinstance(value, t.Sym):
+            p.bound = p.binding(each, value.replace(name=f"{{{value.name}}}^{{({name})}}"))
+        elif any(not each.startswith(label) for each in s.letters(p.notes.whole).split(r"\sim ")[1:]):
+            p.notes.guesses.append(f"{each} is drawn from several laws, and is declared with one")
+
+
+def _names_the_model(p: Cursor, below: s.Tree) -> bool:
+    """The θ of 𝔼_θ, in a formula that never varies it."""
+    if texts(below.tokens) != [r"\theta"] or p.notes.claimed is None or p.read(below).is_random:
+        return False
+    return not p.bound and VARYING.isdisjoint(texts(p.notes.whole))
 
 
 def _unconditional(below: s.Tree, mean: Callable[[t.Term], t.Term]) -> Callable[[t.Term, Given], t.Term]:

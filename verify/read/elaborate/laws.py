@@ -33,6 +33,7 @@ SPELLINGS = {
 NAMES = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings.split()}
 FONT = re.compile(r"\\math[a-z]+|[\\{}\s]")
 ORDERS = {"<": lt, "<=": le, ">": gt, ">=": ge}
+SIZES = [f"_{each}" for each in "23dknpDKN"]  # of a normal law, as in N_d
 LONGEST_NAME = max(map(len, NAMES))
 
 
@@ -48,6 +49,7 @@ def spelled_law(tree: Tree) -> tuple[str, Tree] | None:
     """The name of the law that the whole tree spells, and its parameters."""
     row = Spine(spine(tree))
     word, count = word_ahead(row)
+    count += word == "N" and Spine(row.items, count).next_script in SIZES
     if word not in NAMES or len(row.items) != count + 1 or not isinstance(group := row.item(count), Group):
         return None
     return NAMES[word], group.inside

@@ -45,14 +45,15 @@ QUANTITY = r"mean|expected value|expectation|variance|covariance|standard deviat
 VALUE = re.compile(
     rf"[\s,]*(?:(?:and|with|ha(?:s|ve|ving)|they|each|all|both|an?|the|same|common|finite|success)\s+)*"
     rf"(?:(?P<word>zero|unit)[ -](?P<of>mean|variance)|(?P<quantity>{QUANTITY})(?: vector| matrix| parameter)?"
-    rf"(?:,? denoted (?:as|by)| of| equal to)? (?P<value>{FORMULA}|zero\b|one\b|\d+(?![.,/]?\d)))",
+    rf"(?:,? denoted (?:as|by)| of| equal to)? (?P<value>{FORMULA}|zero\b|one\b|\d+(?=[,.;]?(?: and | |$)(?!over|/))))",
     re.IGNORECASE,
 )
 HAVING = re.compile(rf"{RUN}(?= (?:each |all |both )?ha(?:s|ve) )")
 UNIFORMLY = re.compile(r"\buniformly\b")
 PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
-CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or")
+CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or", "in")
+CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA},|$)")
 SAME = {"expected value": "mean", "expectation": "mean", "covariance": "variance", "probability": "parameter"}
 
 
@@ -86,6 +87,7 @@ class Prose:
         words = (parts.get("words") or "").lower()
         end = found.end("words" if found.re is AFTER else "subjects")
         is_unsure = UNSURE.search(self.text[max(found.start() - 25, 0) : end + 16]) or parts.get("next") in CONDITIONED
+        is_unsure = is_unsure or (found.re is AFTER and bool(CONDITIONAL.search(self.text[: found.start()])))
         noun = re.search(r"random (variable|vector|matri)", words)
         is_drawn = any(r"\sim" in texts(self.formulas[n]) for n in _positions(found["subjects"]))
         for each in about if noun else ():
@@ -102,7 +104,8 @@ class Prose:
             yield from drawn.independence(said, about, identical=bool(identical))
         if "uncorrelated" in words and len(about) == 2:
             yield drawn.hypothesis(said, about, rf"\mathrm{{Cov}}({about[0].text}, {about[1].text}) = 0")
-        yield from self._described(about, words, self._values(words, end))
+        values = self._values(words, end, is_one=len(about) == 1)
+        yield from self._described(about, words, values)
 
     def _typed(self, subject: Subject, form: Form, words: str) -> Typed:
         size = re.search(rf"({FORMULA})\s?-\s?dim", words)
@@ -111,7 +114,7 @@ class Prose:
             return Typed(place=self.said.place, subjects=subject.symbols, shape=(Sym(tokens[0].text, kind="count"), 1))
         return Typed(place=self.said.place, subjects=subject.symbols, form=form)
 
-    def _values(self, words: str, end: int) -> dict[str, str]:
+    def _values(self, words: str, end: int, *, is_one: bool) -> dict[str, str]:
         """The moments and parameters that its adjectives give, and the words after them."""
         values = {"mean": "0", "variance": "1"} if re.search(r"standard (?:normal|gaussian)", words) else {}
         values |= {"mean": "0"} if re.search(r"zero[ -]mean|mean[ -]zero", words) else {}
@@ -125,6 +128,8 @@ class Prose:
                 if "=" in texts(signs) or re.match(r"\s*(?:,|and) " + FORMULA, self.text[end:]):
                     continue  # it says so itself, or is one of a list
                 value = source(sides[len(sides) == 3])
+            if quantity == "covariance" and not is_one:
+                continue
             if quantity == "standard deviation":
                 quantity, value = "variance", f"({value})^2"
             if not re.search(r"\\infty|\\math\w+\{(?:E|Var|Cov)\}", value):

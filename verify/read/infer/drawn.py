@@ -16,13 +16,15 @@ from verify.read.infer.facts import Assuming, Fact, Known, Typed
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Symbol, Written, name_source, source
 from verify.read.syntax import tree as t
-from verify.read.syntax.names import Key
+from verify.read.syntax.names import Key, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import standardized
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Tokens, cut, split, texts, tokenize
 
 IID = r"\bi\.?\s?i\.?\s?d\b\.?|independent(?:ly)?,? (?:and )?identically[ -]distributed"
+EACH = re.compile(rf"\b(?:all|every|each|any)\b|{IID}", re.IGNORECASE)
+ROUGHLY = re.compile(r"(?i)approx|asymptot|\broughly|\blarge\b|\\dot\b|\{(?:a|\.|\\cdot)\}\s*\{?\\sim")
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
 DENSITIES = ("p", "q", "P", "Q")
 
@@ -32,6 +34,7 @@ class Random(Fact):
     sample: Literal["", "independent", "i.i.d."] = ""  # of the members of a family
     is_new: bool = False  # what was said of the symbol before no longer holds
     has_unread_law: bool = False
+    last: str = ""  # the n of X_1, …, X_n
 
 
 @dataclass(eq=False, kw_only=True)
@@ -39,6 +42,8 @@ class OfChance(Assuming):
     """A law, a moment or an independence. It bears only on formulas about chance."""
 
     is_law: bool = False
+    given: frozenset[Symbol] = frozenset()  # of a conditional law
+    last: str = ""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -57,6 +62,7 @@ class Subject:
 
     written: Written
     members: tuple[Symbol, ...] = ()
+    last: str = ""
 
     @property
     def text(self) -> str:
@@ -75,15 +81,23 @@ def said_random(known: Known, symbol: Symbol) -> list[Random]:
 
 
 def still_holds(known: Known, fact: OfChance) -> bool:
-    """A new law or a new "let X be random" ends it, unless it is from the sentence before."""
+    """A new law or a new "let X be random" ends it. Of two laws in one sentence, neither holds."""
     for symbol in fact.subjects:
-        for later in (each for each in known.current(symbol) if each.number > fact.number):
-            gap = later.place.sentence.number - fact.place.sentence.number
-            if isinstance(later, OfChance) and later.is_law and fact.is_law:
+        for other in (each for each in known.current(symbol) if each is not fact):
+            gap = other.place.sentence.number - fact.place.sentence.number
+            is_rival = isinstance(other, OfChance) and other.is_law and fact.is_law and other.given == fact.given
+            if is_rival and (gap > 0 or (gap == 0 and getattr(other, "text", "") != fact.text)):
                 return False
-            if isinstance(later, Random) and later.is_new and gap > (not fact.is_law):
+            if isinstance(other, Random) and other.is_new and gap > (not fact.is_law):
                 return False
     return True
+
+
+def is_a_mean(known: Known, written: Written) -> bool:
+    """E(θ) = … gives a mean if θ is random, and otherwise defines an energy."""
+    if written.letter not in ("E", "V") or written.bracket is None:
+        return False
+    return any(said_random(known, Symbol(each.key, each.array_font)) for each in names_in(written.bracket.inside))
 
 
 def law_named(known: Known, written: Written) -> LawName | None:
@@ -105,9 +119,12 @@ def subjects(said: Statements, tokens: Tokens) -> list[Subject]:
     if first is None or script is None or {part[0].text for part in parts if part} != {first.letter, v.DOTS}:
         return []
     last = said.lone(parse(parts[-1])) if parts[-1] else None
+    end = source(last.name.scripts[-1].index.tokens) if last and last.name.scripts else ""
+    if end.isdigit():
+        return []
     general, second = (tree_of(name_source(first.name.at(script, [script.mark.saying(each)]))) for each in "i2")
     family, *members = (each for each in (said.lone(general), first, said.lone(second), last) if each)
-    return [Subject(family, tuple(each.symbol for each in members if each.symbol != family.symbol))]
+    return [Subject(family, tuple(each.symbol for each in members if each.symbol != family.symbol), end)]
 
 
 def tree_of(text: str) -> t.Tree:
@@ -115,22 +132,24 @@ def tree_of(text: str) -> t.Tree:
 
 
 def hypothesis(said: Statements, about: Sequence[Subject], statement: str) -> OfChance:
-    """Of a member, it is said of each."""
+    """Of the member at i or j, it is said of each. Of that at a time t, only if the words say so."""
     tree = tree_of(statement)
     letters = sorted({letter for each in about for letter in each.written.index_letters})
+    is_general = {*letters} <= {*"ij"} or r"\sim" in statement or EACH.search(said.place.sentence.text)
     return OfChance(
         place=said.place,
         subjects=tuple(symbol for each in about for symbol in each.symbols),
         reach=said.reach,
-        text=f"assume {statement}" + f" for all {', '.join(letters)}" * bool(letters),
+        text=f"assume {statement}" + f" for all {', '.join(letters)}" * bool(letters and is_general),
         trees=(tree,),
         mentions=said.mentions(tree),
         is_law=r"\sim" in statement,
+        last=about[0].last,
     )
 
 
 def random(said: Statements, subject: Subject, *, is_new: bool = False) -> Random:
-    return Random(place=said.place, subjects=subject.symbols, reach=said.reach, is_new=is_new)
+    return Random(place=said.place, subjects=subject.symbols, reach=said.reach, is_new=is_new, last=subject.last)
 
 
 def independence(said: Statements, about: Sequence[Subject], *, identical: bool = False) -> Iterator[Fact]:
@@ -149,6 +168,7 @@ def between(said: Statements, about: Sequence[Subject]) -> OfChance:
 
 
 def with_law(said: Statements, about: Sequence[Subject], law: Tokens, *, is_assumed: bool) -> Iterator[Fact]:
+    is_assumed = is_assumed and not ROUGHLY.search(said.place.sentence.text + said.place.formula.source)
     known = spelled_law(parse(law))
     is_named = known is not None or bool(said.lone(parse(law), may_be_called=True) and ANY_LAW.match(source(law)))
     for each in about:
@@ -199,6 +219,13 @@ def _drawn(said: Statements, left: Tokens, law: Tokens, before: Tokens, is_assum
                 law=parse(law),
                 drawn=about[0].written.symbol,
             )
+    elif len(sides := split(left, "|")) == 2:
+        given = frozenset(each.symbol for each in said.names(sides[1]))
+        for fact in with_law(said, subjects(said, sides[0]), law, is_assumed=is_assumed and bool(given)):
+            if isinstance(fact, OfChance):
+                yield replace(fact, given=given)
+            elif isinstance(fact, Random):  # members that are independent given something need not be so
+                yield replace(fact, is_new=False, sample="")
     elif about and (is_named or _looks_like_a_law(parse(law))):
         yield from with_law(said, about, law, is_assumed=is_assumed)
     elif is_named and is_assumed and (entries := _entries(said, parse(left))):

@@ -185,7 +185,7 @@ class Inferrer:
             return None
         said = Statements(self.habits, self.place)
         found = said.definition(*sides)
-        if found is None or scope.entry(*found.subjects[0]) or self.noting.is_circular(found, self.place):
+        if found is None or not self.noting.may_define(found, self.place, scope):
             return None
         if chain.before and (found.subjects[0] in said.mentions(chain.before.tree.children[0]) or found.is_value):
             return None

@@ -134,12 +134,16 @@ class Noting:
         if not signs or signs[0].text not in ("=", v.DEFINED) or said.place.cue == "denied":
             return None
         found = said.definition(sides[0], sides[1])
-        if found is None or scope.entry(*found.subjects[0]) or self.is_circular(found, said.place):
+        if found is None or not self.may_define(found, said.place, scope):
             return None
         found = later_side(found, said, sides, signs)
         return replace(found, reach="part") if signs[0].text == v.DEFINED and not said.place.is_stated else found
 
-    def is_circular(self, definition: Defining, place: Place) -> bool:
+    def may_define(self, definition: Defining, place: Place, scope: Scope) -> bool:
+        is_a_mean = drawn.is_a_mean(self.memory.seen_from(place), definition.written)
+        return not (is_a_mean or scope.entry(*definition.subjects[0]) or self._is_circular(definition, place))
+
+    def _is_circular(self, definition: Defining, place: Place) -> bool:
         """Whether its right side is defined through its left, other than by a recurrence."""
         known, (subject,) = self.memory.seen_from(place), definition.subjects
         reached, waiting = set(definition.mentions), list(definition.mentions - {subject})

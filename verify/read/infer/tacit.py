@@ -17,7 +17,8 @@ WORDS = {
     "independent": rf"{IID}|independ|indépend|unabhängig|[独獨]立|독립|uncorrelated|orthogonal|random sample",
     "centred": r"zero[ -]mean|mean (?:of )?(?:zero|0)|cent(?:er|r)ed|unbiased|white|\bnoise|martingale",
     "law": r"normally|gaussian|bernoulli|binomial|poisson|exponential(?:ly)? (?:distr|random)|uniform|indicator"
-    r"|(?:normal|gamma|beta|geometric|symmetric) (?:distr|random)|rademacher|unit variance|standardi[sz]ed",
+    r"|(?:normal|gamma|beta|geometric|symmetric) (?:distr|random)|rademacher|binary"
+    r"|takes? (?:on )?(?:the |only )*values?|unit variance|standardi[sz]ed",
     "disjoint": r"disjoint|mutually exclusive|partition",
 }
 HINT = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in WORDS.items()), re.IGNORECASE)

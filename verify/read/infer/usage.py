@@ -11,8 +11,9 @@ from verify.read.context.lookup import Naming
 from verify.read.infer.chance import Chance
 from verify.read.infer.chance import factor as of_probability
 from verify.read.infer.facts import Defining
-from verify.read.infer.randomness import Randomness, drawn_from
-from verify.read.infer.randomness import factor as of_randomness
+from verify.read.infer.moments import drawn_from
+from verify.read.infer.moments import factor as of_randomness
+from verify.read.infer.randomness import Randomness
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.shapes.constraints import OVER_AN_INDEX, Constraints, Local
 from verify.read.syntax import tree as t
