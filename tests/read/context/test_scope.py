@@ -40,13 +40,15 @@ def test_a_declared_line_wins_over_an_inferred_one(turn):
 
 @pytest.mark.parametrize(
     "lines",
-    permutations(
-        [
-            r"define y_t = \frac{t}{t+2} x_t + \frac{2}{t+2} z_t",
-            "define z_0 = x_0",
-            r"define x_{t+1} = y_t - \nabla f(y_t)",
-            r"define z_{t+1} = z_t - \nabla f(y_t)",
-        ]
+    list(
+        permutations(
+            [
+                r"define y_t = \frac{t}{t+2} x_t + \frac{2}{t+2} z_t",
+                "define z_0 = x_0",
+                r"define x_{t+1} = y_t - \nabla f(y_t)",
+                r"define z_{t+1} = z_t - \nabla f(y_t)",
+            ]
+        )
     ),
 )
 def test_an_abbreviation_may_stand_among_recurrences_in_any_order(lines):
