@@ -165,3 +165,32 @@ def test_an_entry_outside_its_vector_stays_in_an_empty_sum():
     context = Context((rel(M, "<=", 2), t.Rel(members[1], "=", pair), t.Rel(members[2], "=", pair)))
     assert not context.evident(rel(both, "=", 2))
     assert context.assume(rel(M, ">=", 1)).evident(rel(both, "=", 2))
+
+
+@pytest.mark.parametrize(("last", "goes_on"), [(t.term(3), False), (None, True)])
+def test_a_run_ends_with_the_family_of_functions_that_drives_it(last, goes_on):
+    steps = t.Function("f", t.SCALAR, t.SCALAR, (t.SCALAR,), 0, last)
+    claim = t.Claim((t.Recurrence(step, u[step + 1], t.applied(steps, step, u[step])),), t.TRUE)
+    witness = Witness(((u[0], ZERO),), ((steps, t.Definition("", (i, z), z + 1)),))
+    assert accepted(check_instance, claim, witness) == goes_on
+
+
+@pytest.mark.parametrize(("name", "second", "is_met"), [("y", ONE, False), ("y", ZERO, False), (None, ZERO, True)])
+def test_two_symbols_in_the_values_of_a_witness_do_not_become_one(name, second, is_met):
+    vector, scalar, same = t.Sym("y", (N, 1)), t.Sym(name or "w"), rel(x, "=", z)
+    values = ((x, t.Entry(vector, ONE, ONE)), (z, scalar), (N, ONE), (vector, ZERO), (scalar, second))
+    witness = Witness(values, (), ((same, EVIDENT),) if name else ())
+    assert accepted(check_instance, t.Claim((same,), t.TRUE), witness) == is_met
+
+
+def test_only_what_is_said_of_each_member_is_said_of_a_family():
+    family = t.Function("g", t.SCALAR, t.SCALAR, (t.SCALAR,), 1, N)
+    whole = t.Has(family, "differentiable")
+    assert whole in t.of_members(family, lambda member, _: t.Has(member, "differentiable"))
+    assert whole not in t.of_members(family, lambda *_: t.Has(f, "differentiable"))
+
+
+def test_the_name_of_a_quality_cannot_stand_in_for_its_constant():
+    member = t.OperatorIs(t.Function("F", (2, 1), (2, 1)), "lipschitz with a constant")
+    use = Proof("use", (Fact("definition", (member,)),), (EVIDENT,))
+    assert not accepted(check_proof, t.Claim((member,), t.TRUE), use)

@@ -147,3 +147,8 @@ def test_a_function_named_like_a_member_of_a_family_is_quoted():
 def test_a_density_or_its_variable_that_reads_as_a_formula_is_quoted(name, space, quoted):
     density = t.Density(t.Joint(name, (t.Space(space, "length"),)), (x,))
     assert (r"\text{name " in shown(t.rel(density, ">", 0))["statement"]) == quoted
+
+
+def test_a_parameter_is_told_from_a_free_symbol_of_its_name():
+    identity, constant = (t.Definition("", (x,), body) for body in (x, x.replace(kind="natural")))
+    assert len({shown(t.Has(each, "convex"))["statement"] for each in (identity, constant)}) == 2

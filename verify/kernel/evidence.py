@@ -132,6 +132,10 @@ class Witness(Node):
         given = [pair for pair in self.values if isinstance(pair[0], Sym)]
         formulas = [pair for pair in self.functions if isinstance(pair[1], Definition)]
         counts = {name: value for name, value in given if isinstance(name, Sym) and name.kind == "count"}
+        brought = {each for _, value in (*given, *formulas) for each in value.free}
+        around = brought.union(*[node.free for node in nodes_in(statement)])
+        if any(one.name == other.name and one is not other for one in brought for other in around):
+            raise Rejected("two variables have one name")
         return specialised(statement, {name: substitute(value, counts) for name, value in (*given, *formulas)})
 
 

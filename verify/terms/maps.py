@@ -177,7 +177,7 @@ def of_members(family: Function, said: Callable[[AnyFunction, Sym], Prop], name:
     """A statement about each function of a family. If it makes them differentiable, that is said of the family too."""
     each = over_members(family, lambda i: said(section(family, 1, (i,)), i), name)
     index = Sym(name, kind="integer")
-    one = said(section(family, 1, (index,)), index)
-    if isinstance(one, Has) and one.property in ("smooth", *DIFFERENTIABLE):
+    one = said(member := section(family, 1, (index,)), index)
+    if isinstance(one, Has) and one.function is member and one.property in ("smooth", *DIFFERENTIABLE):
         return [each, Has(family, one.property.replace("smooth", DIFFERENTIABLE[0]))]
     return [each]

@@ -36,6 +36,11 @@ def _need_point(of: FunctionOrSet, point: Term) -> Shape:
     return point.shape
 
 
+def _notion(subject: str, quality: str, constant: Term | None) -> str:
+    need("constant" not in quality, f"{quality!r} is no quality")  # or it could pass for one that has a constant
+    return f"{subject}: {quality}" + " with a constant" * (constant is not None)
+
+
 def _need_operator(function: AnyFunction) -> None:
     fits = value_shape(function) == function.domain and function.domain[1] == 1
     need(fits, f"{function.name} must map vectors to vectors of the same length here")
@@ -153,7 +158,7 @@ class SetIs(Predicate):
 
     @property
     def notion(self) -> str:
-        return f"set: {self.quality}" + " with a constant" * (self.constant is not None)
+        return _notion("set", self.quality, self.constant)
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,4 +175,4 @@ class OperatorIs(Predicate):
 
     @property
     def notion(self) -> str:
-        return f"operator: {self.quality}" + " with a constant" * (self.constant is not None)
+        return _notion("operator", self.quality, self.constant)

@@ -51,11 +51,18 @@ def check_recurrences(point: Point, witness: Witness, met: tuple[t.Prop, ...]) -
         formulas = {f for f, given in witness.functions if isinstance(given, t.Definition)}
         of_classes = [each for each, _ in conditions if each not in timeless and mentions(t.Has, each)]
         known = tuple(each for each in known if each.free.isdisjoint(formulas))
+        rules = tuple(_guarded(rule, timeless) for rule in rules)
         rules, known, sequences = witness.put_into((rules, known, tuple(each.sequence for each in bounds)))
         bounds = tuple(each._replace(sequence=new) for each, new in zip(bounds, sequences, strict=True))
         if not of_classes and go_on(rules, known, bounds):
             return
     raise Undecided("a recurrence is not shown to go on for ever")
+
+
+def _guarded(rule: t.Recurrence, shown: Props) -> t.Recurrence:
+    """With its side conditions in its body: a formula in place of f_t no longer says that f has a member t."""
+    needs = [each for each in conditions_of(rule.body) if each not in shown and not mentions(t.Has, each)]
+    return rule.replace(body=t.Cases(((t.all_of(*needs), rule.body),))) if needs else rule
 
 
 def _holds(point: Point, prop: t.Prop) -> bool:

@@ -12,7 +12,7 @@ from verify.kernel.exact.reals import Undecided, Undefined
 from verify.kernel.meaning.point import PRECISIONS, Point
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.extension import check_operator, check_set
-from verify.kernel.proof.hypotheses import check_hypotheses
+from verify.kernel.proof.hypotheses import check_hypotheses, conditions_of
 from verify.kernel.proof.interpolation import check_samples
 from verify.kernel.proof.models import in_model
 from verify.kernel.proof.recurrences import check_recurrences
@@ -87,13 +87,19 @@ def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
         elif isinstance(given, t.Definition):
             sizes = [[*map(point.size, shapes)] for shapes in ([z.shape for z in given.params], f.arguments)]
             is_real = all(z.kind == "real" for z in given.params[f.first is not None :])
-            if sizes[0] != sizes[1] or not is_real or not point.truth(_is_total(f)):
+            if sizes[0] != sizes[1] or not is_real or not (_is_plainly_total(f, given) or point.truth(_is_total(f))):
                 raise Rejected(f"the formula for {text(f)} does not have a value at every point")
         elif getattr(f, "leading", ()):
             raise Rejected("a table holds a function of one argument")
         else:
             check = check_samples if f.codomain == t.SCALAR else check_operator
             point.known.update(dict.fromkeys(check(point, f, hypotheses), True))
+
+
+def _is_plainly_total(f: t.Function, formula: t.Definition) -> bool:
+    """Evaluation can't go through an endless family of functions."""
+    is_of_numbers = f.first is not None and f.codomain == formula.body.shape == t.SCALAR
+    return is_of_numbers and formula.params[0].kind == "integer" and not (formula.free or conditions_of(formula.body))
 
 
 def _is_total(f: t.Function) -> t.Prop:

@@ -59,8 +59,9 @@ class Printer:
             case s.Claim(hypotheses, goal):
                 premises = self.forms[","].join(self.part(each) for each in hypotheses)
                 return self.form("claim", premises, self.part(goal)) if hypotheses else self.prop(goal)
-            case e.Definition("", params, body):
-                return self.form("mapsto", self.listed(params), self.term(body))
+            case e.Definition(""):
+                node = _unshadowed(node)
+                return self.form("mapsto", self.listed(node.params), self.term(node.body))
             case maps.Section():
                 return self.section(node)
             case e.Definition(name) | e.Function(name) | e.Family(name) | e.Region(name):
