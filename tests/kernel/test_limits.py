@@ -14,7 +14,7 @@ from verify.kernel.meaning.point import Point
 from verify.kernel.theory.limits import limit_of
 
 x, a, n = t.Sym("x"), t.Sym("a"), t.Sym("n", kind="natural")
-f = t.Function("f", t.SCALAR)
+f, k = t.Function("f", t.SCALAR), t.Sym("k", kind="integer")
 NEAR = 400  # the distance is 2 to minus this, and the slowest approach is as 1/log
 
 
@@ -72,11 +72,12 @@ def test_a_limit_is_what_the_values_come_to():
         (t.Limit(x, t.ZERO, "above", x**a), t.rel(a, ">", 0)),
         (t.Limit(x, a, "both", t.Func("sqrt", x)), t.rel(a, ">", 0)),
         (t.Limit(x, t.ZERO, "both", t.Cases(((t.rel(x, ">", -1), 1 / a), (t.TRUE, x)))), t.rel(a, "!=", 0)),
+        (t.Limit(x, None, "below", t.Fold("sum", k, t.ONE, n, t.Func("exp", k / x) / a)), t.rel(a, ">", 0)),
         (t.Limit(x, a, "both", f(x)), t.Has(f, "continuous")),
         (t.Limit(x, a, "both", t.Grad(f, x)), t.Has(f, "twice differentiable")),
         (t.Limit(x, t.ZERO, "both", (f(x) + f(-x) - 2 * f(t.ZERO)) / x**2), t.Has(f, "twice differentiable")),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_limit_exists_only_under_what_it_needs(limit, enough):
     weaker = t.rel(a, ">=", 0), *[t.Has(f, "differentiable")] * (enough is t.Has(f, "twice differentiable"))
@@ -92,9 +93,11 @@ def test_a_limit_exists_only_under_what_it_needs(limit, enough):
         t.Limit(x, t.ZERO, "above", t.Func("sin", 1 / x)),
         t.Limit(x, t.ZERO, "above", 0 / (x - x)),
         t.Limit(x, t.ZERO, "above", x / t.Func("sin", 1 / x)),
+        t.Limit(x, None, "below", t.Fold("sum", k, t.ONE, n, x**k) / x**n / t.Func("sin", x)),
+        t.Limit(x, None, "below", t.Fold("sum", k, t.ONE, n, x ** (k - 1))),
         t.Limit(n, None, "below", t.term(-1) ** n),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_formula_that_jumps_or_swings_or_has_no_value_has_no_limit(limit):
     assert not Context().evident(t.Finite(limit))

@@ -38,7 +38,7 @@ class Approach(Asymptotics):
 
     def __init__(self, context: Context, order: int, x: t.Sym, point: t.Term | None, direction: int) -> None:
         super().__init__(context, order)
-        self.x, step = x, UNIT.scaled(direction)
+        self.x, self.point, self.direction, step = x, point, direction, UNIT.scaled(direction)
         far = Expansion(((of_level(1, 0), -step),))
         self._done: dict[t.Term, Expansion] = {x: far}
         if point is not None:
@@ -83,11 +83,25 @@ class Approach(Asymptotics):
                 raise Rejected("none of the cases applies")
             case t.Fold("sum", _, first, last) if (count := self._count(first, last)) is not None:
                 return self.sum(*[of(u.at(first + k)) for k in range(count)])
+            case t.Fold("sum") if x not in u.replace(body=t.ZERO).free:
+                with suppress(Rejected):
+                    return self._termwise(u)
             case t.Apply(t.Definition() as f, args) if all(self._has_a_value(each) for each in args):
                 return of(f.expand(*args))
             case t.Apply(t.Function() as f, (a,)) if a.is_scalar and x not in f.free:
                 return self._by_taylor(f(x), of(a))
         return self._by_taylor(u, of(x))
+
+    def _termwise(self, u: t.Fold) -> Expansion:
+        """Finitely many expansions in the same scales add up."""
+        self._value(u.replace(body=t.ZERO))
+        inside, k = self.context.enter(u, *filter(None, [self.point]))
+        terms, error = Approach(inside, self.order, self.x, self.point, self.direction).of(u.at(k))
+        weights = [c.term for scale in (error or (), *dict(terms)) for _, c in scale]
+        if any(k in each.free or self.context.missing(each) for each in weights):  # the sum may be empty
+            raise Rejected("the terms of a sum have different scales")
+        sums = [(scale, self._value(t.Fold("sum", k, u.first, u.last, c.term))) for scale, c in terms]
+        return self.sum(Expansion(tuple(sums), error))
 
     def _has_a_value(self, u: t.Term) -> bool:
         return not self.context.missing(u) or (u.is_scalar and self.of(u) is not None)

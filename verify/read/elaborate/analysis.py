@@ -13,11 +13,11 @@ from verify.read.elaborate.dependence import tied_to
 from verify.read.elaborate.indexing import MEMBER_LETTERS
 from verify.read.elaborate.indices import range_conditions
 from verify.read.elaborate.sets import Space, read_set
-from verify.read.errors import Unreadable
+from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import spine
-from verify.read.syntax.tree import Related, Tree
+from verify.read.syntax.tree import Bars, Related, Tree
 from verify.read.tex.tokens import cut, texts
 from verify.terms.printing.text import text
 
@@ -38,11 +38,15 @@ def statement(p: Cursor, tree: Tree) -> t.Prop | None:
 
 
 def _variable(p: Cursor, below: Tree) -> tuple[t.Sym, list[t.Prop]] | None:
-    """Binds the variable of `x`, `x ∈ S`, `x > 0` or `0 ≤ x ≤ 1`, and gives its constraints."""
+    """Binds the variable of `x`, `x ∈ S`, `x > 0`, `‖x‖ ≤ 1` or `0 ≤ x ≤ 1`, and gives its constraints."""
     sides, signs = cut(below.tokens, v.RELATIONS)
-    if (name := as_name(parse(sides[len(sides) == 3]))) is None or "=" in texts(signs):
+    subject = parse(sides[len(sides) == 3])
+    is_normed = isinstance(sized := spine(subject)[0], Bars) and sized.doubled and bool(signs)
+    if (name := as_name(sized.children[0] if is_normed else subject)) is None or ("=" in texts(signs)) > is_normed:
         return None
     old = p.find(name.key, name.font)
+    if is_normed and old is None:
+        raise Undeclared(str(name), rf"let {name} \in \mathbb{{R}}^n", below.start)
     is_member = texts(signs) == [r"\in"]
     space = read_set(p, parse(sides[1])) if is_member else Space(getattr(old, "shape", t.SCALAR))
     if space.kind != "real" or space.doubt or (old is not None and getattr(old, "kind", "") != "real"):
@@ -81,14 +85,16 @@ def _optimum(p: Cursor, side: Tree, sign: str, other: Tree) -> t.Prop | None:
         p.notes.warnings.append(f"{word} was read as one optimal point, which need not be the only one")
         best = t.ForAll(x, t.given(*allowed, t.Rel(body, no_better, t.substitute(body, {x: point}))))
         return t.all_of(*t.substitute(tuple(allowed), {x: point}), best) if sign == "=" else None
-    if sign != "=":  # that would also have to say that there is an optimum
-        return None
     bound = t.ForAll(x, t.given(*allowed, t.Rel(body, no_better, value)))
-    if word in (r"\min", r"\max"):
+    if word in (r"\min", r"\max") and sign == "=":
         return t.And((bound, t.exists(x, t.all_of(*allowed, t.Rel(value, no_better, body)))))
     slack = t.fresh(t.Sym(r"\epsilon"), bound, taken=[x.name])
-    near = t.exists(x, t.all_of(*allowed, t.Rel(value + SIDES[word] * slack, no_better, body)))
-    return t.And((bound, t.ForAll(slack, t.given(t.rel(slack, ">", 0), near))))
+    some = t.exists(x, t.all_of(*allowed, t.Rel(value + SIDES[word] * slack, no_better, body)))
+    near = t.ForAll(slack, t.given(t.rel(slack, ">", 0), some))
+    if sign == "=":
+        return t.And((bound, near))
+    p.notes.warnings += [f"in a bound, {word} need not be attained"] * (word in (r"\min", r"\max"))
+    return bound if v.COMPARISONS[sign] == no_better else near
 
 
 def for_some(p: Cursor, clause: Tree, tree: Tree) -> t.Prop:

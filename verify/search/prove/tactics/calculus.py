@@ -13,7 +13,7 @@ from verify.search.prove.linear.candidates import from_hypotheses
 from verify.search.prove.occurrences import atoms_in, target_of
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
-from verify.terms import ONE, ZERO, Definition, Sym, Term, fresh, rel, term
+from verify.terms import ONE, ZERO, Definition, Func, Sym, Term, fresh, rel, term, walk
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos", "root")
 
@@ -26,7 +26,8 @@ def by_derivative(search: Search, goal: Goal) -> Proof | None:
     for atom in free[:3] if wanted != NIL else ():
         x, f = writer.atom(atom), Definition("", (z,), Writer(context, names={atom: z}).scalar(target))
         if x.is_scalar and z in f.body.free:
-            for anchor in _anchors(goal, f, atom, [writer.atom(each) for each in free if each != atom]):
+            named = [u for u in walk(f.body) if isinstance(u, Func) and u.free and u.free <= f.free]  # such as log a
+            for anchor in _anchors(goal, f, atom, [*(writer.atom(each) for each in free if each != atom), *named[:2]]):
                 if proof := _outward(search.easier(), goal, f, anchor, x):
                     return proof
     return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from verify import terms as t
 from verify.kernel.algebra.rational import Value, add
@@ -10,8 +9,6 @@ from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
 from verify.kernel.theory import Profile
-from verify.search.budget import spend
-from verify.search.prove.closed_forms import by_sympy
 from verify.search.prove.occurrences import distinct
 from verify.search.prove.readable_terms import Writer
 from verify.search.prove.search import Search
@@ -67,6 +64,7 @@ def _guesses(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
             if part.free <= denial.free | {x}:
                 roots.append(Writer(context).scalar(context.algebra.value(start / (start - end))))
     yield from _stationary(context, denial)
+    yield from _inverses(denial)
     yield from roots
     yield from [(roots[0] + roots[1]) / 2] if roots[1:] else (each + k for each in roots for k in (1, -1))
     yield t.zero(x.shape)
@@ -85,10 +83,6 @@ def _stationary(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
         squares = [a for a in t.variables(last) if isinstance(a, t.Sym) and a.shape == (x.shape[0],) * 2]
         yield from (u / k for u in [*(t.Inverse(a) * slope for a in squares[:1]), slope] for k in (1, 2, -1, -2))
         return
-    if any(isinstance(each, t.Func) and x in each.free for each in t.walk(last)):
-        spend(5_000)
-        with suppress(NotImplementedError):
-            yield by_sympy(_root_of_slope, room.body, x)
     with suppress(Rejected, ValueError):
         (atom,), powers = context.algebra.value(x).atoms, dict[int, list[Value]]()
         for monomial, c in context.algebra.value(t.Grad(room, x)).top.items():
@@ -100,8 +94,15 @@ def _stationary(context: Context, denial: t.ForAll) -> Iterator[t.Term]:
             yield from [ratio] if high - low == 1 else [t.Func("sqrt", ratio), -t.Func("sqrt", ratio)]
 
 
-def _root_of_slope(u: Any, x: Any) -> Any:
-    import sympy
-
-    real = sympy.Dummy(real=True)
-    return next(iter(sympy.solve(sympy.diff(u, x).subs(x, real), real, simplify=False)), None)
+def _inverses(denial: t.ForAll) -> Iterator[t.Term]:
+    """What undoes an exponential, a logarithm or a norm of the variable."""
+    x = denial.symbol
+    parts = [each for each in t.walk(denial.body) if isinstance(each, t.Func | t.Norm)]
+    others = [each for each in t.variables(denial) if isinstance(each, t.Sym) and each.shape == x.shape]
+    if x.is_scalar:
+        yield from (each for each in parts if isinstance(each, t.Func) and each.is_scalar and each.free <= denial.free)
+    if x.is_scalar and any(isinstance(each, t.Func) and each.name == "exp" and x in each.free for each in parts):
+        yield from (side * t.Func("log", each) for each in others for side in (1, -1))
+    for u in others[:1] if t.Norm(x) in parts else ():
+        unit = t.Cases(((t.rel(t.Norm(u), ">", 0), u / t.Norm(u)), (t.TRUE, t.zero(u.shape))))
+        yield from (unit, -unit)

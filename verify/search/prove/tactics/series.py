@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 
 from verify import terms as t
+from verify.kernel.algebra.signs import NEGATIVE, NIL, POSITIVE
 from verify.kernel.evidence import Fact, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal
@@ -91,4 +92,15 @@ def by_naming_limits(search: Search, goal: Goal) -> Proof | None:
             Fact("limit of sequence", (sequence.replace(limit=end),)) for end in assumed or _ends(context, sequence)
         )
         trail = next(filter(None, (helper.use(trail, each) for each in facts)), trail)
-    return helper.finish(trail) if trail.steps else None
+    return helper.finish(trail) if trail.steps else _by_signs(search, goal, limits)
+
+
+def _by_signs(search: Search, goal: Goal, limits: list[t.Limit]) -> Proof | None:
+    """A limit such as that of exp(ax) turns on the sign of a."""
+    context = goal.context
+    for u in [each for each in limits if limit_of(context, each) is None]:
+        for a in t.variables(u):
+            is_open = isinstance(a, t.Sym) and a.is_scalar and context.sign(a) not in (NEGATIVE, NIL, POSITIVE)
+            if is_open and limit_of(context.assume(t.rel(a, ">", 0)), u) is not None:
+                return search.apply(goal, "cases", Fact("trichotomy", (a, t.ZERO)))
+    return None

@@ -42,9 +42,9 @@ def series_facts(context: Context, limit: t.Tends) -> Iterator[tuple[t.Term, Fac
 def _patterns(context: Context, limit: t.Tends, fold: t.Fold) -> Iterator[Fact]:
     m = t.fresh(t.Sym("m", kind="natural"), limit, *context.hypotheses)
     start = context.algebra.value(fold.first + 2).term
-    rising, _ = _bases(fold)
+    rising, falling = _bases(fold)
     for name, series in POWER_SERIES.items():
-        for x in dict.fromkeys([rising, -rising]):
+        for x in (rising, -rising) if falling is t.ONE else (rising / falling, -rising / falling):
             function = t.Func(name, 1 - x if name == "log" else x)
             for shift in SHIFTS:
                 spend(200)
@@ -71,6 +71,9 @@ def _bases(fold: t.Fold) -> tuple[t.Term, t.Term]:
                 visit(b, above == isinstance(u, t.Mul))
             case t.Neg(a):
                 visit(a, above)
+            case t.Func("exp", exponent) if fold.index in exponent.free:
+                rate = t.substitute(exponent, {fold.index: t.ONE}) - t.substitute(exponent, {fold.index: t.ZERO})
+                found[True].append(t.Func("exp", rate if above else -rate))
             case t.Pow(base, exponent) if fold.index in exponent.free - base.free:
                 slope = Context().algebra.value(t.substitute(exponent, {fold.index: fold.index + 1}) - exponent).number
                 found[(slope or 0) > 0].append(base if above else 1 / base)
