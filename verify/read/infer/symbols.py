@@ -23,6 +23,8 @@ NEVER_COUNTERS = frozenset({*"xyzw", r"\theta"})
 SUMMED = re.compile(r"\\(?:sum|prod)(?:\^\{[^{}]*\})?_\{(\\?[a-z]+)[=}]")
 SHIFTED = re.compile(r"[_(]\{?([a-z])[-+]1[})]")
 CONDITIONAL = re.compile(r"[pqP](?:_\{[^()]{0,40}\})?\([^|=]{1,80}\|")
+MATCHED = re.compile(r"1[(\[]([a-z])=([a-z])[)\]]")  # the class y of 1(k = y)
+PRIMED = re.compile(r"(?:\\odot|\\diag[(\[]|^|[=(])(\\[a-z]+|[a-z])'\(")
 ITERATED = re.compile(r"(?:^|&)(\\?[A-Za-z]+)\^\{([a-z])\+1\}&?(?::?=|\\gets)\1\^\{\2\}[-+]")
 
 
@@ -86,12 +88,17 @@ class Habits:
     """How a whole document writes its indices."""
 
     counters: set[str] = field(default_factory=lambda: set(COUNTERS))
+    activations: set[str] = field(default_factory=set)  # they act on each entry, as the σ of u ⊙ σ'(z) does
     iterates: set[str] = field(default_factory=set)  # the x of x^{k+1} = x^k - …
     densities: set[str] = field(default_factory=set)  # the p of p(x | z)
 
     def learn(self, tokens: Tokens) -> None:
         spelled = "".join(texts(tokens))
         self.counters |= {*SUMMED.findall(spelled), *SHIFTED.findall(spelled)} - NEVER_COUNTERS
+        for pair in MATCHED.findall(spelled):
+            self.counters |= {*pair} if not self.counters.isdisjoint(pair) else set()
+        if r"\odot" in spelled or r"\diag" in spelled:
+            self.activations |= {*PRIMED.findall(spelled)}
         self.iterates |= {letter for letter, _ in ITERATED.findall(spelled)}
         if CONDITIONAL.search(spelled):
             self.densities |= {each.head for each in densities_in(parse(tokens)) if each.given} & {*"pqP"}

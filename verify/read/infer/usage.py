@@ -238,6 +238,10 @@ class Usage(Constraints):
         self, use: Use, written: Written, definition: Defining | None, arguments: list[Shape], points: list[Shape]
     ) -> Shape:
         points += arguments
+        if definition is None and len(arguments) == 1 and written.letter in self.habits.activations:
+            use.domain = [self.solver.same(SCALAR, use.shape)]
+            use.is_differentiated |= any(script.mark.text == "'" for script in written.rest)
+            return self.scripted(arguments[0], [script for script in written.rest if script.mark.text != "'"], {})
         use.domain = use.domain or arguments
         if definition is not None and written.symbol not in self._open:
             # A defined function is looked into at each call, since its parameters take any shape.

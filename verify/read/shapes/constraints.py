@@ -125,6 +125,10 @@ class Constraints:
         match item := row.take():
             case t.Letter():
                 return self.undeclared(row, Name(item.tokens, row.scripts()), local)
+            case t.Number("1") if isinstance(guard := row.item(), t.Group) and isinstance(guard.inside, t.Related):
+                for side in row.take().children[0].children:  # an indicator
+                    self.scalar(side, local)
+                return SCALAR
             case t.Number(digits) if digits in "01" and (item.start.font in v.ARRAY_FONTS or row.peek() == "_"):
                 row.scripts()
                 return self.solver.size(wide=True), 1
@@ -221,10 +225,10 @@ class Constraints:
         return points[0] if order == 1 else (points[0][0], points[0][0])
 
     def derivative(self, row: Spine, by: Sequence[t.Tree], local: Local) -> Shape:
-        """A scalar by anything, or anything by a scalar. Either way the shape is that of their product."""
+        """A scalar by anything, anything by a scalar, or a vector by a vector."""
         variables = [self.of(each, local) for each in by]
         body = self.product(row, local)
-        return self.solver.product(variables[0], body) if len(by) == 1 else self.solver.shape()
+        return self.solver.product(variables[0], body, is_derivative=True) if len(by) == 1 else self.solver.shape()
 
     def naming(self, row: Spine, local: Local) -> Naming | None:
         found = [

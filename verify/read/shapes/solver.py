@@ -41,7 +41,7 @@ class Solver:
     _equal: dict[Dim, Dim] = field(default_factory=dict)
     _wide: set[Dim] = field(default_factory=set)  # the unknown sizes that are not 1
     _arrays: list[Shape] = field(default_factory=list)
-    _products: list[tuple[Shape, Shape, Shape]] = field(default_factory=list)
+    _products: list[tuple[Shape, Shape, Shape, bool]] = field(default_factory=list)
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
     def size(self, *, wide: bool = False) -> Sym:
@@ -88,9 +88,10 @@ class Solver:
     def not_scalar(self, shape: Shape) -> None:
         self._arrays.append(shape)
 
-    def product(self, left: Shape, right: Shape) -> Shape:
-        if not self._multiplies(left, right, result := self.shape()):
-            self._products.append((left, right, result))
+    def product(self, left: Shape, right: Shape, *, is_derivative: bool = False) -> Shape:
+        """A derivative of `right` by `left` has the shape of their product, unless it is a Jacobian."""
+        if not self._multiplies(left, right, result := self.shape(), is_derivative):
+            self._products.append((left, right, result, is_derivative))
         return result
 
     def is_scalar(self, shape: Shape) -> bool | None:
@@ -100,7 +101,7 @@ class Solver:
             return False
         return True if sizes == (1, 1) else None
 
-    def _multiplies(self, left: Shape, right: Shape, result: Shape) -> bool:
+    def _multiplies(self, left: Shape, right: Shape, result: Shape, is_derivative: bool) -> bool:
         """Whether enough is known to say which product this is."""
         scalars = self.is_scalar(left), self.is_scalar(right)
         if True in scalars:
@@ -109,7 +110,11 @@ class Solver:
         if None in scalars:
             return False
         left, right = self.found(left), self.found(right)
-        if left[1] == right[1] == 1:  # an inner product, written with a dot or without its transpose
+        if is_derivative and right[0] != 1:
+            self.unify(right[1], 1)
+            self.unify(left[left[0] != 1], 1)
+            self.same(result, (right[0], left[left[0] == 1]))
+        elif left[1] == right[1] == 1:  # an inner product, written with a dot or without its transpose
             self.same(left, right)
             self.same(result, (1, 1))
         else:
