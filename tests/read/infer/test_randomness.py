@@ -102,6 +102,8 @@ CASES = [
     ),
     (r"Let $p \sim Beta(a, b)$. Now $p \mid y \sim Beta(a + y, b)$. $$E[p] = \frac{a + y}{a + y + b}$$", "not proved"),
     (r"Let $p \sim Beta(a, b)$. Now $p \mid y \sim Beta(a + y, b)$. $$E(p) = \frac{a}{a + b}$$", "proved"),
+    (r"Since $E[X^2] \ge E[X]^2$, we are done.", "proved"),
+    (r"Since $E[X^2] \le E[X]^2$, we are done.", "-"),
 ]
 
 

@@ -20,7 +20,7 @@ from verify.read.infer.alternatives import likely_readings, other_readings
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
 from verify.read.infer.facts import Defining, Known, Memory
-from verify.read.infer.noting import DEFINITION, Noting, later_side
+from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
 from verify.read.infer.premises import Steps
 from verify.read.infer.proposals import Proposer
@@ -30,11 +30,12 @@ from verify.read.infer.statements import Statements, names_an_integral
 from verify.read.infer.symbols import Calls, Habits, Symbol
 from verify.read.infer.tacit import Tacit, hints
 from verify.read.obligations import asked, marked, obligation, reading_of
-from verify.read.syntax.chains import Link
+from verify.read.syntax.chains import Link, states_a_range
 from verify.read.syntax.names import Key
 from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
+SINCE = re.compile(r"(?i)\b(?:since|because)\W*$")
 ANEW = re.compile(
     r"\b(?:let|defin\w+|consider|denot\w+|where|instead|now|take|choose|set)\b|令|定[义義]", re.IGNORECASE
 )
@@ -99,7 +100,8 @@ class Inferrer:
                 self._assume(link)
             return obligation(link, plain, scope, marks, blank, inline)
         if why and not (is_declared and inline):
-            return replace(marked(blank, marks, inline), settled="given", reason=why)
+            given = replace(marked(blank, marks, inline), settled="given", reason=why)
+            return self._as_a_ground(link, scope, marks, given) if why == HYPOTHESIS and not is_declared else given
         if not is_declared:
             link = self._without_definitions(link)
         definition = None if inline or is_declared or marks.insists else self._definition(link, chain, scope)
@@ -128,6 +130,16 @@ class Inferrer:
             return False
         sides, _ = cut(link.tokens, v.RELATIONS)
         return bool(self._known().definitions(Symbol(Key("I")))) or names_an_integral(sides[0], sides[-1])
+
+    def _as_a_ground(self, link: Link, scope: Scope, marks: Marks, given: Obligation) -> Obligation:
+        """What follows "since" is assumed from here on, and may be a fact that can be proved as well."""
+        if not SINCE.search(self.place.lead) or states_a_range(link.tokens) or excuses.refusal(link):
+            return given
+        for each in likely_readings(self._attempt(link, scope, marks))[0][:1]:
+            inference = Inference(each.lines, in_inferred_symbols=True, never_suspect=HYPOTHESIS)
+            found = replace(given, settled=None, claim=each.reading.claim, warnings=each.reading.warnings)
+            return replace(found, unless_proved="given", inference=inference)
+        return given
 
     def _without_definitions(self, link: Link) -> Link:
         """What follows from a definition by an arrow is a claim of its own."""
