@@ -48,7 +48,7 @@ CASES = [
     (r"$$X \sim \mathrm{Gam}(a, b)$$ gives $$\mathrm{E}(\ln X) = \psi(a + 1) - \ln b$$", "suspect"),
     (r"$$X \sim \mathrm{Gam}(a, b)$$ gives $$\mathrm{E}(X) = a b$$", "-"),
     (r"Let $X \sim \mathrm{Gamma}(k, \theta)$. $$\mathrm{E}(X) = k \theta$$", "proved"),
-    (r"Let $X \sim \chi^2_1$. $$\mathrm{Var}(2X) = 2 \mathrm{Var}(X)$$", "-"),
+    (r"Let $X \sim t_3$. $$\mathrm{Var}(2X) = 2 \mathrm{Var}(X)$$", "-"),
     (r"$$x \sim \mathcal{N}(m, S) \Rightarrow \langle x x^\top \rangle = S + m m^\top$$", "proved"),
     (r"$$x \sim \mathcal{N}(m, S) \Rightarrow \langle x x^\top \rangle = S$$", "not proved"),
     (SAMPLE.format("i.i.d.") + OF_MEAN, "proved"),
@@ -104,6 +104,16 @@ CASES = [
     (r"Let $p \sim Beta(a, b)$. Now $p \mid y \sim Beta(a + y, b)$. $$E(p) = \frac{a}{a + b}$$", "proved"),
     (r"Since $E[X^2] \ge E[X]^2$, we are done.", "proved"),
     (r"Since $E[X^2] \le E[X]^2$, we are done.", "-"),
+    (r"Let $X \sim \mathrm{Exp}(r)$ and $t < r$. $$\mathrm{E}[e^{tX}] = \frac{r}{r - t}$$", "proved"),
+    (r"Let $X \sim \chi^2_k$. $$Var(X) = 2 k$$", "proved"),
+    (r"Let $X \sim \chi^2(k)$. $$Var(X) = 4 k$$", "suspect"),
+    (r"Let $X_i \sim Bern(p)$ independently. $$Var(\sum_{i=1}^n X_i) = n p (1 - p)$$", "proved"),
+    (r"Let $X_i \sim Bern(p)$ independently given $p$. $$Var(\sum_{i=1}^n X_i) = n p (1 - p)$$", "-"),
+    (r"Assume $u$ has zero mean and is independent of $x$. $$E[x u] = 0$$", "proved"),
+    (r"Here $X$ is independent of $Y$ given $Z$. $$E[XY] = E[X] E[Y]$$", "-"),
+    (r"Let $u \sim N(0, s^2)$ and $Y = W + u$. $$Var(Y) = s^2$$", "proved"),
+    (r"Let $u \sim N(0, s^2)$. $$Var(W + u) = s^2$$", "-"),
+    (r"Let $X$ and $Y$ be independent. $$Var(X - Y) = Var(X) - Var(Y)$$", "suspect"),
 ]
 
 

@@ -14,6 +14,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
 from verify.read.syntax.names import Key, Name
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Group, Letter, Listed, Tree, items, letters
 from verify.read.tex.tokens import texts
@@ -48,11 +49,23 @@ def word_ahead(p: Spine) -> tuple[str, int]:
 def spelled_law(tree: Tree) -> tuple[str, Tree] | None:
     """The name of the law that the whole tree spells, and its parameters."""
     row = Spine(spine(tree))
-    word, count = word_ahead(row)
+    if row.peek() == r"\chi":
+        return _chi_squared(row)
+    word, count = ("Exp", 1) if row.peek() == r"\exp" else word_ahead(row)  # the two are spelt alike by now
     count += word == "N" and Spine(row.items, count).next_script in SIZES
     if word not in NAMES or len(row.items) != count + 1 or not isinstance(group := row.item(count), Group):
         return None
     return NAMES[word], group.inside
+
+
+def _chi_squared(row: Spine) -> tuple[str, Tree] | None:
+    """With k degrees of freedom, it is the gamma law of shape k/2 and rate 1/2."""
+    chi, scripts = row.take().start, row.scripts()
+    degrees = [each.body for each in scripts if each.mark.text == "_"]
+    degrees += [row.bracketed()] if row.peek() == "(" else []
+    if len(degrees) != 1 or row.item() or [each.label for each in scripts if each.mark.text != "_"] != ["^2"]:
+        return None
+    return "Gamma", parse([chi.saying("("), *degrees[0].tokens, *map(chi.saying, ")/2,1/2")])
 
 
 def arguments_label(bracket: Group | None) -> str:
@@ -136,7 +149,7 @@ def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape 
     parameters = [p.read(each) for each in written]
     if name == "Normal":
         parameters = _of_one_size(p, parameters[0], parameters[1], shape)
-    if name in ("Exponential", "Gamma"):
+    if name in ("Exponential", "Gamma") and whole.start.text != r"\chi":
         p.notes.warnings.append(f"the last parameter of {name} was read as a rate")
     law = t.Law(name, tuple(parameters))
     for each in [bound for bound in laws.allowed(law) if isinstance(bound, t.Rel)]:

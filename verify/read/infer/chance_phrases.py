@@ -49,6 +49,10 @@ VALUE = re.compile(
     re.IGNORECASE,
 )
 HAVING = re.compile(rf"{RUN}(?= (?:each |all |both )?ha(?:s|ve) )")
+LATER = re.compile(
+    rf"{RUN}(?:,? (?P<each>independently)(?! of)| (?:is|has) [^{SLOT}.]{{0,50}}?(?:{FORMULA},? )?"
+    rf"and (?:is )?independent of (?P<other>{FORMULA}))"
+)
 UNIFORMLY = re.compile(r"\buniformly\b")
 PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
@@ -72,7 +76,27 @@ class Prose:
             for found in pattern.finditer(self.text):
                 if _positions(found["subjects"])[0] == self.said.place.position:
                     yield from self._phrase(found)
+        for found in LATER.finditer(self.text):
+            if _positions(found["subjects"])[0] == self.said.place.position and self._is_sure(found, found.end()):
+                yield from self._later_independence(found)
         yield from self._sampled_index()
+
+    def _is_sure(self, found: re.Match[str], end: int) -> bool:
+        """Whether the words around it neither deny it nor make it conditional."""
+        is_denied = UNSURE.search(self.text[max(found.start() - 25, 0) : end + 16])
+        is_conditional = found.re is not BEFORE and CONDITIONAL.search(self.text[: found.start()])
+        after = self.text[end:].strip(" ,").split(" ")[0]
+        is_limited = found.re is not BEFORE and after in CONDITIONED
+        return self.may_assume and self.said.place.cue != "wished" and not (is_denied or is_conditional or is_limited)
+
+    def _later_independence(self, found: re.Match[str]) -> Iterator[Fact]:
+        """ "X_i ∼ law independently", or "ε has mean 0 and is independent of x"."""
+        about, others = self._subjects(found["subjects"]), self._subjects(found["other"] or "")
+        if found["each"] and all(r"\sim" in texts(self.formulas[n]) for n in _positions(found["subjects"])):
+            yield from drawn.independence(self.said, about)
+        elif len(about) == len(others) == 1:
+            yield from (drawn.random(self.said, each) for each in (*about, *others))
+            yield drawn.between(self.said, [*about, *others])
 
     def _subjects(self, text: str) -> list[Subject]:
         named = [drawn.subjects(self.said, cut(self._formula(n), v.RELATIONS)[0][0]) for n in _positions(text)]
@@ -86,19 +110,17 @@ class Prose:
         said, about, parts = self.said, self._subjects(found["subjects"]), found.groupdict()
         words = (parts.get("words") or "").lower()
         end = found.end("words" if found.re is AFTER else "subjects")
-        is_unsure = UNSURE.search(self.text[max(found.start() - 25, 0) : end + 16]) or parts.get("next") in CONDITIONED
-        is_unsure = is_unsure or (found.re is AFTER and bool(CONDITIONAL.search(self.text[: found.start()])))
         noun = re.search(r"random (variable|vector|matri)", words)
         is_drawn = any(r"\sim" in texts(self.formulas[n]) for n in _positions(found["subjects"]))
         for each in about if noun else ():
             is_new = found.re is AFTER and said.place.cue == "assumed" and not is_drawn
             yield drawn.random(said, each, is_new=is_new)
             yield self._typed(each, FORMS[noun[1]] if noun else "scalar", words)
-        if not about or is_unsure or not self.may_assume or said.place.cue == "wished":
+        if not about or not self._is_sure(found, end):
             return
         if parts.get("next") == "of" and words.rstrip().endswith("independent"):
-            others = self._subjects(parts["other"] or "")
-            yield from [drawn.between(said, [*about, *others])] if len(about) == len(others) == 1 else []
+            others, is_sure = self._subjects(parts["other"] or ""), self._is_sure(found, found.end())
+            yield from [drawn.between(said, [*about, *others])] if len(about) == len(others) == 1 and is_sure else []
             return
         if (identical := re.search(IID, words)) or re.search(r"independent(?! variable)", words):
             yield from drawn.independence(said, about, identical=bool(identical))

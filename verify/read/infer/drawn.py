@@ -163,8 +163,8 @@ def independence(said: Statements, about: Sequence[Subject], *, identical: bool 
 
 def between(said: Statements, about: Sequence[Subject]) -> OfChance:
     names = ", ".join(each.text for each in about)
-    fact = hypothesis(said, about, names)
-    return replace(fact, text=f"assume {names} are independent", trees=tuple(t.items(fact.trees[0])))
+    averaged = tuple(tree_of(rf"\mathbb{{E}}[{each.text}]") for each in about)  # which makes each of them random
+    return replace(hypothesis(said, about, names), text=f"assume {names} are independent", trees=averaged)
 
 
 def with_law(said: Statements, about: Sequence[Subject], law: Tokens, *, is_assumed: bool) -> Iterator[Fact]:
@@ -184,7 +184,7 @@ def _with_a_rate(said: Statements, law: Tokens, name: str, inside: t.Tree) -> st
     *others, last = (source(each.tokens) for each in t.items(inside))
     words = said.place.sentence.text
     is_scale = not re.search(r"\brate\b", words) and (last == r"\theta" or re.search(r"\bscale\b", words))
-    if name in ("Gamma", "Exponential") and is_scale:
+    if name in ("Gamma", "Exponential") and is_scale and law[0].text != r"\chi":
         return rf"\mathrm{{{name}}}({', '.join([*others, rf'1/({last})'])})"
     return source(law)
 
@@ -252,7 +252,7 @@ def _entries(said: Statements, tree: t.Tree) -> list[Written]:
 
 def _law_name(said: Statements, left: Tokens, law: t.Tree) -> Iterator[LawName]:
     written, known = said.lone(parse(left), may_be_called=True), spelled_law(law)
-    if written is None or known is None or written.letter not in DENSITIES or law.start.text == r"\Gamma":
+    if written is None or known is None or written.letter not in DENSITIES or law.start.text in (r"\Gamma", r"\exp"):
         return
     parts = t.items(known[1], ("|", ";"))
     if len(t.items(parts[-1])) != len(LAWS[known[0]].parameters):

@@ -19,7 +19,7 @@ from verify.read.tex.tokens import texts
 PARAMETERS = frozenset(
     {*"abcknN", *(rf"\{each}" for each in ["mu", "sigma", "theta", "alpha", "beta", "gamma", "lambda", "eta", "Sigma"])}
 )
-WITH_GAMMA = re.compile(r"(?<!\\)\b(?:Ga|Beta|Exp|Pois)|\\Gamma\(")
+WITH_GAMMA = re.compile(r"(?<!\\)\b(?:Ga|Beta|Exp|Pois)|\\Gamma\(|\\sim ?\\(?:exp|chi)")
 ORDERS = {"<", ">", r"\le", r"\ge"}
 
 

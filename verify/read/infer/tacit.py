@@ -58,14 +58,14 @@ class Tacit:
 
     def added_to(self, inference: Inference, attempt: Attempt) -> Inference:
         claim, hinted = self.found.reading.claim, self.before | _kinds(self.place.sentence.text)
-        others = [*_other_parameters(claim), *self._with_fewer_random(attempt)]
+        others = list(_other_parameters(claim))
         drawn, tied = self._stated(t.Distributed), self._stated(t.Expectation) | self._may_cancel()
         # Who names the laws of two values and nothing of their joint law means them to be independent.
         if granted := list(self._granted(hinted | {"independent"} if drawn else hinted)):
             others.append(claim.replace(hypotheses=(*claim.hypotheses, *granted)))
         return replace(
             inference,
-            others=(*inference.others, *(OtherReading(each) for each in others)),
+            others=(*inference.others, *self._with_fewer_random(attempt), *map(OtherReading, others)),
             never_suspect=inference.never_suspect or self._excuse(hinted),
             one_sided=tuple(each for each in inference.one_sided if each not in drawn | tied | self._in_laws()),
             in_chain=inference.in_chain and (tied - drawn).isdisjoint(inference.one_sided),
@@ -105,11 +105,17 @@ class Tacit:
             return "the text may say more of its random values than was read"
         return ""
 
-    def _with_fewer_random(self, attempt: Attempt) -> Iterator[t.Claim]:
+    def _with_fewer_random(self, attempt: Attempt) -> Iterator[OtherReading]:
+        """It may prove where the text says what is random, and the rest comes in only through definitions."""
         used = {each.subjects[0]: each for each in self.found.definitions}
         other = replace(attempt, proposer=replace(attempt.proposer, is_sparing=True)).read(used.get)
         if isinstance(other, Inferred) and other.reading.claim is not self.found.reading.claim:
-            yield other.reading.claim
+            states = [each.proposal.usage.randomness for each in (self.found, other)]
+            written = attempt.proposer.habits.occurrences(attempt.proposer.link.tree)
+            free = [each for each in written if each.symbol not in used]
+            is_said = any(map(states[0].said, self.found.proposal.usage.uses))
+            is_kept = all(states[0].is_random(each) == states[1].is_random(each) for each in free)
+            yield OtherReading(other.reading.claim, other.lines, may_prove=is_said and is_kept)
 
 
 def _other_parameters(claim: t.Claim) -> Iterator[t.Claim]:
