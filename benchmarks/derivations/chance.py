@@ -103,6 +103,9 @@ def arguments(g: Formulas, fact: str) -> tuple[t.Node, ...] | None:
             return first, g.pick(first.replace(at=(None, first.at[1])), density(g))
         case "positive integral":
             return (integral(g),)
+        case "same integrands":
+            one = integral(g)
+            return one, one.replace(body=g.pick(one.body + 0 * x, one.body * a, integral(g).body))
         case "adjacent intervals":
             return integral(g), g.pick(a, b, t.ONE)
         case "fundamental theorem":

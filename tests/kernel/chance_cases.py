@@ -24,5 +24,6 @@ CHANCE_CASES = {
     "mass": ((p, p.replace(at=(None,))), rel(p, "<=", t.ONE / 2)),
     "fundamental theorem": ((line, t.Definition("", (z,), z**2)), rel(line, "=", a**2 - b**2)),
     "positive integral": ((area,), rel(area, ">", 0)),
+    "same integrands": ((t.Integral(x, -t.ONE, t.term(3), c * x), t.Integral(z, -t.ONE, t.term(3), z)), 0),
     "adjacent intervals": ((area, c), rel(area, "=", area.replace(upper=c) - area.replace(lower=c))),
 }

@@ -116,6 +116,32 @@ def test_a_limit_that_moves_adds_a_term():
     assert not is_evident(rel(moving, "=", inside + a * f(a)))
 
 
+def test_a_mean_is_differentiated_inside_only_where_it_is_smooth_and_exists_nearby():
+    X = t.Sym("X", nature="random")
+    normal, E = t.Distributed(X, t.Law("Normal", (ZERO, ONE))), t.Expectation
+    assert is_evident(rel(by_a(E(exp(a * X))), "=", E(X * exp(a * X))))
+    assert is_evident(rel(by_a(E(t.Func("sin", a * X))), "=", E(X * t.Func("cos", a * X))), normal)
+    assert not is_evident(rel(by_a(E(exp(a * X))), "=", E(exp(a * X))))
+    assert not is_evident(rel(by_a(E(t.indicator(rel(X, "<", a)))), "=", 0), t.Surely(rel(X, "!=", a)))
+    cusp = t.Grad(t.Definition("", (a,), E(exp(-(a**2) * exp(X**2)))), ZERO)
+    assert not is_evident(rel(cusp, "=", 0), normal)
+
+
+@pytest.mark.parametrize(
+    "law", [t.Law("Normal", (a**2, a)), t.Law("Bernoulli", (1 / (1 + a),))], ids=lambda law: law.name
+)
+def test_a_law_that_moves_is_differentiated_as_its_closed_form_is(law):
+    mean, context = t.Average(x, law, a * x**3), Context(KNOWN)
+    closed = context.algebra.value(mean).term
+    assert is_evident(rel(by_a(mean), "=", by_a(closed)), *KNOWN)
+    assert not is_evident(rel(by_a(mean), "=", t.Average(x, law, x**3)), *KNOWN)
+
+
+def test_a_support_that_moves_is_not_differentiated():
+    derivative = by_a(t.Average(x, t.Law("Uniform", (ZERO, a)), f(x)))
+    assert not is_evident(rel(derivative, "=", derivative), *KNOWN)
+
+
 def test_only_what_some_function_could_meet_is_taken_to_converge():
     for integral in (Integral(x, ZERO, None, x * f(x) ** 2), Integral(x, ZERO, ONE, exp(f(x) ** 2))):
         assert not Context().missing(integral)

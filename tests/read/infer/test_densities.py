@@ -10,6 +10,7 @@ ODDS = r"$$\frac{\Pr(C = 1 | u)}{\Pr(C = 0 | u)} = \frac{\Pr(C = 1) \Pr(u | C = 
 WAITING = r"$$p(x | r) = r e^{-r x}$$ Hence $$\log \prod_{i=1}^n p(x_i | r) = n \log r %s r \sum_{i=1}^n x_i$$"
 LOGISTIC = r"$$P(c = 1 | u) = \frac{1}{1 + e^{-u}}$$ So $$\log \frac{P(c = 1 | u)}{P(c = 0 | u)} = u$$"
 BASELINE = r"$$\mathbb{E}_{a_t \sim \pi_w}[\nabla_w \log \pi_w(a_t | s_t) \, b(%s)] = 0$$"
+FACTORED = r"$$P(Y | X) = \prod_{i=1}^n P(y_i | x_i)$$ Hence "
 TOTAL = r"$$P(X = x) = \sum_{k=1}^3 P(Z = k) P(X = x | Z = k)$$"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 CASES = [
@@ -40,6 +41,9 @@ CASES = [
     (r"$$p(x) = 3 e^{-x^2}$$ Hence $$\int p(x) \, dx = 1$$", "-"),
     (r"Let $c \in \{0, 1\}$. " + LOGISTIC, "proved"),
     (LOGISTIC, "-"),
+    (r"$$p(x | m) = \mathcal{N}(m, 1)$$ So $$\log \frac{p(x_i | m)}{p(x_i | 0)} = m x_i - m^2/2$$", "proved"),
+    (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n \log P(y_i | x_i)$$", "proved"),
+    (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n P(y_i | x_i)$$", "-"),
     # Sums and integrals
     (r"$$P(X = x) = \sum_y P(X = x | Y = y) P(Y = y)$$", "proved"),
     (r"$$P(X = x) = \sum_y P(X = x | Y = y)$$", "-"),
@@ -68,6 +72,15 @@ CASES = [
     # Derivatives
     (r"$$\nabla_w p(x | w) = p(x | w) \nabla_w \log p(x | w)$$", "proved"),
     (r"$$\nabla_w p(x | w) = \nabla_w \log p(x | w)$$", "-"),
+    (r"$$\int_x \nabla_w p_w(x) = 0$$", "proved"),
+    (r"$$\mathbb{E}_{x \sim q}[\nabla_w \log p_w(x)] = 0$$", "-"),
+    (
+        r"$$\nabla_\phi \mathbb{E}_{q_\phi(z)}[f(z)] = \mathbb{E}_{q_\phi(z)}[f(z) \nabla_\phi \log q_\phi(z)]$$",
+        "proved",
+    ),
+    (r"$$\nabla_\phi \mathbb{E}_{q_\phi(z)}[f(z, \phi)] = \mathbb{E}_{q_\phi(z)}[\nabla_\phi f(z, \phi)]$$", "-"),
+    (BASELINE % "s_t", "proved"),
+    (BASELINE % "a_t", "-"),
 ]
 
 

@@ -47,13 +47,16 @@ def _fixed_parts(context: Context, parts: list[t.Term], x: t.Sym, written: t.Ter
 
 
 def _matrices(context: Context, x: t.Sym, written: t.Term) -> Iterator[tuple[t.Term, t.Term, t.Term]]:
-    """Each with its inverse, which is positive definite, and the logarithm of that one's determinant."""
+    """Each with its inverse, which is positive definite, and the logarithm of that one's determinant.
+
+    A semidefinite matrix that has an inverse is definite.
+    """
     square = (x.shape[0], x.shape[0])
     one = t.ONE if x.is_scalar else t.Identity(square)
     yield one, one, t.ZERO
     found = [each for each in _terms(written) if each.shape == square and not x.is_scalar]
     for each in _fixed_parts(context, found, x, written):
-        if isinstance(each, t.Inverse) and context.evident(t.Is(each.operand, "positive definite")):
+        if isinstance(each, t.Inverse) and context.evident(t.Is(each.operand, "positive semidefinite")):
             yield each, each.operand, log(t.Det(each.operand))
         elif context.evident(t.Is(each, "positive definite")):
             yield each, t.Inverse(each), -log(t.Det(each))

@@ -161,10 +161,18 @@ def written_out(scope: Scope, u: Bound) -> Bound:
     return written
 
 
+def _definite_parts(scope: Scope, u: Integral) -> list[Prop]:
+    """Which matrices of numbers in an integrand over a vector are positive definite, and have inverses."""
+    size = u.variable.shape[0]
+    found = [each for each in t.walk(u) if isinstance(each, t.Matrix) and each.shape == (size, size) and not each.free]
+    return [each for each in (t.Is(matrix, "positive definite") for matrix in found) if scope.truth(each)]
+
+
 def _value(scope: Scope, u: Integral) -> Grid:
     """In closed form, or between the lower and the upper Riemann sum."""
     with suppress(Rejected):
-        context, written = scope.point.effort.knowing(()), written_out(scope, u)
+        written = written_out(scope, u)
+        context = scope.point.effort.knowing(()).assume(*_definite_parts(scope, written))
         scope.point.spend(20_000)
         closed = context.algebra.matrix(written).term
         if not any(isinstance(each, Integral) for each in t.walk(closed)) and not context.missing(written):
@@ -257,6 +265,14 @@ def fundamental_theorem(u: Integral, primitive: Definition) -> Prop:
 def positive_integral(u: Integral) -> Prop:
     x, forwards = t.fresh(t.Sym("x", u.variable.shape), u), [rel(u.lower, "<=", u.upper)] if u.lower and u.upper else []
     return given(*forwards, throughout(u, x, rel(u.at(x), ">=", 0), "<"), rel(u, ">=", 0))
+
+
+@fact("equal integrands have equal integrals", RUDIN)
+def same_integrands(one: Integral, other: Integral) -> Prop:
+    if (one.lower, one.upper, one.variable.shape) != (other.lower, other.upper, other.variable.shape):
+        raise Rejected("the two must run over one range")
+    x = t.fresh(t.Sym("x", one.variable.shape), one, other)
+    return given(throughout(one, x, t.Rel(one.at(x), "=", other.at(x)), "<"), t.Rel(one, "=", other))
 
 
 @fact("integrals over adjacent intervals add", RUDIN)

@@ -131,7 +131,7 @@ class Bound:
         if isinstance(part, t.Apply) and isinstance(part.function, t.Function):
             own = [*t.Call.of(part.function, part.args[0]).args]
         args = (*own, part, *self.indices, x)
-        label = rf"\widetilde{{{name}}}"
+        label = f"{name}'"
         return t.applied(t.Function(label, x.shape, part.shape, tuple(each.shape for each in args[:-1])), *args)
 
 

@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from verify import terms as t
-from verify.kernel.theory.probability import laws as named
 from verify.read.context.entries import AnyDensity, Entry, Origin, Resolved
 from verify.read.context.scope import Scope
 from verify.read.elaborate import laws, marginals
@@ -64,8 +63,25 @@ def define(scope: Scope, left: Tree, body: Tree, origin: Origin) -> bool:
     if rule is None or not rule.of or scope.entry(key_of_head(rule.head)) is None:
         return False
     name = Name([rule.start.saying(rule.pattern())])
-    scope.add(Entry("define", lambda _: Resolved(AnyDensity(rule, body)), origin, name, Key(rule.pattern())))
+    scope.add(
+        Entry(
+            "define",
+            lambda _: Resolved(AnyDensity(rule, at_its_variable(rule, body))),
+            origin,
+            name,
+            Key(rule.pattern()),
+        )
+    )
     return True
+
+
+def at_its_variable(rule: WrittenDensity, body: Tree) -> Tree:
+    """p(x | z) = 𝒩(z, 1) gives p the formula 𝒩(x; z, 1)."""
+    law = laws.spelled_law(body)
+    if law is None or len(rule.of) > 1 or len(items(law[1], ("|", ";"))) > 1:
+        return body
+    count = len(body.tokens) - len(law[1].tokens) - 1
+    return parse([*body.tokens[:count], *rule.of[0].value.tokens, rule.start.saying(";"), *body.tokens[count:]])
 
 
 def whole(tree: Tree, *, alone: bool = False) -> WrittenDensity | None:
@@ -200,17 +216,12 @@ def _instance(p: Cursor, rule: WrittenDensity, body: Tree, pairs: list[tuple[Nam
         inside.bound, values[own] = inside.binding(name, own), given
         if own.shape != given.shape:
             return None
-    law = laws.law_in(inside, body) if len(rule.of) == 1 and not _has_a_value(body) else None
-    found = inside.read(body) if law is None else named.density(value_of(inside, rule.of[0]), law)
+    found = inside.read(body)
     if not found.is_scalar:
         raise Unreadable(f"the formula for {rule.label} is not a number", rule.start)
     stems = {each.name for each in values if isinstance(each, t.Sym)}
     has_relatives = any(each.name.split("_")[0] in stems for each in found.free - values.keys())
     return t.substitute(found, values) if found.free >= values.keys() and not has_relatives else None
-
-
-def _has_a_value(law: Tree) -> bool:
-    return not {"|", ";"}.isdisjoint(texts(law.tokens))
 
 
 def measure_of(p: Cursor, variable: Variable) -> Measure:

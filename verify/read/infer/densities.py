@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.read.elaborate.bound_variables import TRAJECTORY
-from verify.read.elaborate.unknown_densities import matched, parameters_in, patterns, whole
+from verify.read.elaborate.unknown_densities import at_its_variable, matched, parameters_in, patterns, whole
 from verify.read.infer.facts import Assuming, Defining, Known, Reach
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import COUNTERS, Calls, Habits, Symbol, Written, source
@@ -152,7 +152,7 @@ class AnyDensities:
         for mine, theirs in (*values, *zip(own.parameters, density.parameters, strict=True)):
             usage.solver.same(usage.of(mine, local), usage.of(theirs, local))
         if is_new:
-            usage.scalar(found.body, local)
+            usage.scalar(at_its_variable(own, found.body), local)
 
     def lines(self, usage: Usage) -> Iterator[tuple[str, Assuming | None]]:
         if self.heads:

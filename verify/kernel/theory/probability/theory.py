@@ -8,6 +8,7 @@ from verify import terms as t
 from verify.kernel.algebra.signs import ANY, POSITIVE, Signs, of_sum
 from verify.kernel.evidence import Rejected
 from verify.kernel.exact.reals import Undecided
+from verify.kernel.theory import exchange
 from verify.kernel.theory.probability import averages, densities, expectation, images, laws
 from verify.kernel.theory.probability import sources as s
 from verify.kernel.theory.records import Assertion, Binding, fact, nothing, theory_of
@@ -15,7 +16,6 @@ from verify.terms import Expectation, Prop, Rel, Term, Total, given, rel
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
-    from verify.kernel.meaning.derivative import Motion
     from verify.kernel.meaning.domain import Domain
 
 DURRETT = "Durrett, Probability: Theory and Examples, chapters 1, 2 and 4"
@@ -27,7 +27,7 @@ def _only_in_a_model(*_: object) -> NoReturn:
 
 
 def _not_differentiated(*_: object) -> NoReturn:
-    raise Rejected("a derivative is not moved inside an expectation or an integral")
+    raise Rejected("a density is differentiated only as an unknown function")
 
 
 def _of_parts(domain: Domain, *parts: t.Node) -> list[Prop]:
@@ -61,13 +61,6 @@ def _sign_of_total(context: Context, u: Total) -> Signs:
     return of_sum(signs, signs)
 
 
-def _derivative_of_total(motion: Motion, u: Total) -> Term:
-    if u.space.measure != "counting":
-        _not_differentiated()
-    x = t.fresh(u.variable, u, motion.x, motion.direction)
-    return Total(x, u.space, motion.of(u.at(x)))
-
-
 EXPECTATION = Binding(
     name="Expectation",
     source=DURRETT,
@@ -75,7 +68,7 @@ EXPECTATION = Binding(
     conditions=lambda u: [t.Converges(Expectation(u.operand))],
     entry=expectation.entry,
     sign=_sign_of_mean,
-    derivative=_not_differentiated,
+    derivative=exchange.of_expectation,
     value=_only_in_a_model,
 )
 AVERAGE = Binding(
@@ -85,7 +78,7 @@ AVERAGE = Binding(
     conditions=lambda u: [t.Converges(u)],
     entry=averages.entry,
     sign=lambda *_: ANY,
-    derivative=_not_differentiated,
+    derivative=exchange.of_average,
     value=_only_in_a_model,
 )
 TOTAL = Binding(
@@ -95,7 +88,7 @@ TOTAL = Binding(
     conditions=nothing,
     entry=densities.total,
     sign=_sign_of_total,
-    derivative=_derivative_of_total,
+    derivative=exchange.of_total,
     value=_only_in_a_model,
 )
 DENSITY = Binding(
