@@ -94,6 +94,8 @@ def arguments(g: Formulas, fact: str) -> tuple[t.Node, ...] | None:
             return (
                 t.Expectation(t.Fold("prod", k, t.ONE, t.term(2), t.Family("W", t.SCALAR, 1, t.term(2), "random")[k])),
             )
+        case "mean by density":
+            return (t.Average(x, g.pick(t.Law("Uniform", (a, b)), t.Law("Bernoulli", (a,))), polynomial(g, x)),)
         case "positive total":
             return (total(g, density(g) * polynomial(g, x, y)),)
         case "log sum":

@@ -11,6 +11,7 @@ W, f = t.Family("W", t.SCALAR, 1, N, "random"), t.Function("f", t.SCALAR)
 space = t.Space("x", "counting")
 p, q = (t.Density(t.Joint(name, (space,)), (x,)) for name in "pq")
 area, line = t.Integral(x, a, b, (x - c) ** 2), t.Integral(x, a, b, 2 * x)
+uniform = t.Average(x, t.Law("Uniform", (a, a + 2)), x**2)
 
 CHANCE_CASES = {
     "positive mean": ((E(X),), rel(E(X), ">", 0)),
@@ -19,6 +20,7 @@ CHANCE_CASES = {
     "jensen": ((t.Has(f, "convex"), E(X)), rel(f(E(X)), ">=", E(f(X)))),
     "mean cauchy schwarz": ((E(X), Y), rel(E(X * Y) ** 2, "<=", E(X) ** 2 * E(Y) ** 2)),
     "independent product": ((E(t.Fold("prod", k, t.ONE, N, W[k])),), 0),
+    "mean by density": ((uniform,), rel(uniform, "=", t.Integral(x, a, a + 2, x**2))),
     "positive total": ((t.Total(x, space, c * p),), rel(t.Total(x, space, c * p), ">", 0)),
     "log sum": ((t.Total(x, space, p), q), rel(t.Total(x, space, p * t.Func("log", q / p)), ">=", 0)),
     "mass": ((p, p.replace(at=(None,))), rel(p, "<=", t.ONE / 2)),

@@ -41,7 +41,10 @@ CASES = [
     (r"$$p(x) = 3 e^{-x^2}$$ Hence $$\int p(x) \, dx = 1$$", "-"),
     (r"Let $c \in \{0, 1\}$. " + LOGISTIC, "proved"),
     (LOGISTIC, "-"),
-    (r"$$p(x | m) = \mathcal{N}(m, 1)$$ So $$\log \frac{p(x_i | m)}{p(x_i | 0)} = m x_i - m^2/2$$", "proved"),
+    (
+        r"$$p(x | m) = \mathcal{N}(m, 1)$$ So $$\log \frac{p(x_1 | m)}{p(x_2 | m)} = ((x_2 - m)^2 - (x_1 - m)^2)/2$$",
+        "proved",
+    ),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n \log P(y_i | x_i)$$", "proved"),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n P(y_i | x_i)$$", "-"),
     # Sums and integrals

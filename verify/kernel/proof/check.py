@@ -47,8 +47,11 @@ def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) 
 
 
 def _refuse_other_improper_integrals(claim: Claim, proof: Proof) -> None:
-    """Those of the claim are taken to converge. Any other might diverge wherever the hypotheses hold."""
+    """Those of the claim, and those that are means, are taken to converge. Any other might never do so."""
     brought = [each for each in walk(proof) if isinstance(each, Integral)]
-    own = set(walk(claim)) if brought else set()
+    means = [
+        statement_of(each, {}) for each in walk(proof) if isinstance(each, Fact) and each.name == "mean by density"
+    ]
+    own = set(walk(claim, *means)) if brought else set()
     if any(each not in own and may_be_improper(each, Domain().conditions) for each in brought):
         raise Rejected("the certificate brings in an improper integral of an unknown function")

@@ -34,6 +34,8 @@ def _is_smooth(motion: Motion, node: t.Node) -> bool:
             return False
         case t.Pow(base, power) if not isinstance(power, t.Num) and not motion.moves(power):
             return getattr(power, "kind", "real") != "real" and _is_smooth(motion, base)
+        case t.Cases(((t.Has(_, name), u),)) if name in t.DIFFERENTIABLE:  # an earlier derivative
+            return _is_smooth(motion, u)
         case t.Fold(op):
             allowed = op in ("sum", "prod")
         case _:

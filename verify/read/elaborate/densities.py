@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify import terms as t
 from verify.kernel.theory.probability import laws as named
 from verify.read.elaborate import laws, unknown_densities
-from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.unknown_densities import Weight
 from verify.read.errors import Unreadable
@@ -25,11 +25,14 @@ class Conditional(NamedTuple):
     joint: t.Joint
     of: Point
     given: Point
+    notes: Notes
 
     @property
     def value(self) -> t.Term:
         def at(point: Point) -> t.Term:
-            return t.Density(self.joint, tuple(map(point.get, self.joint.spaces)))
+            found = t.Density(self.joint, tuple(map(point.get, self.joint.spaces)))
+            is_moved = unknown_densities.is_differentiated(self.notes, self.joint)
+            return unknown_densities.as_a_function(self.notes, found) if is_moved else found
 
         return at(self.of | self.given) / at(self.given) if self.given else at(self.of)
 
@@ -68,7 +71,7 @@ def conditional(p: Cursor) -> Conditional | None:
         raise Unreadable(f"cannot read the scripts on the density {joint.name}", found.name.head[0])
     p.place = found.end
     if p.peek() not in ("(", "[")[: 1 + (joint.name == "P")]:
-        return Conditional(joint, {space: t.Sym(space.name) for space in joint.spaces}, {})
+        return Conditional(joint, {space: t.Sym(space.name) for space in joint.spaces}, {}, p.notes)
     return _of_arguments(p, joint, p.bracketed())
 
 
@@ -90,7 +93,7 @@ def _of_arguments(p: Cursor, joint: t.Joint, inside: Tree) -> Conditional:
                     f"{joint.name} is not declared a density of this argument, or has it twice", part.start
                 )
             point[space] = p.read(value)
-    return Conditional(joint, *points)
+    return Conditional(joint, points[0], points[1], p.notes)
 
 
 def whole_conditional(p: Cursor, tree: Tree) -> Conditional | None:
@@ -135,7 +138,7 @@ def _of_variables(p: Cursor, inside: Tree) -> Conditional:
 
 
 def _entropy(of: Conditional) -> t.Term:
-    return -Conditional(of.joint, of.of | of.given, {}).summed(t.Func("log", of.value))
+    return -of._replace(of=of.of | of.given, given={}).summed(t.Func("log", of.value))
 
 
 def entropy(p: Cursor, inside: Tree) -> t.Term:

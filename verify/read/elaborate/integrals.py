@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verify import terms as t
-from verify.kernel.theory.integrands import is_unknown
+from verify.kernel.theory.integrands import has_an_unknown_factor, unknowns
 from verify.read import vocabulary as v
 from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.algebra import product
@@ -231,7 +231,7 @@ def _over(p: Cursor, variable: Bound, body: t.Term, extent: Extent) -> t.Term:
         return unknown_densities.summed(p, [variable], body, "length")
     if not (isinstance(x, t.Sym) and x.is_scalar and not x.is_random):
         x, body = variable.abstracted(p, body)
-    if extent.region or (not extent.is_stated and any(is_unknown(each) and x in each.free for each in t.walk(body))):
+    if extent.region or (not extent.is_stated and any(unknowns(body, x)) and not has_an_unknown_factor(body, x)):
         name = spell(extent.region.tokens) if extent.region and not is_whole else written.stem
         p.notes.by_convention(f"{written.name} was taken to run over any set of positive size")
         return t.Total(x, t.Space(name, "length"), body)

@@ -122,6 +122,12 @@ class Densities:
 
     joints: list[Joint] = field(default_factory=list)
     domains: dict[str, Domain] = field(default_factory=dict)  # by the kind of variable: all the values that it has
+    summed: set[t.Term] = field(default_factory=set)  # the values that a sum or an integral runs over
+    is_declared: bool = False  # by the author, and not only inferred
+
+    def is_summed(self, slot: Slot) -> bool:
+        domain = self.domains.get(slot.kind)
+        return domain is not None and (slot.value in self.summed or not isinstance(domain, Whole))
 
     def kinds_at(self, value: t.Term) -> list[str]:
         """The variables that are given this value."""
@@ -143,10 +149,11 @@ def adding_up(densities: Densities, goal: t.Prop) -> t.Prop:
     """The goal, with each density written so that it adds up over the variables whose values are all known."""
     formulas: dict[t.Function, t.Definition] = {}
     joints = {joint.function: joint.in_symbols() for joint in densities.joints}
+    places = {(j.function, k) for j in densities.joints for k, each in enumerate(j.slots) if densities.is_summed(each)}
 
     def logarithm(joint: Joint) -> t.Term:
         """Of one in symbols."""
-        summed = [each for each in joint.slots if each.kind in densities.domains]
+        summed = [each for k, each in enumerate(joint.slots) if (joint.function, k) in places]
         if joint.slots and joint.function not in formulas and 0 < len(summed) <= MOST_SUMMED:
             rest = joint.of(each for each in joint.slots if each not in summed)
             scale = logarithm(rest) - t.Func("log", _total(densities, summed, joint))

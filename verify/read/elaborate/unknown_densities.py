@@ -6,6 +6,7 @@ and Bayes' rule are algebra. `marginals` makes them add up.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,12 +16,11 @@ from verify import terms as t
 from verify.read.context.entries import AnyDensity, Entry, Origin, Resolved
 from verify.read.context.scope import Scope
 from verify.read.elaborate import laws, marginals
-from verify.read.elaborate.bound_variables import Bound, bound, in_labels, indices, stem_of, value_of
+from verify.read.elaborate.bound_variables import FONTS, Bound, bound, in_labels, indices, stem_of, value_of
 from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.marginals import Joint, Slot
 from verify.read.elaborate.sets import read_set
-from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.densities import (
     HEADS,
@@ -34,7 +34,7 @@ from verify.read.syntax.densities import (
 from verify.read.syntax.names import Key, Name, as_name, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
-from verify.read.syntax.tree import Script, Tree, items
+from verify.read.syntax.tree import Related, Script, Tree, items, subtrees
 from verify.read.tex.tokens import spell, texts
 
 Measure = Literal["counting", "length"]
@@ -99,7 +99,8 @@ def ahead(p: Cursor, *, alone: bool = False) -> WrittenDensity | None:
     if found is None or (other is not None and found.of and not found.is_marked):
         p.place = start
         return None
-    p.scope.find(key_of_head(found.head))
+    p.scope.find(key := key_of_head(found.head))
+    p.notes.densities.is_declared |= (entry := p.scope.entry(key)) is not None and entry.origin.kind != "inferred"
     return found
 
 
@@ -107,7 +108,7 @@ def value(p: Cursor, density: WrittenDensity) -> t.Term:
     if (defined := _by_definition(p, density)) is not None:
         return defined
     label, parameters = _head(p, density)
-    of, given = ([_slot(p, each) for each in side] for side in (density.of, density.given))
+    of, given = ([_slot(p, part) for each in side for part in _split(p, each)] for side in (density.of, density.given))
     parameters += [p.read(each) for each in density.parameters]
     label += "".join(f";{spell(each.tokens)}" for each in density.parameters if as_name(each) is None)
     label += "".join(f";{spell(name.head)}" for each in density.parameters if (name := as_name(each)))
@@ -137,6 +138,19 @@ def parameters_in(script: Script) -> list[Tree]:
     parts = items(script.index) if script.mark.text != "'" and script.body.tokens else []
     is_named = all(name and len(name.head) == 1 and not name.head[0].words for name in map(as_name, parts))
     return parts if is_named else []
+
+
+def _split(p: Cursor, block: Variable) -> list[Variable]:
+    """x_{1:t} is x_{1:t-1} and x_t, in a formula that has both of those."""
+    if block.extent != "i:j" or block.is_set:
+        return [block]
+    first, last = block.place
+    others = [each for density in densities_in(parse(p.notes.whole)) for each in density.variables if not each.is_set]
+    parts = [
+        next((each for each in others if (each.stem, each.extent, each.place) == (block.stem, *wanted)), None)
+        for wanted in (("i:j", [first, f"{last}-1"]), ("", [last]))
+    ]
+    return [each for each in parts if each] if all(parts) else [block]
 
 
 def _slot(p: Cursor, variable: Variable) -> Slot:
@@ -239,6 +253,7 @@ def summed(p: Cursor, over: list[Bound], body: t.Term, measure: Measure | None =
         if domain is None or (isinstance(domain, marginals.Whole) and domain.space.measure != space.measure):
             domain = marginals.Whole(space)
             domains |= dict.fromkeys(kinds, domain)
+        p.notes.densities.summed.add(each.value)
         body = domain.total(*each.abstracted(p, body))
     return body
 
@@ -298,10 +313,11 @@ def completed(density: WrittenDensity, drawn: list[Variable], others: list[Writt
 
 def with_sums_known(notes: Notes, goal: t.Prop) -> t.Prop:
     """The goal, with its densities written so that they add up. What taking them as unknown leaves out is noted."""
-    goal = _with_derivatives(notes, goal)
+    _note_moving_laws(notes, goal)
     if not notes.densities.joints:
         return goal
-    notes.doubts.append("its densities are unknown functions here, and the text may say more of them")
+    if notes.densities.is_declared or not _stands_by(notes.densities, goal):
+        notes.doubts.append("its densities are unknown functions here, and the text may say more of them")
     if isinstance(goal, t.Rel) and goal.op in ("<", ">", "!="):
         notes.guesses.append("a density was taken to be positive, though it may be 0")
     blocks = {stem_of(each.kind) for joint in notes.densities.joints for each in joint.slots if each.is_block}
@@ -310,21 +326,37 @@ def with_sums_known(notes: Notes, goal: t.Prop) -> t.Prop:
     return marginals.adding_up(notes.densities, goal)
 
 
-def _with_derivatives(notes: Notes, goal: t.Prop) -> t.Prop:
-    """The densities over a declared list of variables become unknown functions too, if one is differentiated."""
-    derivatives = [each.function for each in t.walk(goal) if isinstance(each, t.Grad | t.Hess)]
-    formulas = [each for each in derivatives if isinstance(each, t.Definition)]
-    if not any(isinstance(u, t.Density) and not u.free.isdisjoint(f.params) for f in formulas for u in t.walk(f.body)):
-        return goal
+def _stands_by(densities: marginals.Densities, goal: t.Prop) -> bool:
+    """Whether one density has the same arguments on both sides, so that nothing is being said of it."""
+    (function, *others), sides = {each.function for each in densities.joints}, goal.children
+    uses = [{u for u in t.walk(side) if isinstance(u, t.Apply) and function in u.function.free} for side in sides]
+    return isinstance(goal, t.Rel) and not (others or densities.domains) and uses[0] == uses[1]
 
-    def as_function(node: t.Node) -> t.Term | None:
-        if not isinstance(node, t.Density):
-            return None
-        joint = node.joint
-        notes.densities.domains |= {space.name: marginals.Whole(space) for space in joint.spaces}
-        slots = [Slot(space.name, (), at or t.ZERO) for space, at in zip(joint.spaces, node.at, strict=True)]
-        empty = Joint(joint.name.replace("_", ";"), joint.parameters, ())
-        notes.densities.joints.append(empty.of(slots))
-        return marginals.conditional(notes, empty, [each for each, at in zip(slots, node.at, strict=True) if at], [])
 
-    return rewritten(goal, as_function)
+def _note_moving_laws(notes: Notes, goal: t.Prop) -> None:
+    """The 𝒟_θ of x ∼ 𝒟_θ is not read, and so would be held fixed."""
+    moving = {each.name for _, by in notes.derivatives for each in by.free}
+    if moving and any(isinstance(each, t.Expectation) for each in t.walk(goal)):
+        drawn = (each for each in subtrees(parse(notes.whole)) if isinstance(each, Related))
+        laws = {text for each in drawn if r"\sim" in texts(each.signs) for text in texts(each.sides[-1].tokens)}
+        notes.guesses += [f"the law of a mean may depend on {name}" for name in sorted(moving & laws)]
+
+
+def is_differentiated(notes: Notes, joint: t.Joint) -> bool:
+    """Whether the formula has a derivative by one of its variables or parameters."""
+    names = [each.name for each in joint.spaces] + [each.name for u in joint.parameters for each in u.free]
+    by = "|".join(re.escape(FONTS.sub("", each)) for each in names)
+    spelled = "".join(texts(notes.whole))
+    return re.search(rf"\\nabla(?!_)|(?:\\nabla_\{{|\\partial(?:_\{{)?|\}}\{{d)(?:{by})", spelled) is not None
+
+
+def as_a_function(notes: Notes, density: t.Density) -> t.Term:
+    """A density over a declared list of variables has derivatives only in this form."""
+    joint = density.joint
+    slots = [Slot(space.name, (), at or t.ZERO) for space, at in zip(joint.spaces, density.at, strict=True)]
+    empty = Joint(joint.name.replace("_", ";"), joint.parameters, ())
+    notes.densities.domains |= {space.name: marginals.Whole(space) for space in joint.spaces}
+    notes.densities.is_declared = True
+    notes.densities.summed |= {each.value for each in slots}
+    notes.densities.joints.append(empty.of(slots))
+    return marginals.conditional(notes, empty, [each for each, at in zip(slots, density.at, strict=True) if at], [])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ from verify.terms import SCALAR, Function, Shape, Sym
 if TYPE_CHECKING:
     from verify.read.infer.usage import Usage
 
+ANY_VARIABLE = r"\omega"  # where the formula names none, as in KL(q ‖ p) ≥ 0
 SEPARATORS = (",", "|", r"\|")
 
 
@@ -40,8 +42,10 @@ class Chance:
 
     @staticmethod
     def of(tree: t.Tree, habits: Habits, known: Known) -> Chance:
-        heads, others = heads_in(tree, habits), AnyDensities(known, Calls().learn(habits.occurrences(tree)))
-        is_about = "Q" in heads or AVERAGED.search("".join(texts(tree.tokens))) is not None
+        spelled, heads = "".join(texts(tree.tokens)), heads_in(tree, habits)
+        may_be_bare = re.search(r"KL|H[(\[]", spelled)  # as the q of KL(q ‖ p) is
+        others = AnyDensities(known, Calls().learn(() if may_be_bare else habits.occurrences(tree)))
+        is_about = "Q" in heads or AVERAGED.search(spelled) is not None
         return Chance(heads, is_about, bool(heads) and fit_one_joint(tree, heads, others, habits), others=others)
 
     def declares(self, symbol: Symbol | None) -> bool:
@@ -52,14 +56,12 @@ class Chance:
         if not self.densities:
             return
         for symbol, written in self.variables.items():
-            if symbol in usage.uses and not usage.solver.is_scalar(usage.uses[symbol].shape):
+            if symbol in usage.uses and usage.solver.is_scalar(usage.uses[symbol].shape) is False:
                 raise Unreadable(
                     f"a density of the vector {written.name} is checked only by name", written.name.head[0]
                 )
-        if not self.variables:
-            raise Unreadable("it is not clear of which variables these are densities")
         is_discrete = self.has_values or usage.bound & {each.letter for each in self.variables.values()}
-        names = ", ".join(sorted(name_source(each.name) for each in self.variables.values()))
+        names = ", ".join(sorted(name_source(each.name) for each in self.variables.values())) or ANY_VARIABLE
         yield f"let {', '.join(self.densities)} be {'distributions' if is_discrete else 'densities'} of {names}", None
 
 

@@ -10,6 +10,7 @@ from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
+from verify.read.infer.drawn import said_random
 from verify.read.infer.facts import Assuming, Known
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
@@ -18,7 +19,7 @@ from verify.read.syntax import tree as t
 from verify.read.syntax.chains import Link
 from verify.read.syntax.names import TRANSPOSES, Key
 from verify.read.syntax.spelling import is_letter
-from verify.read.tex.tokens import Token, texts
+from verify.read.tex.tokens import Token, texts, tokenize
 from verify.read.vocabulary import ARRAY_FONTS
 from verify.terms import (
     SCALAR,
@@ -94,7 +95,8 @@ def _is_held(use: Use, body: Term, by: Term) -> bool:
 def _may_depend(use: Use, symbols: set[Symbol], names: set[str], known: Known) -> bool:
     if use.definition is not None and use.definition.parameters is None:
         return False
-    if use.first.label_letters & names:
+    laws = (each.place.formula.source for each in said_random(known, use.first.symbol))
+    if use.first.label_letters & names or any(names & {*texts(tokenize(each.partition(r"\sim")[2]))} for each in laws):
         return True
     heads = {each.key.head for each in symbols}
     reached, waiting = {use.first.symbol}, [use.first.symbol]

@@ -222,6 +222,19 @@ def _steps_after(time: t.Sym, member: t.Node) -> int | None:
     return None
 
 
+@fact("a mean is the integral against the density", DURRETT)
+def mean_by_density(mean: t.Average) -> Prop:
+    record, x = laws.record_of(mean.law), t.fresh(mean.variable, mean)
+    ends: dict[str, Term] = {}
+    for bound in laws.support(x, mean.law):
+        if record.is_discrete or not isinstance(bound, Rel) or bound.left is not x or bound.op not in ("<", ">"):
+            raise Rejected("the law must have a density on an interval")
+        ends[bound.op] = bound.right
+    return Rel(
+        mean, "=", t.Integral(x, ends.get(">"), ends.get("<"), record.density(x, *mean.law.parameters) * mean.at(x))
+    )
+
+
 def _totals(total: Total) -> tuple[list[Total], Term]:
     """The nest, outermost first, and its body."""
     if isinstance(total.body, Total):
