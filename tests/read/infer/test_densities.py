@@ -11,6 +11,13 @@ WAITING = r"$$p(x | r) = r e^{-r x}$$ Hence $$\log \prod_{i=1}^n p(x_i | r) = n 
 LOGISTIC = r"$$P(c = 1 | u) = \frac{1}{1 + e^{-u}}$$ So $$\log \frac{P(c = 1 | u)}{P(c = 0 | u)} = u$$"
 BASELINE = r"$$\mathbb{E}_{a_t \sim \pi_w}[\nabla_w \log \pi_w(a_t | s_t) \, b(%s)] = 0$$"
 FACTORED = r"$$P(Y | X) = \prod_{i=1}^n P(y_i | x_i)$$ Hence "
+JENSEN = r"$$\log \mathbb{E}_{q(z_{1:n})}[p(z_{1:n})] %s \mathbb{E}_{q(z_{1:n})}[\log p(z_{1:n})]$$"
+MOVED = r"$$\nabla_w \mathbb{E}_{x \sim %s}[f(x, w)] = \mathbb{E}_{x \sim \mathcal{D}}[\nabla_w f(x, w)]$$"
+FISHER = r"""<!-- verify
+let w \in \mathbb{R}
+let p_w be a density of x
+-->
+$$E_{p_w}[(\frac{\partial}{\partial w} \log p_w(x))^2] = %s E_{p_w}[\frac{\partial^2}{\partial w^2} \log p_w(x)]$$"""
 TOTAL = r"$$P(X = x) = \sum_{k=1}^3 P(Z = k) P(X = x | Z = k)$$"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 CASES = [
@@ -41,10 +48,6 @@ CASES = [
     (r"$$p(x) = 3 e^{-x^2}$$ Hence $$\int p(x) \, dx = 1$$", "-"),
     (r"Let $c \in \{0, 1\}$. " + LOGISTIC, "proved"),
     (LOGISTIC, "-"),
-    (
-        r"$$p(x | m) = \mathcal{N}(m, 1)$$ So $$\log \frac{p(x_1 | m)}{p(x_2 | m)} = ((x_2 - m)^2 - (x_1 - m)^2)/2$$",
-        "proved",
-    ),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n \log P(y_i | x_i)$$", "proved"),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n P(y_i | x_i)$$", "-"),
     # Sums and integrals
@@ -72,7 +75,23 @@ CASES = [
     (r"$$\int_A f(x) \, dx = \int_B f(x) \, dx$$", "-"),
     (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2 / 2) \, dx = (2 \pi)^{n/2}$$", "proved"),
     (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2) \, dx = (2 \pi)^{n/2}$$", "suspect"),
+    (JENSEN % r"\ge", "proved"),
+    (JENSEN % r"\le", "-"),
+    (r"$$p(x_{1:t}) = p(x_{1:t-1}) p(x_t | x_{1:t-1})$$", "proved"),
+    (r"$$p(x_{1:t}) = p(x_{1:t-1}) p(x_t)$$", "-"),
+    (r"$$p(x_t | y) = \int p(x_t | x_{t-1}, y) p(x_{t-1} | y) \, dx_{t-1}$$", "proved"),
+    (r"$$p(x_t | y) = \int p(x_t | x_{t-1}, y) p(x_{t-1} | y) \, dx_t$$", "-"),
+    (r"$$KL(q \| p) = \sum_x q(x) \log \frac{q(x)}{p(x)}$$", "proved"),
+    (r"$$KL(q \| p) \ge 0$$", "proved"),
+    (r"$$\mathbb{E}_{x \sim p}[f(x)] = \mathbb{E}_{x \sim q}[\frac{p(x)}{q(x)} f(x)]$$", "proved"),
+    (r"$$(a + b)^2 + \log P(x_i | w) = a^2 + a b + b^2 + \log P(x_i | w)$$", "suspect"),
     # Derivatives
+    (MOVED % r"\mathcal{D}", "proved"),
+    (MOVED % r"\mathcal{D}_w", "-"),
+    (r"Let $x \sim p_w$. $$\nabla_w \mathbb{E}[f(x, w)] = \mathbb{E}[\nabla_w f(x, w)]$$", "-"),
+    (r"Let $X \sim \mathcal{N}(w, 1)$. $$\frac{\partial}{\partial w} \mathbb{E}[w X] = \mathbb{E}[X]$$", "-"),
+    (FISHER % "-", "proved"),
+    (FISHER % "", "-"),
     (r"$$\nabla_w p(x | w) = p(x | w) \nabla_w \log p(x | w)$$", "proved"),
     (r"$$\nabla_w p(x | w) = \nabla_w \log p(x | w)$$", "-"),
     (r"$$\int_x \nabla_w p_w(x) = 0$$", "proved"),

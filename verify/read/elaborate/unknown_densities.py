@@ -328,9 +328,17 @@ def with_sums_known(notes: Notes, goal: t.Prop) -> t.Prop:
 
 def _stands_by(densities: marginals.Densities, goal: t.Prop) -> bool:
     """Whether one density has the same arguments on both sides, so that nothing is being said of it."""
-    (function, *others), sides = {each.function for each in densities.joints}, goal.children
-    uses = [{u for u in t.walk(side) if isinstance(u, t.Apply) and function in u.function.free} for side in sides]
-    return isinstance(goal, t.Rel) and not (others or densities.domains) and uses[0] == uses[1]
+    functions = {each.function for each in densities.joints}
+    uses = [
+        {
+            u
+            for u in t.walk(side)
+            if isinstance(u, t.Apply) and isinstance(u.function, t.Definition) and functions & u.function.free
+        }
+        for side in goal.children
+    ]
+    is_one = len({u.function for each in uses for u in each}) == 1
+    return isinstance(goal, t.Rel) and is_one and not densities.domains and uses[0] == uses[1]
 
 
 def _note_moving_laws(notes: Notes, goal: t.Prop) -> None:

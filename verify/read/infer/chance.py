@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from verify.read.elaborate.expectations import ROLES
+from verify.read.elaborate.expectations import spelled_role
 from verify.read.elaborate.integrals import INTEGRALS, differential, differentials, implied_variables, members
-from verify.read.elaborate.laws import FONT
 from verify.read.errors import Unreadable
 from verify.read.infer.densities import AVERAGED, AnyDensities, fit_one_joint, heads_in
 from verify.read.infer.facts import Fact, Known
@@ -78,13 +77,12 @@ def factor(usage: Usage, row: Spine, local: Local) -> Shape | None:
         return SCALAR
     if not isinstance(row.item(), t.Letter) or usage.naming(row, local) is not None:
         return None
-    written = usage.habits.take(ahead := Spine(row.items, row.place))
-    word, labels = FONT.sub("", written.letter), [FONT.sub("", each.label) for each in written.name.scripts]
-    role = "divergence" if "_KL" in labels else ROLES.get(word, "")
-    is_marked = written.letter != word or role == "divergence"
-    if role not in ("divergence", "entropy") or not written.bracket or not (is_marked or chance.is_about):
+    role, count = spelled_role(row)
+    if role != "divergence" and not (role == "entropy" and (chance.is_about or row.peek() != "H")):
         return None
-    row.place = ahead.place
+    if not isinstance(row.item(count), t.Group):
+        return None
+    row.place += count
     for side in t.items(row.bracketed(), (*SEPARATORS, ";")):
         if not _density(usage, Spine(spine(side)), local, alone=True):
             usage.of(side, local)
