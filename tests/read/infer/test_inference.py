@@ -99,6 +99,8 @@ MARKDOWN = [
     (r"$$\sum_{n=1}^N \sum_{k=1}^K z_{nk} w_n = \sum_{n=1}^N w_n \sum_{k=1}^K z_{nk}$$", "proved"),
     (r"$$\sum_{n=1}^N \sum_{k=1}^N z_{nk} w_n = \sum_{n=1}^N w_n \sum_{k=1}^N z_{kn}$$", "not proved"),
     (r"$$\sum_{t=1}^T G_{t:T} = T G_{T:T}$$", "not proved"),
+    (r"The square is given by $$(a + b)^2 = a^2 + a b + b^2$$", "suspect"),
+    (r"We are given $$(a + b)^2 = a^2 + a b + b^2$$", "-"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verify.read.context.qualities import CLASSES, KNOWN, WITH_CONSTANT
+from verify.read.context.qualities import CLASSES, KNOWN, OF_CHANCE, WITH_CONSTANT
 from verify.read.infer.sentences import SLOT, Sentence
 from verify.read.shapes.solver import Form
 
@@ -19,11 +19,12 @@ NOUNS: dict[str, Form | None] = {
     r"functions?|objective|loss": None,
 }
 SYNONYMS = {"covariance": "symmetric", "strictly convex": "convex", "strictly concave": "concave"}
-SPELLINGS = {words: words.replace(" ", "[ -]?") for words in (*SYNONYMS, *KNOWN)}
+SPELLINGS = {words: words.replace(" ", "[ -]?") for words in (*SYNONYMS, *KNOWN) if words not in OF_CHANCE}
 QUALITY = "|".join(SPELLINGS.values())
 CONSTANT = rf"(?:{FORMULA}|\b[A-Z]\b)"
 FILLER = (
     r"an?|the|and|also|both|some|any|real|real-valued|square|fixed|constant|given|strictly|proper|closed|continuous"
+    r"|random|independent|i\.?i\.?d"
 )
 DESCRIPTION = (
     rf"(?:(?:(?:{CONSTANT}\s*-\s*)?\b(?:{QUALITY}|{FILLER}|{'|'.join(NOUNS)})\b[\s,]*)+)"

@@ -35,6 +35,7 @@ CUE = re.compile(
     ),
     re.IGNORECASE,
 )
+IDIOM = re.compile(r"\b(?:given (?:by|as)|with (?:respect|regard) to)\b", re.IGNORECASE)  # these make no condition
 END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]")
 GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
 SLOT = "\ue000"  # stands for a formula in the text of a sentence
@@ -90,7 +91,7 @@ class Place:
     def is_cue_near(self) -> bool:
         """Whether a cue is among the last few words before it, and so surely meant for it."""
         words = " ".join(self.words_before.split()[-NEAR:])
-        return CUE.search(words) is not None
+        return CUE.search(IDIOM.sub("", words)) is not None
 
     @property
     def is_qualified(self) -> bool:
