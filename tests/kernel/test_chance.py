@@ -10,6 +10,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_witness
 from verify.kernel.theory.probability import laws
+from verify.kernel.theory.probability.growth import takes_existence
 from verify.kernel.theory.probability.sources import replaced
 from verify.read import Unreadable, read_claim
 from verify.search.stress.numeric import Batch
@@ -233,3 +234,41 @@ def test_a_member_is_not_replaced_under_a_binder_of_its_index():
     assert replaced(XS[j] * largest, XS[j], a) is a * largest
     with pytest.raises(Rejected, match="hides"):
         replaced(XS[i] * largest, XS[i], a)
+
+
+def test_a_mean_inside_a_mean_is_not_taken_to_be_bounded():
+    inner = E(exp(2 * x * X) * exp(t.Func("sin", X * Y)))
+    both = NORMAL, drawn(Y, "Normal", 0, 1), t.Independent((X, Y))
+    assert not is_evident(rel(t.Integral(x, None, None, exp(-(x**2)) * inner), ">=", 0), *both)
+    assert is_evident(rel(t.Integral(x, None, None, exp(-(x**2)) * E(exp(x * X))), ">=", 0), *both)
+
+
+def test_existence_is_said_to_be_taken_unless_every_member_has_a_law():
+    goal = rel(E(XS[n] ** 2), ">=", 0)
+    assert takes_existence(t.Claim((drawn(XS[1], "Normal", 0, 1),), goal))
+    assert not takes_existence(t.Claim((t.Every(i, t.ONE, n, drawn(XS[i], "Normal", 0, 1)),), goal))
+    density = t.Density(t.Joint("p", (t.Space("x", "length"),)), (x,))
+    assert takes_existence(t.Integral(x, t.ZERO, None, x**2 * density))
+
+
+def test_a_model_does_not_pin_a_variable_that_is_bound_again():
+    space = t.Space("x", "length")
+    density = t.Density(t.Joint("p", (space,)), (x,))
+    heights = ((t.Sym("p(0 < x < 1)"), t.ONE / 10), (t.Sym("p(1 < x < 2)"), t.term(9) / 10))
+    witness = Witness(heights, model=Model((t.ONE,), (), (), (), t.ONE))
+    with pytest.raises(Rejected, match="bound twice"):
+        check_witness(
+            t.Claim((), rel(t.Total(x, space, density * t.Integral(x, t.ZERO, x, density)), "<=", 1)), witness
+        )
+    assert check_witness(t.Claim((), rel(t.Total(x, space, density), "<", 1)), witness).verdict == "refuted"
+
+
+def test_a_model_replaces_no_part_of_a_function_and_copies_no_value_into_its_own_law():
+    section = t.Section(t.Function("f", t.SCALAR, leading=(t.SCALAR,)), 1, (a,), ())
+    partly = Model((t.ONE,), (), (), ((section, t.Definition("", (x,), t.ONE)),), t.ONE)
+    with pytest.raises(Rejected, match="whole function"):
+        check_witness(t.Claim((), rel(section(x), "=", 0)), Witness((), model=partly))
+    claim = t.Claim((NORMAL, drawn(Y, "Normal", E(Y) / 2, 1)), rel(E(Y), "=", 0))
+    circular = Model((t.ONE,), ((Y, (0,)),), ((Y, X),), (), t.ONE)
+    with pytest.raises(Rejected, match="fixed parameters"):
+        check_witness(claim, Witness(((t.Sym(r"Y(\omega_{1})"), TWO),), model=circular))

@@ -91,6 +91,8 @@ class _Translation:
 
     def _with_formulas(self, claim: t.Claim) -> t.Claim:
         for f, formula in self.model.formulas:
+            if not (isinstance(f, t.Function) and f.is_variable):
+                raise Rejected("a model gives a whole function, and not a section of it")
             z = t.Sym("z", f.domain)
             if formula.free or Context().missing(formula(z)) or formula(z).shape != f.codomain:
                 raise Rejected("a function of a model is a formula with a value everywhere")
@@ -103,7 +105,8 @@ class _Translation:
             if copy is original or not stated.keys() >= {copy, original} or not copy.is_random:
                 raise Rejected("only a value of a named law is copied")
             one, other = stated[original].law, stated[copy].law
-            if one.name != other.name or one.is_random or other.is_random or copy.kind != original.kind:
+            is_fixed = not any(each.is_random for each in one.free | other.free) and copy not in self.draws
+            if one.name != other.name or not is_fixed or copy.kind != original.kind:
                 raise Rejected("a copy has a law of the same kind, with fixed parameters")
             value: t.Term = original
             needs = [*Context().domain.conditions(stated[copy])]

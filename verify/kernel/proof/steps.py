@@ -10,6 +10,7 @@ from typing import Any
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
+from verify.terms.node import nodes_in
 
 CELLS = (0, 1)
 
@@ -97,6 +98,8 @@ def _pinned(node: Any, x: t.Sym, space: t.Space, start: t.Term) -> Any:
     """With the start of a cell for x, where x is the argument of a density on that space."""
     if x not in node.free:
         return node
+    if node.binder is not None and x in nodes_in(getattr(node, node.binder)):
+        raise Rejected("the variable of a density is bound twice")
     if isinstance(node, t.Density):
         return node.replace(
             at=tuple(start if (u, s) == (x, space) else u for u, s in zip(node.at, node.joint.spaces, strict=True))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from verify import terms as t
 from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.sources import for_each_member
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
@@ -52,6 +53,8 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
                 return BOUNDED
             case t.At(t.Family() as family, index) if not varies(index):
                 return of(family)
+            case t.Expectation() if any(drawn(each) is not None for each in node.free if not each.is_random):
+                return UNKNOWN  # 𝔼 exp(xY) grows with x in a way that the law of Y decides
             case t.Neg(u) | t.Transpose(u) | t.Norm(u) | t.Trace(u) | t.Entry(u) | t.Table(_, _, u) | t.Expectation(u):
                 return of(u)
             case t.Fold("sum" | "min" | "max", _, first, last, u) if not (varies(first) or varies(last)):
@@ -82,13 +85,18 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
 def takes_existence(*parts: t.Node) -> bool:
     """Whether a mean or an integral in a claim, its certificate or its lemmas may be of something with no formula."""
     nodes = list(t.walk(*parts))
-    subjects = [each.subject for each in nodes if isinstance(each, t.Distributed)]
-    named = {each.family if isinstance(each, t.At) else each for each in subjects}
+    named: set[t.Node] = {each.subject for each in nodes if isinstance(each, t.Distributed)}
+    for prop in (each for each in nodes if isinstance(each, t.Every | t.ForAll)):
+        families = (each for each in prop.free if isinstance(each, t.Family))
+        stated = ((family, for_each_member(prop, family)) for family in families)
+        named |= {
+            one for one, said in stated if isinstance(said, t.Distributed) and said.subject is one[prop.fields[0]]
+        }
     is_lawless = any(getattr(each, "nature", "") == "random" and each not in named for each in nodes)
     for node in nodes:
         if isinstance(node, t.Total) and node.space.measure == "length":
             return True
         is_mean = isinstance(node, t.Expectation | t.Average | t.Integral)
-        if is_mean and (is_lawless or any(isinstance(each, t.Function) for each in node.free)):
+        if is_mean and (is_lawless or any(isinstance(each, t.Function | t.Joint) for each in node.free)):
             return True
     return False
