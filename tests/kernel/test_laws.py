@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.integrate import quad
 
 from tests.kernel.test_chance import HALF, THIRD, THREE, TWO, exp, is_evident, number
 from verify import terms as t
@@ -194,3 +195,28 @@ def test_a_normal_law_with_one_variance_has_the_density_of_its_peer():
     point, centre = (t.Matrix(((t.term(u),), (t.term(v),))) for u, v in ((1, 2), (0, 1)))
     named = t.Law("Normal", (centre, THREE * t.Identity((2, 2))))
     assert number(density(point, named)) == pytest.approx(stats.multivariate_normal([0, 1], 3).pdf([1, 2]))
+
+
+@pytest.mark.parametrize(
+    ("upper", "body", "function"),
+    [
+        (None, x**HALF * log(x) * exp(-3 * x), lambda z: z**0.5 * np.log(z) * np.exp(-3 * z)),
+        (t.ONE, x**HALF * log(1 - x), lambda z: z**0.5 * np.log(1 - z)),
+        (t.ONE, log(x), np.log),
+        (None, log(x), None),
+        (None, log(x) * exp(-x) / x, None),
+        (t.ONE, log(x) / x, None),
+    ],
+)
+def test_an_integral_with_a_logarithm_has_a_closed_form_only_if_it_converges(upper, body, function):
+    integral = t.Integral(x, t.ZERO, upper, body)
+    assert bool(is_evident(t.Converges(integral))) == (function is not None)
+    if function is not None:
+        assert number(integral) == pytest.approx(quad(function, 0, 1 if upper else np.inf)[0])
+
+
+def test_a_hypothesis_may_hold_a_mean_under_a_law_that_is_tilted():
+    f = t.Function("f", t.SCALAR)
+    mean = t.Average(x, EXPONENTIAL[0], f(x))
+    assert is_evident(rel(2 * mean, ">", 0), rel(mean, ">", 0))
+    assert not is_evident(rel(2 * mean, ">", 1), rel(mean, ">", 0))

@@ -9,6 +9,7 @@ from verify import terms as t
 from verify.kernel.algebra.rational import NOTHING, Value
 from verify.kernel.algebra.ring import atom_of
 from verify.kernel.evidence import Rejected
+from verify.kernel.theory.probability.averages import tilted
 from verify.kernel.theory.probability.laws import exp, gamma, log
 from verify.terms import ONE, ZERO, Term, rel
 
@@ -33,11 +34,20 @@ def closed_form(inside: Context, outside: Context, body: Term, u: t.Integral) ->
                 pattern = x**p * (1 - x) ** r
                 found = gamma(p + 1) * gamma(r + 1) / gamma(p + r + 2) if converges else None
             case _:
-                return None
+                return _with_a_logarithm(inside, outside, body, u)
         scale = algebra.value(body / pattern).term
     except Rejected:
         return None
     return None if found is None or x in scale.free else scale * found
+
+
+def _with_a_logarithm(inside: Context, outside: Context, body: Term, u: t.Integral) -> Term | None:
+    """Over (0, ∞) or (0, 1), as a mean under the exponential or the uniform law."""
+    x = u.variable
+    if u.lower is not ZERO or u.upper not in (None, ONE):
+        return None
+    law, weight = (t.Law("Uniform", (ZERO, ONE)), ONE) if u.upper else (t.Law("Exponential", (ONE,)), exp(x))
+    return tilted(outside.algebra, inside.algebra.value(body * weight), x, law)
 
 
 def _coefficients(context: Context, u: Term, x: t.Sym) -> list[Term]:

@@ -66,7 +66,7 @@ class Tacit:
         return replace(
             inference,
             others=(*inference.others, *self._with_fewer_random(attempt), *map(OtherReading, others)),
-            never_suspect=inference.never_suspect or self._excuse(hinted),
+            unread=inference.unread or self._unread(hinted),
             one_sided=tuple(each for each in inference.one_sided if each not in drawn | tied | self._in_laws()),
             in_chain=inference.in_chain and (tied - drawn).isdisjoint(inference.one_sided),
             tacit=tuple(self._granted(frozenset(WORDS))),
@@ -94,7 +94,7 @@ class Tacit:
             if isinstance(each, t.Family) and "independent" not in kinds:
                 yield t.Sample(each, "identical")
 
-    def _excuse(self, hinted: frozenset[str]) -> str:
+    def _unread(self, hinted: frozenset[str]) -> str:
         usage, drawn = self.found.proposal.usage, self._stated(t.Distributed)
         state, lawless = usage.randomness, {each.name for each in self.values if each not in drawn}
         for symbol, use in usage.uses.items():

@@ -38,7 +38,7 @@ def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Val
     if monomial == UNIT:
         return UNIT
     closed = None if monomial.bottom else _moment(algebra, monomial, x, law)
-    closed = closed or _tilted(algebra, monomial, x, law) or by_pieces(algebra.context, monomial, x, law)
+    closed = closed or tilted(algebra, monomial, x, law) or by_pieces(algebra.context, monomial, x, law)
     closed = closed or (None if monomial.bottom else _chance(algebra, monomial, x, law))
     if closed is not None:
         return algebra.value(closed)
@@ -86,9 +86,9 @@ def _moment(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term |
     return found
 
 
-def _tilted(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term | None:
+def tilted(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term | None:
     """±exp(u S + v T), perhaps times S or T, which is its derivative: x^p log x under a gamma law, say."""
-    if (tilt := record_of(law).tilt) is None or indices_in([law]):
+    if (tilt := record_of(law).tilt) is None or indices_in([law]) or algebra.context.is_learning:
         return None
     y = t.fresh(t.Sym("y"), monomial.term, law, *algebra.context.hypotheses)
     inside = algebra.context.assume(*support(y, law))
