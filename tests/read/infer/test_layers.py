@@ -11,6 +11,7 @@ $$\mathbf{z} = \mathbf{W} \mathbf{x} + \mathbf{b}$$
 $$C = \frac12 \|\phi(\mathbf{z}) - \mathbf{y}\|^2$$
 """
 CHAIN = r"$$z^{(l+1)} = W^{(l+1)} \sigma(z^{(l)})$$"
+STEPS = r"$$z^{[l]} = W^{[l]} a^{[l-1]}$$ $$a^{[l]} = g(z^{[l]})$$"
 SCORES = r"$$L = -s_y + \log \sum_j e^{s_j}$$"
 
 
@@ -29,8 +30,13 @@ SCORES = r"$$L = -s_y + \log \sum_j e^{s_j}$$"
         ),
         (SCORES, r"\frac{\partial L}{\partial s_k} = \frac{e^{s_k}}{\sum_j e^{s_j}} - \mathbb{1}(k = y)", ("-", "+")),
         (r"$$f(x) = x e^x$$", r"f(x) \approx -e^{-1} + \frac{1}{2e} (x + 1)^2", ("2e", "e")),
+        (
+            STEPS,
+            r"\frac{\partial a^{[l]}}{\partial a^{[l-1]}} = \operatorname{diag}(g'(z^{[l]})) W^{[l]}",
+            ("= ", "= -"),
+        ),
     ],
-    ids=["activation", "jacobian", "class", "taylor polynomial"],
+    ids=["activation", "jacobian", "class", "taylor polynomial", "two names"],
 )
 def test_it_is_proved_and_its_slip_is_a_suspect(tmp_path, before, formula, slip):
     def outcome(written):

@@ -35,6 +35,7 @@ from verify.read.errors import Undeclared, Unreadable
 from verify.read.shapes.constraints import SEPARATORS, Constraints
 from verify.read.shapes.solver import SCALAR_FIRST
 from verify.read.syntax.names import (
+    Key,
     Name,
     as_name,
     leading_name,
@@ -154,9 +155,7 @@ def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) 
     name, key, abbreviation, index = entry.name, entry.key, entry.resolve, script.index.tokens
     assert name is not None and key is not None
     shift = int(index[2].text) if len(index) > 1 else 0
-    recursive = (
-        shift > 0 or line.is_choice or any(n.family_key(s) == key for n in names_in(line.body) for s in n.scripts)
-    )
+    recursive = shift > 0 or line.is_choice or _leads_to(scope, line.body, key, set())
     first = family_range(elaborator(scope), line.range)[1] if line.range and recursive else None
     rule = Rule(
         name, script, shift, line.body, _absorbed(scope, name, script) if recursive else None, first, line.is_choice
@@ -170,6 +169,18 @@ def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) 
     entry.resolve = lambda e: resolve_sequence(scope, rule, e) if e.is_sequence() else abbreviation(e)
     if recursive:
         imply(scope, Name(index[:1]), "natural", entry.origin)
+
+
+def _leads_to(scope: Scope, body: Tree, key: Key, seen: set[Key]) -> bool:
+    """Whether it mentions the family, perhaps through abbreviations with an index."""
+    for name in names_in(body):
+        for other in [each for each in map(name.family_key, name.scripts) if each not in seen]:
+            seen.add(other)
+            entry = scope.entry(other, name.font)
+            is_open = entry is not None and entry.role == "define" and not entry.is_sequence()
+            if other == key or (is_open and entry and entry.body and _leads_to(scope, entry.body.tree, key, seen)):
+                return True
+    return False
 
 
 def _absorbed(scope: Scope, name: Name, script: Script) -> Tree | None:

@@ -21,30 +21,71 @@ LONGEST = 6  # steps that are written out
 
 def through_recurrence(p: Cursor, body: t.Term, by: t.Term, at: Token, *, is_total: bool) -> t.Term | None:
     """None where no recurrence stands between the two."""
-    whole = by.operand if isinstance(by, t.Entry) else by
     rules = _rules(p, body)
-    if isinstance(whole, t.At) and (rule := rules.get(whole.family)) is not None and _is_plain(rule, rules):
-        members = _members(written := exposed(body, rule.sequence), rule)
+    used = [each for each in rules.values() if each.sequence in body.free]
+    if len(used) != 1 or not _is_plain(rule := used[0], rules):
+        return None
+    if (found := _through(p, body, by, rule, at, is_total=is_total)) is not None:
+        p.notes.derivatives.append((body, rule.sequence[rule.sequence.first]))  # nothing else may move with it
+    return found
+
+
+def _through(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: Token, *, is_total: bool) -> t.Term | None:
+    whole, family = by.operand if isinstance(by, t.Entry) else by, rule.sequence
+    s = _new_symbol("s", whole.shape, body, by, rule)
+    if isinstance(whole, t.At) and whole.family is family:
+        members = _members(written := exposed(body, family), rule)
         if members == [whole]:
             return None
-        if whole.index is not t.term(rule.sequence.first) or None not in [_gap(each, whole) for each in members]:
-            return _by_member(written, by, whole, rule, at)
-        return _by_parameter(p, written, by, rule, at) if by is whole else None
-    moved = [rule for family, rule in rules.items() if family in body.free and by in rule.body.free]
-    # In ∂F(h_t, w)/∂w the member is held. In ∂h_t/∂w and ∂L/∂w it can't be.
-    is_named = isinstance(body, t.At) or (isinstance(body, t.Apply) and all(u.free <= _counters(u) for u in body.args))
-    if (
-        isinstance(by, t.Sym)
-        and len(rules) == len(moved) == 1
-        and _is_plain(moved[0], rules)
-        and (is_total or is_named)
-    ):
-        return _by_parameter(p, exposed(body, moved[0].sequence), by, moved[0], at)
+        if whole is family[family.first] and None in [_gap(each.index, whole.index) for each in members]:
+            return _by_parameter(p, written, by, rule, at) if by is whole else None
+        moved = _from_member(written, whole, s, rule, at)
+    elif (index := _index_of(whole)) is not None and (lag := _lag(whole.children[0], rule)) is not None:
+        made = t.At(family, index + lag if lag else index)  # the one member that it enters directly
+        step = t.substitute(rule.body, {rule.index: made.index - rule.offset if rule.offset else made.index})
+        p.notes.implied += [t.rel(made.index, ">", family.first)] * bool(lag <= 0 and index.free)
+        value, written = (exposed(_with_value(each, whole, s, at), family) for each in (step, body))
+        moved = _from_member(written, made, value, rule, at)
+    else:
+        # In ∂F(h_t, w)/∂w the member is held. In ∂h_t/∂w and ∂L/∂w it can't be.
+        is_named = isinstance(body, t.At | t.Apply) and all(_is_a_count(u) for u in body.children[1:])
+        is_followed = isinstance(by, t.Sym) and by in rule.body.free and (is_total or is_named)
+        return _by_parameter(p, exposed(body, family), by, rule, at) if is_followed else None
+    return t.substitute(derivative_by(moved, s if by is whole else by.replace(operand=s), at), {s: whole})
+
+
+def _is_a_count(u: t.Node) -> bool:
+    return all(getattr(each, "kind", "real") != "real" for each in u.free)
+
+
+def _index_of(u: t.Node) -> t.Term | None:
+    """Of a member of a family, or of a definition with an index."""
+    match u:
+        case t.At(_, index) | t.Apply(t.Definition(_, (t.Sym(kind="integer"),)), (index,)):
+            return index
     return None
 
 
-def _counters(u: t.Term) -> set[t.Sym]:
-    return {each for each in u.free if isinstance(each, t.Sym) and each.kind != "real"}
+def _uses(source: t.Node, u: t.Term) -> dict[t.Node, t.Term]:
+    """With their indices."""
+    return {each: index for each in t.walk(u) if (index := _index_of(each)) and each.children[0] is source}
+
+
+def _lag(source: t.Node, rule: t.Recurrence) -> int | None:
+    """By how much the index of a member exceeds that of what it is made with."""
+    lags = {_gap(rule.member.index, index) for index in _uses(source, exposed(rule.body, source)).values()}
+    return lags.pop() if len(lags) == 1 else None
+
+
+def _with_value(u: t.Term, member: t.Term, value: t.Term, at: Token) -> t.Term:
+    source, index = member.children[0], _index_of(member)
+    assert index is not None
+    written = exposed(u, source)
+    gaps = {use: _gap(other, index) for use, other in _uses(source, written).items()}
+    is_derived = isinstance(source, t.Definition)  # so that a far one comes from a far member of the sequence
+    if any(not use.free <= written.free or (gap is None and not is_derived) for use, gap in gaps.items()):
+        raise Unreadable(f"it is not clear how this depends on {text(member)}", at)
+    return rewritten(written, lambda node: value if gaps.get(node) == 0 else None)
 
 
 def _hypotheses(p: Cursor, node: t.Node) -> list[t.Prop]:
@@ -63,17 +104,19 @@ def _members(u: t.Node, rule: t.Recurrence) -> list[t.At]:
 
 def _is_plain(rule: t.Recurrence, rules: dict[t.Node, t.Recurrence]) -> bool:
     """Each member after the first comes from the one before, and no other sequence takes part."""
-    is_first_order = all(_gap(rule.member, each) == 1 for each in _members(exposed(rule.body, rule.sequence), rule))
+    is_first_order = all(
+        _gap(rule.member.index, each.index) == 1 for each in _members(exposed(rule.body, rule.sequence), rule)
+    )
     others = [each for each in rules.values() if each is not rule]
     is_alone = not any(rule.sequence in each.body.free or each.sequence in rule.body.free for each in others)
     return is_first_order and is_alone and rule.first + rule.offset == rule.sequence.first + 1
 
 
-def _gap(later: t.At, earlier: t.At) -> int | None:
-    """How many steps lie between them, if that is a number."""
+def _gap(later: t.Term, earlier: t.Term) -> int | None:
+    """How many steps lie between two indices, if that is a number."""
     counts: Counter[t.Term] = Counter()
     total = Fraction(0)
-    waiting = [(later.index, 1), (earlier.index, -1)]
+    waiting = [(later, 1), (earlier, -1)]
     for part, sign in waiting:
         match part:
             case t.Add(terms):
@@ -106,20 +149,19 @@ def _new_symbol(name: str, shape: t.Shape, *nodes: t.Node) -> t.Sym:
     return t.fresh(t.Sym(name, shape), *nodes, taken=[n.name for n in t.walk(*nodes) if isinstance(n, t.Sym)])
 
 
-def _by_member(body: t.Term, by: t.Term, member: t.At, rule: t.Recurrence, at: Token) -> t.Term:
-    """Later members are written out from it, and earlier ones stay."""
-    s = _new_symbol("s", member.shape, body, by, rule)
+def _from_member(body: t.Term, member: t.At, value: t.Term, rule: t.Recurrence, at: Token) -> t.Term:
+    """With this value for the member. Later ones are written out from it, and earlier ones stay."""
     bound = {name for node in t.walk(body) if node.binder for name in nodes_in(getattr(node, node.binder))}
     moved: dict[t.Node, t.Term] = {}
     for each in _members(body, rule):
-        if not bound.isdisjoint(each.index.free | member.index.free):
+        gap = _gap(each.index, member.index)
+        if not bound.isdisjoint(each.index.free | member.index.free) or (gap is None and not each.index.free):
             raise Unreadable(f"it is not clear how this depends on {text(member)}", at)
-        if (gap := _gap(each, member)) is None:
-            moved[each] = _onward(rule.sequence)(member, each, s)
+        if gap is None:
+            moved[each] = _onward(rule.sequence)(member, each, value)
         elif gap >= 0:
-            moved[each] = _run(rule, member.index, s, gap)
-    slope = derivative_by(rewritten(body, moved.get), by.replace(operand=s) if by is not member else s, at)
-    return t.substitute(slope, {s: member})
+            moved[each] = _run(rule, member.index, value, gap)
+    return rewritten(body, moved.get)
 
 
 def _onward(family: t.Family) -> t.Definition:
@@ -144,7 +186,9 @@ def with_later_layers(p: Cursor, statement: t.Prop, premises: list[t.Prop]) -> t
     starts, ends = ([each.args[k] for each in _marks(written)] for k in (0, 1))
     first, end = starts[0], ends[0]
     assert isinstance(first, t.At) and isinstance(end, t.At)
-    gaps = {each: _gap(each, first) for each in starts if isinstance(each, t.At) and each.family is first.family}
+    gaps = {
+        each: _gap(each.index, first.index) for each in starts if isinstance(each, t.At) and each.family is first.family
+    }
     is_summed = not all(each.free <= written.free for each in (*starts, end))
     if len(set(ends)) > 1 or len(gaps) < len(set(starts)) or None in gaps.values() or is_summed:
         raise Unreadable("derivatives through many steps of a recurrence are checked only by neighbouring members")
@@ -154,7 +198,7 @@ def with_later_layers(p: Cursor, statement: t.Prop, premises: list[t.Prop]) -> t
     def joined(node: t.Node) -> t.Term | None:
         if node not in _marks(node)[:1] or not isinstance(node, t.Apply) or not isinstance(start := node.args[0], t.At):
             return None
-        return rest(_run(rule, start.index, node.args[2], _gap(last, start) or 0))
+        return rest(_run(rule, start.index, node.args[2], _gap(last.index, start.index) or 0))
 
     found = rewritten(written, joined)
     p.notes.implied += [t.rel(last.index, "<=", end.index), *[t.Rel(end, "=", rest(last))] * (end in t.walk(found))]
@@ -170,6 +214,9 @@ def _is_absorbed(p: Cursor, statement: t.Prop, rest: t.Function, end: t.At) -> b
     users = [each for each in nodes if any(isinstance(u, t.Apply) and u.function is rest for u in each.children)]
     outer = {each.function if isinstance(each, t.Apply) else each for each in users}
     if len(outer) != 1 or not isinstance(f := outer.pop(), t.Function) or end.index.free & statement.free:
+        return False
+    bounds = [each for each in _hypotheses(p, end) if isinstance(each, t.Rel)]
+    if any(end.index.free & (each.right if ">" in each.op else each.left).free for each in bounds):  # it may be earlier
         return False
     said = [each for each in _hypotheses(p, statement) if f in each.free]
     return all(each in users for each in nodes if f in each.children) and said in ([], [t.Has(f, "differentiable")])

@@ -16,7 +16,7 @@ from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.smoothness import stated_class
 from verify.read.infer.statements import Statements, is_opaque
-from verify.read.infer.symbols import Habits
+from verify.read.infer.symbols import Habits, Symbol
 from verify.read.syntax.clauses import Clause, rows
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import Token, Tokens, cut, texts
@@ -153,7 +153,7 @@ class Noting:
                 if other.subjects[0] in other.mentions:
                     continue
                 if subject in other.mentions:
-                    return True
+                    return not _steps_back(other, subject) and not _steps_back(definition, other.subjects[0])
                 waiting += other.mentions - reached
                 reached |= other.mentions
         return False
@@ -165,6 +165,13 @@ class Noting:
 
     def _give(self, signs: list[Token], why: str) -> None:
         self.given |= dict.fromkeys(map(id, signs), why)
+
+
+def _steps_back(definition: Defining, symbol: Symbol) -> bool:
+    """Whether it has the symbol only at the index before its own, as z^l = W a^{l-1} has a."""
+    uses = [each for each in Habits().occurrences(definition.body) if each.symbol == symbol]
+    before = [*definition.written.index_letters, "-", "1"]
+    return bool(uses) and all(each.index and texts(each.index.index.tokens) == before for each in uses)
 
 
 def later_side(first: Defining, said: Statements, sides: list[Tokens], signs: list[Token]) -> Defining:
