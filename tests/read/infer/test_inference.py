@@ -16,6 +16,8 @@ PRODUCT = r"Let $p_t = \prod_{i=1}^t a_i$. "
 WEIGHTED = r"$$\sum_{j=1}^q w_j (c + x_j) = c + \sum_{j=1}^q w_j x_j$$"
 LOSS = r"Let $p_j = u_j^2$ and $c(\mathbf{y}, \mathbf{p}) = \sum_{j=1}^q y_j p_j$. "
 LEAKY = r"$$u_t = c u_{t-1} + \mathbf{h}_{t, t-1}$$ and so "
+AVERAGE = r"$$v_t = c v_{t-1} + g_t,$$ where $c > 0$."
+SLOPE_BOUND = r"$$\|\nabla f(x)\|^2 \le 2 L (f(x) - "
 LEMMA = r"\begin{{lemma}} {} \end{{lemma}} \begin{{proof}} \[ {} \] \end{{proof}}"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 MARKDOWN = [
@@ -101,6 +103,14 @@ MARKDOWN = [
     (r"$$\sum_{t=1}^T G_{t:T} = T G_{T:T}$$", "not proved"),
     (r"The square is given by $$(a + b)^2 = a^2 + a b + b^2$$", "suspect"),
     (r"We are given $$(a + b)^2 = a^2 + a b + b^2$$", "-"),
+    (rf"Let $v_0 = 0$ and {AVERAGE} Unrolling, $$v_t = \sum_{{s=1}}^t c^{{t-s}} g_s$$", "proved"),
+    (rf"Let $v_0 = 0$ and {AVERAGE} Unrolling, $$v_t = \sum_{{s=1}}^t c^{{t+s}} g_s$$", "not proved"),
+    (rf"It is easy if $v_0 = 0$. {AVERAGE} Unrolling, $$v_t = \sum_{{s=1}}^t c^{{t-s}} g_s$$", "-"),
+    (rf"Let $f$ be $L$-smooth and $m = \min_x f(x)$. {SLOPE_BOUND} m)$$", "proved"),
+    (rf"Let $f$ be $L$-smooth and $m = \min_{{x \in C}} f(x)$. {SLOPE_BOUND} m)$$", "-"),
+    (rf"Let $f$ be $L$-smooth and $u \in \arg\min_x f(x)$. {SLOPE_BOUND} f(u))$$", "proved"),
+    (rf"Let $f$ be $L$-smooth with minimizer $u$. {SLOPE_BOUND} f(u))$$", "proved"),
+    (rf"Let $f$ be $L$-smooth with minimizer $u$ on a ball. {SLOPE_BOUND} f(u))$$", "-"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

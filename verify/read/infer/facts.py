@@ -62,6 +62,13 @@ class Assuming(Fact):
 
 
 @dataclass(eq=False, kw_only=True)
+class Start(Assuming):
+    """That a sequence starts at 0. It bears only on a sum that unrolls it, and has no term for its first member."""
+
+    first: Symbol
+
+
+@dataclass(eq=False, kw_only=True)
 class Normalized(Fact):
     """Its entries sum to 1, as those of a one-hot vector do."""
 

@@ -12,9 +12,9 @@ from verify.read.formulas import Joined
 from verify.read.infer import drawn
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.facts import Assuming, Defining, Fact, Memory, Normalized
+from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
-from verify.read.infer.smoothness import stated_class
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.syntax.clauses import Clause, rows
@@ -106,7 +106,12 @@ class Noting:
         place, (sides, signs) = said.place, cut(clause.tokens, v.RELATIONS)
         is_inline = not place.formula.display
         may_assume = _may_assume(place) and clause.role == "statement"
-        if facts := list(said.membership(clause.tokens, is_assumed=may_assume)):
+        if _may_assume(place) and (may_assume or is_aside) and (start := stated_start(clause.tokens, said)):
+            self.memory.add(start)
+        if may_assume and (optimum := self._stated_optimum(clause, said, scope)):
+            self.add(optimum, scope)
+            self._give(signs, DEFINITION)
+        elif facts := list(said.membership(clause.tokens, is_assumed=may_assume)):
             is_declared = any(scope.entry(*symbol) for fact in facts for symbol in fact.subjects)
             if not is_declared:
                 self._give(signs, HYPOTHESIS)
@@ -122,6 +127,11 @@ class Noting:
             is_solved = not fact.is_bound and _is_being_solved(place, self._tokens(place.formula))
             self.memory.add(replace(fact, reach="sentence") if is_solved else fact)
             self._give(signs, HYPOTHESIS)
+
+    def _stated_optimum(self, clause: Clause, said: Statements, scope: Scope) -> list[Fact]:
+        facts = stated_optimum(clause.tokens, said, self.memory.seen_from(said.place))
+        symbols = said.mentions(parse(clause.tokens)) if facts else ()
+        return [] if said.place.cue == "concluded" or any(scope.entry(*each) for each in symbols) else facts
 
     def _stated_class(self, clause: Clause, said: Statements) -> Assuming | None:
         place = said.place

@@ -42,6 +42,10 @@ OPTIMUM = re.compile(
     rf"(?P<subjects>{FORMULA}) (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )*m(?P<most>in|ax)imi[sz]er of"
     rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
 )
+WITH_OPTIMUM = re.compile(
+    rf"(?P<constant>{FORMULA}){VERB} (?:{CONSTANT}\s*-\s*|(?:{QUALITY}|{FILLER}|function)[\s,]+)+with (?:an? |the )?"
+    rf"(?:unique |global )*m(?P<most>in|ax)imi[sz]er (?P<subjects>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
+)
 BY_CLASS = re.compile(
     rf"(?:\b(?:by|from|using) (?:the )?|(?=\w+ of {FORMULA} (?:implies|gives|yields)))"
     rf"(?P<quality>convex|concav)ity of (?P<subjects>{FORMULA})",
@@ -105,8 +109,8 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
     for found in BY_CLASS.finditer(text):
         words = "convex" if found["quality"].lower() == "convex" else "concave"
         yield Phrase(_positions(found["subjects"])[0], (Quality(words),), is_function=True)
-    for found in OPTIMUM.finditer(text):
-        words = f"m{found['most'] or found['also']}imize"
+    for found in (*OPTIMUM.finditer(text), *WITH_OPTIMUM.finditer(text)):
+        words = f"m{found['most'] or found.groupdict().get('also')}imize"
         yield Phrase(_positions(found["subjects"])[0], (Quality(words, _constant(found["constant"])),))
 
 

@@ -12,7 +12,7 @@ from verify.read.errors import Mismatch
 from verify.read.infer.chance import Chance
 from verify.read.infer.declaring import Declaring, Line
 from verify.read.infer.drawn import OfChance
-from verify.read.infer.facts import Assuming, Defining, Known
+from verify.read.infer.facts import Assuming, Defining, Known, Start
 from verify.read.infer.randomness import Randomness
 from verify.read.infer.shaping import solved
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
@@ -120,6 +120,8 @@ class Proposer:
             for each in sorted(candidates, key=lambda each: -each.number):
                 bears = each.is_bound or each.is_class or each.place.is_stated or len(each.mentions - present) < 2
                 bears = usage.randomness.bears(each) if isinstance(each, OfChance) else bears
+                if isinstance(each, Start):
+                    bears = each.first not in present and r"\sum" in texts(self.link.tokens)
                 is_new = each not in found and each not in without and len(found) < MOST_HYPOTHESES
                 if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
                     found[each] = None
