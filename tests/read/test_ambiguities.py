@@ -53,7 +53,7 @@ CASES = {
     r"|x| = x \quad \text{(when $x \ge 0$)}": "proved",
     r"|x| = x \quad \text{(if $x$ is nonnegative)}": "open",
     r"(-1)^t = 1 \quad \text{(t even)}": "open",
-    r"x^2 &\ge 0 \intertext{and if $x \ge 1$ then} x^2 &\ge x": "proved open",
+    r"x^2 &\ge 0 \intertext{and if $x \ge 1$ then} x^2 &\ge x": "proved open open",
     r"\nabla_v \|v - u\|^2 &= 0 \\ v &= u": "given open",
     r"\sum_{i=1}^N p_i - p_1 = \sum_{i=1}^N (p_i - p_1)": "open",
     r"\log \frac{1}{2 s} \exp(-x^2) = -\log(2 s) - x^2": "open",

@@ -99,6 +99,7 @@ $a$$b$ $$c \text{ if $d$}$$ ⟶ a ; b ; [c\text{if$d$}]
 \[ a ¶ \begin{equation} b \end{equation} ⟶ !\[ is never closed ; [b]
 $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \begin{verbatim} $a$ ⟶ !\begin{verbatim} is never closed, so the rest of the file was not read
+\[a\intertext{so $b$, \(c\)}d\] ⟶ [a\intertext{so$b$,\(c\)}d] ; b ; c
 \be x=1\ee
     ⟶ !\be stands outside every formula; a macro or an environment that is not known may open one here
 \bi an item \ei ¶¶ \bf size = 1 $a$ ⟶ a

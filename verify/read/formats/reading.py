@@ -17,7 +17,7 @@ from verify.read.formats.outline import Event, Opening
 from verify.read.formats.source import Source, read_text
 from verify.read.tex.expander import Expander, Primitives
 from verify.read.tex.macros import PRIMITIVES, Macros
-from verify.read.tex.mathematics import Gathered, gather
+from verify.read.tex.mathematics import Gathered, between_rows, gather
 from verify.read.tex.meanings import Lookup, Meanings
 from verify.read.tex.stream import Budget, Stream
 from verify.read.tex.tokens import Lexer, Token
@@ -136,6 +136,11 @@ class Reading:
         for line in found.context_lines:
             inside = line.line + 1 if tokens and line.line < span.end_line else None
             self.context_line(source, span_of(source, line), line.words, inside)
+        for inline in between_rows(tokens):
+            self.reach(source.anchor(span.end_line))  # the lines that stand inside the display come first
+            place = span._replace(line=inline[0].line, column=inline[0].column)
+            place = place._replace(end_line=inline[-1].end_line, end_column=inline[-1].end_column)
+            self.formula(source, place, Gathered(inline), False)
 
     def context_line(self, source: Source, span: Span, text: str, inside: int | None = None) -> None:
         self._context_line(PlacedLine(self.reach(source.anchor(span.line)), span, text), inside)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,6 +22,8 @@ BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other;
 SOLVING = "it may solve the equation above it; write ⟹ between them"
 CLAIM_OR_CONDITION = "a relation beside it may be a condition or a second claim; write `if` or use a row of its own"
 BESIDE = "what stands beside it may be a part of it"
+CASES = "it may list cases, and not the steps of one chain; write them with `cases`"
+OTHERWISE = re.compile(r"\b(?:otherwise|else)\b")
 COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
 REMEMBERED = 20  # links of a chain that goes on over several displays
 NEAR_ROWS = 4  # how far above and below its own row a constraint may reach
@@ -89,6 +92,8 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
         on_row: dict[Step, None] = {}
         leading = _leading(row) if found else []
         was_condition = is_implicit = False
+        opening: list[str] = []  # doubts from the words that start the row
+        inherited = 0  # how many conditions the rows above gave to the chain that this one continues
         for clause in row.clauses[len(leading) :]:
             # "A and x > 0" claims both. In "A, x > 0 and y > 0" the second bound is a condition like the first.
             may_be_one = bool(on_row) and (was_condition or clause.lead != "and") and clause.lead != ASIDE
@@ -108,15 +113,21 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                 is_implicit |= clause.role == "statement" and v.DOTS not in texts(clause.tokens)
                 if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause)):
                     found[-1].guesses.append(CLAIM_OR_CONDITION)
+                if on_row and any(_are_cases(earlier, clause) for earlier in found[-1].conditions[:inherited]):
+                    found[-1].guesses.append(CASES)
                 for conditions in [step.conditions for step in on_row or found] or [standing]:
                     conditions.append(clause)
             elif clause.role == "qualification":
                 for step in on_row or found[-1:]:
                     step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
+                    step.guesses += [CASES] * bool(step.conditions and OTHERWISE.search(clause.tokens[0].words))
+                opening += [] if on_row else ["the words before it may qualify it"]
             elif clause.role == "statement":
                 count = len(found)
                 _place(clause, found, last, bool(on_row), standing)
+                inherited = len(found[-1].conditions) if len(found) == count and not on_row else inherited
                 found[-1].conditions += [] if on_row else leading
+                found[-1].doubts += opening
                 if row.loose and not on_row and len(found) > count > 0 and found[-2].chains:
                     above, below = found[-2].chains[-1], found[-1].chains[0]
                     doubt = f"it is not clear whether line {clause.tokens[0].line} goes on from the row above"
@@ -129,6 +140,12 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
             before.doubts.append("the row below may be another solution; write `or` between them")
     _note_constraints([step for step in found if step.chains])
     return found
+
+
+def _are_cases(earlier: Clause, later: Clause) -> bool:
+    """x ≥ 0 and x < 0 on two rows of a chain: different conditions on the same symbols."""
+    first, second = ({token.text for token in each.tokens if is_letter(token)} for each in (earlier, later))
+    return first == second and not later.universal and texts(earlier.tokens) != texts(later.tokens)
 
 
 def _solved(step: Step) -> list[str]:
@@ -147,15 +164,29 @@ def _note_constraints(apart: list[Step]) -> None:
     for place, step in enumerate(apart):
         chains = [chain.tokens for chain in step.chains if not chain.continues]
         is_joined = any(each.connective for each in apart[place : place + 2])
-        is_alone = not (step.conditions or is_joined or step.is_premise)
-        if not (chains and is_alone and all(_limits_values(each) or states_a_range(each) for each in chains)):
+        chains += [each.tokens for each in step.conditions if chains]  # as in x + y = 1, x > 0
+        is_alone = not (is_joined or step.is_premise) and all(each.role == "statement" for each in step.conditions)
+        is_solved = any(_is_rearranged(step, below) for below in apart[place + 1 : place + 2])
+        if not (chains and is_alone and (is_solved or all(_limits_values(c) or states_a_range(c) for c in chains))):
             continue
         near = range(max(place - NEAR_ROWS, 0), min(place + NEAR_ROWS + 1, len(apart)))
         others = [apart[other] for other in near if other != place and letters[other] & letters[place]]
         for other in others:
             other.reasons += [Clause("condition", each) for each in chains]
-        if others and all(map(_limits_values, chains)):
+        if is_solved:
+            step.doubts.append("the row below may solve it; write ⟹ between them")
+        elif others and all(map(_limits_values, chains)):
             step.doubts.append("it may be a condition of the rows beside it; write `if` before a condition")
+
+
+def _is_rearranged(above: Step, below: Step) -> bool:
+    """ax + b = c over ax = c - b: one relation each, in the same symbols, of which one has changed sides."""
+    sides = [side for chain in (*above.chains, *below.chains) for side in cut(chain.tokens, v.RELATIONS)[0]]
+    if len(sides) != 4 or len(above.chains) != 1 or len(below.chains) != 1 or above.chains[0].length != 1:
+        return False
+    left, right, new_left, new_right = ({t.text for t in side if is_letter(t)} - {"e"} for side in sides)
+    moved = (left - right) & (new_right - new_left) or (right - left) & (new_left - new_right)
+    return bool(moved) and left | right == new_left | new_right and not any(map(_differentiates, sides))
 
 
 def _limits_values(tokens: Tokens) -> bool:

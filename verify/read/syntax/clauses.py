@@ -32,7 +32,9 @@ QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
     r"|summed|summation|einstein|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
-    r"|(?:non-?)?(?:positive|negative|zero))\b|当|若|如果|其中"
+    r"|suppose|assume|contradiction|impossible|absurd|incorrect|modulo|degrees|rounded|decimals?|d\.p|to \w+ order"
+    r"|(?:neglect|ignor|omitt?)(?:e|ed|ing)?|drop\w* (?:the )?const\w*"
+    r"|(?:non-?)?(?:positive|negative|zero))\b|[<>≤≥≠✗]|当|若|如果|其中"
 )
 RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason
 PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")

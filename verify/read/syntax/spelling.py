@@ -14,6 +14,7 @@ from verify.read.syntax.characters import from_unicode
 from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
 from verify.read.syntax.margins import possible_label
 from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
+from verify.read.syntax.valued_terms import with_valued_terms
 from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
@@ -45,7 +46,7 @@ def standardized(tokens: Tokens) -> list[Token]:
             raise PastLimit(f"brackets are nested more than {limits.NESTING} deep", token)
     spelled = with_primed_indices(_Speller(from_unicode(tokens), 0).rest())
     # What is struck out with a value may take it only in a limit, or by an assumption.
-    return [*map(_qualified, spelled)] if r"\cancelto" in texts(tokens) else spelled
+    return [*map(_qualified, spelled)] if r"\cancelto" in texts(tokens) else with_valued_terms(tokens, spelled)
 
 
 class _Speller:
@@ -71,7 +72,7 @@ class _Speller:
             if is_gap(width, self.done, self.tokens, self.place) or is_numbered(self.tokens, start):
                 self.done.append(self.tokens[start].saying(v.GAP))
             elif label := possible_label(self.done, self.tokens, start, self.place):
-                self.done, self.place = self.done + label, self.place + len(label)
+                self.done, self.place = self.done + label[0], label[1]
             if self.place > start:
                 continue
             read = _covering(self.item(), self.tokens[start], self.tokens[self.place - 1])

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, islice
 
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.environments import OWN
 from verify.read.tex.expander import Expander
-from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, commands, spell, written
+from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, Tokens, commands, spell, written
 
 TEXT = commands("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph intertext shortintertext tag")
 # A macro is one whole argument of these: \frac\a\b divides all of \a by all of \b.
@@ -58,6 +59,21 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
             found.error = found.error or error
     expander.in_math, expander.uses = False, None
     return found
+
+
+def between_rows(tokens: Tokens) -> Iterator[list[Token]]:
+    r"""The inline formulas in the prose of an \intertext."""
+    prose: list[Token] | None = None
+    depth = 0
+    for token in tokens:
+        if prose is None:
+            prose = [] if token.text in (r"\intertext", r"\shortintertext") else None
+        elif depth := depth + (token.text == "{") - (token.text == "}"):
+            prose.append(token.saying("$") if token.text in (r"\(", r"\)") else token)
+        else:
+            runs = (list(run) for is_dollar, run in groupby(prose, lambda each: each.text == "$") if not is_dollar)
+            yield from islice(runs, 1, None, 2)
+            prose = None
 
 
 def _next_cell(expander: Expander) -> None:
