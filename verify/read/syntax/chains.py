@@ -100,7 +100,10 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
             was_condition = clause.role == "condition" or (may_be_one and _is_side_condition(clause, found[-1]))
             if clause.role == "connective":
                 found.append(_connected(clause.tokens[0], found[-1] if found else last, bool(on_row), standing))
-                found[-1].guesses += [CLAIM_OR_CONDITION] * (is_implicit and clause.tokens[0].text != r"\implies")
+                # In A ⟹ B, C ⟹ D the C may start an implication of its own.
+                is_second = any(step.connective for step in on_row)
+                is_unclear = is_implicit and (is_second or clause.tokens[0].text != r"\implies")
+                found[-1].guesses += [CLAIM_OR_CONDITION] * is_unclear
                 on_row[found[-1]] = None
             elif clause.role == "reason" and found:
                 found[-1].reasons.append(replace(clause, role="condition"))
@@ -145,7 +148,7 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
 def _are_cases(earlier: Clause, later: Clause) -> bool:
     """x ≥ 0 and x < 0 on two rows of a chain: different conditions on the same symbols."""
     first, second = ({token.text for token in each.tokens if is_letter(token)} for each in (earlier, later))
-    return first == second and not later.universal and texts(earlier.tokens) != texts(later.tokens)
+    return first == second and later.lead != "for all" and texts(earlier.tokens) != texts(later.tokens)
 
 
 def _solved(step: Step) -> list[str]:

@@ -249,6 +249,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             role: Role = "condition" if lead.startswith("for") or has_relation(part) else "qualification"
             yield Clause(role, part, universal=lead.startswith("for") and lead != SOME, lead=lead, joint=joint)
         elif not stated and has_relation(part) and _introduces(_after(row, part)):
+            yield from [Clause("qualification", part[:1])] if part[0].words else []  # as in "Setting x = 0:"
             yield Clause("condition", part)
         elif stated and not has_relation(part):
             yield Clause("remark" if TAG.fullmatch(spell(part)) else "qualification", part)
