@@ -33,7 +33,7 @@ QUALIFYING = re.compile(
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
     r"|summed|summation|einstein|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
     r"|suppose|assume|contradiction|impossible|absurd|incorrect|modulo|degrees|rounded|decimals?|d\.p|to \w+ order"
-    r"|(?:neglect|ignor|omitt?)(?:e|ed|ing)?|drop\w* (?:the )?const\w*"
+    r"|in general|generally|commuting|(?:neglect|ignor|omitt?)(?:e|ed|ing)?|drop\w* (?:the )?const\w*"
     r"|(?:non-?)?(?:positive|negative|zero))\b|[<>≤≥≠✗]|当|若|如果|其中"
 )
 RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason
