@@ -165,7 +165,7 @@ def _note_constraints(apart: list[Step]) -> None:
     """A row such as x + y = 1 may be a condition of the rows around it that have its symbols."""
     letters = [{t.text for chain in step.chains for t in chain.tokens if is_letter(t)} for step in apart]
     for place, step in enumerate(apart):
-        chains = [chain.tokens for chain in step.chains if not chain.continues]
+        chains: list[Tokens] = [chain.tokens for chain in step.chains if not chain.continues]
         is_joined = any(each.connective for each in apart[place : place + 2])
         chains += [each.tokens for each in step.conditions if chains]  # as in x + y = 1, x > 0
         is_alone = not (is_joined or step.is_premise) and all(each.role == "statement" for each in step.conditions)
