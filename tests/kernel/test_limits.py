@@ -10,7 +10,7 @@ from gmpy2 import mpfr
 from verify import terms as t
 from verify.kernel.evidence import Witness
 from verify.kernel.meaning.context import Context
-from verify.kernel.meaning.point import Point
+from verify.kernel.meaning.point import Point, holds
 from verify.kernel.theory.limits import limit_of
 
 x, a, n = t.Sym("x"), t.Sym("a"), t.Sym("n", kind="natural")
@@ -101,3 +101,8 @@ def test_a_limit_exists_only_under_what_it_needs(limit, enough):
 )
 def test_a_formula_that_jumps_or_swings_or_has_no_value_has_no_limit(limit):
     assert not Context().evident(t.Finite(limit))
+
+
+def test_that_a_limit_is_finite_has_a_truth_value_where_the_limit_has_no_value():
+    assert holds(t.Not(t.Finite(t.Limit(x, t.ZERO, "above", 1 / x))))
+    assert holds(t.Not(t.Finite(t.Limit(x, t.ONE, "above", 1 / x)))) is False

@@ -36,8 +36,12 @@ def quantified_truth(scope: Scope, prop: t.Prop) -> bool | None:
             raise Undecided("a statement about all values is not decided by evaluation")
         case t.ForAll(symbol, body):
             return _all_integers(scope, symbol, body)
-        case t.Converges(t.Integral() as u) | t.Finite(u):
-            return bool(scope.value(u))
+        case t.Converges(t.Integral() as integral):
+            return bool(scope.value(integral))
+        case t.Finite(limit):
+            with suppress(Undefined):
+                return bool(scope.value(limit))
+            return False
         case t.Tends():
             return _tends(scope, prop)
         case t.Has(f) if f not in scope.point.samples:

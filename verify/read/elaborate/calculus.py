@@ -12,7 +12,7 @@ from verify.read.elaborate.calls import call, differentiated, in_one_argument, v
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
 from verify.read.elaborate.indexing import lookup
-from verify.read.elaborate.unrolling import through_recurrence
+from verify.read.elaborate.unrolling import refuse_second_derivative, through_recurrence
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax import tree as t
@@ -297,6 +297,7 @@ def _goes_on(p: Cursor, by: Term) -> bool:
 def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
     if not body.free and len(wrt) == 1 and wrt[0].is_scalar and isinstance(body, Num):
         return ZERO
+    refuse_second_derivative(p, body, at)
     is_total = any(each is at for each in p.notes.totals)
     if len(wrt) == 1 and (followed := through_recurrence(p, body, wrt[0], at, is_total=is_total)) is not None:
         return _laid_out(p, followed, body, wrt[0])

@@ -26,6 +26,7 @@ from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
 from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
+from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.overreach import note_overreach
@@ -125,6 +126,7 @@ def read_link(
     claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props)])), goal)
     note_unknowns(p, claim)
     note_entrywise(notes, claim)
+    note_limits(notes, claim)
     if any(each.name in notes.ordered_pairs for each in goal.free):
         notes.guesses.append(BOTH)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])

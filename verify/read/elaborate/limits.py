@@ -5,8 +5,7 @@ from __future__ import annotations
 from verify import terms as t
 from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import total
-from verify.read.elaborate.cursor import Cursor
-from verify.read.elaborate.dependence import tied_to
+from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indexing import MEMBER_LETTERS
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import Name
@@ -38,7 +37,8 @@ def limit(p: Cursor) -> t.Term:
         raise Unreadable("a limit of vectors or matrices is checked only of a sequence, as a whole side of =", sign)
     if count > 1 and isinstance(p.find(way.name.key, way.name.font), t.Term):
         p.notes.doubts.append("the limit may end at its first term; add brackets")
-    _note_surroundings(p, x, body, way.side)
+    if way.side == "both" and any(x in each.prop.free for _, each in p.scope.hypotheses(x.free, lambda *_: False)):
+        p.notes.doubts.append(f"the limit may be meant only within the range of {x.name}; write its side, as in 0^+")
     return t.Limit(x, point, way.side, body)
 
 
@@ -52,12 +52,36 @@ def _variable(p: Cursor, name: Name, grows: bool) -> t.Sym:
     return old
 
 
-def _note_surroundings(p: Cursor, x: t.Sym, body: t.Term, side: t.Side) -> None:
-    hypotheses = [each.prop for _, each in p.scope.hypotheses(x.free, lambda *_: False)]
-    for name in sorted(each.name for each in tied_to(x, hypotheses) & body.free):
-        p.notes.guesses.append(f"the limit holds {name} fixed, though it depends on {x.name}; give it by `define`")
-    if side == "both" and any(x in each.free for each in hypotheses):
-        p.notes.doubts.append(f"the limit may be meant only within the range of {x.name}; write its side, as in 0^+")
+def note_limits(notes: Notes, claim: t.Claim) -> None:
+    """A limit holds all else fixed. That is a guess where the hypotheses link something in it to its variable."""
+    for node in t.walk(claim):
+        if isinstance(node, t.Limit):
+            x, point, body = node.variable, node.point, node.body
+        elif isinstance(node, t.Tends):
+            x, point, body = node.index, None, node.value
+        else:
+            continue
+        about = [each for each in t.conjuncts(*claim.hypotheses) if node not in t.walk(each)]
+        names = {x.name, body.index.name} if isinstance(body, t.Fold) else {x.name}
+        linked = _linked(names, [each for each in about if not _compares(each, x, point)])
+        for name in sorted(linked & {each.name for each in body.free & node.free} - names):
+            notes.guesses.append(f"the limit holds {name} fixed, though it may depend on {x.name}; give it by `define`")
+
+
+def _compares(hypothesis: t.Prop, x: t.Sym, point: t.Term | None) -> bool:
+    return isinstance(hypothesis, t.Rel) and hypothesis.op != "=" and {hypothesis.left, hypothesis.right} == {x, point}
+
+
+def _linked(names: set[str], hypotheses: list[t.Prop]) -> set[str]:
+    """Directly or through each other. To have the same size is no link."""
+    groups = []
+    for each in hypotheses:
+        sizes = {size for variable in each.free for size in variable.free - {variable}}
+        groups.append({variable.name for variable in each.free if variable not in sizes or variable.name in names})
+    reached = set(names)
+    while more := set[str]().union(*[group for group in groups if group & reached]) - reached:
+        reached |= more
+    return reached
 
 
 def infinite(p: Cursor, tree: Tree) -> t.Prop | None:

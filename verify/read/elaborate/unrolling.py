@@ -30,6 +30,13 @@ def through_recurrence(p: Cursor, body: t.Term, by: t.Term, at: Token, *, is_tot
     return found
 
 
+def refuse_second_derivative(p: Cursor, body: t.Term, at: Token) -> None:
+    """What stands for a derivative through many steps would be held fixed."""
+    slopes = {each.sequence for each in p.notes.implied if isinstance(each, t.Recurrence)}
+    if slopes & body.free or _marks(body):
+        raise Unreadable("a derivative through many steps of a recurrence is not differentiated again", at)
+
+
 def _through(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: Token, *, is_total: bool) -> t.Term | None:
     whole, family = by.operand if isinstance(by, t.Entry) else by, rule.sequence
     s = _new_symbol("s", whole.shape, body, by, rule)
