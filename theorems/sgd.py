@@ -19,7 +19,7 @@ convex = Theorem("Stochastic gradient descent, for a convex f", setting=theorem)
 convex.function("f", convex=True)
 gaps = sum_of(lambda k: mean(f(x[k]) - f(x_star)), 0, t - 1)
 step = convex.claim("convex_step", following <= now - 2 * eta * mean(f(x[t]) - f(x_star)) + eta**2 * G**2)
-convex.claim("convex_rate", 2 * eta * gaps + now <= first + t * eta**2 * G**2, using=[step])
+convex_rate = convex.claim("convex_rate", 2 * eta * gaps + now <= first + t * eta**2 * G**2, using=[step])
 
 strong = Theorem("Stochastic gradient descent, for a strongly convex f", setting=theorem)
 mu = strong.positive("mu")

@@ -3,14 +3,16 @@
 from fractions import Fraction
 from importlib import import_module
 
+import numpy as np
 import pytest
 
 from benchmarks.pepit import composite, operators, unconstrained
 from benchmarks.pepit.setting import Setting
-from verify import Theorem, grad, norm, prox, sqrt
+from verify import Theorem, grad, mean, norm, prox, sqrt
 from verify.kernel.evidence import Proof, Witness
 from verify.search.budget import within
 from verify.search.prove import find_proof
+from verify.search.stress import find_witness
 from verify.search.worst_case import examine
 
 
@@ -94,3 +96,29 @@ def test_a_step_of_sgd_is_proved_only_with_its_noise(pays):
     theorem = Theorem("Under test", setting=m.convex)
     theorem.claim("claim", m.following <= (m.now + m.eta**2 * m.G**2 if pays else m.now))
     assert (within(15_000, lambda: find_proof(theorem.obligations[0].claim, efforts=range(1))) is not None) == pays
+
+
+def test_the_logistic_loss_with_a_penalty_closes_its_gap_no_faster():
+    """The search has no witness with the step of a formula, so the run is made here: one sample and one weight."""
+    m = import_module("theorems.logistic_lasso")
+    (rate,) = [each.claim.goal for each in m.theorem.obligations if each.id.endswith(".rate")]
+    assert rate is (m.gap <= m.L * m.distance / (2 * m.t))
+    L, weight, start = 0.25, 0.1, -3.0
+    best = np.log(1 / weight - 1)
+    moved = start + 1 / (1 + np.exp(start)) / L
+    step = np.sign(moved) * max(abs(moved) - weight / L, 0)
+    gap = np.logaddexp(0, -step) + weight * abs(step) - np.logaddexp(0, -best) - weight * best
+    assert L * (start - best) ** 2 / 40 < gap <= L * (start - best) ** 2 / 2
+
+
+@pytest.mark.parametrize("name", ["penalty", "bias", "moment"])
+def test_a_near_miss_on_the_logistic_loss_is_refuted(name):
+    lasso, m = (import_module(f"theorems.logistic_{each}") for each in ("lasso", "sgd"))
+    theorem = Theorem("Under test", setting=lasso.logistic_rates.theorem if name == "penalty" else m.theorem)
+    near_misses = {
+        "penalty": lasso.P(lasso.w) <= lasso.lambda_ * norm(lasso.w),
+        "bias": mean(m.slope, given=[m.u[m.t]]) == grad(m.E)(m.u[m.t]) / m.N,
+        "moment": mean(norm(m.slope) ** 2, given=[m.u[m.t]]) <= m.spread / 4,
+    }
+    theorem.claim("claim", near_misses[name])
+    assert find_witness(theorem.obligations[0].claim) is not None

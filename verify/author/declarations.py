@@ -30,6 +30,7 @@ from verify.terms import (
     Definition,
     Distributed,
     Family,
+    ForAll,
     Function,
     Has,
     Is,
@@ -145,9 +146,15 @@ class Declarations:
             self.assume(every(lambda i: _one_of(made[i], among), 1, count))
         return made
 
-    def sequence(self, name: str, *, dim: Value = DIMENSION, random: bool = False) -> Indexed:
-        """x_0, x_1, ...: free until a `recurrence` ties them."""
-        return Indexed(self._declare(Family(latex_name(name), _column(dim), 0, None, "random" if random else "fixed")))
+    def sequence(self, name: str, *, dim: Value = DIMENSION, random: bool = False, law: Law | None = None) -> Indexed:
+        """x_0, x_1, ...: free until a `recurrence` ties them. With a law they are i.i.d., given its parameters."""
+        shape = law.law.shape if law else _column(dim)
+        made = self._declare(Family(latex_name(name), shape, 0, None, "random" if random or law else "fixed"))
+        if law:
+            step = fresh(Sym("t", kind="natural"), law.law)
+            self.assume(ForAll(step, Distributed(made[step], law.law)))
+            self.assume(*[] if law.law.is_random else [Sample(made, "identical")])
+        return Indexed(made)
 
     def random(self, name: str, law: Law | None = None, *, dim: Value = 1) -> Expr:
         """A random number or column, of this law or of any."""

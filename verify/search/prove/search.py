@@ -12,7 +12,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.rules import Goal, apply_rule
 from verify.kernel.proof.sources import arguments_of, statement_of
 from verify.search.budget import spend
-from verify.terms import Claim, Function, Limit, Node, Prop, ShapeError, Tends, Term, walk
+from verify.terms import Claim, Function, Limit, Node, Prop, Recurrence, ShapeError, Tends, Term, walk
 
 Solver: TypeAlias = Callable[[Goal], Proof | None]
 Tactic: TypeAlias = Callable[["Search", Goal], Proof | None]
@@ -75,6 +75,7 @@ class Search:
         if key not in self.refuted:
             claim = Claim(*key)  # with these, a counterexample costs more than the search it would save
             is_costly = any(isinstance(each, Function | Limit | Tends) for each in walk(claim))
+            is_costly |= any(isinstance(each, Recurrence) and each.is_random for each in claim.hypotheses)
             self.refuted[key] = not is_costly and bool(self.refute(claim))
         return self.refuted[key]
 

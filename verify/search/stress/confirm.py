@@ -56,6 +56,8 @@ def _with_proofs(claim: t.Claim, witness: Witness, prove: Prover) -> Witness:
         each for each in t.conjuncts(*opened(claim).hypotheses) if isinstance(each, t.ForAll | t.Has | t.Minimizes)
     ]
     parts = t.conjuncts(opened(claim).goal)
+    steps = [each for each in t.walk(*claim.hypotheses) if isinstance(each, t.Prox)]
+    general += dict.fromkeys(t.Has(each.of, "convex") for each in steps if isinstance(each.of, t.Definition))
     general += [t.negation(each) for each in parts if _is_endless(each)]
     general += [each for each in parts[:-1] if isinstance(each, t.ForAll)]  # they are read before the last
     proofs = []

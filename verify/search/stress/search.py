@@ -24,6 +24,7 @@ from verify.search.stress.models import QUICK, in_some_model, white_noise
 from verify.search.stress.noise import FEW_COINS, NoisyRun, with_noise
 from verify.search.stress.problem import Problem, Structure
 from verify.search.stress.refine import climbed, shrunk, ugliness
+from verify.search.stress.rotations import as_rotations
 
 KINDS = 12  # at least as many as the members of any class that need no solver
 SMALL = (
@@ -73,8 +74,10 @@ def find_witness(
         if (noisy := with_noise(opened(claim))) is not None:
             return _along_a_run(claim, islice(noisy, FEW_COINS, None) if thorough else islice(noisy, FEW_COINS), seed)
         return in_some_model(claim, search) if thorough else in_some_model(claim, search, QUICK)
-    if uses_methods(claim):  # its witnesses are tables, which the worst-case search makes
-        return None
+    if uses_methods(claim):  # most of its witnesses are tables, which the worst-case search makes
+        turned = as_rotations(opened(claim)) if thorough else None
+        found = turned and find_witness(turned.claim, seed, thorough=True, work=work)
+        return turned.confirmed(claim, found) if turned and found else None
     plain = opened(claim)
     rng = np.random.default_rng(abs(seed))
     judge = Judge(claim, checked_witness, patience=40 if thorough else 4, stamina=24 if thorough else 2, prove=prove)

@@ -36,9 +36,15 @@ def sources(node: t.Node, is_sure_to_be_used: bool = True) -> Sources:
         case t.Cases(((t.Rel() as guard, value), *rest)):
             later = [sources(part, False) for part in (value, *[each for branch in rest for each in branch])]
             return sources(guard, is_sure_to_be_used).union(*later)
-    is_sure = is_sure_to_be_used and not isinstance(node, t.Cases) and (isinstance(node, t.Table) or not node.binder)
+    is_sure = is_sure_to_be_used and not isinstance(node, t.Cases) and (_has_a_term(node) or not node.binder)
     found = frozenset().union(*[sources(each, is_sure) for each in node.children])
     return frozenset(each if each.free <= node.free else whole(each) for each in found)
+
+
+def _has_a_term(node: t.Node) -> bool:
+    if isinstance(node, t.Fold):
+        return node.first is t.ONE and isinstance(node.last, t.Sym) and node.last.kind == "count"
+    return isinstance(node, t.Table)
 
 
 def whole(source: Source) -> Any:

@@ -95,6 +95,12 @@ def _against_equations(context: Context, goal: Goal | None, rows: list[Row]) -> 
     return matrix_rows(Writer(context, *[goal.prop] if goal else []), values, widen=False)
 
 
+def from_stated_means(search: Search, goal: Goal) -> Proof | None:
+    """Once a step is known in the mean, a rate is about numbers."""
+    rows = _hypothesis_rows(search, goal.context, terms_in(goal.context, goal.prop))
+    return combine(search, goal, [row for row in rows if not _is_doubtful(row)], SMALL)
+
+
 def from_means(search: Search, goal: Goal) -> Proof | None:
     """For a step of a stochastic method, in the mean or given the iterate."""
     context = goal.context

@@ -8,7 +8,23 @@ from verify.kernel.evidence import Lemma, Proof
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.search.prove.search import Search, Trail
-from verify.terms import ForAll, Implies, Inverse, Node, Rel, Sym, conjuncts, for_all, given, substitute, variables
+from verify.terms import (
+    And,
+    ForAll,
+    Implies,
+    Inverse,
+    Node,
+    Recurrence,
+    Rel,
+    Surely,
+    Sym,
+    conjuncts,
+    for_all,
+    given,
+    substitute,
+    surely,
+    variables,
+)
 
 
 def with_hints(search: Search, goal: Goal, hints: Hints) -> Proof | None:
@@ -16,11 +32,30 @@ def with_hints(search: Search, goal: Goal, hints: Hints) -> Proof | None:
     equations = [each for each in conjuncts(goal.prop) if isinstance(each, Rel) and each.op == "="]
     inverses = [v for each in equations for u, v in permutations((each.left, each.right)) if isinstance(u, Inverse)]
     search, trail = replace(search, points=(*hints.points, *inverses)), Trail(goal)
-    for use in hints.lemmas:
+    for k, use in enumerate(hints.lemmas):
+        if _waits(use, trail.goal, search):
+            later = replace(hints, lemmas=hints.lemmas[k:])
+            return search.finish(trail, lambda left: _by_parts(search, left, later))  # noqa: B023
         trail = _with_lemma(search, trail, use) or trail
     for step in hints.steps:
         trail = search.have(trail, step) or trail
     return search.finish(trail)
+
+
+def _waits(use: LemmaUse, goal: Goal, search: Search) -> bool:
+    """A recurrence whose steps are not evidently defined is a premise of the goal, and the lemma may need it."""
+    needed = premises_and_conclusion(statement_of(Lemma(use.lemma.id, use.bindings), search.lemmas))[0]
+    premises = [each.premise for each in conjuncts(goal.prop) if isinstance(each, Implies)]
+    return any(isinstance(each, Recurrence) and each in needed for each in premises)
+
+
+def _by_parts(search: Search, goal: Goal, hints: Hints) -> Proof | None:
+    def part(left: Goal) -> Proof | None:
+        if isinstance(left.prop, Implies):
+            return _by_parts(search, left, hints)
+        return search.prove(left) if isinstance(goal.prop, And) else with_hints(search, left, hints)
+
+    return search.apply(goal, "split", by=part)
 
 
 def _with_lemma(search: Search, trail: Trail, use: LemmaUse) -> Trail | None:
@@ -45,12 +80,15 @@ def _with_lemma(search: Search, trail: Trail, use: LemmaUse) -> Trail | None:
             return search.apply(left, "split", by=lambda inside: from_lemma(inside, named, pending[1:]))
         if isinstance(left.prop, Implies):
             return search.apply(left, "split", by=lambda inside: from_lemma(inside, names, []))
+        if isinstance(left.prop, Surely) and pending:
+            return search.apply(left, "split", by=lambda inside: from_lemma(inside, names, pending))
         renamed = {old: new for old, new in names.items() if old in lemma.free} | {
             old: substitute(new, names) for old, new in bindings
         }
         return search.finish(search.use(left, Lemma(use.lemma.id, tuple(renamed.items()))))
 
     own = [each for each in premises if not each.free.isdisjoint(general)]
-    return search.have(
-        longer, for_all(tuple(general), given(*own, conclusion)), lambda left: from_lemma(left, {}, general)
-    )
+    whole = for_all(tuple(general), given(*own, conclusion))
+    # What is said of one outcome holds at all of them, unless the claim has assumed something of this one.
+    found = (search.have(longer, each, lambda left: from_lemma(left, {}, general)) for each in (surely(whole), whole))
+    return next(found) or (next(found) if whole.is_random else None)
