@@ -24,6 +24,8 @@ CLAIM_OR_CONDITION = "a relation beside it may be a condition or a second claim;
 BESIDE = "what stands beside it may be a part of it"
 CASES = "it may list cases, and not the steps of one chain; write them with `cases`"
 OTHERWISE = re.compile(r"\b(?:otherwise|else)\b")
+DENIED = "the words beside it may deny it; mark it `erratum` if it is false on purpose"
+DENIAL = re.compile(r"\b(?:false|wrong|incorrect|invalid|fails?|not (?:true|hold|valid|correct))\b", re.IGNORECASE)
 COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
 REMEMBERED = 20  # links of a chain that goes on over several displays
 NEAR_ROWS = 4  # how far above and below its own row a constraint may reach
@@ -124,6 +126,7 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                 for step in on_row or found[-1:]:
                     step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
                     step.guesses += [CASES] * bool(step.conditions and OTHERWISE.search(clause.tokens[0].words))
+                    step.guesses += [DENIED] * bool(DENIAL.search(clause.tokens[0].words))
                 opening += [] if on_row else ["the words before it may qualify it"]
             elif clause.role == "statement":
                 count = len(found)
