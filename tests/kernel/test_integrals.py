@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from verify import terms as t
-from verify.kernel.evidence import Fact, Model, Proof, Rejected, Witness
+from verify.kernel.evidence import Fact, Lemma, Model, Proof, Rejected, Witness
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_witness
@@ -100,9 +100,11 @@ def test_leibnizs_rule_agrees_with_a_difference_quotient(integral):
         Integral(x, ZERO, None, a**3 * exp(-(a**2) * x)),  # at a = 0 its derivative is 1, and that of its integrand 0
         Integral(x, ZERO, ONE, t.indicator(rel(x, "<", a))),
         Integral(x, ZERO, ONE, a * x / (a**2 + x**4)),
+        Integral(x, ZERO, None, f(x) * a**3 * exp(-(a**2) * x)),
+        t.Total(x, t.Space("x", "length"), exp(f(x)) * a**3 * exp(-(a**2) * x**2) / exp(f(x))),
         Integral(x, ZERO, None, t.applied(g, a, x) + a**3 * exp(-(a**2) * x)),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_derivative_does_not_enter_an_integral_where_that_may_be_wrong(integral):
     derivative = t.Grad(t.Definition("", (a,), integral), ZERO)
@@ -114,6 +116,7 @@ def test_a_limit_that_moves_adds_a_term():
     assert is_evident(rel(moving, "=", inside + a * f(a)), t.Has(f, "continuous"))
     assert not is_evident(rel(moving, "=", inside), t.Has(f, "continuous"))
     assert not is_evident(rel(moving, "=", inside + a * f(a)))
+    assert not is_evident(rel(by_a(Integral(x, ZERO, a, t.Definition("h", (a,), f(a))(x))), "=", f(a)))
 
 
 def test_a_mean_is_differentiated_inside_only_where_it_is_smooth_and_exists_nearby():
@@ -155,6 +158,21 @@ def test_a_certificate_brings_in_no_improper_integral():
     check_proof(t.Claim((), rel(tail, ">=", 0)), proof)
     with pytest.raises(Rejected, match="improper"):
         check_proof(t.Claim((), rel(a**2, ">=", 0)), proof)
+
+
+def test_no_definition_fact_or_lemma_hides_an_improper_integral():
+    hidden = Integral(x, ZERO, None, t.Definition("h", (a,), exp(f(a)))(x))
+    near = Integral(x, ONE, TWO, f(x) / x)
+    lemma = t.Claim((), rel(Integral(x, ZERO, None, f(x) ** 2), ">=", 0))
+    for source in (
+        Fact("positive integral", (hidden,)),
+        Fact("adjacent intervals", (near, ZERO)),
+        Lemma("squares", ((f, t.Definition("", (a,), exp(f(a)))),)),
+    ):
+        with pytest.raises(Rejected, match="improper"):
+            check_proof(
+                t.Claim((), rel(near, "=", near)), Proof("use", (source,), (Proof("evident"),)), {"squares": lemma}
+            )
 
 
 def test_a_sum_in_an_integrand_does_not_capture_the_index_of_a_limit():

@@ -14,6 +14,7 @@ from verify.kernel.evidence import Proof, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
+from verify.kernel.theory.exchange import is_exchanged
 from verify.kernel.theory.probability.growth import takes_existence
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
 SPECIAL_CASE = "The kernel accepted a certificate, and yet the claim fails on a run of its method."
 TAKEN_TO_EXIST = " The expectations and integrals of unknown laws and functions that it uses are taken to exist."
+EXCHANGED = " They are taken to be regular enough for a derivative to move inside them."
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "suggestion_edit", "holds_if"),
     *("best_constant", "lower_witness", "lower_certificate"),
@@ -104,7 +106,9 @@ class Inquiry:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
         basis = check_proof(self.claim, proof or Proof("none"), usable)
         used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
-        reason = "The kernel accepted a certificate." + TAKEN_TO_EXIST * takes_existence(*used)
+        reason = "The kernel accepted a certificate." + (
+            TAKEN_TO_EXIST + EXCHANGED * is_exchanged(*used)
+        ) * takes_existence(*used)
         evidence = {"certificate": proof, "instance": instance}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 

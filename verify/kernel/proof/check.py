@@ -31,7 +31,7 @@ def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None =
 def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) -> Basis:
     proved = dict(lemmas)
     try:
-        _refuse_other_improper_integrals(claim, proof)
+        _refuse_other_improper_integrals(claim, proof, proved)
         pending = [(first_goal(claim), proof)]
         while pending:
             goal, step = pending.pop()
@@ -46,12 +46,13 @@ def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) 
     return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})))
 
 
-def _refuse_other_improper_integrals(claim: Claim, proof: Proof) -> None:
+def _refuse_other_improper_integrals(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim]) -> None:
     """Those of the claim, and those that are means, are taken to converge. Any other might never do so."""
-    brought = [each for each in walk(proof) if isinstance(each, Integral)]
-    means = [
-        statement_of(each, {}) for each in walk(proof) if isinstance(each, Fact) and each.name == "mean by density"
-    ]
-    own = set(walk(claim, *means)) if brought else set()
-    if any(each not in own and may_be_improper(each, Domain().conditions) for each in brought):
+    if not any(isinstance(each, Integral) for each in walk(proof, *lemmas.values())):
+        return
+    cited = {each: statement_of(each, lemmas) for each in walk(proof) if isinstance(each, Fact | Lemma)}
+    means = [said for each, said in cited.items() if isinstance(each, Fact) and each.name == "mean by density"]
+    own = set(walk(claim, *means))
+    brought = (each for each in walk(proof, *cited.values()) if isinstance(each, Integral) and each not in own)
+    if any(may_be_improper(each, Domain().conditions) for each in brought):
         raise Rejected("the certificate brings in an improper integral of an unknown function")

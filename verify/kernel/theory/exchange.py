@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory.integrands import has_an_unknown_factor, is_continuous, is_unknown, unknowns
+from verify.kernel.theory.integrands import expanded, has_an_unknown_factor, is_continuous, is_unknown, unknowns
 from verify.kernel.theory.probability.laws import record_of
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.derivative import Motion
 
 SMOOTH = (t.Sym, t.Add, t.Neg, t.Mul, t.Div, t.Transpose, t.Func, t.Special, t.Matrix, t.Hadamard, t.Fill, t.Entry)
+POLYNOMIAL = (t.Add, t.Neg, t.Mul, t.Transpose, t.Hadamard, t.Entry, t.Table, t.Trace, t.Matrix, t.Total)
 SMOOTH_IN_PARTS = (t.Table, t.Trace, t.Det, t.Inverse, t.Total, t.Integral, t.Expectation, t.Average, t.Law)
 
 
@@ -50,24 +51,57 @@ def _change(motion: Motion, body: t.Term) -> t.Term:
     return motion.of(body)
 
 
+def _moves_only_unknowns(motion: Motion, node: t.Node, x: t.Sym) -> bool:
+    """And polynomial factors. Over an endless range a formula such as a³ exp(-a² x) allows no exchange."""
+    match node:
+        case _ if not motion.moves(node) or not _is_a_formula_in(node, x):
+            return True
+        case t.Pow(u, t.Num(power)) if power >= 0 and power.denominator == 1:
+            return _moves_only_unknowns(motion, u.operand if isinstance(u, t.Norm) else u, x)
+        case t.Div(u, below) if not _is_a_formula_in(below, x):
+            return _moves_only_unknowns(motion, u, x)
+    is_linear = isinstance(node, POLYNOMIAL) or (isinstance(node, t.Fold) and node.op == "sum")
+    return is_linear and all(_moves_only_unknowns(motion, each, x) for each in node.children)
+
+
+def _is_a_formula_in(node: t.Node, x: t.Sym) -> bool:
+    """Whether it holds x outside its unknown functions."""
+    if x not in node.free or is_unknown(node) or isinstance(node, t.Has):
+        return False
+    return node is x or any(_is_a_formula_in(each, x) for each in node.children)
+
+
+def _over_an_endless_range(motion: Motion, body: t.Term, x: t.Sym) -> t.Term:
+    if not _moves_only_unknowns(motion, expanded(body), x):
+        raise Rejected("a derivative is not moved inside an improper integral of a formula")
+    return _change(motion, body)
+
+
+def is_exchanged(*parts: t.Node) -> bool:
+    """Whether they differentiate a formula that holds a mean or an integral."""
+    formulas = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess)]
+    return any(isinstance(each, t.Total | t.Integral | t.Expectation | t.Average) for each in t.walk(*formulas))
+
+
 def _guarded(derivative: t.Term, *guards: t.Prop) -> t.Term:
     return t.Cases(((t.all_of(*guards), derivative),)) if guards else derivative
 
 
 def of_total(motion: Motion, u: t.Total) -> t.Term:
     x = t.fresh(u.variable, u, motion.x, motion.direction)
-    return t.Total(x, u.space, motion.of(u.at(x)) if u.space.measure == "counting" else _change(motion, u.at(x)))
+    is_finite = u.space.measure == "counting"
+    return t.Total(x, u.space, motion.of(u.at(x)) if is_finite else _over_an_endless_range(motion, u.at(x), x))
 
 
 def of_integral(motion: Motion, u: t.Integral) -> t.Term:
     """Leibniz's rule. On a closed interval, an integrand and its derivative that are continuous are enough."""
     x = t.fresh(u.variable, u, motion.x, motion.direction)
     body = u.at(x)
-    change = _change(motion, body)
+    is_bounded = u.lower is not None and u.upper is not None
+    change = _change(motion, body) if is_bounded else _over_an_endless_range(motion, body, x)
     parts: list[t.Term] = [t.Integral(x, u.lower, u.upper, change)] if motion.moves(body) else []
     ends = [(side, end) for side, end in ((-1, u.lower), (1, u.upper)) if end and motion.moves(end)]
     parts += [side * u.at(end) * motion.of(end) for side, end in ends]
-    is_bounded = u.lower is not None and u.upper is not None
     if (ends or is_bounded) and not is_continuous(body, x, granted=True):
         raise Rejected("the integrand is not shown to be continuous")
     if not is_bounded and motion.moves(body) and not has_an_unknown_factor(body, x):

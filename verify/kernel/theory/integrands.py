@@ -19,8 +19,30 @@ def is_unknown(node: t.Node) -> bool:
     return is_use or isinstance(node, t.Partial | t.Density)
 
 
+def expanded(node: t.Node) -> t.Node:
+    """With its definitions written out. The derivative of a formula stands as the formula, which has its symbols."""
+    done: dict[t.Node, t.Node] = {}
+
+    def visit(part: t.Node) -> t.Node:
+        if part not in done:
+            match part:
+                case t.Apply(t.Definition() as f, args):
+                    done[part] = visit(f.expand(*args))
+                case t.At(t.Definition() as f, at):
+                    done[part] = visit(f.expand(at))
+                case t.Grad(t.Definition() as f, at) | t.Hess(t.Definition() as f, at):
+                    value = visit(f.expand(at))
+                    assert isinstance(value, t.Term)
+                    done[part] = t.Entry(value, t.ONE, t.ONE) * t.Fill(t.ONE, part.shape)
+                case _:
+                    done[part] = part if part.is_variable else part.map(visit)
+        return done[part]
+
+    return visit(node)
+
+
 def unknowns(node: t.Node, x: t.Sym) -> Iterator[t.Node]:
-    return (each for each in t.walk(node) if is_unknown(each) and x in each.free)
+    return (each for each in t.walk(expanded(node)) if is_unknown(each) and x in each.free)
 
 
 def is_continuous(node: t.Node, x: t.Sym, *, granted: bool = False) -> bool:
@@ -41,27 +63,40 @@ def is_continuous(node: t.Node, x: t.Sym, *, granted: bool = False) -> bool:
 
 
 def has_an_unknown_factor(node: t.Node, x: t.Sym) -> bool:
-    """Whether its unknown functions of x can make it vanish. An unknown density is exp of one."""
+    """Whether its unknown functions of x can make it vanish. One that divides might cancel one that multiplies."""
+    plain = expanded(node)
+    return _can_vanish(plain, x) and not any(any(unknowns(each, x)) for each in _divisors(plain))
+
+
+def _divisors(node: t.Node) -> Iterator[t.Node]:
+    for part in t.walk(node):
+        match part:
+            case t.Pow(_, t.Num(power)) if power > 0:
+                pass
+            case t.Div(_, u) | t.Pow(u) | t.Inverse(u):
+                yield u
+
+
+def _can_vanish(node: t.Node, x: t.Sym) -> bool:
+    """An unknown density is the exponential of an unknown function."""
     match node:
         case _ if x not in node.free:
             return False
         case _ if is_unknown(node):
             return True
-        case t.Apply(t.Definition() as f, args):
-            return has_an_unknown_factor(f.expand(*args), x)
         case t.Func("exp", u):
             moving = [each for each in (u.terms if isinstance(u, t.Add) else (u,)) if x in each.free]
             return all(map(is_unknown, moving))
         case t.Add(terms):
-            return all(has_an_unknown_factor(each, x) for each in terms)
+            return all(_can_vanish(each, x) for each in terms)
         case t.Mul(u, v) | t.Hadamard(u, v):
-            return has_an_unknown_factor(u, x) or has_an_unknown_factor(v, x)
+            return _can_vanish(u, x) or _can_vanish(v, x)
         case t.Pow(u, t.Num(power)) if power > 0:
-            return has_an_unknown_factor(u, x)
+            return _can_vanish(u, x)
         case t.Neg(u) | t.Div(u) | t.Transpose(u) | t.Entry(u) | t.Norm(u) | t.Func("sqrt", u) | t.Table(_, _, u):
-            return has_an_unknown_factor(u, x)
+            return _can_vanish(u, x)
         case t.Fold("sum", _, _, _, u) | t.Integral(_, _, _, u):
-            return has_an_unknown_factor(u, x)
+            return _can_vanish(u, x)
     return False
 
 

@@ -103,12 +103,12 @@ class Statements:
                 yield replace(self._assuming(text, [name], ends), is_bound=True, is_square=bool(space.quality))
 
     def covariances(self, tokens: Tokens) -> Iterator[Fact]:
-        """The Σ of 𝒩(μ, Σ) is symmetric."""
+        """The Σ of 𝒩(μ, Σ) is positive semidefinite, and so symmetric."""
         for written in self.habits.occurrences(parse(tokens)) if r"\mathcal{N}" in texts(tokens) else ():
             parts = t.items(written.bracket.inside, SEPARATORS) if written.bracket else []
             name = self.lone(parts[-1]) if written.letter == r"\mathcal{N}" and parts[1:] else None
             if name is not None and name.is_capital:
-                fact = self._assuming(f"assume {name_source(name.name)} is symmetric", [name], ())
+                fact = self._assuming(f"assume {name_source(name.name)} is positive semidefinite", [name], ())
                 yield replace(fact, is_square=True, reach="part")
 
     def mean(self, symbol: Symbol, index: str, last: str) -> Defining | None:
