@@ -224,7 +224,7 @@ class InferredInquiry(Inquiry):
             claim, witness = grounds.claim, self._witness(grounds.claim)
             if witness is None or check_witness(claim, witness).verdict == "ill-posed":
                 continue
-            if found := self._brief_schedule().repair(claim, witness, ("sign",), grounds.claim_of):
+            if found := self._brief_schedule().repair(claim, witness, suspects.SIGN, grounds.claim_of):
                 self.grounds, self.claim = grounds, claim
                 self._meet_the_rest(claim, witness)
                 return repaired(illustrated(self._suspect(suspects.REPAIRED, witness)), found)

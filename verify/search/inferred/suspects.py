@@ -12,6 +12,8 @@ TELLING: tuple[EditKind, ...] = tuple(kind for kind in get_args(EditKind) if kin
 # Many a far-fetched edit makes a bound true by making it loose.
 TELLING_IN_A_BOUND: tuple[EditKind, ...] = ("direction", "sign", "number", "factor", "index")
 
+SIGN: tuple[EditKind, ...] = ("sign",)  # tells against an equation whatever was left unread
+
 REPAIRED = "It fails at an exact point, and one small edit makes it provable."
 IN_CHAIN = "It fails at an exact point, and it is a step inside a chain."
 NO_VALUE = "A side has no value, whatever its symbols stand for."
