@@ -23,7 +23,7 @@ from verify.read.syntax.tree import (
     Script,
     items,
 )
-from verify.read.tex.tokens import Token, is_sum
+from verify.read.tex.tokens import Token, is_sum, texts
 from verify.terms import (
     ELEMENTARY,
     ONE,
@@ -210,9 +210,14 @@ def norm(p: Cursor, tree: Bars) -> Term:
         raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
     else:
         value = Det(operand)
-        if before != r"\log" and not _is_declared_definite(p, operand):
+        if before != r"\log" and not _is_declared_definite(p, operand) and not _is_inverted(p, tree):
             p.notes.by_convention(r"|A| was read as a determinant; write \det A or \|A\|_F")
     return p.scripted(value, tuple(script for script in scripts if script not in below[:1]))
+
+
+def _is_inverted(p: Cursor, bars: Bars) -> bool:
+    """Beside its inverse, as in a normal density, |A| is no norm."""
+    return "".join(texts(bars.inside.tokens)) + "^{-1}" in "".join(texts(p.notes.whole))
 
 
 def _is_declared_definite(p: Cursor, matrix: Term) -> bool:
