@@ -92,6 +92,8 @@ def _check_curved(rows: list[Sample], best: list[Sample], low: Real, high: Real,
     ]
     intercepts = [row.value - dot(row.gradient, row.point) for row in convex]
     for a, (b, intercept) in ((a, pair) for a in convex for pair in zip(convex, intercepts, strict=True)):
+        if a is b:  # the gap is zero, which enclosures can't show
+            continue
         gap = a.value - intercept - dot(b.gradient, a.point)
         _need(compare(gap, ">="))
         if width is not None or (differentiable and not compare(gap, ">")):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,12 +11,13 @@ from gmpy2 import mpq
 
 from verify import terms as t
 from verify.search.worst_case.axes import exact_axes
-from verify.search.worst_case.exact import Number, Vector, combined, near, simplest, solve_near
+from verify.search.worst_case.exact import Number, Vector, combined, difference, near, simplest, solve_near
 from verify.search.worst_case.forms import CONSTANT, Array, Form, dot
 from verify.search.worst_case.problem import Problem
 from verify.search.worst_case.relaxation import Relaxation, Solution
 from verify.search.worst_case.solver import Infeasible
 
+MORE_DIGITS = 4
 TOLERANCES = (0.2, 0.05, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8)
 
 
@@ -61,7 +63,11 @@ def with_room(relaxation: Relaxation, solution: Solution) -> Iterator[Example]:
                 rank = max(1, int(np.sum(sizes > sizes.sum() * room * share)))
                 triangle = np.linalg.qr(factor[:, :rank].T).R
                 triangle *= np.where(triangle.diagonal() < 0, -1, 1)[:, None]
+                offered: list[int] = []
                 for digits in range(1, 14):
+                    # Short numbers may break a pair that the program left out, so one longer rounding follows them.
+                    if offered and digits != offered[0] + MORE_DIGITS:
+                        continue
                     step = mpq(10) ** (int(np.log10(np.abs(triangle).max())) - digits)
                     axes = [
                         {
@@ -74,7 +80,7 @@ def with_room(relaxation: Relaxation, solution: Solution) -> Iterator[Example]:
                     example = _completed(problem, axes, values, scalars, float(step))
                     if _breaks_goal(problem, example) and _meets(inner, example):
                         yield example
-                        break
+                        offered.append(digits)
 
 
 def _has_constants(problem: Problem) -> bool:
@@ -138,7 +144,13 @@ def _completed(problem: Problem, axes: list[Vector], values: Vector, floats: Arr
             level = near(floats[table[0].value], tolerance)
             scalars |= {k: scalars.get(k, 0) + level for k in own}
     equations = [each.form for each in problem.constraints if each.equation]
-    axes = _moved_onto([form for form in equations if not form.scalars.keys() - {CONSTANT}], axes, scalars)
+    if products := [form for form in equations if not form.scalars.keys() - {CONSTANT}]:
+        # After a line search the move and the old gradient are parallel, so the new gradient can't meet both equations.
+        basis, start = problem.evaluation.basis, axes
+        orders = (list(range(len(basis))), sorted(range(len(basis)), key=lambda k: not isinstance(basis[k], t.Grad)))
+        attempts = [_moved_onto(products, start, scalars, each) for each in orders]
+        met = [each for each in attempts if not any(form.at(each, scalars) for form in products)]
+        axes = min(met or attempts, key=partial(_distance, start))
     if any(form.at(axes, scalars) for form in equations):
         count = len(problem.evaluation.unknowns)
         rows = [combined([(1, form.scalars), (form.at(axes, {}), {CONSTANT: 1})]) for form in equations]
@@ -149,15 +161,19 @@ def _completed(problem: Problem, axes: list[Vector], values: Vector, floats: Arr
     return Example(axes, scalars)
 
 
-def _moved_onto(equations: list[Form], axes: list[Vector], scalars: Vector) -> list[Vector]:
+def _distance(axes: list[Vector], others: list[Vector]) -> Number:
+    return sum(c * c for pair in zip(axes, others, strict=True) for c in difference(*pair).values())
+
+
+def _moved_onto(equations: list[Form], axes: list[Vector], scalars: Vector, order: list[int]) -> list[Vector]:
     """Meet equations between inner products: each by the last basis vector in it, where it is linear in that."""
     by_last: dict[int, list[Form]] = {}
     for form in equations:
         pairs = [(u.keys(), v.keys()) for _, u, v in form.products]
         linear = {k for u, v in pairs for k in u | v} - {k for u, v in pairs for k in u & v}
         if linear:
-            by_last.setdefault(max(linear), []).append(form)
-    for k, forms in sorted(by_last.items()):
+            by_last.setdefault(max(linear, key=order.index), []).append(form)
+    for k, forms in sorted(by_last.items(), key=lambda each: order.index(each[0])):
         without = [{j: c for j, c in axis.items() if j != k} for axis in axes]
         rows = [
             dict(enumerate([*[dot(form.times({k: 1}), axis) for axis in without], form.at(without, scalars)]))
