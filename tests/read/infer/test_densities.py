@@ -9,6 +9,7 @@ from verify.search.decide import decide
 ODDS = r"$$\frac{\Pr(C = 1 | u)}{\Pr(C = 0 | u)} = \frac{\Pr(C = 1) \Pr(u | C = 1)}{\Pr(C = 0) \Pr(u | C = %d)}$$"
 WAITING = r"$$p(x | r) = r e^{-r x}$$ Hence $$\log \prod_{i=1}^n p(x_i | r) = n \log r %s r \sum_{i=1}^n x_i$$"
 LOGISTIC = r"$$P(c = 1 | u) = \frac{1}{1 + e^{-u}}$$ So $$\log \frac{P(c = 1 | u)}{P(c = 0 | u)} = u$$"
+OTHER_CLASS = r"$$P(c = 1 | u) = g(u)$$ and so $$P(c = 0 | u) = 1 %s g(u)$$"
 BASELINE = r"$$\mathbb{E}_{a_t \sim \pi_w}[\nabla_w \log \pi_w(a_t | s_t) \, b(%s)] = 0$$"
 FACTORED = r"$$P(Y | X) = \prod_{i=1}^n P(y_i | x_i)$$ Hence "
 JENSEN = r"$$\log \mathbb{E}_{q(z_{1:n})}[p(z_{1:n})] %s \mathbb{E}_{q(z_{1:n})}[\log p(z_{1:n})]$$"
@@ -48,6 +49,14 @@ CASES = [
     (r"$$p(x) = 3 e^{-x^2}$$ Hence $$\int p(x) \, dx = 1$$", "-"),
     (r"Let $c \in \{0, 1\}$. " + LOGISTIC, "proved"),
     (LOGISTIC, "-"),
+    ("Here $c$ is binary. " + LOGISTIC, "proved"),
+    ("Here $c$ is not binary. " + LOGISTIC, "-"),
+    ("Note that $c$ can only be $0$ or $1$. " + LOGISTIC, "proved"),
+    ("Note that $c$ can only be $0$ or $1$ or $2$. " + LOGISTIC, "-"),
+    ("The label is $c = 0$ or $c = 1$. " + OTHER_CLASS % "-", "proved"),
+    ("The label is $c = 0$ or $c = 1$. " + OTHER_CLASS % "+", "-"),
+    ("Sometimes $c = 0$ or $c = 1$. " + OTHER_CLASS % "-", "-"),
+    (r"Let $Z \in \{1, \dots, K\}$. " + TOTAL.replace("^3", "^K"), "proved"),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n \log P(y_i | x_i)$$", "proved"),
     (FACTORED + r"$$\log P(Y | X) = \sum_{i=1}^n P(y_i | x_i)$$", "-"),
     # Sums and integrals
@@ -75,6 +84,7 @@ CASES = [
     (r"$$\int_A f(x) \, dx = \int_B f(x) \, dx$$", "-"),
     (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2 / 2) \, dx = (2 \pi)^{n/2}$$", "proved"),
     (r"$$\int_{\mathbb{R}^n} \exp(-\|x\|^2) \, dx = (2 \pi)^{n/2}$$", "suspect"),
+    (r"$$KL(q(x_t | x_0) \| p(x_t | x_{t+1})) \ge 0$$", "proved"),
     (JENSEN % r"\ge", "proved"),
     (JENSEN % r"\le", "-"),
     (r"$$p(x_{1:t}) = p(x_{1:t-1}) p(x_t | x_{1:t-1})$$", "proved"),

@@ -54,6 +54,7 @@ class Bound:
     written: Variable
     value: t.Term  # as the body has it
     indices: tuple[t.Term, ...]
+    given: tuple[t.Term, ...] = ()  # what its density is conditioned on stays as it is
 
     def abstracted(self, p: Cursor, body: t.Term) -> tuple[t.Sym, t.Term]:
         """A symbol for the variable, and the body in terms of it."""
@@ -86,6 +87,8 @@ class Bound:
                 return None
             if part is self.value:
                 return x
+            if part in self.given:
+                return part
             if self._may_share_a_member(part):
                 return self._moved(part, x)
             return (
@@ -96,7 +99,7 @@ class Bound:
 
     @property
     def _own_symbols(self) -> frozenset[t.Node]:
-        return frozenset().union(self.value.free, *(each.free for each in self.indices))
+        return frozenset().union(*(each.free for each in (self.value, *self.indices, *self.given)))
 
     def _may_share_a_member(self, part: t.Term) -> bool:
         stem, own = stem_of(str(leading_name(self.written.value)[0])), self.written

@@ -288,6 +288,8 @@ def weight(p: Cursor, tree: Tree, drawn: Tree | None = None) -> Weight | None:
     if any((entry := p.scope.entry(each.name.key, each.name.font)) and entry.role == "define" for each in density.of):
         p.notes.guesses.append("the variable of a density is also defined")
     over = [bound(p, each) for each in density.of]
+    given = tuple(value_of(p, each) for each in density.given if each.index and not each.is_set)
+    over = [replace(each, given=given) for each in over]
     return Weight(p, value(p, density), over, density.given)
 
 

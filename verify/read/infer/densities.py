@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from verify.read.elaborate.bound_variables import TRAJECTORY
 from verify.read.elaborate.unknown_densities import at_its_variable, matched, parameters_in, patterns, whole
-from verify.read.infer.facts import Assuming, Defining, Known, Reach
+from verify.read.infer.facts import Defining, Known, Reach
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import COUNTERS, Calls, Habits, Symbol, Written, source
+from verify.read.infer.value_sets import HasValues, stated_values
 from verify.read.shapes.constraints import Local
 from verify.read.syntax import tree as t
 from verify.read.syntax.densities import (
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 
 AVERAGED = re.compile(r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]")
 LIKELIHOOD = re.compile(r"\\log|\\prod|\\int|\\sum|\\propto")
-FINITE_SET = re.compile(r"assume \S+ \\in (\\\{.*\\\})(?: for all .*)?")
 
 
 def heads_in(tree: t.Tree, habits: Habits) -> set[str]:
@@ -90,7 +90,7 @@ class AnyDensities:
     known: Known | None = None
     calls: Calls = field(default_factory=Calls)
     heads: dict[str, None] = field(default_factory=dict)
-    ranges: dict[Symbol, tuple[str, Assuming]] = field(default_factory=dict)
+    ranges: dict[Symbol, HasValues] = field(default_factory=dict)
     stand_ins: set[Symbol] = field(default_factory=set)
 
     def is_ordinary(self, density: WrittenDensity, habits: Habits) -> bool:
@@ -101,20 +101,18 @@ class AnyDensities:
 
     def rule_for(self, density: WrittenDensity, habits: Habits) -> Defining | None:
         stated = self.range_of(density.of[0], habits)
-        for use, pattern in patterns(density, stated is not None and stated[0].replace(" ", "") == r"\{0,1\}"):
+        for use, pattern in patterns(density, stated is not None and stated.values.replace(" ", "") == r"\{0,1\}"):
             for each in self.known.definitions(Symbol(Key(pattern)))[:1] if self.known else ():
                 if matched(_defined(each), use) is not None:
                     return each
         return None
 
-    def range_of(self, variable: Variable, habits: Habits) -> tuple[str, Assuming] | None:
+    def range_of(self, variable: Variable, habits: Habits) -> HasValues | None:
         """The finite set that the document gives for its values."""
         written = habits.take(Spine([t.Letter(tokens=variable.name.head), *variable.name.scripts]))
         symbols = [written.symbol, Symbol(Name(variable.name.head).key)]
-        for fact in (each for symbol in symbols for each in self.known.hypotheses(symbol)) if self.known else ():
-            if (found := FINITE_SET.fullmatch(fact.text)) and not variable.extent and not variable.labels:
-                return found[1], fact
-        return None
+        is_plain = not variable.extent and not variable.labels
+        return stated_values(self.known, symbols) if self.known and is_plain else None
 
     def take(self, usage: Usage, density: WrittenDensity, local: Local) -> None:
         self.heads[density.head] = None
@@ -134,7 +132,7 @@ class AnyDensities:
             usage.wholes |= {each.key: each for each in names if spell(each.head) in INDEX_LETTERS}
         if (stated := self.range_of(variable, usage.habits)) and variable.letter not in usage.habits.counters - {"t"}:
             self.ranges[Symbol(Name(variable.name.head).key)] = stated
-            usage.wholes |= {each.key: each for each in names_in(parse(standardized(tokenize(stated[0]))))}
+            usage.wholes |= {each.key: each for each in names_in(parse(standardized(tokenize(stated.values))))}
 
     def _note_definition(self, usage: Usage, density: WrittenDensity, local: Local) -> None:
         from verify.read.infer.usage import Use
@@ -154,13 +152,21 @@ class AnyDensities:
         if is_new:
             usage.scalar(at_its_variable(own, found.body), local)
 
-    def lines(self, usage: Usage) -> Iterator[tuple[str, Assuming | None]]:
+    def lines(self, usage: Usage) -> Iterator[tuple[str, HasValues | None]]:
         if self.heads:
             yield f"let {', '.join(self.heads)} be {'densities' if len(self.heads) > 1 else 'a density'}", None
         indices = {letter for use in usage.uses.values() for each in use.written for letter in each.index_letters}
-        for symbol, (values, fact) in self.ranges.items():
+        for symbol, fact in self.ranges.items():
             if symbol.key.head not in indices:
-                yield rf"let {symbol.key.head} \in {values}", fact
+                yield rf"let {symbol.key.head} \in {fact.values}", fact
+
+
+def is_implied(rule: Defining, known: Known, habits: Habits) -> bool:
+    """Whether another definition already gives this density, as that of P(t = 1) gives P(t = 0) for a binary t."""
+    bracket = rule.written.bracket
+    density = whole(bracket.inside) if bracket and rule.parameters == () else None
+    other = AnyDensities(known).rule_for(density, habits) if density else None
+    return other is not None and other.subjects != rule.subjects
 
 
 def _defined(rule: Defining) -> WrittenDensity:

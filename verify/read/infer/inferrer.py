@@ -19,6 +19,7 @@ from verify.read.infer import excuses
 from verify.read.infer.alternatives import likely_readings, other_readings
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
+from verify.read.infer.densities import is_implied
 from verify.read.infer.facts import Defining, Known, Memory
 from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
@@ -210,6 +211,8 @@ class Inferrer:
     def _is_new(self, definition: Defining, link: Link) -> bool:
         """Whether it can only be a definition. Otherwise it is checked first."""
         known = self._known()
+        if is_implied(definition, known, self.habits) and link.sign.text != v.DEFINED:
+            return False
         earlier = known.definitions(definition.subjects[0])[:1]
         is_announced = link.sign.text == v.DEFINED or (ANEW.search(self.place.lead) and self.place.cue != "concluded")
         if earlier and (earlier[0].parameters is None) == (definition.parameters is None):

@@ -17,6 +17,7 @@ from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
+from verify.read.infer.value_sets import value_sets
 from verify.read.syntax.clauses import Clause, rows
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import Token, Tokens, cut, texts
@@ -71,6 +72,8 @@ class Noting:
         if not place.formula.display and OF_CHANCE.search(sentence.text):
             prose = Prose(said, [self._tokens(each) for each in sentence.formulas], _may_assume(place))
             self.add(list(prose.facts()), scope)
+        if not place.formula.display and _may_assume(place):
+            self.add(list(value_sets(place, [self._tokens(each) for each in sentence.formulas], self.habits)), scope)
         if sentence not in self._phrases:
             self._phrases[sentence] = list(phrases(sentence))
         for phrase in self._phrases[sentence]:
