@@ -163,3 +163,27 @@ def test_a_step_from_a_random_point_is_random():
     check_proof(t.Claim(SETTING, t.Rel(t.Expectation(step), "=", step)), Proof("evident"))
     with pytest.raises(Rejected):
         check_proof(t.Claim(SETTING, t.Rel(t.Expectation(noisy), "=", noisy)), Proof("evident"))
+
+
+@pytest.mark.parametrize(
+    ("rise", "more", "is_met"),
+    [
+        ("1/2", [], True),
+        ("3/5", [], False),
+        ("1/2", ["differentiable"], False),
+        ("1/2", ["shifted"], False),
+    ],
+)
+def test_a_convex_table_meets_a_bound_on_growth_only_if_each_plane_does(rise, more, is_met):
+    f, z, best = t.Function("f", t.SCALAR), t.Sym("z"), t.Sym("b")
+    at = z + 1 if "shifted" in more else z
+    growth = t.ForAll(z, rel(f(best), ">=", f(at) + t.Grad(f, z) * (best - z) + t.Grad(f, z) ** 2 / 2))
+    classes = [Has(f, each) for each in ("convex", *more) if each != "shifted"]
+    table = Samples(((t.ZERO, t.ZERO, t.ZERO), (t.ONE, t.ONE, t.term(Fraction(rise)))))
+    claim = t.Claim((*classes, t.Minimizes(best, f), growth), t.FALSE)
+    try:
+        check_instance(claim, Witness(((best, t.ZERO),), ((f, table),)))
+    except Rejected:
+        assert not is_met
+    else:
+        assert is_met

@@ -56,6 +56,8 @@ def test_the_regret_needs_its_term_in_the_diameter():
         (unconstrained.information_theoretic, (Fraction(1, 10), 1, 2), "0.376939"),
         (unconstrained.line_search, (1, Fraction(1, 10), 2), "0.448125"),
         (unconstrained.accelerated_proximal_point, (5, [Fraction(10, 11), Fraction(20, 11)], 2), "0.0329135"),
+        (unconstrained.conjugate_gradient, (1, 2), "0.0618942"),
+        (unconstrained.descent_with_growth, (1, Fraction(1, 5), 4), "0.192308"),
         (composite.alternating, (5,), "0.038742"),
         (operators.proximal_point, (2, 10), "0.038742"),
     ],

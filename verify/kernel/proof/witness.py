@@ -15,6 +15,7 @@ from verify.kernel.proof.extension import check_operator, check_set
 from verify.kernel.proof.hypotheses import check_hypotheses, conditions_of
 from verify.kernel.proof.interpolation import check_samples
 from verify.kernel.proof.models import in_model
+from verify.kernel.proof.planes import met_by_planes
 from verify.kernel.proof.recurrences import check_recurrences
 from verify.kernel.theory import opened
 from verify.terms.printing.text import text
@@ -94,6 +95,8 @@ def _check_functions(point: Point, hypotheses: list[t.Prop]) -> None:
         else:
             check = check_samples if f.codomain == t.SCALAR else check_operator
             point.known.update(dict.fromkeys(check(point, f, hypotheses), True))
+            if f.codomain == t.SCALAR:
+                point.known.update(dict.fromkeys(met_by_planes(point, f, given, hypotheses), True))
 
 
 def _is_plainly_total(f: t.Function, formula: t.Definition) -> bool:

@@ -147,7 +147,8 @@ def _completed(problem: Problem, axes: list[Vector], values: Vector, floats: Arr
     if products := [form for form in equations if not form.scalars.keys() - {CONSTANT}]:
         # After a line search the move and the old gradient are parallel, so the new gradient can't meet both equations.
         basis, start = problem.evaluation.basis, axes
-        orders = (list(range(len(basis))), sorted(range(len(basis)), key=lambda k: not isinstance(basis[k], t.Grad)))
+        as_stated = dict.fromkeys(k for form in products for _, u, v in form.products for k in sorted({*u, *v}))
+        orders = (sorted(as_stated), sorted(as_stated, key=lambda k: not isinstance(basis[k], t.Grad)))
         attempts = [_moved_onto(products, start, scalars, each) for each in orders]
         met = [each for each in attempts if not any(form.at(each, scalars) for form in products)]
         axes = min(met or attempts, key=partial(_distance, start))
