@@ -53,7 +53,8 @@ def by_another_limit(search: Search, goal: Goal) -> Proof | None:
     """That a sequence does not tend to a value: it tends to another, or it grows without bound."""
     if not isinstance(goal.prop, t.Not) or not isinstance(limit := goal.prop.operand, t.Tends):
         return None
-    facts = [Fact("unique limit", (limit, end)) for end in _ends(goal.context, limit)]
+    ends = [end for end in _ends(goal.context, limit) if not goal.context.evident(t.Rel(end, "=", limit.limit))]
+    facts = [Fact("unique limit", (limit, end)) for end in ends]
     facts += [Fact("lasting steps", (limit, each)) for each in search.points if each.is_scalar]
     facts += [Fact("divergence", (limit, t.term(Fraction(1, 4))))] * limit.value.is_scalar
     facts += [Fact("lasting steps", (limit, t.term(Fraction(1, 4))))]
@@ -77,7 +78,8 @@ def _ends(context: Context, limit: t.Tends) -> list[t.Term]:
     if (end := _limit_of_formula(context, limit)) is not None:
         return [end]
     ends = [end for end, _ in islice(series_facts(context, limit), 2)]
-    return list(dict.fromkeys(ends or [end for end, *_ in islice(_fits(context, limit), 1)]))
+    fitted = (end for end, r, *_ in islice(_fits(context, limit), 1) if context.evident(t.rel(r**2, "<", 1)))
+    return list(dict.fromkeys(ends or fitted))
 
 
 def by_naming_limits(search: Search, goal: Goal) -> Proof | None:

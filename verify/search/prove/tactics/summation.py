@@ -42,8 +42,12 @@ def series_facts(context: Context, limit: t.Tends) -> Iterator[tuple[t.Term, Fac
 def _patterns(context: Context, limit: t.Tends, fold: t.Fold) -> Iterator[Fact]:
     m = t.fresh(t.Sym("m", kind="natural"), limit, *context.hypotheses)
     start = context.algebra.value(fold.first + 2).term
-    rising, falling = _bases(fold)
-    for name, series in POWER_SERIES.items():
+    if context.evident(t.rel(fold.at(start + m), "=", 0)):  # as a power series is at 0
+        yield Fact("telescoping series", (limit, start, t.Tends(m, t.ZERO, t.ZERO)))
+        return
+    is_divided = any(isinstance(u, t.Div) and fold.index in u.denominator.free for u in t.walk(fold.body))
+    for name, series in POWER_SERIES.items() if is_divided else ():
+        rising, falling = _bases(fold, 1 if name in ("exp", "log") else 2)
         for x in (rising, -rising) if falling is t.ONE else (rising / falling, -rising / falling):
             function = t.Func(name, 1 - x if name == "log" else x)
             for shift in SHIFTS:
@@ -60,8 +64,8 @@ def _patterns(context: Context, limit: t.Tends, fold: t.Fold) -> Iterator[Fact]:
             yield Fact("telescoping series", (limit, start, t.Tends(m, rest, end.term)))
 
 
-def _bases(fold: t.Fold) -> tuple[t.Term, t.Term]:
-    """What multiplies the term at each step, and what divides it: the a and b of aᵏ bⁿ⁻ᵏ."""
+def _bases(fold: t.Fold, stride: int = 1) -> tuple[t.Term, t.Term]:
+    """What multiplies the term at each step, and what divides it: the a and b of aᵏ bⁿ⁻ᵏ, with k in this stride."""
     found: dict[bool, list[t.Term]] = {True: [], False: []}
 
     def visit(u: t.Term, above: bool) -> None:
@@ -76,7 +80,8 @@ def _bases(fold: t.Fold) -> tuple[t.Term, t.Term]:
                 found[True].append(t.Func("exp", rate if above else -rate))
             case t.Pow(base, exponent) if fold.index in exponent.free - base.free:
                 slope = Context().algebra.value(t.substitute(exponent, {fold.index: fold.index + 1}) - exponent).number
-                found[(slope or 0) > 0].append(base if above else 1 / base)
+                factor = base ** (int(abs(slope)) // stride) if slope and abs(slope) >= 2 * stride else base
+                found[(slope or 0) > 0].append(factor if above else 1 / factor)
 
     visit(fold.body, True)
     return reduce(mul, found[True] or [t.ONE]), reduce(mul, found[False] or [t.ONE])
