@@ -58,6 +58,7 @@ def test_the_regret_needs_its_term_in_the_diameter():
         (unconstrained.accelerated_proximal_point, (5, [Fraction(10, 11), Fraction(20, 11)], 2), "0.0329135"),
         (unconstrained.conjugate_gradient, (1, 2), "0.0618942"),
         (unconstrained.descent_with_growth, (1, Fraction(1, 5), 4), "0.192308"),
+        (composite.frank_wolfe, (1, 1, 10), "0.0782896"),
         (composite.alternating, (5,), "0.038742"),
         (operators.proximal_point, (2, 10), "0.038742"),
     ],

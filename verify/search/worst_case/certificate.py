@@ -22,7 +22,7 @@ from verify.search.worst_case.roots import Squares, with_roots, with_values_show
 from verify.search.worst_case.units import Units
 
 # A multiplier counts as positive when it is this many times its partner in the worst case; their product is near 0.
-RATIOS = (1e2, 1e5, 1e-1)
+RATIOS = (1e2, 1e5, 1e-1, 1e-4, 1e-6)  # the last are for a worst case that is approached and never attained
 TOLERANCES = (1e-6, 1e-8, 1e-4, 1e-2)
 FEW_VECTORS = 12
 SHORT = 160  # bits of a common denominator
