@@ -102,8 +102,8 @@ FOR_OTHERS: list[tuple[int, Tactic]] = [
     (1, taylor.by_remainder),
     (0, logic.by_form),
     (0, series.by_expansion),
-    (1, series.by_damping),
     (1, summation.by_pattern),
+    (1, series.by_damping),
     (1, convergence.by_squeezing),
 ]
 FOR_OTHERS += [(0, membership.by_steps), (0, membership.by_invariance)]

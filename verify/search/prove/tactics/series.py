@@ -56,8 +56,10 @@ def by_another_limit(search: Search, goal: Goal) -> Proof | None:
     ends = [end for end in _ends(goal.context, limit) if not goal.context.evident(t.Rel(end, "=", limit.limit))]
     facts = [Fact("unique limit", (limit, end)) for end in ends]
     facts += [Fact("lasting steps", (limit, each)) for each in search.points if each.is_scalar]
-    facts += [Fact("divergence", (limit, t.term(Fraction(1, 4))))] * limit.value.is_scalar
-    facts += [Fact("lasting steps", (limit, t.term(Fraction(1, 4))))]
+    size, (early, late) = t.term(Fraction(1, 4)), (t.substitute(limit.value, {limit.index: t.term(k)}) for k in (7, 8))
+    names = ["divergence"] * limit.value.is_scalar + ["lasting steps"]
+    stays_large = not limit.free and goal.context.evident(t.rel(t.Norm(late - early), ">=", size))
+    facts += [Fact(name, (limit, size)) for name in names[:: -1 if stays_large else 1]]
     return next(filter(None, (search.finish(search.use(goal, each)) for each in facts)), None)
 
 
