@@ -17,7 +17,7 @@ from verify.read.syntax.names import Key, Name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Group, Letter, Listed, Tree, items, letters
-from verify.read.tex.tokens import texts
+from verify.read.tex.tokens import find, texts
 from verify.terms.printing.text import text
 
 SPELLINGS = {
@@ -84,6 +84,8 @@ def named(p: Cursor) -> tuple[t.Law, Tree | None] | None:
     row = Spine(p.items, p.place)
     name = Name(row.take().tokens, row.scripts())
     bracket = item if isinstance(item := row.item(), Group) and row.peek() == "(" else None
+    if bracket and find(bracket.inside.tokens, v.RELATIONS) is not None:  # the P of a probability
+        return None
     keys = [law_key(name, bracket, any_arguments=bracket is not None)]
     keys += [law_key(name, None)] if bracket and not isinstance(bracket.inside, Listed) else []
     for key in keys:
