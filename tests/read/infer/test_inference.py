@@ -111,6 +111,9 @@ MARKDOWN = [
     (rf"Let $f$ be $L$-smooth and $u \in \arg\min_x f(x)$. {SLOPE_BOUND} f(u))$$", "proved"),
     (rf"Let $f$ be $L$-smooth with minimizer $u$. {SLOPE_BOUND} f(u))$$", "proved"),
     (rf"Let $f$ be $L$-smooth with minimizer $u$ on a ball. {SLOPE_BOUND} f(u))$$", "-"),
+    (r"Let $k_n = k_0 + n$. $$2 k_n = 2 k_0 + 3 n$$", "not proved"),
+    (r"Let $Q$ be an orthogonal matrix. $$\|Q x\|^2 = \|x\|^2$$", "proved"),
+    (r"Let $Q$ be a square matrix. $$\|Q x\|^2 = \|x\|^2$$", "not proved"),
 ]
 LATEX = [
     (LEMMA.format(r"Let $a > 1$. Then $a^3 > a$.", "a^2 > a"), "proved"),

@@ -156,6 +156,11 @@ def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) 
     assert name is not None and key is not None
     shift = int(index[2].text) if len(index) > 1 else 0
     recursive = shift > 0 or line.is_choice or _leads_to(scope, line.body, key, set())
+    own = [s.index.tokens for n in names_in(line.body) for s in n.scripts if n.family_key(s) == key]
+    looks_back = shift or line.range or r"\sum" in texts(line.body.tokens) or any(len(each) > 1 for each in own)
+    if own and not looks_back and not line.is_choice:  # v_n = v_0 + n would define v_0 by itself
+        reason = rf"{name} is defined through a member that need not be earlier; add `for {index[0].text} \ge 1`"
+        raise Unreadable(reason, name.head[0])
     first = family_range(elaborator(scope), line.range)[1] if line.range and recursive else None
     rule = Rule(
         name, script, shift, line.body, _absorbed(scope, name, script) if recursive else None, first, line.is_choice

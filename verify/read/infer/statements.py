@@ -220,7 +220,8 @@ class Statements:
         if quality.words in CLASSES:
             trees = (parse(constant),) if constant else ()
             return replace(self._assuming(f"assume {subject} is {words}", [name], trees), is_class=True)
-        return replace(self._assuming(f"assume {subject} is {words}", [name], ()), is_square=words in MATRICES)
+        is_square = words in MATRICES or words == "orthogonal"
+        return replace(self._assuming(f"assume {subject} is {words}", [name], ()), is_square=is_square)
 
 
 def _is_a_moment(written: Written) -> bool:
