@@ -152,3 +152,8 @@ def test_a_density_or_its_variable_that_reads_as_a_formula_is_quoted(name, space
 def test_a_parameter_is_told_from_a_free_symbol_of_its_name():
     identity, constant = (t.Definition("", (x,), body) for body in (x, x.replace(kind="natural")))
     assert len({shown(t.Has(each, "convex"))["statement"] for each in (identity, constant)}) == 2
+
+
+def test_a_derivative_that_the_kernel_has_no_rule_for_is_still_shown():
+    kinked = t.Integral(y, t.ZERO, t.ONE, t.Definition("", (x,), t.Norm(x))(x - y))
+    assert shown(t.rel(t.Grad(t.Definition("", (x,), kinked), x), "=", 1))["declarations"]

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, TypeGuard
 
 from verify import terms as t
+from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
 from verify.terms.node import nodes_in
 from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition, latex_size
@@ -148,6 +149,11 @@ def _unseen_conditions(claim: t.Claim) -> list[str]:
     if (printed := _as_printed(claim, {})) is claim:
         return []
     domain = Context().domain
+    try:
+        for part in (*claim.hypotheses, claim.goal):
+            domain.conditions(part)
+    except Rejected:  # no rule says where it has a value, so nothing is proved of it
+        return []
 
     def unseen(meant: Iterable[t.Prop], context: Context) -> list[t.Prop]:
         conditions = dict.fromkeys(_as_printed(each, {}) for part in meant for each in domain.conditions(part))

@@ -59,7 +59,8 @@ class Bound:
     def abstracted(self, p: Cursor, body: t.Term) -> tuple[t.Sym, t.Term]:
         """A symbol for the variable, and the body in terms of it."""
         old = self.value
-        if any(each.spans_outcomes and each.is_random != old.is_random for each in t.walk(body) if old in t.walk(each)):
+        means = (each for each in t.walk(body) if each.spans_outcomes and each.is_random != old.is_random)
+        if any(old in t.walk(each) for each in means):
             raise Unreadable(
                 f"{self.written.name} is both random and a variable of a density", self.written.name.head[0]
             )

@@ -16,6 +16,7 @@ from verify import terms as t
 
 if TYPE_CHECKING:
     from verify.read.elaborate.cursor import Notes
+    from verify.read.syntax.densities import WrittenDensity
 
 MOST_SUMMED = 4  # variables of one density
 
@@ -123,6 +124,7 @@ class Densities:
     joints: list[Joint] = field(default_factory=list)
     domains: dict[str, Domain] = field(default_factory=dict)  # by the kind of variable: all the values that it has
     summed: set[t.Term] = field(default_factory=set)  # the values that a sum or an integral runs over
+    written: list[WrittenDensity] = field(default_factory=list)
     is_declared: bool = False  # by the author, and not only inferred
 
     def is_summed(self, slot: Slot) -> bool:

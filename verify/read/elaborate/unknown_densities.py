@@ -140,12 +140,17 @@ def parameters_in(script: Script) -> list[Tree]:
     return parts if is_named else []
 
 
+def _in_the_formula(notes: Notes) -> list[WrittenDensity]:
+    notes.densities.written = notes.densities.written or densities_in(parse(notes.whole))
+    return notes.densities.written
+
+
 def _split(p: Cursor, block: Variable) -> list[Variable]:
     """x_{1:t} is x_{1:t-1} and x_t, in a formula that has both of those."""
     if block.extent != "i:j" or block.is_set:
         return [block]
     first, last = block.place
-    others = [each for density in densities_in(parse(p.notes.whole)) for each in density.variables if not each.is_set]
+    others = [each for density in _in_the_formula(p.notes) for each in density.variables if not each.is_set]
     parts = [
         next((each for each in others if (each.stem, each.extent, each.place) == (block.stem, *wanted)), None)
         for wanted in (("i:j", [first, f"{last}-1"]), ("", [last]))
@@ -282,7 +287,7 @@ def weight(p: Cursor, tree: Tree, drawn: Tree | None = None) -> Weight | None:
     if density is None or row.item() is not None:
         return None
     inside = drawn.tokens[1:-1] if drawn and drawn.start.text == "(" else drawn.tokens if drawn else ()
-    density = completed(density, variables(inside), densities_in(parse(p.notes.whole)))
+    density = completed(density, variables(inside), _in_the_formula(p.notes))
     if density is None or (drawn and not variables(inside)):
         raise Unreadable("it is not clear of which variables this is a density", tree.start)
     if any((entry := p.scope.entry(each.name.key, each.name.font)) and entry.role == "define" for each in density.of):
