@@ -67,7 +67,7 @@ class Graph:
         def known(lines: tuple[InferredLine, ...]) -> tuple[InferredLine, ...]:
             return tuple(line if line.step in self._by_id else replace(line, step="") for line in lines)
 
-        premises = tuple(line for line in inference.premises if line.step in self._by_id)
+        premises = tuple(line for line in inference.premises if not line.step or line.step in self._by_id)
         others = tuple(replace(other, lines=known(other.lines)) for other in inference.others)
         return replace(inference, lines=known(inference.lines), premises=premises, others=others)
 

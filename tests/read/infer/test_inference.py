@@ -5,6 +5,7 @@ import pytest
 from verify.claims.options import Options
 from verify.read import read_document
 from verify.read.document import inferred_context
+from verify.run.graph import Graph
 from verify.search.decide import decide
 
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
@@ -167,3 +168,8 @@ def test_advice_can_be_pasted_and_calls_no_operator_a_number(project):
     assert "let T" not in advice
     (again,) = read_document(project.write("b.md", f"<!-- verify: {advice} -->\n{formula}"), infer=False)
     assert again.claim is not None
+
+
+def test_a_premise_from_the_prose_reaches_the_checker(project):
+    *_, link = Graph().add(read_document(project.write("a.md", f"{SLOPE} Setting this to zero gives $$w = a$$\n")))
+    assert "assume 2w-2a = 0" in [each.text for each in link.inference.premises]
