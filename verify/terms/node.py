@@ -16,7 +16,9 @@ class ShapeError(TypeError):
 
 
 if TYPE_CHECKING:
-    from functools import cached_property as remembered
+    from functools import cached_property
+
+    remembered = cached_property
 else:
 
     class remembered:

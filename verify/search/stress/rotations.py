@@ -24,7 +24,7 @@ class Rotations:
         numbers = {name: value for name, value in found.values if isinstance(name, t.Sym)}
         functions = [(f, tidy(t.substitute(formula, numbers))) for f, formula in self.formulas.items()]
         original = {t.substitute(each, self.dimensions): each for each in t.variables(opened(whole))}
-        values = list(self.dimensions.items())
+        values: list[tuple[t.Sym | t.At, t.Term]] = list(self.dimensions.items())
         for name, value in found.values:
             if (variable := name.family if isinstance(name, t.At) else name) in original:
                 own = original[variable]

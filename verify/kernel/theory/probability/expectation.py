@@ -184,7 +184,9 @@ class Mean:
 
     def _is_subject(self, variable: t.Node, stated: t.Distributed) -> bool:
         subject = stated.subject
-        return variable is (s.plain(self.context, subject) if isinstance(subject, t.Sym) else s.whole(subject))
+        if isinstance(subject, t.At):
+            return variable is subject.family
+        return isinstance(subject, t.Sym) and variable is s.plain(self.context, subject)
 
     def _may_follow(self, variable: t.Node, stated: t.Distributed) -> bool:
         """An equation may have put other symbols in place of the subject."""
