@@ -5,7 +5,9 @@ import pytest
 import verify.search.decide
 from verify.claims.obligation import Obligation
 from verify.claims.options import Options
+from verify.claims.outcome import Outcome
 from verify.claims.result import result_of
+from verify.claims.settings import Settings
 from verify.read import read_claim
 from verify.run import cache
 from verify.run.task import Task
@@ -90,3 +92,17 @@ def test_a_damaged_entry_is_replaced(task, damage):
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     (tmp_path / "file").touch()
     assert Task(Options(examples=0), tmp_path / "file")(TRUE, {}).verdict == "proved"
+
+
+def test_a_report_is_rendered_again_only_for_other_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    made, result = [], result_of(TRUE, "open", "It was skipped.")
+
+    def report(result, **settings):
+        outcome = Outcome((result,), (), Settings(**settings))
+        return cache.rendered(lambda _: made.append(result) or f"report\n{len(made)}", outcome)
+
+    assert report(result) == report(replace(result, seconds=3)) == "report\n1"
+    assert report(replace(result, line=2)) == "report\n2"
+    assert report(replace(result, line=2), strict=True) == "report\n3"
+    assert report(replace(result, line=2), strict=True, cache=False) == "report\n4"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -14,7 +15,8 @@ from verify.claims.outcome import Outcome, Problem
 from verify.claims.settings import BUNDLED, STANDARD_STREAM, Settings, UsageError, refuse_to_replace_sources
 from verify.report import console, terminal
 from verify.report.github import annotations
-from verify.report.saving import write_reports
+from verify.report.saving import render_html, write_reports
+from verify.run.cache import rendered
 from verify.run.discovery import find_files
 from verify.run.graph import Graph
 from verify.run.loading import appearances, load
@@ -50,7 +52,7 @@ def check(settings: Settings, only: Sequence[str], verbose: bool, github: bool) 
         terminal.follow(pool.check(obligations), len(obligations))
     results = tuple(graph.judged(obligation, pool.results) for obligation in obligations)
     outcome = Outcome(results, tuple(problems), settings, monotonic() - started, documents)
-    written, errors = write_reports(outcome)
+    written, errors = write_reports(outcome, partial(rendered, render_html))
     with redirect_stdout(messages):
         console.show(deeply(terminal.report, outcome, verbose, [path for path in written if path != STANDARD_STREAM]))
         if github or os.environ.get("GITHUB_ACTIONS") == "true":

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
@@ -14,6 +14,7 @@ from typing import Any
 from verify.claims.gate import is_flagged
 from verify.claims.obligation import OTHER_LAYOUT, InferredLine, Obligation
 from verify.claims.options import Options
+from verify.claims.outcome import Outcome
 from verify.claims.result import Edit, Plot, Result, Shown, Sufficient, UsedLine
 from verify.report.files import write_atomically
 from verify.terms import Node
@@ -21,13 +22,14 @@ from verify.terms.codec import decode, encode
 
 RECORDS = {kind.__name__: kind for kind in (Result, Shown, Plot, Edit, Sufficient, UsedLine)}
 PLACE = ("id", "file", "line", "cell", "span", "source", "title", "cites", "expect", "skipped")
+SOURCES = (".py", ".html", ".css", ".js")
 NAMES_A_LINE = re.compile(r"\blines? \d")
 
 
 @cache
 def source_digest() -> str:
     """Stands for a version, since what a search finds may change with any line of verify."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    files = sorted(file for file in Path(__file__).parents[1].rglob("*") if file.suffix in SOURCES)
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -98,26 +100,48 @@ def found_nothing(result: Result) -> bool:
 def recall(entry: Path) -> Result | None:
     """None if the entry is missing, damaged or that of another claim."""
     try:
-        digest, body = entry.read_text(encoding="utf-8").split("\n")
-        result = _restored(json.loads(body)) if digest == _digest(entry.name + body) else None
-    except (OSError, ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
+        result = _restored(json.loads(_read(entry, entry.name) or "null"))
+    except (ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
         return None
     return result if isinstance(result, Result) else None
 
 
 def remember(entry: Path, result: Result) -> None:
+    if not (result.inconsistent or (found_nothing(result) and NAMES_A_LINE.search(result.reason))):  # a line may move
+        _write(entry, entry.name, json.dumps(_plain(replace(result, source="")), separators=(",", ":")))
+
+
+def rendered(render: Callable[[Outcome], str], outcome: Outcome) -> str:
+    """The last report, if it was made from the same results. Telling every proof takes longer than checking it."""
+    settings = outcome.settings
+    if settings.cache_folder is None:
+        return render(outcome)
+    results = tuple(replace(each, seconds=0, search_seconds=0) for each in outcome.results)
+    shown = results, outcome.problems, outcome.documents, settings.require, settings.allow_empty, settings.strict
+    entry, key = settings.cache_folder / "report", json.dumps(_plain((source_digest(), *shown)))
+    if (text := _read(entry, key)) is None:
+        _write(entry, key, text := render(outcome))
+    return text
+
+
+def _read(entry: Path, key: str) -> str | None:
+    try:
+        digest, _, body = entry.read_bytes().decode().partition("\n")
+    except (OSError, ValueError):
+        return None
+    return body if digest == _digest(key + body) else None
+
+
+def _write(entry: Path, key: str, body: str) -> None:
     """A cache that cannot be written is no reason to stop."""
-    if result.inconsistent or (found_nothing(result) and NAMES_A_LINE.search(result.reason)):  # a line may move
-        return
-    body = json.dumps(_plain(replace(result, source="")), separators=(",", ":"))
     with suppress(OSError):
         if not (ignore := entry.with_name(".gitignore")).exists():
             write_atomically(ignore, "*\n", durable=False)
-        write_atomically(entry, f"{_digest(entry.name + body)}\n{body}", durable=False)
+        write_atomically(entry, f"{_digest(key + body)}\n{body}", durable=False)
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()
 
 
 def _plain(value: object) -> object:
