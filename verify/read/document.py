@@ -22,9 +22,10 @@ from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.infer.inferrer import Inferrer
 from verify.read.obligations import marked
 from verify.read.prose import Surroundings
-from verify.read.syntax.chains import Link, Step, doubt_start, links, steps
+from verify.read.syntax.chains import Step, doubt_start, steps
 from verify.read.syntax.clauses import encloses_statement, has_relation, is_system, rows
 from verify.read.syntax.commands import unknown_macro
+from verify.read.syntax.links import Link, links
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import span_of
 from verify.terms import Claim, Prop, Rel, Term

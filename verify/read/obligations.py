@@ -20,8 +20,8 @@ from verify.read.elaborate.folds import OFFSET
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Span
-from verify.read.syntax.chains import Link
 from verify.read.syntax.clauses import Clause
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import (
     as_name,
 )

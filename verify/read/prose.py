@@ -8,8 +8,9 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Formula
-from verify.read.syntax.chains import Link, states_a_range
+from verify.read.syntax.bounds import states_a_range
 from verify.read.syntax.clauses import Clause
+from verify.read.syntax.links import Link
 from verify.terms import ShapeError
 
 NEAR = 3  # lines: a blank one and a delimiter may stand between

@@ -10,8 +10,9 @@ from verify.read.context.line_text import LineText
 from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
 from verify.read.elaborate.directives import obey
-from verify.read.syntax.chains import links, steps
+from verify.read.syntax.chains import steps
 from verify.read.syntax.clauses import rows
+from verify.read.syntax.links import links
 from verify.read.syntax.spelling import standardized
 from verify.read.tex.macros import Macros
 from verify.read.tex.tokens import tokenize

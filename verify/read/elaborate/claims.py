@@ -37,7 +37,7 @@ from verify.read.elaborate.unknown_densities import with_sums_known
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
-from verify.read.syntax.chains import Link
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import (
     Name,
     key_of,

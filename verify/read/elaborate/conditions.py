@@ -10,7 +10,7 @@ from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
-from verify.read.syntax.chains import Link
+from verify.read.syntax.links import Link
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (

@@ -13,7 +13,7 @@ from verify.read.elaborate.marginals import Densities
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import Solver
-from verify.read.syntax.chains import Link
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Script, Tree

@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 
 from verify.read import vocabulary as v
 from verify.read.elaborate.cursor import Cursor
-from verify.read.syntax.chains import BESIDE, Link
+from verify.read.syntax.chains import BESIDE
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import Key, Name, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter

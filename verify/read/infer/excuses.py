@@ -16,7 +16,7 @@ from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.usage import Usage, Use
 from verify.read.syntax import tree as t
-from verify.read.syntax.chains import Link
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import TRANSPOSES, Key
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, texts, tokenize

@@ -31,7 +31,8 @@ from verify.read.infer.statements import Statements, names_an_integral
 from verify.read.infer.symbols import Calls, Habits, Symbol
 from verify.read.infer.tacit import Tacit, hints
 from verify.read.obligations import asked, marked, obligation, reading_of
-from verify.read.syntax.chains import Link, states_a_range
+from verify.read.syntax.bounds import states_a_range
+from verify.read.syntax.links import Link
 from verify.read.syntax.names import Key
 from verify.read.tex.tokens import Token, Tokens, cut, texts
 

@@ -15,8 +15,8 @@ from verify.read.infer.facts import Known, is_under
 from verify.read.infer.readings import Inferred
 from verify.read.infer.sentences import SLOT, Place
 from verify.read.infer.symbols import Symbol, source
-from verify.read.syntax.chains import Link
 from verify.read.syntax.clauses import has_relation
+from verify.read.syntax.links import Link
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import cut, texts
 from verify.read.vocabulary import RELATIONS

@@ -18,7 +18,7 @@ from verify.read.infer.shaping import solved
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
 from verify.read.infer.usage import Usage, Use
 from verify.read.shapes.solver import Form
-from verify.read.syntax.chains import Link
+from verify.read.syntax.links import Link
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import Related, Tree
 from verify.read.tex.tokens import texts

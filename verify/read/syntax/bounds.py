@@ -1,0 +1,78 @@
+"""What a relation looks like, before any symbol has a meaning: a bound, a value, a constraint or a zero."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from verify.read import vocabulary as v
+from verify.read.syntax.names import as_name
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.tree import Derivative, subtrees
+from verify.read.tex.tokens import Tokens, cut, find, split, texts
+
+COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
+
+
+def is_constant(side: Tokens) -> bool:
+    return all(token.text == "I" or not is_letter(token) for token in side)
+
+
+def limits_values(tokens: Tokens) -> bool:
+    """x + y = 1, ‖u‖ ≤ 1 or a < b: short, with no function in it, and a bound or with a constant for a side."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or len(tokens) > 40 or not v.OPERATORS.isdisjoint(texts(tokens)) or any(map(differentiates, sides)):
+        return False
+    return is_plain_bound(tokens) or (len(signs) == 1 and any(map(is_constant, sides)) and "(" not in texts(tokens))
+
+
+def differentiates(side: Tokens) -> bool:
+    spelled = texts(side)
+    if r"\nabla" in spelled or r"\partial" in spelled or ("'", "(") in pairwise(spelled):
+        return True
+    return any(isinstance(part, Derivative) for part in subtrees(parse(side)))
+
+
+def is_bound(tokens: Tokens) -> bool:
+    """x > 0, a, b ∈ S, 0 < η ≤ 2/L, |x| < 1 or i = 1..N: how a range of values is written."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or "=" in texts(signs):
+        return v.DOTS in texts(tokens)
+    named = [[token for token in side if token.text not in ("|", r"\|")] for side in sides]
+    return len(tokens) < 30 and any(all(map(is_symbol, split(side, ","))) for side in named)
+
+
+def is_plain_bound(tokens: Tokens) -> bool:
+    return is_bound(tokens) and set(texts(tokens)).isdisjoint(COMPOSITE)
+
+
+def states_a_range(tokens: Tokens) -> bool:
+    """A bound, or one value as in η = 1/L."""
+    sides = split(tokens, "=")
+    return is_bound(tokens) or (len(sides) == 2 and is_symbol(sides[0]) and len(tokens) < 30)
+
+
+def is_symbol(tokens: Tokens) -> bool:
+    name = as_name(parse(tokens))
+    return name is not None and len(name.head) == 1 and all(s.slot != "^#" or s.label == "^*" for s in name.scripts)
+
+
+def is_constraint(tokens: Tokens) -> bool:
+    sides, signs = cut(tokens, v.RELATIONS)
+    if not signs or len(tokens) > 40 or any(map(differentiates, sides)):
+        return False
+    if "=" not in texts(signs) and any(map(is_zero, sides)):  # the sign of a term in one symbol is a fact about it
+        return len({token.text for token in tokens if is_letter(token)} - {"e"}) > 1
+    has_constant = any(map(is_constant, sides))
+    is_named = len(sides) == 2 and is_symbol(sides[1])
+    return has_constant or is_named or "=" not in texts(signs) or set(texts(tokens)).isdisjoint(COMPOSITE - {"^"})
+
+
+def sets_symbol(tokens: Tokens, main: Tokens) -> bool:
+    """Whether this is `x = ...` for an x that the main statement mentions."""
+    sides = split(tokens, "=")
+    return len(sides) == 2 and as_name(parse(sides[0])) is not None and sides[0][0].text in texts(main)
+
+
+def is_zero(side: Tokens) -> bool:
+    return texts(side[:2]) in (["0"], ["0", "_"], ["0", "^"]) and find(side, v.SIGNS) is None

@@ -1,0 +1,140 @@
+"""The links of a formula: each relation between two neighbouring sides, with its premises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from verify.read import vocabulary as v
+from verify.read.syntax.bounds import is_constraint, is_plain_bound, is_zero, sets_symbol, states_a_range
+from verify.read.syntax.chains import Chain, Premise, Step
+from verify.read.syntax.clauses import SOME, Clause, has_relation
+from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.tree import Tree
+from verify.read.tex.tokens import Token, Tokens, cut, outermost, split, texts
+
+BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
+
+
+@dataclass(frozen=True)
+class Link:
+    tokens: Tokens  # both sides and the sign
+    sign: Token
+    conditions: tuple[Clause, ...] = ()
+    premises: tuple[Tokens, ...] = ()
+    doubts: tuple[str, ...] = ()  # the author may mean less than this, so it is never refuted
+    guesses: tuple[str, ...] = ()  # the author may mean something else, so it is not proved either
+    is_premise: Premise = ""
+    zeroed: tuple[Tokens, ...] = ()  # the sides of its chain, if that starts or ends with = 0
+    sets_zero: bool = False  # it is that = 0
+    refusal: str = ""  # why it can be neither proved nor refuted
+    head: Tokens = ()  # the first side of its chain
+    reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
+    labels: tuple[Tokens, ...] = ()  # letters beside it, which are a word unless the context knows them all
+
+    @cached_property
+    def tree(self) -> Tree:
+        return parse(self.tokens)
+
+
+def links(found: list[Step]) -> Iterator[Link]:
+    # The left of ⟺ or ⟸ is checked only from the right.
+    covered = {step.before for step in found if step.connective and step.connective.text != r"\implies"}
+    for step in found:
+        if step.connective is None and step in covered:
+            continue
+        before = step.before
+        premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
+        sign = step.connective.text if step.connective else ""
+        doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
+        if step.connective and step.connective.font == v.QUALIFIED:
+            doubts.append("the arrow was read as an implication; write ⟹ if it is one")
+        refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
+        if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
+            refusal = f"the statement before {sign} was read as a condition"
+        if sign != r"\impliedby":
+            yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
+        if before is not None and step.connective and sign != r"\implies" and step.chains:
+            own = tuple(chain.tokens for chain in step.chains)
+            for link in _links(
+                replace(before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses], is_premise=""),
+                own,
+                doubts * bool(premises),
+                every=True,
+            ):
+                yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
+
+
+def _is_bound_on_one_side(step: Step) -> bool:
+    """In `A(y) ∀y ⟺ B(y)` the two y are different variables, which a link has no way to say."""
+    if step.before is None or step.connective is None or not step.before.chains:
+        return False
+    start, end = step.before.chains[0].tokens[0], step.connective
+    quantified = [each.tokens[0] for each in step.before.conditions if each.universal]
+    return any(
+        y.text in step.spelled and y.line == end.line and (start.line, start.column) < (y.line, y.column)
+        for y in quantified
+    )
+
+
+def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every: bool = False) -> Iterator[Link]:
+    doubts = [*doubts, *step.doubts]
+    only_assumed = {token.text for tokens in premises for token in tokens} - step.spelled
+    if any(each.universal and each.tokens[0].text in only_assumed for each in step.conditions):
+        doubts.append("a `for all` may belong to the premise alone")
+    if step.spelled & v.ORDERS and any(is_letter(t) and t.text in only_assumed for each in premises for t in each):
+        doubts.append("the premise may be meant for all values of a symbol that only it has; write `for all`")
+    if any(sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
+        doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+    neighbours = [*pairwise(step.chains), *((step.chains[0], chain) for chain in step.chains[2:])]
+    if not premises and any(_may_constrain(*pair) for pair in neighbours):
+        doubts.append("a relation beside it may be a condition; write `if` before a condition, or `and`")
+    if step.chains[1:] and is_plain_bound(step.chains[0].tokens) and not is_plain_bound(step.chains[-1].tokens):
+        doubts.append("the bound before it may be a condition; write `for` before a condition")
+    subjects = [tuple(texts(split(chain.tokens, "=")[0])) for chain in step.chains if states_a_range(chain.tokens)]
+    if (premises and len(set(subjects)) < len(subjects)) or any(each.tokens[0].words == "or" for each in step.chains):
+        doubts.append("the statements beside each other may be alternatives; write `or` with no comma")
+    if not all(has_relation(chain.tokens) for chain in step.chains):
+        doubts.append("what stands before the statement may qualify it")
+    if any(each.lead == SOME for each in step.conditions):  # links that are checked apart may have different points
+        is_alone = len(step.conditions) == sum(chain.length for chain in step.chains) == 1 and not premises
+        step.guesses += [] if is_alone and not doubts else ["`for some` is checked only of one relation, by itself"]
+    for chain in step.chains:
+        sides, signs = cut(chain.tokens, v.RELATIONS)
+        if not signs:
+            continue
+        whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), tuple(step.guesses))
+        whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons), labels=tuple(step.labels))
+        if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
+            yield whole
+            continue
+        ends = [(0, sides[0]), (len(signs) - 1, sides[-1])]
+        zeros = [place for place, side in ends if signs[place].text == "=" and is_zero(side) and not premises]
+        for place in range(0 if every else chain.checked, len(signs)):
+            noted = ["a note on the relation may qualify it"] * (signs[place].font == v.QUALIFIED)
+            guesses = [*step.guesses, *(chain.guesses[side] for side in (place, place + 1) if side in chain.guesses)]
+            guesses += margin_guesses(sides[place], sides[place + 1])
+            noted += [EXCLAMATION] * (place == len(signs) - 1 and may_exclaim(chain.tokens))
+            # In a = … = b the steps between are left out.
+            is_left_out = texts(sides[place]) in ([v.DOTS], [v.DOTS, ","])
+            skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
+            yield replace(
+                whole,
+                tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
+                sign=signs[place],
+                doubts=(*doubts, *noted),
+                guesses=tuple(guesses),
+                zeroed=tuple(sides) if zeros else (),
+                sets_zero=place in zeros,
+                head=sides[0],
+            )
+
+
+def _may_constrain(one: Chain, other: Chain) -> bool:
+    """Whether one of two neighbours looks like a constraint on the other's symbols, as x + y = 1 or AB = BA do."""
+    first, second = ({token.text for token in chain.tokens if is_letter(token)} for chain in (one, other))
+    return not other.is_claimed and bool(first & second) and any(is_constraint(each.tokens) for each in (one, other))
