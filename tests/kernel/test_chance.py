@@ -247,6 +247,7 @@ def test_existence_is_said_to_be_taken_unless_every_member_has_a_law():
     goal = rel(E(XS[n] ** 2), ">=", 0)
     assert takes_existence(t.Claim((drawn(XS[1], "Normal", 0, 1),), goal))
     assert not takes_existence(t.Claim((t.Every(i, t.ONE, n, drawn(XS[i], "Normal", 0, 1)),), goal))
+    assert takes_existence(t.Claim((t.Implies(rel(a, ">", 0), NORMAL),), rel(E(X**2), ">=", 0)))
     density = t.Density(t.Joint("p", (t.Space("x", "length"),)), (x,))
     assert takes_existence(t.Integral(x, t.ZERO, None, x**2 * density))
 

@@ -200,3 +200,24 @@ def test_a_model_says_nothing_of_a_density_outside_its_cells():
     ]:
         with pytest.raises(Rejected):
             check_witness(t.Claim((), rel(total, "<=", 1)), witness)
+
+
+def test_a_mean_that_exists_only_because_it_vanishes_is_not_differentiated_inside():
+    def conditions(law, body):
+        return t.all_of(*Context().domain.conditions(by_a(t.Average(x, law, body))))
+
+    waiting, normal = t.Law("Exponential", (ONE,)), t.Law("Normal", (ZERO, ONE))
+    means = [each for each in t.walk(conditions(waiting, a**3 * exp((1 - a**2) * x))) if isinstance(each, t.Converges)]
+    at_zero = [t.substitute(each, {t.Sym("z"): ZERO}) for each in means if t.Sym("z") in each.free]
+    assert [is_evident(each) for each in at_zero] == [True, True, False]
+    assert is_evident(rel(by_a(t.Average(x, normal, exp(a * x))), "=", a * exp(a**2 / 2)))
+
+
+def test_a_mean_does_not_bring_in_the_improper_integrals_that_it_holds():
+    def cite(body):
+        use = Fact("mean by density", (t.Average(a, t.Law("Normal", (ZERO, ONE)), body),))
+        check_proof(t.Claim((), t.TRUE), Proof("use", (use,), (Proof("evident"),)))
+
+    cite(f(a))
+    with pytest.raises(Rejected, match="brings in"):
+        cite(Integral(x, ZERO, None, exp(f(x))))

@@ -187,3 +187,10 @@ def test_a_convex_table_meets_a_bound_on_growth_only_if_each_plane_does(rise, mo
         assert not is_met
     else:
         assert is_met
+
+
+def test_an_empty_table_meets_no_statement_about_all_points():
+    h, z = t.Function("h", t.SCALAR), t.Sym("z")
+    claim = t.Claim((t.Has(h, "convex"), t.ForAll(z, rel(h(z) ** 2, "<", 0))), t.FALSE)
+    with pytest.raises(Rejected):
+        check_instance(claim, Witness((), ((h, Samples(())),)))

@@ -52,7 +52,7 @@ def _refuse_other_improper_integrals(claim: Claim, proof: Proof, lemmas: Mapping
         return
     cited = {each: statement_of(each, lemmas) for each in walk(proof) if isinstance(each, Fact | Lemma)}
     means = [said for each, said in cited.items() if isinstance(each, Fact) and each.name == "mean by density"]
-    own = set(walk(claim, *means))
+    own = {*walk(claim), *[side for said in means for side in said.children]}
     brought = (each for each in walk(proof, *cited.values()) if isinstance(each, Integral) and each not in own)
     if any(may_be_improper(each, Domain().conditions) for each in brought):
         raise Rejected("the certificate brings in an improper integral of an unknown function")

@@ -21,7 +21,7 @@ def met_by_planes(point: Point, f: t.Function, table: Samples, hypotheses: list[
         return []
     planes = [*table.rows, *[(best, t.zero(f.domain), f(best)) for best in known.minimisers]]
     general = [each for each in hypotheses if isinstance(each, t.ForAll) and f in each.free]
-    return [each for each in general if all(_holds(point, each, f, plane) for plane in planes)]
+    return [each for each in general if planes and all(_holds(point, each, f, plane) for plane in planes)]
 
 
 def _holds(point: Point, stated: t.ForAll, f: t.Function, plane: tuple[t.Term, t.Term, t.Term]) -> bool:

@@ -6,7 +6,7 @@ moves is never differentiated.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from verify import terms as t
@@ -78,8 +78,8 @@ def _over_an_endless_range(motion: Motion, body: t.Term, x: t.Sym) -> t.Term:
 
 
 def is_exchanged(*parts: t.Node) -> bool:
-    """Whether they differentiate a formula that holds a mean or an integral."""
-    formulas = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess)]
+    """Whether they differentiate, or put in a class, a formula that holds a mean or an integral."""
+    formulas = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess | t.Has)]
     return any(isinstance(each, t.Total | t.Integral | t.Expectation | t.Average) for each in t.walk(*formulas))
 
 
@@ -142,16 +142,41 @@ def _may_fail(node: t.Node) -> bool:
     return True
 
 
-def _exists_everywhere(motion: Motion, *means: t.Expectation | t.Average) -> list[t.Prop]:
-    """Under a named law, the bounds that show a mean to exist at every point hold on whole neighbourhoods."""
-    anywhere = t.fresh(motion.x.replace(name="z"), *means)
-    moved = [
-        mean.replace(body=t.substitute(mean.body, {motion.x: anywhere}))
-        if isinstance(mean, t.Average)
-        else t.Expectation(t.substitute(mean.operand, {motion.x: anywhere}))
-        for mean in means
-    ]
-    return [t.ForAll(anywhere, t.Converges(each)) for each in moved]
+def _domination(motion: Motion, mean: t.Expectation | t.Average, body: t.Term, change: t.Term) -> list[t.Prop]:
+    """That the body, its derivative and what can make them grow have means wherever the variable is.
+
+    The first two are not enough: a³ exp((1 − a²)X) has a mean at a = 0 only because it vanishes there.
+    """
+    anywhere, power = (t.fresh(each, mean, body, change, motion.x) for each in (motion.x.replace(name="z"), t.Sym("s")))
+
+    def varies(node: t.Node) -> bool:
+        return mean.variable in node.free if isinstance(mean, t.Average) else node.is_random
+
+    def exists(u: t.Term) -> t.Prop:
+        u = t.substitute(u, {motion.x: anywhere})
+        said = t.Converges(mean.replace(body=u) if isinstance(mean, t.Average) else t.Expectation(u))
+        return t.ForAll(anywhere, t.ForAll(power, said) if power in u.free else said)
+
+    return [*map(exists, dict.fromkeys((body, change, *_what_may_grow(motion, body, varies, power))))]
+
+
+def _what_may_grow(motion: Motion, body: t.Term, varies: Callable[[t.Node], bool], power: t.Sym) -> Iterator[t.Term]:
+    for node in t.walk(written := expanded(body)):
+        match node:
+            case _ if not (motion.moves(node) and varies(node)):
+                pass
+            case t.Func("exp" | "sinh" | "cosh", u) if u.free <= written.free:
+                yield t.Func("exp", power * u)
+            case t.Div(_, below) if not varies(below):
+                pass
+            case t.Div(_, u) | t.Func("log" | "sqrt", u) if u.is_scalar and u.free <= written.free:
+                yield 1 / u**2
+            case t.Func("sin" | "cos" | "tanh", _):
+                pass
+            case t.Pow(_, t.Num(n)) if n >= 0:
+                pass
+            case t.Div() | t.Func() | t.Pow() | t.Special() | t.Inverse():
+                raise Rejected("the derivative under this mean is not shown to be dominated")
 
 
 def of_expectation(motion: Motion, u: t.Expectation) -> t.Term:
@@ -159,7 +184,7 @@ def of_expectation(motion: Motion, u: t.Expectation) -> t.Term:
     if motion.moves(*u.given):
         raise Rejected("no rule differentiates by what is given")
     inside = u.replace(operand=_change(motion, u.operand))
-    return _guarded(inside, *_exists_everywhere(motion, u, inside))
+    return _guarded(inside, *_domination(motion, u, u.operand, inside.operand))
 
 
 def of_average(motion: Motion, u: t.Average) -> t.Term:
@@ -169,7 +194,7 @@ def of_average(motion: Motion, u: t.Average) -> t.Term:
     if record.summed is not None:
         return motion.of(record.summed(t.Definition("", (x,), body), *u.law.parameters))
     change = _change(motion, body)
-    guards = _exists_everywhere(motion, *(t.Average(x, u.law, each) for each in (body, change)))
+    guards = _domination(motion, t.Average(x, u.law, body), body, change)
     if motion.moves(u.law):
         if u.law.name != "Normal" or record.log_density is None:
             raise Rejected("only a normal or a finite law is differentiated by its parameters")

@@ -85,8 +85,9 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
 def takes_existence(*parts: t.Node) -> bool:
     """Whether a mean or an integral in a claim, its certificate or its lemmas may be of something with no formula."""
     nodes = list(t.walk(*parts))
-    named: set[t.Node] = {each.subject for each in nodes if isinstance(each, t.Distributed)}
-    for prop in (each for each in nodes if isinstance(each, t.Every | t.ForAll)):
+    hypotheses = [each for part in parts if isinstance(part, t.Claim) for each in t.conjuncts(*part.hypotheses)]
+    named: set[t.Node] = {each.subject for each in hypotheses if isinstance(each, t.Distributed)}
+    for prop in (each for each in hypotheses if isinstance(each, t.Every | t.ForAll)):
         families = (each for each in prop.free if isinstance(each, t.Family))
         stated = ((family, for_each_member(prop, family)) for family in families)
         named |= {
