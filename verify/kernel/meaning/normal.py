@@ -219,7 +219,10 @@ class Algebra:
         ).value
 
     def _is_defined(self, u: t.Term) -> bool:
-        found = all(map(self.evident, self.domain.conditions(u)))
+        needs = [each for each in self.domain.conditions(u) if each not in self.context.hypotheses]
+        # A nested statement opens a context that learns every hypothesis again, this one included.
+        is_costly = self.context.is_learning and not all(isinstance(each, t.Rel | t.Is) for each in needs)
+        found = not is_costly and all(map(self.evident, needs))
         self.doubts += not found
         return found
 
