@@ -40,6 +40,13 @@ CASES = [
     (r"$$\sum_{k=1}^n p_k(x | w) = n \, p_k(x | w)$$", "-"),
     (r"$$\prod_{t=1}^n p(x_t | x_{<t}) = \prod_{t=1}^n p(x_t | x_{<n})$$", "-"),
     (r"$$P(X = x) > 0$$", "-"),
+    (r"$$P(X = 1 | Y = 2) > 0$$", "-"),
+    (r"Let $q$ be an unnormalised density. $$\int q(x) \, dx = 1$$", "-"),
+    (r"Take the polynomial $Q(x)$. $$\int Q(x) \, dx = 1$$", "-"),
+    (r"Let $q$ be a normalised density. $$\int q(x) \, dx = 1$$", "proved"),
+    (r"If $c \in \{0, 1\}$, we stop. In general, " + LOGISTIC, "-"),
+    (r"If all goes well we see $u$, where $c \in \{0, 1\}$ is its class. " + LOGISTIC, "proved"),
+    (r"Let $A$ be the event that $c \in \{0, 1\}$. " + LOGISTIC, "-"),
     (r"$$\sum_a \pi(a | s) Q(s, a) \ge 0$$", "-"),
     # Definitions
     (WAITING % "-", "proved"),

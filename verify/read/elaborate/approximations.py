@@ -11,9 +11,11 @@ from verify.read.elaborate.algebra import alike
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import standardized
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import Group, Sum, Tree
-from verify.read.tex.tokens import Token, texts
+from verify.read.tex.tokens import Token, Tokens, texts, tokenize
+from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 
 ORDER_SIGNS = ("O", r"\mathcal{O}")
@@ -46,7 +48,19 @@ def _for_large_counts(p: Cursor, u: t.Term, limit: t.Term) -> t.Prop | None:
         return None
     p.notes.warnings.append(reading := f"≈ was read as the limit for large {n.name}")
     p.notes.doubts.append(f"{reading}, though it may be another approximation")
+    _note_other_regime(p, n, r"\infty")
     return t.Rel(t.Limit(n, None, "below", u), "=", limit)
+
+
+def _note_other_regime(p: Cursor, x: t.Sym, point: str) -> None:
+    """What holds near one point is not what the text claims near another."""
+    for each in p.notes.claimed.regimes if p.notes.claimed else ():
+        if each.letter == x.name and _spelled(each.point) != _spelled(standardized(tokenize(point))):
+            p.notes.guesses.append(f"the text may mean the approximation for other values of {x.name}")
+
+
+def _spelled(point: Tokens) -> str:
+    return "".join(texts(point)).removeprefix("+")
 
 
 def _without_rest(side: Tree) -> tuple[Tree, Tree | None]:
@@ -80,6 +94,8 @@ def _expanded(p: Cursor, u: t.Term, polynomial: t.Term, small: t.Term | None) ->
     terms = [each if k < 2 else t.ONE / factorial(k) * each for k, each in enumerate(terms)]
     where = ", ".join(f"{x.name} = {text(a or t.ZERO)}" for x, a in centre.items())
     p.notes.warnings.append(reading := f"the right side was read as a Taylor polynomial about {where}")
+    for x, a in centre.items():
+        _note_other_regime(p, x, latex(a or t.ZERO))
     # A line, or a polynomial about no named point, may be any kind of fit.
     is_plain = degree > 1 and (any(centre.values()) or any(isinstance(f, t.Function) for f in u.free))
     is_inferred = all((entry := p.scope.declaring(x)) and entry.origin.kind == "inferred" for x in moving)

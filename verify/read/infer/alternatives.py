@@ -6,6 +6,7 @@ from verify.claims.obligation import OtherReading
 from verify.read.errors import Unreadable
 from verify.read.infer import excuses
 from verify.read.infer.facts import Defining
+from verify.read.infer.held import held_name
 from verify.read.infer.readings import Attempt, Inferred
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Symbol
@@ -25,7 +26,7 @@ def likely_readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
     readings: dict[object, Inferred] = {}
     for place, each in enumerate(found):
         if isinstance(each, Inferred):
-            if why := excuses.guess(each, known) or next(iter(each.reading.guesses), ""):
+            if why := excuses.guess(each, known) or held_name(each, known) or next(iter(each.reading.guesses), ""):
                 found[place] = Unreadable(why)
             else:
                 readings.setdefault(each.reading.claim, each)
@@ -47,5 +48,5 @@ def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
         OtherReading(each.reading.claim, each.lines, may_prove)
         for each, may_prove in tried
         if isinstance(each, Inferred) and each.reading.claim is not full.reading.claim
-        if not excuses.guess(each, known) and not each.reading.guesses
+        if not (excuses.guess(each, known) or held_name(each, known) or each.reading.guesses)
     ]

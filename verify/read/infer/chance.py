@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from verify.read.elaborate.expectations import spelled_role
 from verify.read.elaborate.integrals import INTEGRALS, differential, differentials, implied_variables, members
 from verify.read.errors import Unreadable
-from verify.read.infer.densities import AVERAGED, AnyDensities, fit_one_joint, heads_in
+from verify.read.infer.densities import AVERAGED, AnyDensities, fit_one_joint, heads_in, is_no_density
 from verify.read.infer.facts import Fact, Known
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, name_source
 from verify.read.shapes.constraints import Local
@@ -42,6 +42,7 @@ class Chance:
     @staticmethod
     def of(tree: t.Tree, habits: Habits, known: Known) -> Chance:
         spelled, heads = "".join(texts(tree.tokens)), heads_in(tree, habits)
+        heads = {each for each in heads if not is_no_density(each, known)}
         may_be_bare = re.search(r"KL|H[(\[]", spelled)  # as the q of KL(q ‖ p) is
         others = AnyDensities(known, Calls().learn(() if may_be_bare else habits.occurrences(tree)))
         is_about = "Q" in heads or AVERAGED.search(spelled) is not None

@@ -53,6 +53,10 @@ LATER = re.compile(
     rf"{RUN}(?:,? (?P<each>independently)(?! of)| (?:is|has) [^{SLOT}.]{{0,50}}?(?:{FORMULA},? )?"
     rf"and (?:is )?independent of (?P<other>{FORMULA}))"
 )
+DEPENDENT = re.compile(
+    rf"{RUN} (?:is|are|(?:need |may )?(?:not )?(?:to )?be) (?:now |\w+ly )?"
+    r"(?:dependent|correlated|(?:not|no longer|(?<=not be ))(?: necessarily)? ?(?:independent|uncorrelated))\b"
+)
 UNIFORMLY = re.compile(r"\buniformly\b")
 PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
@@ -79,6 +83,13 @@ class Prose:
         for found in LATER.finditer(self.text):
             if _positions(found["subjects"])[0] == self.said.place.position and self._is_sure(found, found.end()):
                 yield from self._later_independence(found)
+        for found in DEPENDENT.finditer(self.text):
+            if _positions(found["subjects"])[0] == self.said.place.position:
+                about = self._subjects(found["subjects"])
+                yield from (
+                    drawn.Dependent(place=self.said.place, subjects=each.symbols, reach=self.said.reach)
+                    for each in about
+                )
         yield from self._sampled_index()
 
     def _is_sure(self, found: re.Match[str], end: int) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from verify.read.elaborate.bound_variables import TRAJECTORY
 from verify.read.elaborate.unknown_densities import at_its_variable, matched, parameters_in, patterns, whole
-from verify.read.infer.facts import Defining, Known, Reach
+from verify.read.infer.facts import Defining, Fact, Known, Reach
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import COUNTERS, Calls, Habits, Symbol, Written, source
 from verify.read.infer.value_sets import HasValues, stated_values
@@ -35,6 +35,24 @@ if TYPE_CHECKING:
 
 AVERAGED = re.compile(r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]")
 LIKELIHOOD = re.compile(r"\\log|\\prod|\\int|\\sum|\\propto")
+OTHER_KIND = r"(?:un-?normali[sz]ed|improper|polynomial|quadratic)"
+OTHER_BEFORE = re.compile(rf"\b{OTHER_KIND}(?: density| distribution| posterior| prior| function)?\s*$")
+OTHER_AFTER = re.compile(rf"\s*(?:is|be|denotes?) (?:(?:an?|the|any) )?{OTHER_KIND}")
+
+
+@dataclass(eq=False, kw_only=True)
+class NoDensity(Fact):
+    """The text calls it something that need not add up to 1."""
+
+
+def other_functions(place: Place, tokens: Tokens) -> Iterator[NoDensity]:
+    is_named = OTHER_BEFORE.search(place.lead) or OTHER_AFTER.match(place.sentence.gaps[place.position + 1])
+    if is_named and tokens and tokens[0].text in ("p", "q", "P", "Q"):
+        yield NoDensity(place=place, subjects=(Symbol(Key(tokens[0].text)),))
+
+
+def is_no_density(head: str, known: Known) -> bool:
+    return any(isinstance(each, NoDensity) and not known.is_far(each) for each in known.current(Symbol(Key(head))))
 
 
 def heads_in(tree: t.Tree, habits: Habits) -> set[str]:
@@ -191,6 +209,8 @@ def fit_one_joint(tree: t.Tree, heads: set[str], densities: AnyDensities, habits
     labels = {token.text for each in found for script in each.scripts for token in script.tokens}
     labels |= {token.text for each in listed for script in each.name.scripts for token in script.tokens}
     if re.search(r"\\nabla|\\partial|\\frac\{d|\\dots|\(\\cdot", spelled) or labels & summed or not heads <= {*"pqPQ"}:
+        return False
+    if isinstance(tree, t.Related) and {"<", ">", r"\ne"} & {*texts(tree.signs)}:  # one joint density is positive
         return False
     if any(each.extent or (each.is_set and not is_literal(each.value)) for each in listed):
         return False

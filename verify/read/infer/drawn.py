@@ -25,6 +25,9 @@ from verify.read.tex.tokens import Tokens, cut, split, texts, tokenize
 IID = r"\bi\.?\s?i\.?\s?d\b\.?|independent(?:ly)?,? (?:and )?identically[ -]distributed"
 EACH = re.compile(rf"\b(?:all|every|each|any)\b|{IID}", re.IGNORECASE)
 ROUGHLY = re.compile(r"(?i)approx|asymptot|\broughly|\blarge\b|\\dot\b|\{(?:a|\.|\\cdot)\}\s*\{?\\sim")
+ALTERED = re.compile(
+    r"[\s,]*(?:(?:but |is |be )?(?:truncated|restricted|clipped|censored|conditioned)|with probability)"
+)
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
 DENSITIES = ("p", "q", "P", "Q")
 
@@ -35,6 +38,11 @@ class Random(Fact):
     is_new: bool = False  # what was said of the symbol before no longer holds
     has_unread_law: bool = False
     last: str = ""  # the n of X_1, …, X_n
+
+
+@dataclass(eq=False, kw_only=True)
+class Dependent(Fact):
+    """Its independence, if that was said before, no longer holds."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -77,6 +85,8 @@ def said_random(known: Known, symbol: Symbol) -> list[Random]:
     """Latest first, back to where the symbol was last introduced."""
     facts = [each for each in known.current(symbol) if isinstance(each, Random) and not known.is_far(each)]
     start = next((each.place.sentence.number for each in facts if each.is_new), 0)
+    denied = next((each.number for each in known.current(symbol) if isinstance(each, Dependent)), -1)
+    facts = [replace(each, sample="") if each.sample and each.number < denied else each for each in facts]
     return [each for each in facts if each.place.sentence.number >= start - (not each.is_new)]
 
 
@@ -90,7 +100,13 @@ def still_holds(known: Known, fact: OfChance) -> bool:
                 return False
             if isinstance(other, Random) and other.is_new and gap > (not fact.is_law):
                 return False
+            if isinstance(other, Dependent) and gap > 0 and _is_joint(fact):
+                return False
     return True
+
+
+def _is_joint(fact: OfChance) -> bool:
+    return fact.text.endswith("independent") or r"\mathrm{Cov}" in fact.text
 
 
 def is_a_mean(known: Known, written: Written) -> bool:
@@ -169,6 +185,7 @@ def between(said: Statements, about: Sequence[Subject]) -> OfChance:
 
 def with_law(said: Statements, about: Sequence[Subject], law: Tokens, *, is_assumed: bool) -> Iterator[Fact]:
     is_assumed = is_assumed and not ROUGHLY.search(said.place.sentence.text + said.place.formula.source)
+    is_assumed = is_assumed and not _is_altered(said)
     known = spelled_law(parse(law))
     is_named = known is not None or bool(said.lone(parse(law), may_be_called=True) and ANY_LAW.match(source(law)))
     for each in about:
@@ -177,6 +194,12 @@ def with_law(said: Statements, about: Sequence[Subject], law: Tokens, *, is_assu
             yield hypothesis(said, [each], rf"{each.text} \sim {_with_a_rate(said, law, *known)}")
     if is_assumed and re.search(IID, said.place.formula.source, re.IGNORECASE):
         yield from independence(said, about, identical=True)
+
+
+def _is_altered(said: Statements) -> bool:
+    """Whether the words after X ∼ law make it another law, or one part of a mixture."""
+    place = said.place
+    return r"\sim" in place.formula.source and ALTERED.match(place.sentence.gaps[place.position + 1]) is not None
 
 
 def _with_a_rate(said: Statements, law: Tokens, name: str, inside: t.Tree) -> str:

@@ -10,6 +10,7 @@ from verify.claims.obligation import Inference, Obligation, OtherReading
 from verify.read import vocabulary as v
 from verify.read.context.lines import Marks
 from verify.read.context.scope import Scope
+from verify.read.elaborate.approximations import ORDER_SIGNS
 from verify.read.elaborate.claims import Reading
 from verify.read.elaborate.conditions import is_assignment
 from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
@@ -85,6 +86,8 @@ class Inferrer:
         """Of that link of the formula that was met last."""
         link, inline = self.links[number], self.is_inline
         chain, self.latest[inline] = self._neighbours(number, self.latest.get(inline)), link
+        if not self.advises_only and {r"\approx", v.DOTS, *ORDER_SIGNS} & {*texts(link.tokens)}:
+            link = replace(link, regimes=self.noting.regimes(self.place))
         plain = reading_of(link, scope, marks)
         if self.advises_only:
             plain = self._advised(plain, link, scope, marks) if isinstance(plain, Undeclared) else plain

@@ -11,20 +11,23 @@ from verify.read.formats.blocks import Formula
 from verify.read.formulas import Joined
 from verify.read.infer import drawn
 from verify.read.infer.chance_phrases import Prose
+from verify.read.infer.densities import other_functions
 from verify.read.infer.facts import Assuming, Defining, Fact, Memory, Normalized
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.phrases import Phrase, phrases
+from verify.read.infer.regimes import regimes
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.infer.value_sets import value_sets
 from verify.read.syntax.clauses import Clause, rows
+from verify.read.syntax.links import Regime
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
 TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
-OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|uncorr")
+OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend")
 SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
@@ -48,6 +51,9 @@ class Noting:
             if "concluded" in cues or "wished" in cues or (block.display and not self._explains(later)):
                 break
             self._note(later, scope, is_ahead=True)
+
+    def regimes(self, place: Place) -> tuple[Regime, ...]:
+        return tuple(regimes(place.sentence, [self._tokens(each) for each in place.sentence.formulas]))
 
     def _explains(self, place: Place) -> bool:
         return WHERE.fullmatch(place.lead) is not None and place.cue == "assumed"
@@ -73,7 +79,9 @@ class Noting:
             prose = Prose(said, [self._tokens(each) for each in sentence.formulas], _may_assume(place))
             self.add(list(prose.facts()), scope)
         if not place.formula.display and _may_assume(place):
-            self.add(list(value_sets(place, [self._tokens(each) for each in sentence.formulas], self.habits)), scope)
+            values = value_sets(place, [self._tokens(each) for each in sentence.formulas], self.habits)
+            self.add([each if place.cue == "assumed" else replace(each, reach=said.reach) for each in values], scope)
+            self.add(list(other_functions(place, tokens)), scope)
         if sentence not in self._phrases:
             self._phrases[sentence] = list(phrases(sentence))
         for phrase in self._phrases[sentence]:

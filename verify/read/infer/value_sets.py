@@ -21,6 +21,7 @@ IS_BINARY = re.compile(rf" (?:is|are|be) (?:an? )?(?:binary|\[?Bernoulli {NOUN})
 BINARY_NOUN = re.compile(rf"\bbinary {NOUN}s? $")
 EITHER = re.compile(r"\b(?:class|label|outcome) is (?:either )?$|\beither $")
 ONLY = re.compile(r" (?:can only be|can be only|is either|takes (?:only )?the values?) $")
+EVENT = re.compile(r"\b(?:event|probability|chance)(?: that| where| of)? $")
 MORE = frozenset({" or ", ", ", ", or "})  # before a third value
 
 
@@ -53,5 +54,11 @@ def value_sets(place: Place, formulas: Sequence[Tokens], habits: Habits) -> Iter
             and MORE.isdisjoint(later[1:2])
         )
         values = BINARY * bool(is_listed or IS_BINARY.match(after) or BINARY_NOUN.search(before))
-    if values and subject and (named := variable(tree := parse(subject))) and not named.is_set:
+    if (
+        values
+        and subject
+        and not EVENT.search(before)
+        and (named := variable(tree := parse(subject)))
+        and not named.is_set
+    ):
         yield HasValues(place=place, subjects=(habits.take(Spine(spine(tree))).symbol,), values=values)

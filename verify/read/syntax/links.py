@@ -21,6 +21,14 @@ BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other;
 
 
 @dataclass(frozen=True)
+class Regime:
+    """The point that a letter is said to be near."""
+
+    letter: str
+    point: Tokens
+
+
+@dataclass(frozen=True)
 class Link:
     tokens: Tokens  # both sides and the sign
     sign: Token
@@ -35,6 +43,7 @@ class Link:
     head: Tokens = ()  # the first side of its chain
     reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
     labels: tuple[Tokens, ...] = ()  # letters beside it, which are a word unless the context knows them all
+    regimes: tuple[Regime, ...] = ()  # where its sentence says that an approximation holds
 
     @cached_property
     def tree(self) -> Tree:
