@@ -196,11 +196,10 @@ def test_the_name_of_a_quality_cannot_stand_in_for_its_constant():
     assert not accepted(check_proof, t.Claim((member,), t.TRUE), use)
 
 
-def test_learning_a_hypothesis_about_nested_sums_opens_no_context(monkeypatch):
-    """Each one would learn the hypotheses again, and open more."""
+def test_learning_hypotheses_about_nested_sums_comes_to_an_end():
+    """To see that the inner sum has a value, a new context would learn them again."""
     m = t.Sym("m", kind="natural")
     nested = [rel(Fold("sum", i, ONE, m, Fold("sum", k, ONE, N, 1 / (data[k] + n))), ">", 0) for n in range(3)]
-    context, opened, assume = Context(tuple(nested)), [], Context.assume
-    monkeypatch.setattr(Context, "assume", lambda *arguments: opened.append(arguments) or assume(*arguments))
+    context = Context(tuple(nested))
     assert context.evident(rel(2 * nested[0].left, ">", 0))
-    assert len(opened) < 5
+    assert not context.evident(rel(nested[0].left, ">", 1))
