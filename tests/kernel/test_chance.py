@@ -273,3 +273,8 @@ def test_a_model_replaces_no_part_of_a_function_and_copies_no_value_into_its_own
     circular = Model((t.ONE,), ((Y, (0,)),), ((Y, X),), (), t.ONE)
     with pytest.raises(Rejected, match="fixed parameters"):
         check_witness(claim, Witness(((t.Sym(r"Y(\omega_{1})"), TWO),), model=circular))
+
+
+def test_a_law_whose_parameter_is_its_own_mean_is_not_unfolded():
+    assert not is_evident(rel(E(X), "=", HALF), drawn(X, "Bernoulli", E(X)))
+    assert is_evident(rel(E(X), "=", HALF), drawn(X, "Bernoulli", HALF))

@@ -203,3 +203,10 @@ def test_learning_hypotheses_about_nested_sums_comes_to_an_end():
     context = Context(tuple(nested))
     assert context.evident(rel(2 * nested[0].left, ">", 0))
     assert not context.evident(rel(nested[0].left, ">", 1))
+
+
+def test_a_recurrence_that_sums_its_own_members_is_unfolded_once():
+    earlier = Fold("sum", i, ZERO, step, u[i])
+    context = Context((t.Recurrence(step, u[step + 1], 1 - earlier),))
+    assert context.evident(rel(u[step + 1] + earlier, "=", 1))
+    assert not context.evident(rel(u[step + 1], "=", 1))

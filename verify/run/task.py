@@ -52,6 +52,10 @@ class Task:
 
         try:
             return timed(self._check(obligation, lemmas, keep))
+        except RecursionError:
+            return timed(
+                unfinished(obligation, "working it out nests too deeply; a definition may use itself", accepted)
+            )
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             return crashed(obligation, f"{cause(error)} (at {Path(frame.filename).name}:{frame.lineno})", accepted)

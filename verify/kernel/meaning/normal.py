@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 LONGEST_FOLD, MOST_SPLIT_OFF = 200, 3
 
 
+def _sums_itself(rule: t.Recurrence) -> bool:
+    return any(isinstance(each, t.Fold) and rule.sequence in each.free for each in t.walk(rule.body))
+
+
 class Algebra:
     """Normal forms under some hypotheses, which a `Context` teaches it."""
 
@@ -154,7 +158,9 @@ class Algebra:
             case t.At(t.Family() as family, index):
                 position = self.value(index)
                 rule = self.recurrences.get(family)
-                if rule is not None and self.at_least(position, rule.offset + rule.first):
+                # Unfolded under a sum, a rule that sums its own members would open sums for ever.
+                is_endless = rule is not None and bool(position.indices) and _sums_itself(rule)
+                if rule is not None and not is_endless and self.at_least(position, rule.offset + rule.first):
                     return t.substitute(rule.body, {rule.index: (position - constant(rule.offset)).term})
                 atom = self.ring.atom("member", (family, position), lambda: t.At(family, position.term))
             case t.Apply(f, (at,)):

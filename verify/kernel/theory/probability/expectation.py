@@ -142,6 +142,8 @@ class Mean:
             law = s.law_of(self.context, source)
             if law is None or isinstance(source, t.Family) or source in self.behind:
                 continue
+            if any(isinstance(each, t.Expectation) for each in t.walk(law)):  # it may be this very mean
+                continue
             others, parents = (found - {source}) | self.behind, sources(law)
             # A family among the parents stands for members that are not known, so it settles none of them.
             settled = {each for each in parents if not isinstance(each, t.Family)}
