@@ -221,3 +221,9 @@ def test_a_mean_does_not_bring_in_the_improper_integrals_that_it_holds():
     cite(f(a))
     with pytest.raises(Rejected, match="brings in"):
         cite(Integral(x, ZERO, None, exp(f(x))))
+
+
+def test_a_limit_that_moves_reads_a_function_of_two_arguments():
+    slope = rel(by_a(Integral(x, ZERO, a, t.applied(g, TWO, x))), "=", t.applied(g, TWO, a))
+    assert is_evident(slope, *KNOWN)
+    assert not is_evident(slope, KNOWN[0])

@@ -119,9 +119,11 @@ def _continuity(body: t.Term, x: t.Sym) -> Iterator[t.Prop]:
     for use in unknowns(body, x):
         if not isinstance(use, t.Apply) or not isinstance(use.function, t.Function):
             raise Rejected("the integrand is not shown to be continuous")
-        if not all(is_continuous(each, x, granted=True) for each in t.Call.of(use.function, use.args[0]).args):
+        call = t.Call.of(use.function, use.args[0])
+        if not all(is_continuous(each, x, granted=True) for each in call.args):
             raise Rejected("the integrand is not shown to be continuous")
-        yield t.Has(t.Call.of(use.function, use.args[0]).whole, "continuous")
+        has_classes = call.whole.codomain == t.SCALAR and not call.whole.leading
+        yield t.Has(call.whole, "continuous" if has_classes else "differentiable")
 
 
 def _has_values(x: t.Sym, within: list[t.Prop], *terms: t.Term) -> list[t.Prop]:

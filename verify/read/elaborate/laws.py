@@ -130,7 +130,10 @@ def at_a_value(p: Cursor) -> t.Term | None:
         if word in NAMES and isinstance(inside, Listed) and texts(inside.signs) in (["|"], [";"]):
             p.place += count + 1
             value = p.read(inside.parts[0])
-            law = _law(p, NAMES[word], items(inside.parts[1]), inside, value.shape)
+            law = _law(p, NAMES[word], written := items(inside.parts[1]), inside, value.shape)
+            spread = texts(written[-1].tokens)
+            if law.name == "Normal" and spread[0] == r"\sigma" and "^" not in spread:
+                p.notes.doubts.append("the σ of a normal density may be its standard deviation; write its variance")
             return laws.density(fitted(value, law.shape), law)
     return None
 
