@@ -155,7 +155,7 @@ def test_runs_at_once_in_one_folder_do_not_corrupt_each_other(project):
     assert [(run.communicate(timeout=300)[1], run.returncode) for run in runs] == [("", 0), ("", 0)]
     assert sorted(reports(project)) == ["r.html", "r.json", "r.xml"]
     assert "6 proved" in project.verify("recheck", "out/r.json").stdout
-    assert len(list((project.folder / ".verify_cache").iterdir())) == 6 + 1
+    assert len(list((project.folder / ".verify_cache").iterdir())) == 6 + len(["report", ".gitignore"])
 
 
 def on_a_terminal(project, **env):

@@ -204,7 +204,7 @@ class Inferrer:
         found = said.definition(*sides)
         if found is None or not self.noting.may_define(found, self.place, scope):
             return None
-        if chain.before and (found.subjects[0] in said.mentions(chain.before.tree.children[0]) or found.is_value):
+        if chain.before and (found.subjects[0] in said.mentions(*chain.before.tree.children[:1]) or found.is_value):
             return None
         conditions = said.mentions(*(each.tree for each in link.conditions if not each.universal))
         parameters = {each.symbol for each in found.parameters or () if each}
