@@ -210,3 +210,10 @@ def test_a_recurrence_that_sums_its_own_members_is_unfolded_once():
     context = Context((t.Recurrence(step, u[step + 1], 1 - earlier),))
     assert context.evident(rel(u[step + 1] + earlier, "=", 1))
     assert not context.evident(rel(u[step + 1], "=", 1))
+
+
+def test_small_arrays_are_compared_entry_by_entry():
+    column = t.Sym("c", (2, 1))
+    first, second = (t.Entry(column, t.term(row), ONE) for row in (1, 2))
+    assert Context().evident(t.Rel(column, "=", t.Matrix(((first,), (second,)))))
+    assert not Context().evident(t.Rel(column, "=", t.Matrix(((first,), (first,)))))

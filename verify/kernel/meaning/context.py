@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import dropwhile
+from itertools import dropwhile, product
 from typing import Literal, NamedTuple
 
 from verify import terms as t
@@ -26,7 +26,7 @@ from verify.kernel.algebra.signs import (
     of_sum,
     within,
 )
-from verify.kernel.algebra.sums import total
+from verify.kernel.algebra.sums import LONGEST_EXPANDED, total
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.meaning.normal import Algebra
@@ -204,6 +204,18 @@ class Context:
             return Reason("signs", tuple(t.rel(p.term, relations[signs], 0) for p, signs in factors if signs != ANY))
         return found
 
+    def _vanishes(self, array: t.Term) -> bool:
+        """In its general entry, or where its size is a number, in each."""
+        i, j, ranges = self.algebra.probes(array)
+        general = self.algebra.entry(array, i, j)
+        sizes = [int(size.number) for size in ranges.values() if size.number is not None]
+        if not general.top or len(sizes) < len(ranges):
+            return not general.top
+        if max(sizes) > LONGEST_EXPANDED:
+            return not total(self.algebra, general * general, ranges).top
+        places = product(*[map(t.term, range(1, size + 1)) for size in sizes])
+        return not any(self.algebra.renamed(general, dict(zip(ranges, each, strict=True))).top for each in places)
+
     def _by(self, *parts: t.Prop, ground: Literal["logic", "notion"] = "logic") -> Reason | None:
         return Reason(ground, parts) if all(map(self.evident, parts)) else None
 
@@ -212,11 +224,7 @@ class Context:
             case t.Rel(left, "=", right) if left is right:
                 return Reason("identity")
             case t.Rel(left, "=", right) if not left.is_scalar:
-                i, j, ranges = self.algebra.probes(left - right)
-                general = self.algebra.entry(left - right, i, j)
-                concrete = all(size.number is not None for size in ranges.values())
-                same = not general.top or (concrete and not total(self.algebra, general * general, ranges).top)
-                return Reason("identity") if same else None
+                return Reason("identity") if self._vanishes(left - right) else None
             case t.Rel(_, op, _):
                 signs = self.sign(gap(prop))
                 return Reason("identity" if signs == NIL else "signs") if within(signs, OF_RELATION[op]) else None
