@@ -60,6 +60,8 @@ def holds(world: World, prop: t.Prop) -> bool:
             return _has_quality(world, world.value(subject), quality)
         case t.Every(_, _, _, body):
             return False not in [each.holds(body) for each in world.over(prop)]
+        case t.ForAll(_, t.Not(t.Minimizes(_, t.Function()))):  # no probe need be where a drawn function is least
+            raise Unknown
         case t.ForAll(z, body):
             nesting = sum(isinstance(part, t.ForAll | t.Has | t.Minimizes) for part in t.walk(prop)) + len(world.bound)
             return _at_all(world, probes(world, z, body, nesting), lambda x: world.where(z, x).holds(body))

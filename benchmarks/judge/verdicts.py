@@ -55,11 +55,6 @@ def on_instances(claim: t.Claim, instances: int = 30, draws: int = 400, seed: in
 
 
 def _confirmed(claim: t.Claim, first: World, redrawn: Callable[[Care], World]) -> str | None:
-    match claim.goal:
-        case t.Not(
-            t.ForAll(_, t.Not(t.Minimizes(_, t.Function())))
-        ):  # no probe need be where a drawn function is least
-            return None
     with gmpy2.context(precision=THOROUGH.bits):
         world = redrawn(THOROUGH)
         for key in first.instance.values:  # in the same order, so that the same numbers are drawn
