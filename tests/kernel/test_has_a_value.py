@@ -217,3 +217,9 @@ def test_small_arrays_are_compared_entry_by_entry():
     first, second = (t.Entry(column, t.term(row), ONE) for row in (1, 2))
     assert Context().evident(t.Rel(column, "=", t.Matrix(((first,), (second,)))))
     assert not Context().evident(t.Rel(column, "=", t.Matrix(((first,), (first,)))))
+
+
+def test_a_recurrence_defines_a_member_and_nothing_else():
+    assert t.Recurrence(step, u[step + 1], ONE).sequence is u
+    with pytest.raises(t.ShapeError, match="defines a sequence"):
+        t.Recurrence(step, t.Cases(((rel(x, ">", 0), u[step + 1]),)), ONE)

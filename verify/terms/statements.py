@@ -177,7 +177,7 @@ class Recurrence(Prop):
 
     @property
     def sequence(self) -> Family:
-        family = self.member.family
+        family = getattr(self.member, "family", None)  # a model may have put cases in place of the member
         need(isinstance(family, Family), "a recurrence defines a sequence")
         assert isinstance(family, Family)
         return family
