@@ -54,7 +54,7 @@ Timeout = Annotated[
     Option(callback=_positive, metavar="SECONDS", help=f"Stop a claim that hangs (default {Settings.timeout:g})."),
 ]
 Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, metavar="N", help="Cores to use (default: all, up to 8).")]
-Cache = Annotated[bool | None, Option("--cache/--no-cache", help="Reuse earlier evidence, once it is checked again.")]
+Cache = Annotated[bool | None, Option("--cache/--no-cache", help="Reuse earlier results; evidence is checked again.")]
 Only = Annotated[list[str] | None, Option(metavar="ID", help="Check just this claim. Takes * and may be repeated.")]
 Verbose = Annotated[bool, Option("-v", "--verbose", help="List every result.")]
 Github = Annotated[bool, Option("--github", help="Annotate failing lines; on by itself in GitHub Actions.")]
