@@ -9,6 +9,8 @@ from verify.claims.options import Options
 from verify.read.document import read_document
 from verify.search.budget import Share, count, spend, within
 from verify.search.decide import decide
+from verify.search.prove import find_proof
+from verify.terms import Claim, Sym, rel
 
 CONTEXT = r"""<!-- verify
 let a, b > 0
@@ -89,3 +91,16 @@ def test_the_budget_is_a_setting_and_is_replayed(project):
     project.write("pyproject.toml", "[tool.verify]\nbudget = 2.5\n")
     assert "--budget 2.5" in project.verify("check", "a.md", "-j", "1").stdout
     assert project.verify("check", "a.md", "--budget", "0").returncode == 2
+
+
+def test_a_search_whose_normal_forms_swell_runs_out_of_steps():
+    a, b, c, d = map(Sym, "abcd")
+    outcomes = []
+    for n in (2, 12):
+        share, claim = (
+            Share(300),
+            Claim((), rel((a + b + c + d) ** n, "=", (a + b + c + d) ** (n - 1) * (d + c + b + a))),
+        )
+        outcomes.append((share.run(lambda claim=claim: find_proof(claim)) is not None, share.cut_short))
+    assert outcomes == [(True, False), (False, True)]
+    assert find_proof(claim) is not None

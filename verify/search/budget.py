@@ -13,6 +13,7 @@ from math import inf
 from typing import TypeVar
 
 T = TypeVar("T")
+MONOMIALS_A_STEP = 1  # the proofs that we know of need under half of this
 
 
 class OutOfBudget(Exception):
@@ -58,6 +59,19 @@ def spend(steps: int) -> None:
 
 def steps_left() -> float:
     return inf if (share := _OPEN.get()) is None else share.limit - share.spent
+
+
+def algebra_meter() -> Callable[[int], None]:
+    """Stops a search whose normal forms swell: its steps are priced for formulas of a usual size."""
+    left = steps_left() * MONOMIALS_A_STEP
+
+    def charge(monomials: int) -> None:
+        nonlocal left
+        left -= monomials
+        if left < 0:
+            spend(int(steps_left()) + 1)
+
+    return charge
 
 
 def within(most: float, search: Callable[[], T]) -> T | None:

@@ -32,6 +32,7 @@ class Ring:
         self._atoms: dict[tuple[Any, ...], Atom] = {}
         self.sums: dict[tuple[Any, ...], dict[Monomial, Atom]] = {}  # by their ranges and bodies, for `sums`
         self._factors: dict[Value, list[tuple[Value, int]]] = {}
+        self.meter: Callable[[int], None] = lambda monomials: None  # told of the work done, so that a search can stop
 
     def atom(
         self,

@@ -70,6 +70,7 @@ class Algebra:
             found = self.tentative.get(args)
             if found is None:
                 found = compute(*args)
+                self.ring.meter(1 + len(found.top) if isinstance(found, Value) else 1)
             else:
                 self.doubts += 1
             (self.settled if self.doubts == before else self.tentative)[args] = found
@@ -253,6 +254,7 @@ class Algebra:
             found: Value = self._remembered(self._renamed_power, atom, n, used, "renamed")
             return found
 
+        self.ring.meter(sum(map(len, value.top)))
         top = add([product([of_atom(*each) for each in monomial]).scaled(c) for monomial, c in value.top.items()])
         return product([top, *[self.ring.power(self.renamed(p, names), -n) for p, n in value.bottom.items()]])
 

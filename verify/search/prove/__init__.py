@@ -8,6 +8,7 @@ from verify.claims.obligation import Hints
 from verify.kernel.evidence import Proof, Rejected
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.rules import first_goal
+from verify.search.budget import algebra_meter
 from verify.search.prove.search import Search
 from verify.search.prove.tactics.hints import with_hints
 from verify.terms import Claim, ShapeError
@@ -32,6 +33,7 @@ def find_proof(
     search = Search(attack, lemmas, (), refute, efforts[0])
     with suppress(Rejected, ShapeError, RecursionError):
         goal = first_goal(claim)
+        goal.context.ring.meter = algebra_meter()
         search.refuted[tuple(goal.context.hypotheses), goal.prop] = False  # that is for the caller to find out
         for level in efforts:
             if (proof := with_hints(replace(search, effort=level), goal, hints)) is not None:
