@@ -14,7 +14,7 @@ from verify.apps.recheck import read_entries, recheck, run
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Lemma, Proof, Summand, Witness
 from verify.report.json import certificate_fields, claim_fields, instance_fields
-from verify.terms import ONE, ZERO, Claim
+from verify.terms import ONE, ZERO, Claim, Norm, rel, zero
 from verify.terms.codec import decode
 from verify.terms.stack import deeply
 
@@ -167,6 +167,17 @@ def test_a_proof_without_an_instance_is_named_and_accepted(entries, tmp_path, ca
     (tmp_path / "r.json").write_text(json.dumps({"schema": 1, "results": list(entries.values())}))
     assert run(tmp_path / "r.json") == 0
     assert capsys.readouterr().out.startswith(f"{DESCENT}: no instance")
+
+
+def test_sizes_that_a_file_leaves_out_are_named_and_others_are_rejected():
+    claim, size = Claim((), rel(Norm(zero((2, 2))), "=", 0)), r"\mathbf{0} \in \mathbb{R}^{2 \times 2}"
+    proof = {"certificate": certificate_fields(Proof("evident")), "lemmas": [], "facts": []}
+    entry = {"id": "a", "verdict": "proved", **claim_fields(claim), **proof}
+    for sizes, is_named in (({}, True), ({"sizes": []}, True), ({"sizes": [size]}, False)):
+        replay = recheck([entry | sizes])
+        assert not replay.rejected and any(size in note for _, note in replay.notes) == is_named
+    for sizes in ([size, "n = 1"], size, None):
+        assert recheck([entry | {"sizes": sizes}]).rejected
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -9,7 +9,7 @@ from verify.kernel.evidence import Fact, Instance, Known, Proof, Rejected, Witne
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.least import may_take
-from verify.kernel.proof.witness import check_instance
+from verify.kernel.proof.witness import check_instance, check_witness
 from verify.terms import ONE, ZERO, Fold, Func, Norm, rel
 
 x, z, c, N = t.Sym("x"), t.Sym("z"), t.Sym("c"), t.Sym("N", kind="count")
@@ -69,6 +69,30 @@ def test_only_what_has_a_value_leaves_a_sum_that_may_be_empty(goal):
     in_range = [t.Every(k, ONE, N - 1, each) for each in (rel(x * k, ">", 0), rel(x / k, ">", 0), rel(x * k, "!=", 0))]
     assert not accepted(check_proof, t.Claim(tuple(in_range), goal), EVIDENT)
     assert accepted(check_proof, t.Claim((rel(x, ">", 0),), goal), EVIDENT)
+
+
+@pytest.mark.parametrize("kind", ["natural", "count"])
+def test_an_inner_sum_whose_length_may_have_no_value_stays_inside(kind):
+    outer, row, column = t.Sym("M", kind=kind), t.Sym("r", kind="integer"), t.Sym("c", kind="integer")
+    nested = Fold("sum", k, ONE, outer, Fold("sum", i, ONE, N / outer, exp((row - 1) * (row - 2) * k * i)))
+    divides = t.Every(k, ONE, outer, t.Is(N / outer, "integer"))
+    goal = rel(t.Trace(t.Table((row, column), (2, 2), nested)), "=", 2 * N)  # it is 0 where M = 0
+    hypotheses = (divides, *Context().domain.conditions(goal))
+    assert accepted(check_proof, t.Claim(hypotheses, goal), EVIDENT) == (kind == "count")
+
+
+@pytest.mark.parametrize(
+    ("part", "refutes"),
+    [
+        (t.Is(x, "integer"), True),
+        (t.Is(x, "real, or 1 = 1"), False),
+        (t.Has(f, "real, or 1 = 1"), False),
+        (t.Distributed(t.Sym("X", nature="random"), t.Law("any law, or 1 = 1", (x,))), False),
+    ],
+    ids=range(4),
+)
+def test_a_refuted_goal_has_only_known_notions_even_where_it_is_not_evaluated(part, refutes):
+    assert accepted(check_witness, t.Claim((), t.And((rel(0, ">", 1), part))), Witness(())) == refutes
 
 
 def test_a_sum_is_linear_even_if_its_first_term_may_have_no_value():

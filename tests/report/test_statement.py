@@ -126,6 +126,45 @@ def test_a_size_that_nothing_shows_is_listed():
     assert unseen_sizes(t.Claim((t.Rel(square, "=", zeros),), t.rel(trace(square), "=", 0))) == []
 
 
+def test_a_limit_over_whole_numbers_is_listed_where_that_matters():
+    k, f = t.Sym("k", kind="natural"), t.Function("f", t.SCALAR)
+    for value in (f(k), t.Func("sin", t.Pi() * k), f(k) * xs[1]):
+        assert unseen_sizes(t.Claim((), t.Tends(k, value, t.ZERO))) == [r"k \in \mathbb{N}"]
+        assert unseen_sizes(t.Claim((), t.rel(t.Limit(k, None, "below", value), "=", 0))) == [r"k \in \mathbb{N}"]
+    for plain in (
+        t.Tends(k, 1 / k, t.ZERO),
+        t.Tends(k, f(xs[k]), t.ZERO),
+        t.rel(t.Limit(x, None, "below", f(x)), "=", 0),
+    ):
+        assert unseen_sizes(t.Claim((), plain)) == []
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        t.ForAll(t.Sym(r"\pi"), t.rel(t.Pi(), ">", 0)),
+        t.ForAll(t.Sym("I_2", (2, 2)), t.rel(t.Trace(t.Identity((2, 2))), "=", 2)),
+        t.rel(t.Definition("g", (x, t.Sym("x", kind="natural")), x - t.Sym("x", kind="natural"))(1, 0), "=", 1),
+        t.rel(y * (x + 1), "=", t.Function("y", t.SCALAR)(x)),
+        t.rel(2 * y * (x + 1), "=", t.Function("y", t.SCALAR)(x)),
+        t.rel(t.Special("gamma", x), "=", t.Function(r"\Gamma", t.SCALAR)(x)),
+    ],
+    ids=range(6),
+)
+def test_no_name_passes_for_what_the_printer_writes(goal):
+    assert r"\text{name " in "".join([shown(goal)["statement"], *shown(goal)["definitions"]])
+    assert "name" not in shown(t.ForAll(t.Sym(r"\pi"), t.rel(y * x, "=", t.Function("y", t.SCALAR)(x))))["statement"]
+
+
+def test_a_definition_is_printed_among_the_names_of_its_claim():
+    growth, first = (
+        t.Definition("a", (), t.Func("exp", y)),
+        t.Definition("b", (), t.Entry(t.Sym("x", (2, 1)), n, t.ONE)),
+    )
+    assert shown(t.rel(growth(), ">", first()))["definitions"] == ["a := e^{y}", "b := x_{n}"]
+    assert shown(t.rel(growth(), ">", first() + t.Sym("e") + xs[1]))["definitions"] == [r"a := \exp(y)", "b := [x]_{n}"]
+
+
 def test_no_value_of_a_witness_hides_another():
     assert sorted(readable_values(Witness(((x, t.ZERO), (t.Sym("{x}"), t.ONE)))).values()) == ["0", "1"]
 

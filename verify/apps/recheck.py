@@ -98,7 +98,7 @@ def recheck(entries: list[Entry]) -> Replay:
 def _unsaid(entry: Entry, claim: Claim) -> Iterator[str]:
     if entry["verdict"] == "proved" and entry.get("instance") is None:
         yield "no instance is stored to show that its hypotheses can be met"
-    if "sizes" not in entry and (sizes := unseen_sizes(claim)):
+    if sizes := [each for each in unseen_sizes(claim) if each not in entry.get("sizes", ())]:
         yield f"its statement does not show that {', '.join(sizes)}"
 
 
@@ -194,8 +194,11 @@ def _replay_holds_if(claim: Claim | None, stored: object) -> None:
 def _claim(holder: Entry) -> Claim | None:
     """The claim, once the formulas that people read are known to be this claim's."""
     claim = None if holder.get("claim") is None else _node(holder["claim"], Claim)
-    sizes = {"sizes": unseen_sizes(claim) if claim else []} if "sizes" in holder else {}
-    _same(holder, claim_fields(claim) | sizes, "the claim that the evidence is about")
+    _same(holder, claim_fields(claim), "the claim that the evidence is about")
+    if "sizes" in holder:  # an earlier release listed fewer, and a note names the others
+        stored = holder["sizes"] if isinstance(holder["sizes"], list) else []
+        sizes = [each for each in unseen_sizes(claim) if each in stored] if claim else []
+        _same(holder, {"sizes": sizes}, "the claim that the evidence is about")
     return claim
 
 

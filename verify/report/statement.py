@@ -4,13 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from itertools import permutations
 from typing import Any, TypeGuard
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
 from verify.terms.node import nodes_in
-from verify.terms.printing.latex import definitions, latex, latex_declarations, latex_definition, latex_size
+from verify.terms.printing.latex import (
+    definitions,
+    latex,
+    latex_declaration,
+    latex_declarations,
+    latex_definition,
+    latex_size,
+)
 from verify.terms.printing.text import plain_name
 
 Named = t.Sym | t.Family | t.Function | t.Region | t.Definition | t.Joint | t.Space
@@ -18,6 +26,7 @@ SCRIPT = re.compile(r"[_^](\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\[A-Za-z]+|
 DRESS = re.compile(r"\\(?!frac|sqrt|binom|phantom|[hv]phantom)[A-Za-z]+\*?(?=\{)")  # a font or an accent
 LETTERS = re.compile(r"[^\W\d_][\w\u0300-\u036f\u20d7' *.-]*")
 OPERATION = re.compile(r" [*.-]|[*.-] |(?<![^\W\d]{2})-")
+WAVES = ("sin", "cos")
 
 
 def readable_claim(claim: t.Claim) -> dict[str, Any]:
@@ -25,12 +34,12 @@ def readable_claim(claim: t.Claim) -> dict[str, Any]:
     return {
         "statement": latex(shown),
         "declarations": [*latex_declarations(shown), *_unseen_conditions(shown)],
-        "definitions": [latex_definition(each) for each in definitions(shown)],
+        "definitions": [latex_definition(each, shown) for each in definitions(shown)],
     }
 
 
 def unseen_sizes(claim: t.Claim) -> list[str]:
-    """Of the parameters and the zeros whose size nothing beside them shows."""
+    """Of the parameters and the zeros whose size nothing beside them shows, and the limits over whole numbers."""
     shown = _with_clear_names(_without_capture(claim))
     nodes = list(t.walk(shown))
     uses = [each for each in nodes if isinstance(each, t.Apply | t.Grad | t.Hess | t.Minimizes)]
@@ -40,7 +49,19 @@ def unseen_sizes(claim: t.Claim) -> list[str]:
     for node in nodes:
         is_alike = isinstance(node, t.Rel | t.Add) and not all(map(_is_zeros, node.children))
         sized += [] if is_alike or node in uses else list(filter(_is_zeros, node.children))
-    return list(dict.fromkeys(map(latex_size, sized)))
+    return list(dict.fromkeys([*map(latex_size, sized), *filter(None, map(_unseen_kind, nodes))]))
+
+
+def _unseen_kind(node: t.Node) -> str | None:
+    """sin(πn) and f(n) may have limits that sin(πx) and f(x) lack. A formula in exp and log has the same one."""
+    if not isinstance(node, t.Tends | t.Limit):
+        return None
+    index, body = (node.index, node.value) if isinstance(node, t.Tends) else (node.variable, node.body)
+    parts = list(t.walk(body))
+    places = [each.index if isinstance(each, t.At) else each.last for each in parts if isinstance(each, t.At | t.Fold)]
+    is_an_index = any(index in each.free and set(each.children) <= {index, t.ONE} for each in places)
+    may_swing = any(isinstance(each, t.Cases | t.Function) or getattr(each, "operator", "") in WAVES for each in parts)
+    return latex_declaration(index) if index.kind != "real" and may_swing and not is_an_index else None
 
 
 def _is_zeros(node: t.Node) -> TypeGuard[t.Fill]:
@@ -70,14 +91,19 @@ def _with_clear_names(claim: t.Claim) -> t.Claim:
     named = [each for each in nodes if isinstance(each, Named) and (each.name or not isinstance(each, t.Definition))]
     named = [each for each in named if not isinstance(each, t.Section)]
     in_use = [each for each in named if each in claim.free or isinstance(each, t.Definition)]
-    uses = Counter(map(_look, in_use)) + Counter({look for each in nodes for look in _own_looks(each)})
-    words = {each.word or each.operator for each in nodes if isinstance(each, t.Operation)}
+    uses = Counter(map(_look, in_use))
+    own_looks = {look for each in nodes for look in _own_looks(each)}
+    words = {word for each in nodes if isinstance(each, t.Operation) for word in _words(each)}
+    bound_together: list[list[Any]] = [
+        list(nodes_in(getattr(each, each.binder))) for each in nodes if each.binder is not None
+    ]
+    twins = {one for group in bound_together for one, other in permutations(group, 2) if _look(one) == _look(other)}
     spellings = Counter(look for look, _ in {(_look(each), each.name) for each in named})
 
     def is_unclear(node: Named) -> bool:
         shared = spellings[_look(node)] > 1 or (node in in_use and uses[_look(node)] > 1)
-        is_a_word = _look(node)[0] == "function" and plain_name(node.name) in words
-        return shared or is_a_word or not _is_a_name(node.name) or _is_a_part(node, named)
+        is_taken = _look(node) in own_looks or (_look(node)[0] == "function" and plain_name(node.name) in words)
+        return shared or is_taken or node in twins or not _is_a_name(node.name) or _is_a_part(node, named)
 
     names = {each: _quoted(each.name, k) for k, each in enumerate(filter(is_unclear, named), 1)}
     done: dict[t.Node, Any] = {}
@@ -110,7 +136,23 @@ def _own_looks(node: t.Node) -> list[tuple[str, str]]:
             return [("indexed", r"\delta")]
         case t.Grad(f, at) | t.Hess(f, at) if at.is_scalar:
             return [("function", _look(f)[1] + "'" * (1 + isinstance(node, t.Hess)))]
+        case t.Mul(last, t.Add() | t.Neg() | t.Mul()):  # a (b + c)
+            while isinstance(last, t.Mul | t.Neg):
+                last = last.fields[-1]
+            return [("function", _look(last)[1])] if isinstance(last, t.Sym) else []
     return []
+
+
+def _words(use: t.Operation) -> tuple[str, ...]:
+    """The names of functions that the printer may write for it."""
+    match use:
+        case t.Extremum(op):
+            return (op,)
+        case t.Special():
+            return "Γ", "digamma"
+        case t.Expectation():
+            return "Var", "Cov"
+    return (use.word or use.operator,)
 
 
 def _is_a_name(name: str) -> bool:

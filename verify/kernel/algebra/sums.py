@@ -27,6 +27,7 @@ from verify.kernel.algebra.rational import (
     reduced,
     times,
 )
+from verify.kernel.algebra.signs import is_integer
 from verify.terms import ONE, Fold, Sym, Term, term
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int],
                 if isinstance(k := one.term, Sym) and ranges.get(k) == size and k not in other.indices:
                     rest = {index: length for index, length in ranges.items() if index is not k}
                     return total(algebra, algebra.renamed(body, {k: other.term}), rest)
-        if atom.kind == "sum" and n > 0 and _can_merge(atom, ranges):
+        if atom.kind == "sum" and n > 0 and _can_merge(algebra, atom, ranges):
             inner_ranges, inner = atom.args
             names = unused_indices(len(inner_ranges), indices_in([body, *ranges, *ranges.values()]))
             opened = algebra.renamed(inner, {k: name for (k, _), name in zip(inner_ranges, names, strict=True)})
@@ -129,9 +130,12 @@ def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int],
     return total(algebra, first, {k: size for k, size in ranges.items() if k not in together})
 
 
-def _can_merge(inner: Atom, ranges: Ranges) -> bool:
-    rectangular = all(size.indices.isdisjoint(ranges) for _, size in inner.args[0])
-    return rectangular and not inner.indices.isdisjoint(ranges) and len(ranges) + len(inner.args[0]) <= MOST_INDICES
+def _can_merge(algebra: Algebra, inner: Atom, ranges: Ranges) -> bool:
+    """Merged sums may be taken in any order, so the inner counts need values even where the outer sum is empty."""
+    sizes = [size for _, size in inner.args[0]]
+    rectangular = all(size.indices.isdisjoint(ranges) for size in sizes)
+    fits = rectangular and not inner.indices.isdisjoint(ranges) and len(ranges) + len(sizes) <= MOST_INDICES
+    return fits and (all(map(is_integer, sizes)) or _are_nonempty(algebra, ranges))
 
 
 def _canonical(algebra: Algebra, body: Value, ranges: Ranges) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeVar
 
 from verify import terms as t
@@ -18,6 +19,8 @@ from verify.kernel.proof.models import in_model
 from verify.kernel.proof.planes import met_by_planes
 from verify.kernel.proof.recurrences import check_recurrences
 from verify.kernel.theory import opened
+from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.table import notion_of
 from verify.terms.printing.text import text
 
 T = TypeVar("T")
@@ -41,6 +44,7 @@ class Finding:
 
 def check_witness(claim: t.Claim, witness: Witness) -> Finding:
     """Raises `Rejected` unless the witness shows that the claim is false, or that its goal has no value."""
+    _refuse_unknown_notions(claim.goal)
     claim = opened(claim) if witness.model is None else in_model(claim, witness.model)
     return _with_rising_precision(claim, witness, lambda point: _finding(point, claim.goal))
 
@@ -49,6 +53,16 @@ def check_instance(claim: t.Claim, witness: Witness) -> None:
     """Raises `Rejected` unless every hypothesis holds at the witness."""
     claim = claim if witness.model is None else in_model(claim.replace(goal=t.FALSE), witness.model)
     _with_rising_precision(claim, witness, lambda point: None)
+
+
+@lru_cache(maxsize=16)
+def _refuse_unknown_notions(goal: t.Prop) -> None:
+    """Evaluation may pass over a part, and the name of a notion prints as it is."""
+    for each in t.walk(goal):
+        if isinstance(each, t.Is | t.Has | t.Predicate):
+            notion_of(each)
+        elif isinstance(each, t.Law):
+            record_of(each)
 
 
 def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Point], T]) -> T:

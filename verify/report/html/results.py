@@ -58,7 +58,8 @@ class Card:
 
     @property
     def definitions(self) -> list[str]:
-        return list(map(latex_definition, definitions(self.result.claim))) if self.result.claim else []
+        claim = self.result.claim
+        return [latex_definition(each, claim) for each in definitions(claim)] if claim else []
 
     @cached_property
     def relation(self) -> Rel | None:

@@ -120,9 +120,9 @@ def definitions(*nodes: Node) -> list[Definition]:
     return list(ordered)
 
 
-def latex_definition(definition: Definition) -> str:
-    """`f(x) := body`."""
-    return Printer(LATEX, definition).definition(definition)
+def latex_definition(definition: Definition, within: Node | None = None) -> str:
+    """`f(x) := body`. It keeps clear of the names of the claim `within` which it is used: exp(x) if that has an e."""
+    return Printer(LATEX, definition if within is None else within).definition(definition)
 
 
 def latex_declaration(variable: Sym | Family | Function | Region) -> str:
