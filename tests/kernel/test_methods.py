@@ -194,3 +194,50 @@ def test_an_empty_table_meets_no_statement_about_all_points():
     claim = t.Claim((t.Has(h, "convex"), t.ForAll(z, rel(h(z) ** 2, "<", 0))), t.FALSE)
     with pytest.raises(Rejected):
         check_instance(claim, Witness((), ((h, Samples(())),)))
+
+
+@pytest.mark.parametrize("name", "zpsh")
+def test_the_name_of_the_bound_point_does_not_matter_to_a_plane(name):
+    f, z = t.Function("f", t.SCALAR), t.Sym(name)
+
+    def is_met(general):
+        table = Samples(((t.ONE, t.ONE, t.ONE),))  # f(z) = z
+        try:
+            check_instance(t.Claim((Has(f, "convex"), t.ForAll(z, general)), t.FALSE), Witness((), ((f, table),)))
+        except Rejected:
+            return False
+        return True
+
+    assert is_met(rel(f(z), "=", z))
+    false = [rel(f(z), "<=", 1), rel(t.Grad(f, z), "=", z), rel(f(z), "=", 2 * z - 1)]
+    assert not any(map(is_met, false))
+
+
+def test_one_point_written_in_two_ways_has_one_chosen_subgradient():
+    f, root = t.Function("f", (2, 1)), t.Func("sqrt", t.term(2))
+
+    def pair(a, b):
+        return t.Matrix(((t.term(a),), (t.term(b),)))
+
+    def differ(a, b):
+        table = Samples(((pair(a, 0), pair(0, 1), t.ZERO), (pair(b, 0), pair(0, -1), t.ZERO)))
+        apart = t.Rel(t.Grad(f, pair(a, 0)), "!=", t.Grad(f, pair(b, 0)))
+        check_instance(t.Claim((Has(f, "convex"), apart), t.FALSE), Witness((), ((f, table),)))
+
+    differ(t.Func("sqrt", 3 + root), 1 + root)
+    with pytest.raises(Rejected):
+        differ(t.Func("sqrt", 3 + 2 * root), 1 + root)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: t.NearestSubgradient(C, u, w),  # it would put u in C
+        lambda: t.LinearMinimiser(g, v, w),
+        lambda: t.MinimizesOver(x, C, C),
+        lambda: t.MinimizesOver(x, g, g),
+    ],
+)
+def test_a_set_and_a_function_do_not_stand_for_each_other(build):
+    with pytest.raises(t.ShapeError):
+        build()

@@ -27,13 +27,21 @@ from verify.terms.operators import Operation
 FunctionOrSet: TypeAlias = AnyFunction | Region
 
 
-def _need_point(of: FunctionOrSet, point: Term) -> Shape:
-    if isinstance(of, Region):
-        need(point.shape == of.element, f"{of.name} holds points of another shape")
-    else:
-        need_arguments(of, point)
-        need(bool(of.domain) and value_shape(of) == SCALAR, f"{of.name} must be a real-valued function here")
+def _need_member(of: Region, point: Term) -> Shape:
+    need(isinstance(of, Region), f"{of.name} must be a set here")
+    need(point.shape == of.element, f"{of.name} holds points of another shape")
     return point.shape
+
+
+def _need_argument(of: AnyFunction, point: Term) -> Shape:
+    is_real = isinstance(of, AnyFunction) and bool(of.domain) and value_shape(of) == SCALAR
+    need(is_real, f"{of.name} must be a real-valued function here")
+    need_arguments(of, point)
+    return point.shape
+
+
+def _need_point(of: FunctionOrSet, point: Term) -> Shape:
+    return _need_member(of, point) if isinstance(of, Region) else _need_argument(of, point)
 
 
 def _notion(subject: str, quality: str, constant: Term | None) -> str:
@@ -84,7 +92,7 @@ class NearestSubgradient(Operation):
     near: Term
 
     def infer(self) -> Shape:
-        _need_point(self.of, self.at)
+        _need_argument(self.of, self.at)  # a set has normals only at its own points
         return common_shape("compare", self.at, self.near)
 
 
@@ -97,7 +105,7 @@ class LinearMinimiser(Operation):
     near: Term
 
     def infer(self) -> Shape:
-        _need_point(self.of, self.slope)
+        _need_member(self.of, self.slope)
         return common_shape("compare", self.slope, self.near)
 
 
@@ -137,8 +145,8 @@ class MinimizesOver(Predicate):
     region: Region
 
     def __post_init__(self) -> None:
-        _need_point(self.function, self.point)
-        _need_point(self.region, self.point)
+        _need_argument(self.function, self.point)
+        _need_member(self.region, self.point)
 
     @property
     def notion(self) -> str:

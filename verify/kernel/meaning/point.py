@@ -163,12 +163,20 @@ class Point(Scope):
                 value = self.constant(body, f.codomain, self.bind({x: at}))
                 return value if kind is t.Apply else self.derivative(kind, formula, at)
             case Samples():
-                self.spend(len(self.samples[f]))
-                for place, gradient, number in self.samples[f]:
-                    if f.codomain != t.SCALAR:
-                        if kind is t.Apply and grids.equal(place, at):
-                            return gradient
-                    elif kind is not t.Hess and grids.equal(place, at):
-                        return gradient if kind is t.Grad else ((number,),)
-                raise Undecided(f"the table of {text(f)} does not give all that the claim needs")
+                if (listed := self._listed(kind, f, at)) is None:
+                    raise Undecided(f"the table of {text(f)} does not give all that the claim needs")
+                return listed
         raise Rejected(f"the witness gives no function for {text(f)}")
+
+    def _listed(self, kind: Callable[..., t.Term], f: t.Function, at: Grid) -> Grid | None:
+        """The chosen subgradient is that of the first row at the point, so no row that may be there is passed over."""
+        is_real = f.codomain == t.SCALAR
+        passed: list[Grid] = []
+        for place, slope, number in self.table(f) if kind is t.Apply or (is_real and kind is t.Grad) else ():
+            if (is_there := grids.equal(place, at)) is None:
+                passed.append(slope)
+            elif is_there and kind is t.Apply:
+                return ((number,),) if is_real else slope
+            elif is_there:
+                return slope if all(grids.equal(slope, each) for each in passed) else None
+        return None

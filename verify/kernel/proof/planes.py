@@ -31,7 +31,8 @@ def _holds(point: Point, stated: t.ForAll, f: t.Function, plane: tuple[t.Term, t
     if any(each.binder is not None for each in t.walk(stated.body)):
         return False
     # The table's terms are written at the witness's sizes, and a symbol of any size can stand for them.
-    names = [t.fresh(t.Sym(name, shape), stated) for name, shape in (("p", f.domain), ("s", f.domain), ("h", t.SCALAR))]
+    shapes = {"p": f.domain, "s": f.domain, "h": t.SCALAR}
+    names = [t.fresh(t.Sym(name, shape), z, stated) for name, shape in shapes.items()]
     on_the_plane = {f(z): names[2] + t.inner(names[1], z - names[0]), t.Grad(f, z): names[1]}
 
     def written(node: Any) -> Any:
