@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from verify import terms as t
-from verify.kernel.evidence import Fact, Lemma, Model, Proof, Rejected, Witness
+from verify.kernel.evidence import Fact, Known, Lemma, Model, Proof, Rejected, Witness
 from verify.kernel.meaning.context import Context
+from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_witness
 from verify.search.stress.duals import plain
@@ -209,7 +210,7 @@ def test_a_mean_that_exists_only_because_it_vanishes_is_not_differentiated_insid
     waiting, normal = t.Law("Exponential", (ONE,)), t.Law("Normal", (ZERO, ONE))
     means = [each for each in t.walk(conditions(waiting, a**3 * exp((1 - a**2) * x))) if isinstance(each, t.Converges)]
     at_zero = [t.substitute(each, {t.Sym("z"): ZERO}) for each in means if t.Sym("z") in each.free]
-    assert [is_evident(each) for each in at_zero] == [True, True, False]
+    assert [is_evident(each) for each in at_zero] == [True, True, True, False]
     assert is_evident(rel(by_a(t.Average(x, normal, exp(a * x))), "=", a * exp(a**2 / 2)))
 
 
@@ -227,3 +228,117 @@ def test_a_limit_that_moves_reads_a_function_of_two_arguments():
     slope = rel(by_a(Integral(x, ZERO, a, t.applied(g, TWO, x))), "=", t.applied(g, TWO, a))
     assert is_evident(slope, *KNOWN)
     assert not is_evident(slope, KNOWN[0])
+
+
+X, Y, y = t.Sym("X", nature="random"), t.Sym("Y", nature="random"), t.Sym("y")
+NORMAL, WAITING = t.Law("Normal", (ZERO, ONE)), t.Law("Exponential", (ONE,))
+SIGMOID = t.Definition("s", (y,), 1 / (1 + exp(-y)))
+
+
+def guards_of(mean):
+    (guard, _), *_ = unfolded(by_a(mean)).branches
+    return t.conjuncts(guard)
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [t.Average(y, t.Law("Normal", ((1 - a**2) * X, ONE)), exp(y)), Integral(y, ZERO, (1 - a**2) * X, exp(y))],
+    ids=["in a law", "in a limit"],
+)
+def test_no_inner_mean_or_integral_hides_an_exponential_that_moves(hidden):
+    with pytest.raises(Rejected, match="dominated"):
+        guards_of(t.Expectation(a**3 * hidden))
+    assert guards_of(t.Expectation(a**3 * hidden.replace(body=f(y))))
+
+
+@pytest.mark.parametrize(
+    ("law", "body"),
+    [
+        (WAITING, a**3 * exp(X) * (1 - t.Func("tanh", a**2 * X))),  # its mean is a log 2
+        (t.Law("Beta", (t.term(5), ONE)), a**4 * (1 / (a**2 + X**2)) ** 4),  # near 0 its mean is a multiple of |a|
+    ],
+    ids=range(2),
+)
+def test_having_a_mean_at_every_point_does_not_dominate_a_derivative(law, body):
+    mean = t.Expectation(body)
+    both_exist = guards_of(mean)[:2]
+    assert not is_evident(rel(by_a(mean), "=", by_a(mean)), t.Distributed(X, law), *both_exist)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        (Y - a * X) ** 2,
+        f(a + 2 * X),
+        X * t.Func("tanh", a * X) ** 3,
+        t.Func("log", 1 + (a * X) ** 2),
+        Y * t.Func("log", SIGMOID(a * X)) + (1 - Y) * t.Func("log", 1 - SIGMOID(a * X)),
+        t.Fold("sum", i, ONE, n, t.Func("cos", a * i * X)),
+        t.Func("log", t.Fold("sum", i, ONE, n, exp(a * i * X))),
+    ],
+    ids=range(7),
+)
+def test_a_derivative_enters_a_mean_that_is_dominated(body):
+    slope = rel(by_a(t.Expectation(body)), "=", t.Expectation(by_a(body)))
+    assert is_evident(slope, t.Has(f, "differentiable"))
+    assert not is_evident(slope.replace(right=slope.right + 1), t.Has(f, "differentiable"))
+    normal = [t.Distributed(each, NORMAL) for each in (X, Y)]
+    assert all(is_evident(each, *normal, *KNOWN) for each in guards_of(t.Expectation(body))[2:])
+
+
+def test_a_normal_law_that_moves_needs_the_mean_under_wider_ones():
+    def slope(body):
+        return by_a(t.Average(x, t.Law("Normal", (a, 1 / (1 + a**4))), body))
+
+    edge = slope(exp(x**2 / 2) / (1 + x**4))  # its mean is finite, and not continuous at 0
+    finite = [each for each in t.walk(*Context().domain.conditions(edge)) if isinstance(each, t.Converges)]
+    assert not is_evident(rel(edge, "=", edge), *[each for each in finite if each.free == {a}])
+    assert is_evident(rel(slope(f(x)), "=", slope(f(x))))
+
+
+def test_the_derivative_of_a_kink_is_not_smooth():
+    jump = t.Grad(t.Definition("", (y,), t.Norm(y)), a - X)
+    with pytest.raises(Rejected, match="smooth"):
+        guards_of(t.Expectation(jump))
+
+
+def citing(source, hypotheses, goal, *, after_a_split=False):
+    proof = Proof("use", (source,), (Proof("evident"),))
+    check_proof(t.Claim(hypotheses, goal), Proof("split", (), (proof,)) if after_a_split else proof)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [t.Grad(t.Definition("", (a,), Integral(y, ZERO, a, exp(f(y)))), x), t.Limit(y, x, "both", exp(f(y)))],
+    ids=["a derivative", "a limit"],
+)
+def test_an_improper_integral_is_seen_where_only_the_normal_form_has_its_function(body):
+    continuous = (t.Has(f, "continuous"),)
+    with pytest.raises(Rejected, match="improper"):
+        citing(Fact("positive integral", (Integral(x, ZERO, None, body),)), continuous, t.TRUE)
+
+
+def test_the_claims_improper_integral_converges_only_where_the_claim_needs_it():
+    transform, positive = Integral(x, ZERO, None, exp(-a * x) * f(x) ** 2), rel(a, ">", 0)
+    same, fact = rel(transform, "=", transform), Fact("positive integral", (transform,))
+    citing(fact, (positive,), same)
+    citing(fact, (), t.Implies(positive, same), after_a_split=True)
+    with pytest.raises(Rejected, match="improper"):
+        citing(fact, (), t.Implies(positive, same))
+    for elsewhere in (
+        rel(t.Definition("h", (a,), transform)(0), ">=", 0),
+        t.ForAll(a, rel(transform, ">=", 0)),
+        t.ForAll(a, t.Converges(transform)),
+    ):
+        with pytest.raises(Rejected, match="improper"):
+            citing(Known(elsewhere), (positive,), same)
+
+
+@pytest.mark.parametrize(
+    "body", [Integral(x, ZERO, ONE, f(x) + 0 * n), t.Limit(x, ZERO, "both", f(x) + 0 * n)], ids=["integral", "limit"]
+)
+def test_a_bound_count_does_not_capture_the_symbol_of_a_witness(body):
+    h, witness = t.Definition("h", (n,), body), Witness(((n, ONE),), ((f, t.Definition("", (y,), n + 0 * y)),))
+    assert check_witness(t.Claim((), rel(h(2), "=", 2)), witness).verdict == "refuted"
+    with pytest.raises(Rejected, match="holds"):
+        check_witness(t.Claim((), rel(h(1), "=", h(2))), witness)

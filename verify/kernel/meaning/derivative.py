@@ -60,6 +60,8 @@ def along(term: t.Term, x: t.Sym, direction: t.Term) -> t.Term:
 class Motion:
     """The symbol `x` moves in `direction`, and nothing else does."""
 
+    unfolded = staticmethod(unfolded)  # for the theories, which this module imports
+
     def __init__(self, x: t.Sym, direction: t.Term) -> None:
         self.x, self.direction = x, direction
         self._done: dict[t.Term, t.Term] = {}

@@ -6,19 +6,26 @@ moves is never differentiated.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from verify import terms as t
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory.integrands import expanded, has_an_unknown_factor, is_continuous, is_unknown, unknowns
+from verify.kernel.theory.domination import POLYNOMIAL, domination
+from verify.kernel.theory.integrands import (
+    expanded,
+    has_an_unknown_factor,
+    is_a_formula_in,
+    is_continuous,
+    is_unknown,
+    unknowns,
+)
 from verify.kernel.theory.probability.laws import record_of
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.derivative import Motion
 
 SMOOTH = (t.Sym, t.Add, t.Neg, t.Mul, t.Div, t.Transpose, t.Func, t.Special, t.Matrix, t.Hadamard, t.Fill, t.Entry)
-POLYNOMIAL = (t.Add, t.Neg, t.Mul, t.Transpose, t.Hadamard, t.Entry, t.Table, t.Trace, t.Matrix, t.Total)
 SMOOTH_IN_PARTS = (t.Table, t.Trace, t.Det, t.Inverse, t.Total, t.Integral, t.Expectation, t.Average, t.Law)
 
 
@@ -29,6 +36,8 @@ def _is_smooth(motion: Motion, node: t.Node) -> bool:
             return True
         case t.Apply(t.Definition() as f, args):
             return _is_smooth(motion, f.expand(*args))
+        case t.Grad(t.Definition() as f, at) | t.Hess(t.Definition() as f, at):
+            return _is_smooth(motion, f.expand(at))
         case t.Pow(t.Norm(u), t.Num(power)) if power > 0 and power % 2 == 0:
             return _is_smooth(motion, u)
         case t.Pow(_, t.Num(power)) if power.denominator != 1:
@@ -40,7 +49,7 @@ def _is_smooth(motion: Motion, node: t.Node) -> bool:
         case t.Fold(op):
             allowed = op in ("sum", "prod")
         case _:
-            uses = (t.Pow, t.Grad, t.Hess, t.Definition, t.Section)
+            uses = (t.Pow, t.Section)
             allowed = is_unknown(node) or isinstance(node, SMOOTH + SMOOTH_IN_PARTS + uses)
     return allowed and all(_is_smooth(motion, each) for each in node.children)
 
@@ -53,22 +62,19 @@ def _change(motion: Motion, body: t.Term) -> t.Term:
 
 def _moves_only_unknowns(motion: Motion, node: t.Node, x: t.Sym) -> bool:
     """And polynomial factors. Over an endless range a formula such as a³ exp(-a² x) allows no exchange."""
+
+    def holds_x(part: t.Node) -> bool:
+        return x in part.free
+
     match node:
-        case _ if not motion.moves(node) or not _is_a_formula_in(node, x):
+        case _ if not motion.moves(node) or not is_a_formula_in(node, holds_x):
             return True
         case t.Pow(u, t.Num(power)) if power >= 0 and power.denominator == 1:
             return _moves_only_unknowns(motion, u.operand if isinstance(u, t.Norm) else u, x)
-        case t.Div(u, below) if not _is_a_formula_in(below, x):
+        case t.Div(u, below) if not is_a_formula_in(below, holds_x):
             return _moves_only_unknowns(motion, u, x)
-    is_linear = isinstance(node, POLYNOMIAL) or (isinstance(node, t.Fold) and node.op == "sum")
+    is_linear = isinstance(node, (*POLYNOMIAL, t.Total)) or (isinstance(node, t.Fold) and node.op == "sum")
     return is_linear and all(_moves_only_unknowns(motion, each, x) for each in node.children)
-
-
-def _is_a_formula_in(node: t.Node, x: t.Sym) -> bool:
-    """Whether it holds x outside its unknown functions."""
-    if x not in node.free or is_unknown(node) or isinstance(node, t.Has):
-        return False
-    return node is x or any(_is_a_formula_in(each, x) for each in node.children)
 
 
 def _over_an_endless_range(motion: Motion, body: t.Term, x: t.Sym) -> t.Term:
@@ -144,49 +150,12 @@ def _may_fail(node: t.Node) -> bool:
     return True
 
 
-def _domination(motion: Motion, mean: t.Expectation | t.Average, body: t.Term, change: t.Term) -> list[t.Prop]:
-    """That the body, its derivative and what can make them grow have means wherever the variable is.
-
-    The first two are not enough: a³ exp((1 − a²)X) has a mean at a = 0 only because it vanishes there.
-    """
-    anywhere, power = (t.fresh(each, mean, body, change, motion.x) for each in (motion.x.replace(name="z"), t.Sym("s")))
-
-    def varies(node: t.Node) -> bool:
-        return mean.variable in node.free if isinstance(mean, t.Average) else node.is_random
-
-    def exists(u: t.Term) -> t.Prop:
-        u = t.substitute(u, {motion.x: anywhere})
-        said = t.Converges(mean.replace(body=u) if isinstance(mean, t.Average) else t.Expectation(u))
-        return t.ForAll(anywhere, t.ForAll(power, said) if power in u.free else said)
-
-    return [*map(exists, dict.fromkeys((body, change, *_what_may_grow(motion, body, varies, power))))]
-
-
-def _what_may_grow(motion: Motion, body: t.Term, varies: Callable[[t.Node], bool], power: t.Sym) -> Iterator[t.Term]:
-    for node in t.walk(written := expanded(body)):
-        match node:
-            case _ if not (motion.moves(node) and varies(node)):
-                pass
-            case t.Func("exp" | "sinh" | "cosh", u) if u.free <= written.free:
-                yield t.Func("exp", power * u)
-            case t.Div(_, below) if not varies(below):
-                pass
-            case t.Div(_, u) | t.Func("log" | "sqrt", u) if u.is_scalar and u.free <= written.free:
-                yield 1 / u**2
-            case t.Func("sin" | "cos" | "tanh", _):
-                pass
-            case t.Pow(_, t.Num(n)) if n >= 0:
-                pass
-            case t.Div() | t.Func() | t.Pow() | t.Special() | t.Inverse():
-                raise Rejected("the derivative under this mean is not shown to be dominated")
-
-
 def of_expectation(motion: Motion, u: t.Expectation) -> t.Term:
     """The random values stay as they are."""
     if motion.moves(*u.given):
         raise Rejected("no rule differentiates by what is given")
     inside = u.replace(operand=_change(motion, u.operand))
-    return _guarded(inside, *_domination(motion, u, u.operand, inside.operand))
+    return _guarded(inside, *domination(motion, u, inside.operand))
 
 
 def of_average(motion: Motion, u: t.Average) -> t.Term:
@@ -196,9 +165,9 @@ def of_average(motion: Motion, u: t.Average) -> t.Term:
     if record.summed is not None:
         return motion.of(record.summed(t.Definition("", (x,), body), *u.law.parameters))
     change = _change(motion, body)
-    guards = _domination(motion, t.Average(x, u.law, body), body, change)
+    guards = domination(motion, t.Average(x, u.law, body), change)
     if motion.moves(u.law):
         if u.law.name != "Normal" or record.log_density is None:
             raise Rejected("only a normal or a finite law is differentiated by its parameters")
         change = change + body * motion.of(record.log_density(x, *u.law.parameters))
-    return _guarded(t.Average(x, u.law, change), *guards if motion.moves(body) else ())
+    return _guarded(t.Average(x, u.law, change), *guards)

@@ -142,23 +142,24 @@ def _sign(context: Context, u: Integral) -> Signs:
 
 def written_out(scope: Scope, u: Bound) -> Bound:
     """With numbers and formulas for its symbols and functions."""
-    values: dict[t.Node, t.Node] = {}
-    for each in u.free:
-        if isinstance(each, t.Sym):
-            grid = grids.each(reals.form, scope.value(each))
-            values[each] = grid[0][0] if grids.size_of(grid) == (1, 1) else t.Matrix(grid)
-        elif isinstance(formula := scope.point.functions.get(each), Definition):
-            values[each] = formula
-        else:
-            raise Undecided("an integrand is not known everywhere")
-    counts = {each: value for each, value in values.items() if getattr(each, "kind", "") == "count"}
     try:
-        written = t.substitute(u, {each: t.substitute(value, counts) for each, value in values.items()})
+        written = t.substitute(u, {each: _written(scope, each) for each in u.free})
     except t.ShapeError as error:
         raise Undecided("an integrand cannot be written out") from error
     if written.free:
         raise Undecided("an integrand cannot be written out")
     return written
+
+
+def _written(scope: Scope, variable: t.Node) -> t.Node:
+    if isinstance(variable, t.Sym):
+        grid = grids.each(reals.form, scope.value(variable))
+        return grid[0][0] if grids.size_of(grid) == (1, 1) else t.Matrix(grid)
+    if isinstance(variable, t.Function) and isinstance(formula := scope.point.functions.get(variable), Definition):
+        # Its symbols are those of the witness, whatever the claim has bound since.
+        own = [each for each in formula.free if isinstance(each, t.Sym)]
+        return t.substitute(formula, {each: _written(scope.point, each) for each in own})
+    raise Undecided("an integrand is not known everywhere")
 
 
 def _definite_parts(scope: Scope, u: Integral) -> list[Prop]:
@@ -220,7 +221,8 @@ def _refuse_a_pole(scope: Scope, u: Integral, nodes: list[Real]) -> None:
     for node in nodes if below else ():
         there = scope.at(x, node)
         with suppress(Undecided):
-            if there.number(above) != 0 and grids.every(reals.compare(there.number(p), "!=") for p in below) is False:
+            is_root = any(reals.compare(there.number(p), "=") for p in below)
+            if is_root and reals.compare(there.number(above), "!="):
                 raise Undefined("an integral across a pole")
 
 

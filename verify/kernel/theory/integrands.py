@@ -45,6 +45,13 @@ def unknowns(node: t.Node, x: t.Sym) -> Iterator[t.Node]:
     return (each for each in t.walk(expanded(node)) if is_unknown(each) and x in each.free)
 
 
+def is_a_formula_in(node: t.Node, varies: Callable[[t.Node], bool]) -> bool:
+    """Whether it holds what varies outside its unknown functions."""
+    if not varies(node) or is_unknown(node) or isinstance(node, t.Has):
+        return False
+    return node.is_variable or any(is_a_formula_in(each, varies) for each in node.children)
+
+
 def is_continuous(node: t.Node, x: t.Sym, *, granted: bool = False) -> bool:
     """In x, wherever it has a value. With `granted`, if its unknown functions are."""
     match node:
@@ -104,4 +111,7 @@ def may_be_improper(u: t.Integral, conditions: Callable[[t.Node], tuple[t.Prop, 
     """Whether its convergence may ask more of its unknown functions than that they are bounded."""
     x = u.variable
     is_plain = u.lower and u.upper and not any(x in each.free for each in conditions(u.body))
-    return any(unknowns(u.body, x)) and not (is_plain and is_continuous(u.body, x, granted=True))
+    # The normal form of a limit, or of the derivative of an integral, may put x into a function that did not hold it.
+    moving = [each for each in t.walk(expanded(u.body)) if x in each.free and (each.binder or is_unknown(each))]
+    has_unknowns = any(map(is_unknown, t.walk(*moving)))
+    return has_unknowns and not (is_plain and is_continuous(u.body, x, granted=True))
