@@ -1,5 +1,6 @@
 """A certificate proves its own claim only, and no longer does once it is changed."""
 
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import cache
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from theorems import descent_lemma, linear_convergence, polyak_lojasiewicz, sharp_contraction, tight_gradient_descent
 from verify import terms as t
-from verify.kernel.evidence import Proof, Rejected, Summand
+from verify.kernel.evidence import Lemma, Proof, Rejected, Summand
 from verify.kernel.proof.check import check_proof
 from verify.search.prove import find_proof
 from verify.search.worst_case import examine
@@ -83,3 +84,16 @@ def test_what_is_evident_and_what_is_not(hypotheses, true, false):
     check_proof(t.Claim(tuple(hypotheses), true), Proof("evident"))
     with pytest.raises(Rejected):
         check_proof(t.Claim(tuple(hypotheses), false), Proof("evident"))
+
+
+@pytest.mark.parametrize(("members", "applies"), [(1, True), (2, False)])
+def test_a_lemma_on_a_whole_family_is_not_one_on_a_longer_family(members, applies):
+    f, g = (t.Function(name, t.SCALAR, t.SCALAR, (t.SCALAR,), 1, t.term(n)) for name, n in (("f", 1), ("g", members)))
+    each = t.of_members(f, lambda member, _: t.Has(member, "differentiable"))
+    whole = t.Claim(tuple(each), t.Has(f, "differentiable"))
+    one = t.Claim((), t.rel(t.applied(f, t.ONE, t.ZERO) ** 2, ">=", 0))
+    proof = Proof("use", (Lemma("lemma", ((f, g),)),), (Proof("evident"),))
+    for lemma, holds in ((whole, applies), (one, True)):
+        check_proof(lemma, Proof("evident"))
+        with nullcontext() if holds else pytest.raises(Rejected, match="range"):
+            check_proof(t.substitute(lemma, {f: g}), proof, {"lemma": lemma})

@@ -66,11 +66,23 @@ def _instance(statement: t.Prop, value: t.Term) -> t.Prop:
     raise Rejected("the statement is not about all values of this shape")
 
 
+def _range(variable: t.Node) -> tuple[int, t.Term | None] | None:
+    if isinstance(variable, t.Family | t.Function) and variable.first is not None:
+        return variable.first, variable.last
+    return None
+
+
+def _speaks_of_all_members(lemma: t.Claim, family: t.Node) -> bool:
+    return any(family in each.children and not isinstance(each, t.At | t.Section | t.Partial) for each in t.walk(lemma))
+
+
 def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
     kinds: list[t.Prop] = []
     for old, new in bindings.items():
         if old not in lemma.free or not fits(type_of(new), type_of(old.map(lambda part: t.substitute(part, bindings)))):
             raise Rejected("a variable of the lemma is replaced by something of another type")
+        if _range(new) != t.substitute(_range(old), bindings) and _speaks_of_all_members(lemma, old):
+            raise Rejected("a family that the lemma speaks of as a whole is replaced by one of another range")
         if isinstance(old, t.Sym) and isinstance(new, t.Term):  # a random symbol is of its kind at every outcome
             kinds += map(t.surely, _of_kind(old, new))
     # The lemma's proof took its hypotheses to have values, with its own ranges and its own unknown functions.
