@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from verify.apps.recheck import read_entries, recheck, run
+from verify.claims.result import Sufficient
 from verify.claims.settings import UsageError
 from verify.kernel.evidence import Lemma, Proof, Summand, Witness
-from verify.report.json import certificate_fields, claim_fields, instance_fields
-from verify.terms import ONE, ZERO, Claim, Norm, rel, zero
+from verify.report.json import certificate_fields, claim_fields, holds_if_fields, instance_fields
+from verify.terms import ONE, ZERO, Claim, Definition, Norm, Sym, rel, zero
 from verify.terms.codec import decode
 from verify.terms.stack import deeply
 
@@ -178,6 +179,16 @@ def test_sizes_that_a_file_leaves_out_are_named_and_others_are_rejected():
         assert not replay.rejected and any(size in note for _, note in replay.notes) == is_named
     for sizes in ([size, "n = 1"], size, None):
         assert recheck([entry | {"sizes": sizes}]).rejected
+
+
+def test_the_hypothesis_of_holds_if_is_what_it_reads_as():
+    x = Sym("x")
+    claim = Claim((), rel(x, ">", 1))
+    entry = {"id": "a", "verdict": "open", **claim_fields(claim)}
+    for subject, least, is_forged in ((x, 1, False), (Definition("x", (), x - 1)(), 0, True)):
+        found = Sufficient(rel(subject, ">", least), Proof("evident"), Witness(((x, ONE + ONE),)))
+        rejections = recheck([entry | {"holds_if": holds_if_fields(found)}]).rejected
+        assert ["does not show" in why for _, why in rejections] == [True] * is_forged
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}")

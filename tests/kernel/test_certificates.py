@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from theorems import descent_lemma, linear_convergence, polyak_lojasiewicz, sharp_contraction, tight_gradient_descent
 from verify import terms as t
 from verify.kernel.evidence import Lemma, Proof, Rejected, Summand
+from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.search.prove import find_proof
 from verify.search.worst_case import examine
@@ -97,3 +98,10 @@ def test_a_lemma_on_a_whole_family_is_not_one_on_a_longer_family(members, applie
         check_proof(lemma, Proof("evident"))
         with nullcontext() if holds else pytest.raises(Rejected, match="range"):
             check_proof(t.substitute(lemma, {f: g}), proof, {"lemma": lemma})
+
+
+def test_a_maximum_of_nothing_may_stand_in_a_sum_that_may_be_empty():
+    i, k, n = t.Sym("i", kind="integer"), t.Sym("k", kind="integer"), t.Sym("n", kind="natural")
+    total = t.Fold("sum", k, t.ONE, n, t.Fold("max", i, t.ONE, t.ZERO, k))
+    assert Context().evident(t.rel(total + 1, ">", total))
+    assert Context().missing(total)

@@ -169,6 +169,12 @@ def test_no_value_of_a_witness_hides_another():
     assert sorted(readable_values(Witness(((x, t.ZERO), (t.Sym("{x}"), t.ONE)))).values()) == ["0", "1"]
 
 
+def test_a_value_of_a_witness_hides_behind_no_name():
+    five, f = t.Definition("0", (), t.term(5))(), t.Function("f", t.SCALAR)
+    point = Witness(((x, five),), ((f, t.Definition("f", (y,), y + five)),))
+    assert readable_values(point) == {"x": "5", "f": "y ↦ y + 5"}
+
+
 def test_a_formula_too_long_to_write_out_is_refused():
     doubled = x
     for _ in range(40):

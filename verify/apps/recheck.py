@@ -22,7 +22,7 @@ from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, holds_if_fields, instance_fields
 from verify.report.sides import says
-from verify.report.statement import unseen_sizes
+from verify.report.statement import has_nothing_new, unseen_sizes
 from verify.terms import FALSE, Claim, Node, Prop, ShapeError, Sym, conjuncts
 from verify.terms.codec import RATIONAL, FormatError, decode
 from verify.terms.stack import deeply
@@ -188,6 +188,8 @@ def _replay_holds_if(claim: Claim | None, stored: object) -> None:
         check_instance(found.added_to(claim), found.instance)
     except (Rejected, FormatError) as error:
         raise Rejected(f"it is not proved under the hypothesis of holds_if: {error}") from error
+    if not has_nothing_new(hypothesis, claim):
+        raise Rejected("the hypothesis of holds_if has a variable or a definition that its claim does not show")
     _same(stored, holds_if_fields(found), "the evidence of holds_if")
 
 

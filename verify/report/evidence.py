@@ -2,14 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from verify.kernel.evidence import Fact, Gram, Instance, Known, Lemma, Proof, Samples, Square, Summand, Witness
 from verify.kernel.proof.models import described
 from verify.kernel.proof.witness import check_witness
 from verify.report.sides import written_sides
-from verify.terms import At, Claim, Definition, Function, Node, Region, Sym
+from verify.terms import At, Claim, Definition, Function, Node, Region, Sym, walk
 from verify.terms.printing.latex import latex, latex_declaration
 from verify.terms.printing.text import text
+
+N = TypeVar("N", bound=Node)
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,19 @@ def readable_witness(claim: Claim, witness: Witness) -> Readable:
 
 
 def readable_values(point: Witness) -> dict[str, str]:
-    shown = [(name, text(value)) for name, value in point.values] + [(f, _function(f, it)) for f, it in point.functions]
+    shown: list[tuple[Any, str]] = [(name, text(_written_out(value))) for name, value in point.values]
+    shown += [(f, _function(f, _written_out(it))) for f, it in point.functions]
     alike = Counter(text(name) for name, _ in shown)
     setting = dict(described(point.model, text)) if point.model else {}
     return setting | {text(name) if alike[text(name)] == 1 else _in_full(name): value for name, value in shown}
+
+
+def _written_out(value: N) -> N:
+    """No definition is shown beside a witness, so none stands in it by name."""
+    if not any(isinstance(each, Definition) and each.name for each in walk(value)):
+        return value
+    inside = value.map(_written_out)
+    return inside.replace(name="") if isinstance(inside, Definition) else inside
 
 
 def _in_full(name: Sym | At | Function | Region) -> str:

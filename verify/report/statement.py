@@ -52,6 +52,12 @@ def unseen_sizes(claim: t.Claim) -> list[str]:
     return list(dict.fromkeys([*map(latex_size, sized), *filter(None, map(_unseen_kind, nodes))]))
 
 
+def has_nothing_new(prop: t.Prop, claim: t.Claim) -> bool:
+    """Whether the claim declares and defines all that a statement printed beside it may hide."""
+    hiding = {each for each in t.walk(prop) if isinstance(each, t.Definition | t.Identity)}
+    return prop.free <= claim.free and hiding <= set(t.walk(claim))
+
+
 def _unseen_kind(node: t.Node) -> str | None:
     """sin(πn) and f(n) may have limits that sin(πx) and f(x) lack. A formula in exp and log has the same one."""
     if not isinstance(node, t.Tends | t.Limit):

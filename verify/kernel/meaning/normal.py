@@ -205,6 +205,8 @@ class Algebra:
         if (n := count.number) is not None and n <= LONGEST_FOLD:
             terms = tuple(u.at(self.value(u.first + step).term) for step in range(int(n)))
             if u.op == "min" or u.op == "max":
+                if not terms:
+                    raise Rejected(f"the {u.op}imum of no terms")
                 return self.value(t.Extremum(u.op, terms))
             return combine([self.entry(each, i, j) for each in terms])
         if u.op in ("min", "max") or not self.at_least(count, 0):
