@@ -342,3 +342,11 @@ def test_a_bound_count_does_not_capture_the_symbol_of_a_witness(body):
     assert check_witness(t.Claim((), rel(h(2), "=", 2)), witness).verdict == "refuted"
     with pytest.raises(Rejected, match="holds"):
         check_witness(t.Claim((), rel(h(1), "=", h(2))), witness)
+
+
+def test_the_gamma_function_of_a_long_sum_is_not_expanded_far():
+    parts = [t.Sym(name) for name in "abcd"]
+    total, positive = t.Add(tuple(parts)), [rel(each, ">", 0) for each in parts]
+    assert len(Context(tuple(positive)).algebra.value(t.factorial(total + 150)).top) <= 1000
+    assert is_evident(rel(t.factorial(total + 3), "=", (total + 3) * t.factorial(total + 2)), *positive)
+    assert not is_evident(rel(t.factorial(total + 3), "=", (total + 2) * t.factorial(total + 2)), *positive)

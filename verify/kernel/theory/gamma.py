@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from math import floor
+from math import comb, floor
 from typing import TYPE_CHECKING, Any
 
 from flint import arb
@@ -22,15 +22,16 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.evaluate import Scope
     from verify.kernel.meaning.normal import Algebra
 
-MOST_STEPS, LARGEST_FACTORIAL = 200, 1000
+MOST_STEPS, MOST_TERMS, LARGEST_FACTORIAL = 200, 1000, 1000
 
 
 def _entry(algebra: Algebra, use: Special, *_: Term) -> Value:
     """Γ(u + 1) = u Γ(u) and ψ(u + 1) = ψ(u) + 1/u, down to the last argument that is evidently positive."""
     u, passed = algebra.value(use.operand), []
     is_gamma = use.name == "gamma"
-    for _step in range(min(floor(u.top.get((), 0)) + 2, MOST_STEPS) if not u.bottom else 0):
-        if algebra.sign(u - UNIT) != POSITIVE:
+    for step in range(min(floor(u.top.get((), 0)) + 2, MOST_STEPS) if not u.bottom else 0):
+        is_long = comb(step + len(u.top), step + 1) > MOST_TERMS  # the product of the factors, expanded
+        if is_long or algebra.sign(u - UNIT) != POSITIVE:
             break
         passed.append(u := u - UNIT)
     if is_gamma and u.number in (1, mpq(1, 2)):
