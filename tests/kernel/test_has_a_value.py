@@ -247,3 +247,39 @@ def test_a_recurrence_defines_a_member_and_nothing_else():
     assert t.Recurrence(step, u[step + 1], ONE).sequence is u
     with pytest.raises(t.ShapeError, match="defines a sequence"):
         t.Recurrence(step, t.Cases(((rel(x, ">", 0), u[step + 1]),)), ONE)
+
+
+A, B = (t.Sym(name, (N, N)) for name in "AB")
+matrices, noise = t.Family("M", (N, N), 1, N), t.Sym("R", (N, N), nature="random")
+
+
+def of_each(said):
+    return t.Every(i, ONE, N, said(matrices[i]))
+
+
+@pytest.mark.parametrize(
+    ("said", "symmetric"),
+    [
+        (rel(t.LargestEigenvalue(A), "<=", 1), t.Is(A, "symmetric")),
+        (rel(c, "<=", 1 / t.least_eigenvalue(A)), t.Is(A, "positive definite")),
+        (t.Rel(B, "=", t.MatrixRoot(A)), t.Is(A, "symmetric")),
+        (of_each(lambda a: rel(t.Trace(t.MatrixRoot(a)), "<=", 1)), of_each(lambda a: t.Is(a, "positive definite"))),
+        (rel(t.Expectation(t.LargestEigenvalue(noise)), "<=", 1), t.Surely(t.Is(noise, "symmetric"))),
+    ],
+)
+def test_naming_an_eigenvalue_or_a_root_does_not_make_a_matrix_symmetric(said, symmetric):
+    for goal in (said, Context().domain.conditions(said)[0]):
+        assert accepted(check_proof, t.Claim((said, symmetric), goal), EVIDENT)
+        assert not accepted(check_proof, t.Claim((said,), goal), EVIDENT)
+
+
+def test_a_hessian_is_symmetric_unasked():
+    g, point = t.Function("g", (N, 1)), t.Sym("p", (N, 1))
+    said = t.ForAll(point, rel(t.LargestEigenvalue(t.Hess(g, point)), "<=", 1))
+    assert accepted(check_proof, t.Claim((said,), said), EVIDENT)
+
+
+def test_two_roots_do_not_vouch_for_each_other():
+    roots = (t.Rel(A, "=", t.MatrixRoot(B)), t.Rel(B, "=", t.MatrixRoot(A)))
+    assert not accepted(check_proof, t.Claim(roots, t.Is(A, "symmetric")), EVIDENT)
+    assert accepted(check_proof, t.Claim((t.Is(B, "symmetric"), roots[0]), t.Is(A, "symmetric")), EVIDENT)
