@@ -25,7 +25,7 @@ def places(found):
 
 FORMATS = {
     "notes.md": (f"{COMMENT}\nExpand:\n$$\n\\begin{{aligned}}\n{CHAIN}\n\\end{{aligned}}\n$$\n", None, 9),
-    "notes.qmd": (f"---\ntitle: $a = b$\n---\n{COMMENT}\n$$\n{CHAIN}\n$$ {{#eq-square}}\n", None, 10),
+    "notes.qmd": (f"---\nimage-alt: $a = b$\n---\n{COMMENT}\n$$\n{CHAIN}\n$$ {{#eq-square}}\n", None, 10),
     "notes.tex": (f"\\begin{{document}}\n% verify: {LET}\nExpand:\n{ALIGN}\\end{{document}}\n$a = b$", None, 6),
     "notes.ipynb": (notebook(("markdown", COMMENT), ("code", "s = '$a = b$'"), ("markdown", f"展开\n{ALIGN}")), 3, 4),
     "notes.txt": (f"{COMMENT}Разложим:\n{ALIGN}", None, 7),

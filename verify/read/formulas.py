@@ -17,6 +17,8 @@ from verify.read.tex.tokens import Token, Tokens
 
 SOURCE_LENGTH = 2_000
 LONGEST_LINK = 60  # words between two displays of one chain
+LONGEST_GAP = 5  # columns between two inline formulas, with their delimiters
+SPLIT = "a side may go on from one formula into the next; write it as one formula"
 LINKING = re.compile(
     r"(?i)\b(?:this|that|which|it|these|so|thus|hence|therefore|by|since|because|from|we|gives?|yields?|above|last"
     r"|and|or|now|then|next|finally|also|again|use|apply|expand|simplify|substitute|factor|collect|cancel|rearrange|rewrite|plug|take|\w{2,}ing)\b"
@@ -55,17 +57,25 @@ def formulas(blocks: Iterable[Block]) -> Iterator[Joined | ContextLine]:
         if waiting and isinstance(block, ContextLine) and block.inside:
             waiting.inside.append((block.inside, block))
             continue
+        formula = None if isinstance(block, ContextLine) else _formula(block)
+        if waiting and formula and not isinstance(before, Prose) and _is_split(waiting, formula):
+            waiting.error = SPLIT
         if waiting and not (isinstance(block, Formula) and block.display):
             yield waiting
             waiting = None
         if isinstance(block, ContextLine):
             yield block
+        if formula is None:
             continue
-        formula = _formula(block)
         formula.after_prose = isinstance(before, Prose)
         if formula.block.display:
             formula.is_linked, between = _links_displays(between), []
-        if waiting and _goes_on(waiting, formula):
+        goes_on = waiting is not None and _goes_on(waiting, formula)
+        if waiting and goes_on and formula.after_prose and _may_stand_alone(formula):
+            if formula.is_linked:
+                waiting.error = formula.error = SPLIT
+            goes_on = False
+        if waiting and goes_on:
             waiting.tokens += [formula.tokens[0].saying(v.ROW), *formula.tokens]
             waiting.written |= formula.written
         else:
@@ -96,9 +106,27 @@ def _links_displays(between: list[Prose]) -> bool:
     return not NEW_SUBJECT.search(sentence) and (is_slight or LINKING.search(sentence) is not None)
 
 
+def _first(formula: Joined) -> str:
+    return next((token.text for token in formula.tokens if token.text not in ("&", v.GAP)), "")
+
+
+def _may_stand_alone(display: Joined) -> bool:
+    return _first(display) == "+" and has_relation(display.tokens)
+
+
+def _is_split(left: Joined, right: Joined) -> bool:
+    """Whether an inline statement may go on in the next formula, as in `$a = b$ $+ c$`."""
+    first, second = left.block, right.block
+    if first.display or second.display or first.paragraph != second.paragraph or not has_relation(left.tokens):
+        return False
+    is_beside = second.span.line > first.span.end_line or second.span.column - first.span.end_column <= LONGEST_GAP
+    is_signed = _first(right) == "-" and not has_relation(right.tokens)
+    return is_beside and (is_signed or _first(right) in v.PRODUCTS | {"+"})
+
+
 def _goes_on(above: Joined, below: Joined) -> bool:
     """Whether a display is the rest of a side of the one before it, or follows from it."""
-    first = next((token.text for token in below.tokens if token.text not in ("&", v.GAP)), "")
+    first = _first(below)
     if not above.tokens or not above.block.display or above.block.span[:2] != below.block.span[:2]:
         return False
     is_subtracted = first == "-" and not has_relation(below.tokens) and not below.after_prose

@@ -39,7 +39,7 @@ MACROS = r"""
 \begin{subeqnarray}a\end{subeqnarray} ⟶ [\begin{eqnarray}a]
 \providecommand\R{Q} $\R$ ⟶ Q
 \let\abs\relax $\abs x$ ⟶ \abs x
-\def\a{x+1}\def\b{y+1} $\frac\a\b \frac{1}\b \sqrt\a$ ⟶ \frac{x+1}{y+1}\frac{1}{y+1}\sqrt{x+1}
+\def\a{x+1}\def\b{y+1} $\frac\a\b \frac{1}\b \sqrt\a$ ⟶ \frac{x+1}{y+1}\frac{1}{y+1}\sqrt x+1
 \makeatletter\def\n{\@ifstar\n@s\n@p}\def\n@s#1{s#1}\def\n@p#1{p#1}\makeatother $\n*x\n y$ ⟶ sxpy
 \NewDocumentCommand\f{s O{2} m}{\IfBooleanTF{#1}{-}{+}#3^#2} $\f x\f*[3]y$ ⟶ +x^2-y^3
 \NewDocumentCommand\f{o d()}{f\IfValueT{#1}{_{#1}}\IfNoValueF{#2}{(#2)}} $\f[a[1]]((x))\f$ ⟶ f_{a[1]}((x))f
@@ -54,6 +54,34 @@ $\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$
     ⟶ \frac{d^{2}f}{dx^{2}}\frac{\partial^2f}{\partial x\partial y}\frac{d}{dx}d^{3}x
 \usepackage{physics}\providecommand\norm[1]{#1} $\norm*{x}\qty(a)\sin[2](x)\log[x]$
     ⟶ \left\lVert x\right\rVert(a)\sin^{2}(x)\log[x]
+\def\a{x+1}\def\b{\bm{x}} $\sqrt[3]\a \phantom\a \widehat\a \widehat\b$
+    ⟶ \sqrt[3]{x+1}\phantom{x+1}\widehat x+1\widehat{\bm{x}}
+\let\p\partial\def\b{y+1}\newcommand\o[1][]{a+b} $\frac\p\b \frac\o\b$ ⟶ \frac\partial{y+1}\frac{a+b}{y+1}
+\def\s#1 {(#1)} $\s x+\alpha +y -z \s{a} b$ ⟶ (x+\alpha+y)-z(a)b
+\def\s#1%¶{(#1)} $\s x+y$ ⟶ (x)+y
+\NewDocumentCommand\f{m !o}{#1\IfValueT{#2}{_#2}} $\f{a}[i] \f{a} [b]$ ⟶ a_ia[b]
+\def\a{x}\edef\b{\unexpanded{\a}\a}\def\a{y} $\b$ ⟶ yx
+\def\a{x}\edef\a{\expandonce\a+1} $\a$ ⟶ x+1
+\protected\def\a{x}\def\c{u}\edef\b{\a\c}\def\a{y}\def\c{v} $\b$ ⟶ yu
+\def\f{x}\appto\f{+1}\preto\f{2} $\f$ {\appto\f{a}\gappto\f{b}} $\f$ ⟶ 2x+1 ; 2x+1ab
+\newcommand\f[1]{#1}\apptocmd\f{-#1}{}{$e$} $\f x$ ⟶ x-x
+\def\f{x}\patchcmd\f{x}{y}{}{} $\f$ ⟶ !the meaning of \f depends on \patchcmd, which is not known
+\def\f{x}\pgfmathsetmacro\f{2} $\f$ ⟶ !the meaning of \f depends on \pgfmathsetmacro, which is not known
+\def\f{x}\def\g{y}{\csgdef{f}{z}}\cslet{g}\f\letcs\h{g}\csedef{i}{\h} $\f\g\h\i$ ⟶ zzzz
+\newcommand\f{x}\newcommand\f{x} $\f$ \newcommand\f{y} $\f$
+    ⟶ x ; !the meaning of \f depends on which \newcommand of it counts, which is not known
+\def\f{x}\IfSubStr{a}{b}{\def\f{y}}{} $\f$ ⟶ !the meaning of \f depends on \IfSubStr, which is not known
+\def\f{x}\textbf{\def\f{y}} $\f$ ⟶ x
+\documentclass{a}\def\f{x}\AddToHook{b}{\def\f{y}}\begin{document}$\f$
+    ⟶ !the meaning of \f depends on \AddToHook, which is not known
+\documentclass{a}\def\f{x}¶¶{\def\f{y}}\begin{document}$\f$ ⟶ x
+\documentclass{a}\AtEndPreamble{\def\f{y}}\def\f{x}\begin{document}$\f$ ⟶ y
+\def\s#1, #2.{(#1)#2} $\s a,b, c.$ ⟶ (a,b)c
+\newcommand\f[1][{a+b}]{x^#1} $\f \f[{b+c}]$ ⟶ x^a+bx^b+c
+\providecommand\le{>}\let\Pr\relax\providecommand\Pr{P} $\le\Pr$ ⟶ \le P
+\def~{+} $a~b$ $c$ ⟶ !the document defines ~ as a command, which is not followed ; c
+\def\f{x}\ExplSyntaxOn\tl_set:Nn\f{y}\ExplSyntaxOff $\f$ ⟶ !the meaning of \f depends on \tl_set:Nn, which is not known
+\def\f{x}\csundef{f}\providecommand\f{y} $\f$ ⟶ y
 """
 CONDITIONALS = r"""
 \newif\ifa \ifa $a$ \else $b$ \fi \atrue \ifa $c$ \else $d$ \fi ⟶ b ; c
@@ -73,6 +101,19 @@ CONDITIONALS = r"""
 \newif\ifa\ifpdf\atrue\fi \ifa $a$\else $b$\fi ⟶ a ; b
 $a \ifnum\value{page}>1 + b\fi$ $c$ ⟶ !the formula depends on \ifnum, whose outcome is not known ; c
 $a$ \iffalse $b$ ⟶ a ; !\iffalse has no \fi, so the rest of the file was not read
+\newif\ifa\IfSubStr{\jobname}{s}{\atrue}{} \ifa $a$\else $b$\fi ⟶ a ; b
+\ifthenelse{\equal{\jobname}{s}}{$a$}{$b$} \ifthenelse{\equal{\alpha}{s}}{$c$}{$d$} ⟶ a ; b ; d
+\edef\j{\jobname}\def\s{s}\ifx\j\s $a$\else $b$\fi ⟶ a ; b
+\ifpdf\def\s#1{#1}\else\def\s#1{}\fi \s{\[a\]} ⟶ [a]
+\ifpdf\def\s{}\else\def\s#1{}\fi \s{\[a\]} ⟶ [a]
+\ifpdf\def\s#1{\[#1+1\]}\else\def\s#1{\[#1\]}\fi \s{a} ⟶ [a] ; [a+1]
+\ifpdf\newenvironment{s}{}{}\else\NewEnviron{s}{}\fi \begin{s}\[a\]\end{s} ⟶ [a]
+\ifpdf\excludecomment{s}\fi \begin{s}\[a\]\end{s} ⟶ [a]
+\ifpdf\endinput\fi ¶$a$ \iftrue\endinput\fi ¶$b$ ⟶ a
+\begin{document}\ifpdf\end{document}\fi $a$\end{document} $b$ ⟶ a
+\def\f#1{\ifx#1\relax a\else b\fi} $\f\alpha \ifdefined\det c\fi \ifdefined\g x\fi$ ⟶ bc
+\def\u{1}\def\f#1{\def\t{#1}\ifx\t\u a\else b\fi} $\f 1\f{2}\ifstrequal{\u}{1}{x}{c}$ ⟶ abc
+\newtoggle{a}\newboolean{a}\toggletrue{a} $\ifbool{a}{x}{a} \setboolean{a}{True}\ifbool{a}{b}{x}$ ⟶ ab
 """
 ENVIRONMENTS = r"""
 \def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee \be b \end{equation} ⟶ [a] ; [b]
@@ -108,9 +149,47 @@ $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \def\a{x\a} \a ¶ $b$ ⟶ !the macro \a calls itself or expands past the limit ; b
 \documentclass{a} $a$ ⟶ a
 """
+SHOWN_OR_HIDDEN = r"""
+\documentclass{a}\title[$s=1$]{On $\f=1$\thanks{\(b<1\)}}\def\f{a}\begin{document}$c$ ⟶ s=1 ; a=1 ; b<1 ; c
+\documentclass{a}\setbeamertemplate{i}{$\bullet$}\catcode`$=3 \foo{>{$}c<{$}}\foo{$#1=1$}\begin{document}$c$ ⟶ c
+\documentclass{a}\def\title#1{\gdef\t{#1}}\makeatletter\def\@maketitle{\t}\title{$a=1$}\begin{document}\maketitle
+    ⟶ a=1
+\section[$a$]{b} \section[$c$]{$c$} \begin{restatable}[$d$]{lemma}{e}\end{restatable} ⟶ a ; c ; d
+\begin{alltt}$a$ 5% \(b\)¶\[c\]\end{alltt} $d$ ⟶ b ; [c] ; d
+\begin{lstlisting}[mathescape]¶x % $a$¶\end{lstlisting}\begin{lstlisting}[caption={$b$}]¶$x$\end{lstlisting} ⟶ a ; b
+\lstset{mathescape=true}\begin{lstlisting}$a$\end{lstlisting}\begin{lstlisting}[mathescape=false]$x$\end{lstlisting}
+    ⟶ a
+{\lstset{mathescape}}\begin{lstlisting}$x$\end{lstlisting}\lstinline[mathescape]{$a$}\lstinline{$x$} ⟶ a
+\lstdefinestyle{s}{mathescape}\lstnewenvironment{e}{\lstset{style=s}}{}\begin{e}$a$\end{e} ⟶ a
+\lstdefinelanguage{s}{mathescape}\begin{lstlisting}[language=s]$a$\end{lstlisting} ⟶ a
+\lstset{escapeinside={(*@}{@*)}}\begin{lstlisting}$x$ (*@ $a$ @*)\end{lstlisting} ⟶ a
+\begin{lstlisting}[escapechar=\%]¶$x$ %$a$%¶\end{lstlisting} ⟶ a
+\begin{minted}[mathescape]{php}¶$x = $y // $a$¶\end{minted} ⟶ a
+\begin{minted}[escapeinside=||]{c}¶$x$ |$a$|¶\end{minted} ⟶ a
+\begin{Verbatim}[commandchars=\\\{\},codes={\catcode`$=3}]¶$a$¶\end{Verbatim} ⟶ a
+\begin{tcblisting}{}\[a\]\end{tcblisting}\begin{tcblisting}{listing only}\[x\]\end{tcblisting} ⟶ [a]
+\newtheorem{comment}{Comment}\begin{comment}$a$\end{comment} ⟶ a
+\let\proof\comment \begin{proof}$x$\end{proof} $a$ ⟶ a
+\newenvironment{s}{\setbox0\vbox\bgroup}{\egroup}\begin{s}$x$\end{s} $a$ ⟶ a
+\begin{tikzpicture}\node{$x$\\[1ex]};\node{\begin{minipage}{1cm}$a$\end{minipage}\[b\]};\end{tikzpicture} ⟶ a ; [b]
+\def\b#1{\begin{tikzpicture}\node{#1};\draw($(x)$);\end{tikzpicture}}\b{\[a\]} $b$ ⟶ [a] ; b
+\NewEnviron{e}{\begin{tikzpicture}\node{\BODY};\end{tikzpicture}}\begin{e}\[a\]\end{e} ⟶ [a]
+\newenvironment{e}{\begin{tikzpicture}\node\bgroup}{\egroup;\end{tikzpicture}}\begin{e}\[a\]\end{e} $b$ ⟶ [a] ; b
+\newenvironment{e}{\begin{tikzpicture}}{\end{tikzpicture}}\begin{e}\draw($(x)$);\end{e} $b$ ⟶ b
+\begin{e}a = b + c\end{e} ⟶ !the environment e is not known, so the equation in it was not read
+\begin{e}[x]\label{it}a < b \text{ for all } b\end{e}
+    ⟶ !the environment e is not known, so the equation in it was not read
+\begin{center}n = 1\end{center}\begin{e}[a=b]Take n = 1\end{e}\begin{e}{width=1}$a=b$\end{e} ⟶ a=b
+\myeq{a = b} ⟶ !\myeq stands outside every formula; a macro or an environment that is not known may open one here
+\texttt{a = b} \url{a\_b%c} $a$ \bye ¶$x$ ⟶ a
+\begin{tabular*}{1cm}{>{$}c<{$}}a=b\end{tabular*} ⟶ !a table's column of mathematics is not read
+"""
 
 
-@pytest.mark.parametrize(("source", "expected"), rows(MACROS) + rows(CONDITIONALS) + rows(ENVIRONMENTS))
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [row for table in (MACROS, CONDITIONALS, ENVIRONMENTS, SHOWN_OR_HIDDEN) for row in rows(table)],
+)
 def test_expansion(found, source, expected):
     assert found(source) == expected
 

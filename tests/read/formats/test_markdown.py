@@ -89,6 +89,40 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.rst", ".. default-role:: math\n\n`a` `link`_", "a"),
         ("a.rst", "Text\n.. math:: a", "!.. math:: is not read as markup where it stands"),
         ("a.rst", ".. raw:: html\n   :file: a.rst\n\n.. csv-table::\n   :file: a.rst\n\n:math:`a`", "a"),
+        ("a.qmd", '::: {.callout-note title="If $a$, \\\\(b\\\\)" icon="$x$"}\n$c$\n:::', "a ; b ; c"),
+        ("a.qmd", '```{r}\n#| fig-cap: "$\\\\alpha$"\n#| fig-alt: $x$\nd$x = d$y\n```', r"\alpha"),
+        ("a.qmd", "```{python}\n#| fig-subcap:\n#|   - '$a''$'\n#|   - $b$\n#| label: $x$\n```", "a' ; b"),
+        ("a.qmd", "```{r}\n#| tbl-cap: |\n#|   $a\n#|   = b$\n```", "a=b"),
+        (
+            "a.Rmd",
+            "```{r, fig.cap=c('$\\\\alpha$', '$b$'), x='$x$'}\n```\n```{lemma, name='$c$'}\n```",
+            r"\alpha ; b ; c",
+        ),
+        ("a.qmd", '![$a$](a.png){#fig-a fig-cap="$b$"}', "a ; b"),
+        ("a.qmd", r"`$a$`{=latex} `\[b\]`{=tex} `\(c\)`{=html} `$x$`", "a ; [b] ; c"),
+        ("a.qmd", "```{=html}\n    <p>\\[a=1\\]</p>\n```", "[a=1]"),
+        ("a.qmd", "::: {.content-hidden}\n```{=latex}\n\\def\\f{a}\\[x\\]\n```\n:::\n$\\f$", "a"),
+        ("a.qmd", "> ```{=latex}\n> \\[a\n> = b\\]\n> ```", "[a=b]"),
+        ("a.qmd", "```{python}\nchild = node.left\n```", ""),
+        ("a.Rmd", "$a = `r b`$, $c$", "a=`rb` ; c"),
+        (
+            "a.md",
+            "---\ntitle: $\\f$\nabstract: |\n  So\n\n  $$b$$\nx: $x$\nmath: {f: a}\nmacros: {f: a}\n---\n",
+            "a ; [b]",
+        ),
+        ("a.md", "```{code-block} c\n:caption: $a$\n$x$\n```\n```{glue:figure} x\n$b$\n```", "a ; b"),
+        ("a.md", "::: math\na = b\n:::", "[a=b]"),
+        ("a.md", "For 10$, $a = 1$ and US$ 5, $b$; $2 < c $, $2 if d = 1$.", "a=1 ; b ; 2<c ; 2ifd=1"),
+        ("a.md", "From $5 to $10, or $5 = US$6.", ""),
+        ("a.md", "- a ` b\n- $a$ `$x$`", "a"),
+        ("a.md", "<div>\n\n    $$a$$\n\n</div>\n\n    $$x$$", "[a]"),
+        ("a.md", "```\n\n$$a$$\n", "!this fence is never closed"),
+        ("a.md", "\\begin{array}{c}\na = b\n\\end{array}", r"[\begin{array}{c}a=b\end{array}]"),
+        ("a.md", "\\begin{e}\na = b\n\\end{e}", "!the environment e is not known, so the equation in it was not read"),
+        ("a.md", "\\begin{verbatim}\n$x$\n\\end{verbatim}\n$a$", "a"),
+        ("a.md", r"$\def\a{x+1}\sqrt\a$ $\require{physics}\sin[2](x)$", r"\sqrt{x+1} ; \require{physics}\sin^{2}(x)"),
+        ("a.rst", ".. code-block:: c\n   :caption: :math:`a`\n\n   x\n\n.. autoclass:: A\n\n   :math:`b` $x$", "a ; b"),
+        ("a.rst", ".. |a| replace:: :math:`a`\n\n|a|", "a"),
     ],
 )
 def test_what_is_shown(found, name, text, expected):
@@ -108,6 +142,14 @@ def test_what_is_shown(found, name, text, expected):
         ("p/a.qmd", r"$\f$", {"_quarto.yml": "include-in-header: m.tex", "m.tex": r"\def\f{a}"}, "a"),
         ("a.rst", r":math:`\f`", {"conf.py": "raise SystemExit\nc = {'tex': {'macros': {'f': 'a'}}}"}, "a"),
         ("a.md", r"$\f$", {"_config.yml": "macros: [ \\"}, r"\f"),
+        ("a.md", '{% include-markdown "b.md" %} {!b.md!} <!--@include: ./b.md-->', {"b.md": "$b$"}, "b ; b ; b"),
+        ("a.md", '@import "b.md"\n\n!include b.md\n\n{% include "b.md" %}', {"b.md": "$b$"}, "b ; b ; b"),
+        ("a.qmd", "```{r}\n#| echo: false\n#| child: b.qmd\n```", {"b.qmd": "$b$"}, "b"),
+        ("a.rst", "`a` $b$", {"conf.py": "default_role = 'math'\nextensions = ['sphinx_math_dollar']"}, "a ; b"),
+        ("a.rst", ".. include:: b.inc\n\n:m:`a`", {"b.inc": ".. role:: m(math)"}, "a"),
+        ("a.rst", ".. raw:: latex\n   :file: b.tex", {"b.tex": "$b$"}, "b"),
+        ("a.md", r"$\sin[2](x)$", {"_config.yml": "tex: {packages: {'[+]': [physics]}}"}, r"\sin^{2}(x)"),
+        ("a.tex", r"\lstinputlisting[mathescape]{b.c} \lstinputlisting{b.c}", {"b.c": "% $b$"}, "b"),
     ],
 )
 def test_what_comes_from_other_files(found, name, text, others, expected):
@@ -154,6 +196,18 @@ def test_cells_that_are_typeset_are_read(found):
         {"cell_type": "raw", "source": "$d$", "metadata": {}},
     ]
     assert found(json.dumps({"cells": cells}), "a.ipynb") == "[a=1] ; c"
+
+
+def test_each_cell_is_read_in_its_own_format(found):
+    cells = [
+        {"cell_type": "raw", "source": "---\nheader-includes: \\def\\f{a}\n---"},
+        {"cell_type": "markdown", "source": "---\nProof: $\\f$\n---"},
+        {"cell_type": "code", "source": "%%latex\n\n    $$b$$"},
+        {"cell_type": "code", "source": "%%html\n<p>$c$</p>"},
+        {"cell_type": "raw", "source": "$d$ % $x$", "metadata": {"format": "text/latex"}},
+        {"cell_type": "raw", "source": ".. math:: e", "metadata": {"raw_mimetype": "text/restructuredtext"}},
+    ]
+    assert found(json.dumps({"cells": cells}), "a.ipynb") == "a ; [b] ; c ; d ; [e]"
 
 
 def test_a_notebook_with_too_much_markdown_is_refused_before_any_is_parsed(blocks, monkeypatch):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 HIDDEN = "\0"  # stands for text that was recognised as something else
+LONGEST_EQUATION = 5_000  # characters that are looked at
 PART = re.compile(r"\\[A-Za-z]+|\\.|[{}]|[^\W\d_]+|[\0。，、；：！？（）「」“”\"]|[.;?!](?=\s+[^\W\d_]{2}|\s+[A-Z]\s)")
 RELATION = re.compile(
     r"[=<>≤≥≠≈]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?|approx|doteq|equiv|succ(?:eq)?|prec(?:eq)?)(?![a-z])"
@@ -47,6 +48,13 @@ def bare_formulas(text: str, *, plain: bool) -> Iterator[tuple[int, int, bool]]:
 
 def has_prose(text: str) -> bool:
     return any(part[0].isalpha() and _is_word(text, part) for part in _outside_braces(text, 0))
+
+
+def is_plain_equation(text: str) -> bool:
+    """LaTeX that has a relation outside its braces, and neither words nor settings such as `width=3`."""
+    text = re.sub(r"(?<!\\)%[^\n]*|\{[^{}]*\}", " ", text[:LONGEST_EQUATION])
+    is_setting = re.match(r"\s*[A-Za-z]{4,}=", text)
+    return bool(RELATION.search(re.sub(r"<[\d+,-]+>", "", text))) and not is_setting and not has_prose(text)
 
 
 def holds_paragraph(text: str, start: int, end: int) -> bool:

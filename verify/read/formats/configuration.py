@@ -50,6 +50,7 @@ def take_configuration(reading: Reading) -> None:
             if path := first_file([folder / name]):
                 with suppress(DocumentError, yaml.YAMLError, SyntaxError, ValueError, RecursionError, MemoryError):
                     text = read_text(path)
+                    reading.sphinx = text if name == "conf.py" else reading.sphinx
                     _take(reading, _python_values(text) if name == "conf.py" else _yaml(text), folder)
 
 
@@ -66,7 +67,7 @@ def _yaml(text: str) -> object:
     """Strings, lists and tables alone: no tag is obeyed."""
     return (
         yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        if re.search(r"\\|header|body|[Mm]acros", text)
+        if re.search(r"\\|header|body|[Mm]acros|physics", text)
         else None
     )
 
@@ -94,6 +95,8 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
         if key in TABLES and isinstance(value, dict):
             for name, meaning in value.items():
                 reading.alone(_definition(name, meaning))
+        elif key in ("[+]", "packages", "load") and value in ("physics", "[tex]/physics"):
+            reading.load_physics()
         elif isinstance(value, str) and re.search(DEFINER + r"|\\(?:usepackage|input)", value):
             _take_latex(reading, value, folder / "header")
         elif key in (*HEADERS, "file") and isinstance(value, str) and value.endswith((".tex", ".sty", ".html", "md")):

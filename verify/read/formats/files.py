@@ -17,12 +17,15 @@ from verify.read.formats.configuration import take_configuration
 from verify.read.formats.latex import read_latex
 from verify.read.formats.latex_root import root_of
 from verify.read.formats.markdown import read_markdown
+from verify.read.formats.markdown_blocks import FRONT_MATTER
 from verify.read.formats.outline import outlined
 from verify.read.formats.reading import Format, PlacedLine, Reading
 from verify.read.formats.source import Source, read_text, with_plain_line_ends
 from verify.read.tex.macros import built_in
 
 AT = re.compile(r"at(?:\s+cell\s+(\d{1,9}),?)?(?:\s+line\s+(\d{1,9}))?\s*:?\s*")
+FORMATS: dict[str, Format] = {".tex": "latex", "latex": "latex", ".rst": "rst", "rst": "rst"}
+RAW_CELLS = {"text/latex": "latex", "text/markdown": "", "text/restructuredtext": "rst", "text/html": "html"}
 END = Anchor(sys.maxsize, 0)
 
 
@@ -56,9 +59,7 @@ def read_blocks(path: Path, context: Path | None = None) -> list[Block]:
         take_configuration(reading)
     for source in sources:
         reading.break_paragraph()
-        READERS["latex" if suffix == ".tex" else "rst" if suffix == ".rst" else "markdown"](
-            reading, reading.add(source)
-        )
+        READERS[FORMATS.get(source.shown_as or suffix, "markdown")](reading, reading.add(source))
     reading.reach(END)
     return outlined(reading.events)
 
@@ -92,14 +93,18 @@ def _markdown_cells(path: Path) -> list[Source]:
     return cells
 
 
-def _typeset(cell: dict[str, object]) -> object:
-    """The source of a cell that is shown as Markdown or LaTeX: by its type, its first line or its format."""
+def _typeset(cell: dict[str, object]) -> tuple[object, str] | None:
+    """The source of a cell that is shown as text, and how: by its type, its first line or its format."""
     lines, metadata = cell.get("source"), cell.get("metadata")
-    if cell["cell_type"] == "code":
-        text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines)
-        return text[magic.end() :] if (magic := re.match(r"%%(?:latex|markdown)\b", text)) else None
+    if cell["cell_type"] == "markdown":
+        return lines, ""
+    text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines)
+    if cell["cell_type"] == "code":  # MathJax is given %%latex as it is given HTML
+        magic = re.match(r"(\s*)%%(latex|html|HTML|markdown)\b", text)
+        return (magic[1] + text[magic.end() :], "html" * (magic[2] != "markdown")) if magic else None
     formats = [metadata.get(key) for key in ("format", "raw_mimetype")] if isinstance(metadata, dict) else []
-    return lines if cell["cell_type"] == "markdown" or "text/latex" in formats or "text/markdown" in formats else None
+    known = next((shown_as for name, shown_as in RAW_CELLS.items() if name in formats), None)
+    return (lines, known or "") if known is not None or FRONT_MATTER.fullmatch(text) else None
 
 
 def _cells(path: Path) -> Iterator[Source]:
@@ -115,8 +120,9 @@ def _cells(path: Path) -> Iterator[Source]:
     for number, cell in enumerate(cells, 1):
         if not isinstance(cell, dict) or cell.get("cell_type") not in ("markdown", "code", "raw"):
             raise DocumentError(f'{path}: cell {number} of the notebook has no "cell_type" of markdown, code or raw')
-        lines = _typeset(cell)
-        if cell["cell_type"] == "markdown" or lines is not None:
+        if typeset := _typeset(cell):
+            lines, shown_as = typeset
             if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
                 raise DocumentError(f'{path}: the "source" of cell {number} of the notebook is not text')
-            yield Source(with_plain_line_ends("".join(lines)).encode(errors="replace").decode(), path, number)
+            text = with_plain_line_ends("".join(lines)).encode(errors="replace").decode()
+            yield Source(text, path, number, shown_as=shown_as)

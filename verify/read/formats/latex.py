@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from verify.read.errors import PastLimit, Unreadable
-from verify.read.formats.bare import RELATION, has_prose
 from verify.read.formats.blocks import PartKind, Span
+from verify.read.formats.latex_ending import Ending
 from verify.read.formats.latex_files import Includes
+from verify.read.formats.latex_preamble import OPENERS, Front, UnknownArguments
+from verify.read.formats.latex_strays import OUTSIDE, Strays
 from verify.read.formats.latex_text import (
     DROPPED_ARGUMENTS,
-    MATH_ONLY,
     REFERENCES,
     SAVING,
     SECTIONS,
@@ -23,13 +24,26 @@ from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading, span_of
 from verify.read.formats.source import Source
-from verify.read.tex.environments import DISPLAYS, MATHEMATICS, OWN, environment_of
+from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
+from verify.read.tex.hidden import shown_of_listing
 from verify.read.tex.macros import with_commands
 from verify.read.tex.mathematics import Gathered, gather
 from verify.read.tex.meanings import Meanings
-from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Lexer, Token, Tokens, find, spell, split, texts, written
+from verify.read.tex.tokens import (
+    CODE,
+    CONTEXT_LINE,
+    PARAGRAPH,
+    Lexer,
+    Token,
+    Tokens,
+    find,
+    spell,
+    split,
+    texts,
+    written,
+)
 
-OPENER = re.compile(r"\\(?:begin|beg(?=eq)|start|b)([A-Za-z]+)")
+MATH_COLUMN = r">\{[^{}]*(?:\$|\\\()|mode=[di]?math"
 END_OF_TITLE = r"\end of title"  # no source can spell it
 
 
@@ -43,9 +57,8 @@ class Typesetter:
         self.expander = reading.expander(lexer, with_commands(self.includes.commands()))
         self.stream = self.expander.stream
         self.line: list[Token] = []  # prose that is not yet handed over
-        self.stray: Token | None = None  # in this paragraph, something that only mathematics holds
-        self.related = False  # this paragraph's prose has a relation sign
-        self.openers: dict[str, Token] = {}  # its commands such as \be, by the \ee that would close each
+        self.strays = Strays()
+        self.front, self.arguments = Front(self.expander), UnknownArguments(self.expander)
 
     def run(self) -> None:
         stream, token = self.stream, None
@@ -53,9 +66,14 @@ class Typesetter:
             try:
                 if token is None and not stream.pending and (words := stream.lexer.words()):
                     self.say(words)
-                if (token := token or self.expander.next()) is None:
+                    self.arguments.words(is_shown=not self.includes.in_preamble)
+                if (token := token or self.expander.next()) is not None:
+                    token = self.typeset(token)
+                elif self.front.formulas:  # the document never began
+                    self.includes.in_preamble = False
+                    self.front.release()
+                else:
                     break
-                token = self.typeset(token)
             except Unreadable as error:
                 self.problem(error.at or stream.last, error.cause)
                 token = None
@@ -89,22 +107,21 @@ class Typesetter:
             text = "".join(" " * token.spaced + token.text for token in self.line) + " " * bool(
                 following and following.spaced
             )
-            self.related |= "=" in text
+            self.strays.prose(text)
             span = self.span(first._replace(end_line=last.end_line, end_column=last.end_column))
             self.line = []
             self.reading.prose(self.source(first), span, text)
 
     def end_paragraph(self) -> None:
         self.flush()
-        if self.stray and self.related:
-            cause = "stands outside every formula; a macro or an environment that is not known may open one here"
-            self.problem(self.stray, f"{self.stray.text} {cause}")
-        self.stray, self.related, self.openers = None, False, {}
+        if stray := self.strays.end_paragraph():
+            self.problem(stray, f"{stray.text} {OUTSIDE}")
         self.reading.break_paragraph()
 
     def typeset(self, token: Token) -> Token | None:
         """Gives back a token that was read too far."""
         text = token.text
+        self.arguments.follow(token, is_shown=self.is_shown(token))
         if self.source(token).is_package:
             return None
         if text == CONTEXT_LINE:
@@ -115,6 +132,10 @@ class Typesetter:
             return self.formula(token._replace(text="$$", end_column=self.stream.last.end_column))
         elif text == r"\[" or (text in ("$", r"\(") and self.is_shown(token)):
             return self.formula(token)
+        elif text in OPENERS:
+            self.front.keep(token)
+        elif text == CODE:
+            self.inline_listing(token)
         elif text.startswith(r"\begin{"):
             return self.begin(token)
         elif text.startswith(r"\end{"):
@@ -126,6 +147,13 @@ class Typesetter:
             self.say(token, SPELLED.get(text))
         return None
 
+    def inline_listing(self, token: Token) -> None:
+        source = self.source(token)
+        text = source.text[source.offset(token.line, token.column) : source.offset(token.end_line, token.end_column)]
+        rest = text.removeprefix(r"\lstinline")
+        if rest != text and (shown := shown_of_listing(self.reading.meanings, "lstlisting", rest)):
+            self.stream.enter(Lexer(shown, token.line, token.column + len(text) - len(rest), token.origin))
+
     def command(self, token: Token) -> None:
         name, stream = token.text, self.stream
         if name in (PARAGRAPH, END_OF_TITLE, r"\item", r"\caption", r"\frametitle"):
@@ -134,8 +162,8 @@ class Typesetter:
             return
         elif name in SECTIONS:
             stream.skip("*")
-            stream.optional()
-            title = stream.argument(token)
+            short, title = stream.optional() or [], stream.argument(token)
+            self.keep_formulas(short if spell(short) not in spell(title) else [], token)
             self.end_paragraph()
             self.reading.open_part("section", name[1:], self.span(token), level=SECTIONS[name])
             self.entitle(title, token)
@@ -160,7 +188,6 @@ class Typesetter:
         else:
             self.drop_arguments(token, DROPPED_ARGUMENTS.get(name))
             self.notice(token)
-            self.related |= bool(RELATION.fullmatch(name))
             self.includes.notice(self.expander, token)
             self.say(token, SPELLED.get(name, ""))
 
@@ -170,19 +197,22 @@ class Typesetter:
         stream.argument(token)
         while len(passed) < 20 and stream.peek() not in ("{", "", "$", PARAGRAPH, CONTEXT_LINE):
             passed.append(stream.pending.pop())
+            if passed[-1].text == r"\bgroup":  # an environment that hides its body
+                if self.reading.meanings.own(rf"\end{(name := self.reading.meanings.innermost)}"):
+                    stream.skip_verbatim({rf"\end{{{name}}}"}, token)
+                return
         if token.text == r"\setbox" and {r"\hbox", r"\vbox", r"\vtop"}.isdisjoint(texts(passed)):
             stream.push(passed, token)
         else:
             stream.bracketed("{", "}")
 
     def notice(self, token: Token) -> None:
-        is_written_out = token.end_column - token.column == len(token.text)
-        if token.text in MATH_ONLY and is_written_out and self.is_shown(token):
-            self.stray = self.stray or token
-        elif token.text in self.openers:
-            self.stray = self.stray or self.openers[token.text]
-        elif opener := OPENER.fullmatch(token.text):
-            self.openers |= {rf"\{end}{opener[1]}": token for end in ("e", "en", "end", "stop")}
+        if self.is_shown(token):
+            self.strays.token(token, self.source(token))
+
+    def keep_formulas(self, tokens: Tokens, owner: Token) -> None:
+        if {*OPENERS, CONTEXT_LINE} & set(texts(tokens)):
+            self.stream.push(tokens, owner)
 
     def drop_arguments(self, token: Token, count: int | None) -> None:
         """Sizes, colours and file names, with the options among them. A formula in them is kept."""
@@ -195,16 +225,16 @@ class Typesetter:
                 taken += option
             if count and self.stream.peek() == "{":
                 taken += self.stream.argument(token)
-        if environment_of(token) not in TABLES and {"$", r"\(", CONTEXT_LINE} & set(texts(taken)):
-            self.stream.push(taken, token)
-        elif environment_of(token) in TABLES and self.has_math_column(taken) and self.is_shown(token):
+        if environment_of(token) not in TABLES:
+            self.keep_formulas(taken, token)
+        elif self.has_math_column(taken) and self.is_shown(token):
             self.problem(token, "a table's column of mathematics is not read")
 
     def has_math_column(self, columns: Tokens) -> bool:
         if self.stream.peek().startswith(r"\end{"):
             return False
         own = (self.reading.meanings.get(rf"\column@{token.text}") for token in columns)
-        return any(re.search(r">\{[^{}]*(?:\$|\\\()", spell(each)) for each in (columns, *(m.body for m in own if m)))
+        return any(re.search(MATH_COLUMN, spell(each)) for each in (columns, *(m.body for m in own if m)))
 
     def entitle(self, title: Tokens, owner: Token) -> None:
         self.reading.in_title = True
@@ -214,13 +244,18 @@ class Typesetter:
         name, is_own = environment_of(token), token.words.startswith(OWN)
         if name in MATHEMATICS or (name == "empheq" and not is_own):
             return self.formula(token)
+        meanings = self.reading.meanings
+        is_declared = is_own or bool(named_part(meanings, name) or meanings.get(rf"\shown@{name}"))
+        self.strays.begin(token, is_declared=is_declared or not self.is_shown(token))
         if name == "document":
+            self.front.release()
             self.includes.begin_document(self.expander, token)
         elif found := named_part(self.reading.meanings, name):
             if name == "restatable":
-                self.stream.optional()
+                title = self.stream.optional()
                 found = named_part(self.reading.meanings, self.stream.name(token)) or found
                 self.stream.argument(token)
+                self.keep_formulas(title or [], token)
             self.end_paragraph()
             part = self.reading.open_part(*found, self.span(token), name)
             if is_own:
@@ -230,11 +265,15 @@ class Typesetter:
             elif (title := self.stream.optional()) and part.kind != "algorithm":
                 self.entitle(title, token)
         elif not is_own:
-            self.drop_arguments(token, TABLES.get(name, 0))
+            self.drop_arguments(token, TABLES.get(token.text[7:-1], TABLES.get(name, 0)))
         return None
 
     def end(self, token: Token) -> None:
         name = environment_of(token)
+        if self.strays.unknown:
+            self.flush()
+        if opener := self.strays.end(token, self.source(token)):
+            self.problem(opener, f"the environment {name} is not known, so the equation in it was not read")
         if name == "document":
             self.includes.end_document(self.expander)
         elif named_part(self.reading.meanings, name):
@@ -243,11 +282,12 @@ class Typesetter:
 
     def formula(self, opener: Token) -> Token | None:
         self.flush(opener)
+        self.strays.unknown.clear()
         source, meanings = self.source(opener), self.reading.meanings
         self.reading.reach(source.anchor(opener.line))
         is_environment = opener.text.startswith(r"\begin")
         before, after = _boxed(self, opener) if environment_of(opener) == "empheq" else ([opener] * is_environment, [])
-        ending = _Ending(self, opener)
+        ending = Ending(self.stream, opener)
         meanings.open("$")
         found = gather(self.expander, ending)
         meanings.close("$")
@@ -292,38 +332,3 @@ def _boxed(typesetter: Typesetter, opener: Token) -> tuple[list[Token], list[Tok
     if texts(left[-1:]) != [r"\{"]:
         return left, sides.get("right", [])
     return [*left[:-1], opener.saying(r"\left"), left[-1]], [opener.saying(r"\right"), opener.saying(".")]
-
-
-class _Ending:
-    """Whether a token ends the formula: as it should, or by showing that it was never closed."""
-
-    def __init__(self, typesetter: Typesetter, opener: Token) -> None:
-        self.stream, self.opener = typesetter.stream, opener.text
-        self.is_inline = opener.text in ("$", r"\(", r"\begin{math}")
-        self.is_proper, self.is_first, self.environments = False, True, 0
-
-    def __call__(self, token: Token, braces: int) -> bool:
-        text, stream, is_first = token.text, self.stream, self.is_first
-        if token.words or text[0] not in "\\$":
-            self.is_first &= bool(token.words)
-            return False
-        self.is_first = False
-        if text.startswith(r"\begin{"):
-            self.environments += 1
-            return environment_of(token) in DISPLAYS and not is_first and not braces
-        if text.startswith(r"\end{"):
-            self.environments -= 1
-            self.is_proper = environment_of(token) in MATHEMATICS | {"empheq"} and self.environments < 0
-            return self.environments < 0 or text == r"\end{document}"
-        if text == PARAGRAPH:
-            line = stream.lexer.text[stream.lexer.place : stream.lexer.place + 200].partition("\n")[0].partition("%")[0]
-            return (
-                not braces
-                if self.is_inline and stream.pending
-                else self.is_inline or (not stream.pending and has_prose(line))
-            )
-        if self.is_inline:
-            self.is_proper = text in ("$", r"\)") and not braces
-        else:
-            self.is_proper = text == r"\]" or (text == "$" and not braces and stream.skip("$"))
-        return self.is_proper or (text == r"\[" and not braces) or (text in SECTIONS and text != r"\part")

@@ -11,10 +11,11 @@ from verify.read.formats.reading import Reading, first_file, span_of
 from verify.read.formats.source import Source
 from verify.read.tex.conditionals import choice
 from verify.read.tex.expander import Command, Expander
+from verify.read.tex.hidden import has_escapes, shown_of_listing
 from verify.read.tex.macros import package_lexer
 from verify.read.tex.meanings import Macro
 from verify.read.tex.prelude import PACKAGES
-from verify.read.tex.tokens import Lexer, Token, written
+from verify.read.tex.tokens import Lexer, Token, texts, written
 
 INPUTS = ("input", "include", "subfile", "subfileinclude", "includestandalone", "@input", "@@input", "loadglsentries")
 IMPORTS = [sub + name for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom")]
@@ -45,6 +46,8 @@ class Includes:
             r"\IfFileExists": choice(self._exists),
             r"\InputIfFileExists": self._input_if_exists,
             r"\endinput": self._end_input,
+            r"\bye": self._end_input,
+            **dict.fromkeys([r"\lstinputlisting", r"\inputminted"], self._listing),
         }
 
     def begin_document(self, expander: Expander, token: Token) -> None:
@@ -55,6 +58,12 @@ class Includes:
 
     def end_document(self, expander: Expander) -> None:
         """That of a subfile ends the subfile alone."""
+        if (
+            expander.doubt
+            and self.documents == 1
+            and r"\fi" in expander.stream.lexer.text[expander.stream.lexer.place :]
+        ):
+            return  # the other branch goes on
         stream, self.documents = expander.stream, self.documents - 1
         stream.pending.clear()
         stream.lexer.move_to(len(stream.lexer.text))
@@ -133,7 +142,22 @@ class Includes:
 
     def _end_input(self, expander: Expander, _: Token) -> None:
         lexer = expander.stream.lexer
-        lexer.text = lexer.text[: lexer.place] + lexer.text[lexer.place :].partition("\n")[0]
+        if expander.conditions[-1:] in ([], [""]) or self.reading.sources[lexer.origin].is_package:
+            lexer.text = lexer.text[: lexer.place] + lexer.text[lexer.place :].partition("\n")[0]
+
+    def _listing(self, expander: Expander, token: Token) -> None:
+        """A file of code, which may escape to LaTeX."""
+        stream, meanings = expander.stream, self.reading.meanings
+        options, family = stream.optional() or [], "minted" if "minted" in token.text else "lstlisting"
+        name = [expander.text_of(token) for _ in range(1 + (family == "minted"))][-1]
+        if "$" in texts(options):
+            stream.push(options, token)
+        path = first_file(self._options_for(_file_name(name), token, ("", ".tex")))
+        if path and has_escapes(meanings, family, written(options)):
+            parent = self.reading.sources[token.origin]
+            if source := self.reading.included(name, [path], parent, span_of(parent, token)):
+                shown = shown_of_listing(meanings, family, "\n" + source.text, written(options))[1:]
+                stream.enter(Lexer(shown, origin=source.origin, document=True))
 
     def _package(self, expander: Expander, token: Token) -> None:
         """One that is not beside the document is an installed one."""

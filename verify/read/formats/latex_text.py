@@ -14,7 +14,7 @@ DROPPED_ARGUMENTS = {
         commands(
             "cite citep citet citealp citeauthor citeyear parencite textcite autocite nocite index includegraphics "
             "vspace hspace color textcolor colorbox pagestyle thispagestyle pagenumbering bibliography pageref "
-            "bibliographystyle hypersetup tikzset lstset captionsetup raisebox scalebox parbox cline cmidrule "
+            "bibliographystyle hypersetup tikzset captionsetup raisebox scalebox parbox cline cmidrule "
             "stepcounter refstepcounter hypertarget hyperlink newlength newcounter"
         ),
         1,
@@ -30,7 +30,16 @@ UNSHOWN |= dict.fromkeys(commands("settowidth settoheight settodepth"), 2)
 SAVING = commands("setbox sbox savebox")
 SHOWING_A_BOX = r"\\(?:usebox|(?:un[hv])?(?:box|copy))(?![A-Za-z])"
 TABLES = {"tabular": 1, "longtable": 1, "array": 1, "minipage": 1, "subfigure": 1, "column": 1, "multicols": 1}
-TABLES |= {"tabularx": 2, "wrapfigure": 2, "thebibliography": 1}
+TABLES |= {"tabularx": 2, "tabulary": 2, "xltabular": 2, "tabular*": 2, "wrapfigure": 2, "thebibliography": 1}
+TABLES |= dict.fromkeys(["supertabular", "xtabular", "NiceTabular", "tblr", "longtblr"], 1)
+TEXT_ENVIRONMENTS = (TABLES.keys() - {"array"}) | {
+    name
+    for names in (
+        "document abstract center flushleft flushright quote quotation verse itemize enumerate description list",
+        "figure table frame block columns tabbing titlepage algorithmic tiny scriptsize footnotesize small large Large",
+    )
+    for name in names.split()
+}
 SPELLED = {
     **dict.fromkeys("{}", ""),
     **dict.fromkeys(["~", "&", "\\\\", r"\ ", r"\,", r"\;", *commands("quad qquad newline space hfill")], " "),

@@ -6,23 +6,27 @@ import re
 from functools import partial
 
 from verify.read.errors import Unreadable
-from verify.read.formats.bare import has_prose, holds_paragraph
+from verify.read.formats.bare import NOTATION, holds_paragraph, is_plain_equation
+from verify.read.formats.dollars import inline_formula
+from verify.read.formats.latex_text import TEXT_ENVIRONMENTS
 from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
 from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.page import DELIMITER, MATH_ELEMENT, Directive, Page
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
-from verify.read.formats.source import Source, blanked
-from verify.read.tex.environments import MATHEMATICS
+from verify.read.formats.source import Source
+from verify.read.tex.environments import DRAWINGS, MATHEMATICS, VERBATIM
 from verify.read.tex.expander import Expander
 from verify.read.tex.macros import DEFINER, PRIMITIVES
 from verify.read.tex.meanings import Meanings
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Lexer
+from verify.read.tex.tokens import Lexer, blanked
 
 RENDERERS = r"(?:[\w.]{0,30}codecogs\.com|render\.githubusercontent\.com/render/math|[\w.]{0,30}zhihu\.com/equation)"
 MARKUP = re.compile(
-    rf"""(?P<comment><!--|\{{/\*|\{{%-?[ ]*comment[ ]*-?%\}})
+    rf"""(?:<!--[ ]*@include:[ ]*|\{{![ ]*|^@import[ ]+|^!include[ ]+|\{{\{{?%-?[ ]*include(?:-markdown|_relative)?[ ]+)
+        ["']?(?P<snippet>[^\s{{}}%"']+\.(?:md|markdown|tex))\b(?:[^%!>\n]{{0,200}}(?:%\}}\}}?|!\}}|(?<=--)>)|["']?)
+    | (?P<comment><!--|\{{/\*|\{{%-?[ ]*comment[ ]*-?%\}})
     | ^[ \t]*%+[ \t]*verify[ \t]*:(?P<context>[^\n]*)
     | (?P<aside>(?:^[ \t]*)?%%)
     | (?P<percent>^[ \t]*%[^\n]*)
@@ -47,7 +51,6 @@ MARKUP = re.compile(
     | \\(?:input|include)\{{(?P<input>[^\s{{}}]+)\}}
     | (?:\{{\{{<[ ]*include[ ]+|\{{\{{\#include[ ]+|^[ \t]*--8<--[ ]+|^import[ ]\w+[ ]from[ ](?=\S+\.mdx?["']))
         ["']?(?P<include>[^\s{{}}<>"']+)["']?;?(?:[ ]*>?\}}\}})?
-    | \{{%-?[ ]*include(?:_relative)?[ ]+(?P<snippet>[^\s{{}}%]+\.(?:md|markdown|tex))\b[^%\n]{{0,200}}%\}}
     | (?P<macro>{DEFINER})
     | \\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
     | (?P<opener>\$\$|\\\\?[\[(])
@@ -58,7 +61,8 @@ CONTEXT = re.compile(
     r"\s*[Vv]erify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
 )
 COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
-INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)
+RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
+IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
@@ -123,12 +127,11 @@ class _Scanner:
                 page.mark(start, end, says=rf"{' ' * (kind == 'link')}\{'eq' * is_equation}ref{{{found[kind]}}}")
             case "target" | "label":
                 page.mark(start, end, partial(page.reading.events.append, Naming(found[kind], kind == "target")))
+                page.mark(end, end, partial(page.captions, start, end))
             case "colons":
                 self.colons(found)
             case "ticks":
-                closer = source.search(rf"(?<!`){found[0]}(?!`)|\n[ \t]*\n", end)
-                last = closer.end() if closer and closer[0] == found[0] else end
-                page.mark(start, last, says=self.text[start:last].replace("\n", " "))
+                self.code(found)
             case "tag" if found[kind] == "d-math" and (closer := source.search("</d-math>", end)):
                 inside = self.text.index(">", end) + 1
                 act = partial(
@@ -153,7 +156,7 @@ class _Scanner:
                 self.environment(found)
             case "opener":
                 self.delimited(found, r"(?<!\\)" + re.escape(found[0].replace("(", ")").replace("[", "]")))
-            case "dollar" if (inline := INLINE_DOLLARS.match(self.text, start)) and not self.is_money(inline):
+            case "dollar" if inline := inline_formula(self.text, start):
                 text = _unescaped(inline[1]) if self.dialect.is_jekyll else None
                 page.mark(start, inline.end(), partial(page.formula, *inline.span(1), False, text=text))
             case "address" | "unshown":
@@ -167,6 +170,19 @@ class _Scanner:
         while start < end and (found := MARKUP.search(self.text, start, end)):
             self.marked(found)
             start = max(self.page.place, found.end())
+
+    def code(self, ticks: re.Match[str]) -> None:
+        """It ends within its paragraph or item. Pandoc hands on what is marked as raw."""
+        page, (start, end) = self.page, ticks.span()
+        closer = self.source.search(rf"(?<!`){ticks[0]}(?!`)|\n[ \t]*(?:\n|[-*+][ ]|1[.)][ ]|\#+[ ])", end)
+        if not closer or closer[0] != ticks[0]:
+            page.mark(start, end, says=ticks[0])
+        elif (raw := RAW.match(self.text, closer.end())) and raw[1] == "html":
+            page.mark(start, raw.end(), partial(page.html, end, closer.start()))
+        elif raw:
+            page.mark(start, raw.end(), partial(page.embedded, end, closer.start(), "latex"))
+        else:
+            page.mark(start, closer.end(), says=self.text[start : closer.end()].replace("\n", " "))
 
     def comment(self, opener: re.Match[str]) -> None:
         page, (start, end) = self.page, opener.span()
@@ -221,20 +237,22 @@ class _Scanner:
             page.mark(start, end, partial(page.hide, 1))
         elif not rest:
             page.mark(start, end, partial(page.event, Closing(self.divisions.pop())) if self.divisions else None)
-        elif name := re.compile(r"[ \t]*\{([A-Za-z][\w:-]*)\}").match(self.text, fence.end()):
+        elif name := re.compile(r"[ \t]*(?:\{([A-Za-z][\w:-]*)\}|math(?=[ \t]*\n))").match(self.text, fence.end()):
+            word = name[1] or "math"
             closer = self.source.search(rf"(?m)^[ \t]*{fence['colons']}+[ \t]*$", end - 1)
             body_end, last = closer.span() if closer else (len(self.text), len(self.text))
-            marks, body = page.directive(Directive(name[1], start, name.end(), body_end, last))
+            marks, body = page.directive(Directive(word, start, name.end(), body_end, last))
             page.mark(*marks[0])
             if body is not None:
                 self.rescan(page.place, marks[1].start)
                 page.mark(max(marks[1].start, page.place), max(body, page.place), marks[1].act)
-                self.divisions.append(name[1].rpartition(":")[2].partition("-")[0] * (not name[1].endswith("-start")))
-                if name[1].endswith("-end"):
+                self.divisions.append(word.rpartition(":")[2].partition("-")[0] * (not word.endswith("-start")))
+                if word.endswith("-end"):
                     page.mark(page.place, page.place, marks[2].act)
         else:
             self.divisions.append(":::")
             page.mark(start, end if rest[0] == "{" else fence.end(), partial(division, page, start, rest, ":::"))
+            page.mark(page.place, page.place, partial(page.captions, start, page.place))
 
     def definition(self, start: int) -> None:
         """It ends where its last argument does, within its paragraph."""
@@ -257,7 +275,7 @@ class _Scanner:
     def environment(self, found: re.Match[str]) -> None:
         page, name, (start, end) = self.page, found["environment"], found.span()
         closer = r"\\end\s*" + re.escape(found[0][found[0].index("{") :])
-        is_latex = name in ("empheq", "tikzpicture") or self.meanings.get(rf"\end{name}")
+        is_latex = name in {"empheq", *DRAWINGS, *VERBATIM} or self.meanings.get(rf"\end{name}")
         if kind := kind_of(name):
             opening = partial(page.part, start, kind, name, name)
             page.mark(start, end, opening if found["edge"] == "begin" else partial(page.event, Closing(name)))
@@ -265,6 +283,24 @@ class _Scanner:
             self.delimited(found, closer)
         elif found["edge"] == "begin" and is_latex and (ending := self.source.search(closer, end)):
             page.mark(start, ending.end(), partial(page.embedded, start, ending.end(), "latex"))
+        elif found["edge"] == "begin" and name not in TEXT_ENVIRONMENTS and (ending := self.source.search(closer, end)):
+            self.other_environment(found, ending)
+
+    def other_environment(self, opener: re.Match[str], closer: re.Match[str]) -> None:
+        """On lines of its own, around an equation that would not be found as bare LaTeX."""
+        page, name, start, end = self.page, opener["environment"], opener.start(), closer.end()
+        if end - start > LONGEST_DEFINITION:
+            return
+        inside = self.text[opener.end() : closer.start()]
+        before, after = self.text[max(start - 200, 0) : start], self.text[end : end + 200]
+        beside = before.rpartition("\n")[2] + after.partition("\n")[0]
+        if beside.strip(" \t>.,") or DELIMITER.search(inside) or not is_plain_equation(inside):
+            return
+        if IN_MATHJAX.fullmatch(name) and not re.search(r"[=+-]\s*\Z", before):
+            page.mark(start, end, partial(page.formula, start, end, True))
+        elif not NOTATION.search(inside):
+            cause = f"the environment {name} is not known, so the equation in it was not read"
+            page.mark(start, end, partial(page.problem, start, end, cause))
 
     def delimited(self, opener: re.Match[str], closing: str) -> None:
         page, closer = self.page, self.source.search(closing, opener.end())
@@ -296,14 +332,6 @@ class _Scanner:
         beside = re.sub(r"<[^<>]*>|^[\s>]*\d+[.)]|\(\d+\)\s*$", "", before + after)
         is_aligned = re.search(r"\\begin\{(?:align|eq|gather|split)", self.text[opener.end() : closer.start()])
         return bool(re.search(r"[\w$|]", beside)) and not is_aligned
-
-    def is_money(self, inline: re.Match[str]) -> bool:
-        inside = inline[1]
-        if self.text[inline.end() : inline.end() + 1].isdigit() or "`" in inside:
-            return True
-        loose = inside[0].isspace() or inside[-1].isspace()
-        amount = inside[0].isdigit()
-        return (amount and loose and not re.search(r"[\\=^_]", inside)) or ((amount or loose) and has_prose(inside))
 
 
 def _unescaped(text: str) -> str:

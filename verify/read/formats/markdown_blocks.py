@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -17,7 +18,8 @@ from verify.read.formats.configuration import is_jekyll_site, take_front_matter
 from verify.read.formats.outline import Closing, Opening
 from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
 from verify.read.formats.part_names import kind_of
-from verify.read.formats.source import Source, blanked
+from verify.read.formats.source import Source
+from verify.read.tex.tokens import blanked
 
 FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*[\w-]+:)((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
@@ -28,6 +30,9 @@ LIST_MARKER = re.compile(
     r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
 )
 TAB = re.compile(r'(?m)^([ \t]*)===(?= +")')
+ELEMENT = re.compile(r"(?m)(?:^[ ]{0,3}<|<(?=/))(/?)(?:div|details|center|table|figure|section|blockquote|[ou]l)\b")
+DISPLAY = re.compile(r"\$\$|\\[\[(]|\\begin\{")
+CHUNK_OPTIONS = re.compile(r"[^\n]*\n(?:[ \t>]*(?:#|//|%%|--)\|[^\n]*\n)*")  # with the line of the fence
 NESTED_FENCES = 10
 
 
@@ -50,7 +55,7 @@ def dialect_of(source: Source) -> Dialect:
     )
     is_jekyll = suffix in (".md", ".markdown") and not has_directives and front and is_jekyll_site(root.path, front[1])
     in_vault = "%%" in source.text and any((each / ".obsidian").is_dir() for each in root.path.absolute().parents)
-    indents_code = suffix not in (".txt", ".mdx")
+    indents_code = suffix not in (".txt", ".mdx") and source.shown_as != "html"
     return Dialect(suffix == ".txt", indents_code, runs_chunks, has_directives, bool(is_jekyll), in_vault)
 
 
@@ -63,19 +68,33 @@ def _parser(indents_code: bool) -> MarkdownIt:
 
 def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
     text = LIST_MARKER.sub(lambda found: found[1] + "1.".zfill(len(found[2])), TAB.sub(r"\1!!!", page.text))
-    if front := FRONT_MATTER.match(page.text):
-        yield Mark(0, front.end(), partial(take_front_matter, page, *front.span(1)))
+    if (front := FRONT_MATTER.match(page.text)) and (page.source.cell or 1) == 1:  # later it is two rules
+        yield Mark(0, 0, partial(take_front_matter, page, *front.span(1)))
+        yield Mark(0, front.end(), partial(page.captions, *front.span(1)))
         text = blanked(front[0]) + text[front.end() :]
     yield from _marks(page, dialect, text, page.source.first_line, NESTED_FENCES)
 
 
+def _elements(text: str) -> list[int]:
+    """The places at which the text goes into and out of HTML elements, in turn."""
+    places, depth, opened = [], 0, 0
+    for tag in ELEMENT.finditer(text):
+        opened = opened if depth else tag.start()
+        if depth == 1 and tag[1]:
+            places += [opened, tag.end()]
+        depth = max(depth + (-1 if tag[1] else 1), 0)
+    return places
+
+
 def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int) -> Iterator[Mark]:
-    source = page.source
+    source, elements = page.source, _elements(page.text) if levels == NESTED_FENCES else []
     for token in _parser(dialect.indents_code).parse(text):
         if token.map is None:
             continue
         start, end = (source.offset(first_line + line) for line in token.map)
         match token.type:
+            case "code_block" if bisect(elements, start) % 2 and DISPLAY.search(token.content):
+                continue  # it is indented as HTML is, and kramdown and Pandoc show it
             case "code_block":
                 yield Mark(start, end)
             case "fence":
@@ -106,11 +125,15 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     name = next(filter(None, named.groups())).replace("katex", "math") if named else ""
     chunk = re.match(r"\{(\w+)[ ,}]", info) if dialect.runs_chunks or not named else None
     prose: int | None = None
-    if info in ("{=latex}", "{=tex}"):
+    options = CHUNK_OPTIONS.match(page.text, start, end)
+    head_end = options.end() if options and chunk else body
+    if info.startswith("{") or chunk:
+        yield Mark(start, start, partial(page.captions, start, head_end))
+    if body_end >= end and DISPLAY.search(token.content) and not info and not page.text[end:].strip():
+        yield Mark(start, end, partial(page.problem, start, body - 1, "this fence is never closed"))
+    elif info.replace(" ", "") in ("{=latex}", "{=tex}", "{=beamer}"):
         yield Mark(start, end, partial(page.embedded, body, body_end, "latex"))
-    elif chunk and (
-        child := re.search(r"""child\s*[=:]\s*(.*)""", info + "\n" + token.content[:200].partition("\n")[0])
-    ):
+    elif chunk and (child := re.search(r"\bchild\s*[=:]\s*(.*)", page.text[start:head_end])):
         for file in re.findall(r"""["']([^"']+)["']""", child[1]) or [child[1].strip("} ")]:
             yield Mark(start, start, partial(page.include, start, file))
         yield Mark(start, end)
@@ -121,7 +144,7 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     ):
         yield Mark(start, body, partial(division, page, start, info, "chunk"))
         yield Mark(body_end, end, partial(page.event, Closing("chunk")))
-        prose = body
+        prose, dialect = body, dialect._replace(indents_code=dialect.indents_code and info != "{=html}")
     elif named and (name == "math" or not dialect.runs_chunks):
         argument = page.text.index(named[0], start) + len(named[0])
         marks, prose = page.directive(Directive(name, start, argument, body_end, end))
@@ -129,8 +152,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     else:
         yield Mark(start, end)
     if prose is not None and levels:
-        options = source.position(prose)[0] - line - 1
-        yield from _marks(page, dialect, "\n" * options + token.content.split("\n", options)[-1], line + 1, levels - 1)
+        skipped = source.position(prose)[0] - line - 1
+        yield from _marks(page, dialect, "\n" * skipped + token.content.split("\n", skipped)[-1], line + 1, levels - 1)
 
 
 def division(page: Page, start: int, attributes: str, key: str) -> None:

@@ -14,15 +14,17 @@ from typing import NamedTuple
 
 from verify.read.formats.bare import HIDDEN, bare_formulas
 from verify.read.formats.blocks import PartKind
+from verify.read.formats.captions import caption_formulas
 from verify.read.formats.outline import Closing, Event, Opening
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Format, Reading
-from verify.read.formats.source import Source, blanked
+from verify.read.formats.source import Source
+from verify.read.tex.tokens import blanked
 
 OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
 YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
 CODE_DIRECTIVES = re.compile(
-    r"(?:code|ipython|jupyter|doctest|test|runpython|auto|glue|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
+    r"(?:code|ipython|jupyter|doctest|test(?:code|setup|cleanup|output)|runpython|glue(?!:figure)|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
     r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
@@ -128,6 +130,11 @@ class Page:
         if not self.hidden:
             self.reading.formula(self.source, span, found, display, labels)
 
+    def captions(self, start: int, end: int) -> None:
+        """The formulas of the titles and captions among these settings."""
+        for first, last, display, text in caption_formulas(self.text, start, end):
+            self.formula(first, last, display, text=text)
+
     def _unquoted(self, start: int, text: str) -> str:
         """Without the marks of the block quote in which it starts. Any further > is a relation."""
         if "\n" not in text:
@@ -197,14 +204,16 @@ class Page:
         if name in ("include", "mdinclude") and not options.keys() & {"literal", "code"} and not title.startswith("<"):
             as_format: Format | None = "markdown" if name == "mdinclude" or "parser" in options else None
             return [Mark(start, end, partial(self.include, start, title, options, as_format))], None
+        if name == "raw" and title in ("latex", "tex") and "file" in options:
+            return [Mark(start, end, partial(self.include, start, options["file"], as_format="latex"))], None
         if name == "raw" and title in ("latex", "tex"):
             return [Mark(start, end, partial(self.embedded, body, body_end, "latex"))], None
         if name == "raw" and title == "html":
-            return [Mark(start, end, partial(self._html, body, body_end))], None
+            return [Mark(start, end, partial(self.html, body, body_end))], None
         if name == "eval-rst":
             return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
         if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
-            return [Mark(start, end)], None
+            return [Mark(start, end, partial(self.captions, line_end, body))], None
         word, _, gate = name.rpartition(":")[2].partition("-")
         words = [word, *options.get("tag", "").split(), *options.get("class", "").split()]
         opening: Callable[[], object] = partial(self.event, Opening(None, word))
@@ -218,9 +227,13 @@ class Page:
         closing = partial(self.event, Closing(word))
         marks = [
             Mark(start, argument, None if gate == "end" else opening),
-            Mark(line_end, body, self.reading.break_paragraph),
+            Mark(line_end, body, partial(self._end_title, line_end, body)),
         ]
         return [*marks, Mark(max(body, body_end), end, None if gate == "start" else closing)], body
+
+    def _end_title(self, options: int, body: int) -> None:
+        self.captions(options, body)
+        self.reading.break_paragraph()
 
     def _titled_part(
         self, start: int, kind: PartKind, name: str, key: str, labels: list[str], title: str, is_titled: bool
@@ -234,7 +247,7 @@ class Page:
         text = re.sub(r"(?<!\\)%(?![ \t]*verify)[^\n]*(?=\n[ \t]*\n)", "", text)  # it would hide the row's end
         self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
 
-    def _html(self, start: int, end: int) -> None:
+    def html(self, start: int, end: int) -> None:
         for found in IN_HTML.finditer(self.text, start, end):
             if found.lastgroup in ("dollars", "display", "inline", "bare"):
                 self.formula(*found.span(found.lastgroup), found.lastgroup != "inline")
@@ -255,8 +268,9 @@ class Page:
     def embedded(self, start: int, end: int, as_format: Format) -> None:
         """A stretch in another format, read at its own lines and columns."""
         source, (line, column) = self.source, self.source.position(start)
-        text = " " * (column - 1) + self.text[start:end]
+        text = " " * (column - 1) + self._unquoted(max(start - 1, 0), "\n" + self.text[start:end])[1:]
         inner = Source(text, source.path, source.cell, source.parent, source.included_at, first_line=line)
+        inner.is_package = bool(self.hidden)
         self.reading.readers[as_format](self.reading, self.reading.add(inner, is_file=False))
 
 

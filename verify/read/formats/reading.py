@@ -16,9 +16,10 @@ from verify.read.formats.blocks import Anchor, ContextLine, Formula, Label, Part
 from verify.read.formats.outline import Event, Opening
 from verify.read.formats.source import Source, read_text
 from verify.read.tex.expander import Expander, Primitives
-from verify.read.tex.macros import PRIMITIVES, Macros
+from verify.read.tex.macros import PRIMITIVES, Macros, package_lexer
 from verify.read.tex.mathematics import Gathered, between_rows, gather
-from verify.read.tex.meanings import Lookup, Meanings
+from verify.read.tex.meanings import Lookup, Macro, Meanings
+from verify.read.tex.prelude import PACKAGES
 from verify.read.tex.stream import Budget, Stream
 from verify.read.tex.tokens import Lexer, Token
 
@@ -49,6 +50,7 @@ class Reading:
         self.events: list[Event] = []
         self.files = self.size = self.paragraph = 0
         self.in_title = False
+        self.sphinx = ""  # the text of conf.py
         self._seen: set[tuple[Span, Anchor, tuple[Token, ...]]] = set()
         self._last: Formula | None = None
 
@@ -88,9 +90,19 @@ class Reading:
 
     def alone(self, text: str, line: int = 1, column: int = 1, origin: int = 0) -> Gathered:
         """A formula as MathJax reads it: it ends with its text, and its definitions last."""
+        if r"\require{physics}" in text:
+            self.load_physics()
         expander = self.expander(Lexer(text, line, column, origin))
         expander.scoped = False
         return gather(expander, lambda *_: False)
+
+    def load_physics(self) -> None:
+        """MathJax's extension of that name."""
+        if not self.meanings.get(r"\ver@physics"):
+            self.meanings.define(r"\ver@physics", Macro(), globally=True)
+            expander = self.expander(package_lexer(PACKAGES["physics"]))
+            expander.scoped = False
+            gather(expander, lambda *_: False)
 
     def break_paragraph(self) -> None:
         self.paragraph += 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from unittest.mock import patch
 
@@ -15,13 +16,14 @@ from verify.read.errors import DocumentError
 from verify.read.formats.outline import Naming
 from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
 from verify.read.formats.reading import Reading
-from verify.read.formats.source import Source
+from verify.read.formats.source import Source, read_text
 
 MARKUP = re.compile(
     r"""(?P<literal>``(?s:.{1,500}?)``(?!`))
     | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})`(?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
     | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
+    | (?<![\\$])\$(?![\s$])(?P<dollars>[^$`\n]{1,2000})(?<!\s)\$(?!\d)
     | (?P<comment>^[ \t]*\.\.(?=\s)(?![ ]+(?:\[|(?:math|include)::)))
     | (?P<blank>\n(?=[ \t]*(?:\n|(?:[-*+]|\#\.|\d+\.)[ ])))""",
     re.VERBOSE | re.MULTILINE,
@@ -29,15 +31,24 @@ MARKUP = re.compile(
 DECORATION = re.compile(r"\A\n\s*(?:[-*+]\s|#\.|\d+\.\s|([^\w\s])\1{2,}\s*$)|\*+|\\ |:(?=:\s*$)")
 HEAD = re.compile(r"\.\.[ ]+(?:\|[^|\n]+\|[ ]+)?([\w:+.-]+?)[ ]?::(?=\s|\Z)")
 CONTEXT = re.compile(r"[ \t]*\.\.\s+verify(?::|[ \t]*(?=\n))")
+MOST_INCLUDES = 10  # that are searched for roles
 NOT_PROSE = ("math", "include", "mdinclude", "raw")
 
 
 def read_rst(reading: Reading, source: Source) -> None:
     page = Page(reading, source, "rst", partial(DECORATION.sub, ""))
-    is_default = bool(re.search(r"\.\. default-role:: *math\b", source.text))
-    own_roles = dict(re.findall(r"\.\. role:: *([\w:+-]+)\((math|raw)\)", source.text))
+    settings = "\n".join([reading.sphinx, *(each.text for each in source.lineage), *_included_texts(source)])
+    is_default = bool(re.search(r"""\.\. default-role:: *math\b|(?m:^)default_role *= *["']math""", settings))
+    own_roles = dict(re.findall(r"\.\. role:: *([\w:+-]+)\((math|raw)\)", settings))
     page.scan(_blocks(page), MARKUP, partial(_marked, page, is_default, own_roles))
     page.play()
+
+
+def _included_texts(source: Source) -> Iterator[str]:
+    """Roles are often declared in a file that every page includes."""
+    for name in set(re.findall(r"(?m)^\.\. include:: *(\S+)", source.text)[:MOST_INCLUDES]):
+        with suppress(DocumentError):
+            yield read_text(source.path.parent / name)
 
 
 def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found: re.Match[str]) -> None:
@@ -53,6 +64,8 @@ def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found:
         page.mark(start, end, partial(page.reading.events.append, Naming(found["target"].strip("`"), ahead=True)))
     elif found["lost"]:
         page.mark(start, end, partial(page.problem, start, end, f"{found[0]} is not read as markup where it stands"))
+    elif found["dollars"] and re.search("math_dollar|texext", page.reading.sphinx):
+        page.mark(start, end, partial(page.formula, *found.span("dollars"), False))
     elif role == "math" or (found["text"] and math_is_default and not role and not found["link"]):
         page.mark(start, end, partial(page.formula, *found.span("text"), False))
     elif role in ("raw", "raw-latex") and re.search(r"\$|\\[\[(]|\\begin", found["text"]):

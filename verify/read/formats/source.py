@@ -83,6 +83,7 @@ class Source:
     included_at: Anchor | None = None
     folder: Path | None = None  # where \import has said that its own includes are
     is_package: bool = False  # only its definitions count
+    shown_as: str = ""  # for a cell that is not Markdown: "latex", "rst" or "html"
     first_line: int = 1  # in the file, for a stretch of one
     origin: int = 0  # that of its tokens
     _next: dict[str, re.Match[str] | None] = field(default_factory=dict)
@@ -118,8 +119,3 @@ class Source:
         if pattern not in self._next or ((found := self._next[pattern]) is not None and found.start() < start):
             self._next[pattern] = re.compile(pattern).search(self.text, start)
         return self._next[pattern]
-
-
-def blanked(text: str, filler: str = " ") -> str:
-    """As much filler as there is text, so that lines and columns stay true."""
-    return "\n".join(filler * len(line) for line in text.split("\n"))

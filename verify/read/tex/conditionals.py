@@ -9,6 +9,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import FROZEN, Command, Expander
@@ -17,6 +18,9 @@ from verify.read.tex.tokens import Token, Tokens, texts, written
 
 Test = Callable[[Expander, Token], bool | None]
 COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+OF_THE_RUN = re.compile(  # what only a run of TeX can expand
+    r"[\\/](?:jobname|languagename|the(?!ta|refore)|value|arabic|[Rr]oman|[Aa]lph(?!a)|number|today|curr|insert)"
+)
 CONSTANTS = {r"\z@": 0, r"\@ne": 1, r"\tw@": 2, r"\m@ne": -1}
 
 
@@ -127,15 +131,21 @@ def _ifx(expander: Expander, _: Token) -> bool | None:
         name = token.text if token else ""
         macro = expander.meanings.get(name)
         if name in (r"\empty", r"\@empty") or (macro and not macro.ours):
-            return macro or Macro()
+            body = macro.body if macro else ()  # an argument may have brought a space along
+            return replace(macro or Macro(), body=(body[0]._replace(spaced=False), *body[1:]) if body else ())
+        if expander.meanings.is_defined(name):
+            return Macro(primitive=name)
         # \csname makes \relax of what is undefined, and the two are tested for alike.
         return Macro(primitive=r"\relax" if name.startswith("\\") else name)
 
     tokens = expander.stream.take(), expander.stream.take()
     first, second = map(meaning, tokens)
-    if first.doubt or second.doubt:
-        return None
     names = {token.text for token in tokens if token}
+    spelled = written((*first.body[:9], *second.body[:9])) + first.primitive + second.primitive
+    if first.doubt or second.doubt or (first != second and OF_THE_RUN.search(spelled)):
+        return None
+    if any(OF_THE_RUN.match(name) and not expander.meanings.get(name) for name in names):
+        return None
     if first == second == Macro(primitive=r"\relax") and len(names) == 2:
         # \ifx\relax#1\relax asks whether an argument is empty, and \alpha is not.
         asks_if_defined = any("undefined" in name.lower() for name in names) or any(t and t.words for t in tokens)
@@ -143,17 +153,17 @@ def _ifx(expander: Expander, _: Token) -> bool | None:
     return first == second
 
 
-def _if(expander: Expander, _: Token) -> bool:
-    first, second = (token.text[0] if (token := expander.unexpandable()) else "" for _ in range(2))
-    return first == second
+def _if(expander: Expander, _: Token) -> bool | None:
+    first, second = (token.text if (token := expander.unexpandable()) else "" for _ in range(2))
+    return None if OF_THE_RUN.search(first + second) else first[:1] == second[:1]
 
 
 def _ifdefined(expander: Expander, token: Token) -> bool:
-    return expander.meanings.own(expander.stream.name(token)) is not None
+    return expander.meanings.is_defined(expander.stream.name(token))
 
 
 def _ifcsname(expander: Expander, token: Token) -> bool:
-    return expander.meanings.own(_command_name(expander, token)) is not None
+    return expander.meanings.is_defined(_command_name(expander, token))
 
 
 def _command_name(expander: Expander, owner: Token) -> str:
@@ -177,6 +187,14 @@ def _expandafter(expander: Expander, token: Token) -> None:
 
 def _noexpand(expander: Expander, _: Token) -> Token | None:
     return expander.stream.take()
+
+
+def _unexpanded(expander: Expander, token: Token) -> None:
+    stream = expander.stream
+    if stream.peek() == r"\expandafter":
+        expander.expanded(stream.pending.pop())
+    guard = [token.saying(r"\noexpand")] * expander.in_definition
+    stream.push([each for inner in stream.argument(token) for each in (*guard, inner)], token)
 
 
 def _detokenize(expander: Expander, token: Token) -> None:
@@ -232,7 +250,8 @@ def _holds(expander: Expander, condition: Tokens, owner: Token) -> bool | None:
 
 
 def _switch(expander: Expander, token: Token) -> bool | None:
-    macro = expander.meanings.get(rf"\if{expander.text_of(token)}")
+    kind = "toggle@" if token.text == r"\iftoggle" else ""
+    macro = expander.meanings.get(rf"\if{kind}{expander.text_of(token)}")
     return None if macro is None or macro.doubt else macro.primitive == r"\iftrue"
 
 
@@ -240,8 +259,9 @@ def _is_empty(expander: Expander, token: Token) -> bool:
     return not expander.stream.argument(token)
 
 
-def _are_equal(expander: Expander, token: Token) -> bool:
-    return expander.text_of(token) == expander.text_of(token)
+def _are_equal(expander: Expander, token: Token) -> bool | None:
+    first, second = expander.text_of(token), expander.text_of(token)
+    return first == second or (None if OF_THE_RUN.search(f"{first} {second}") else False)
 
 
 def _cannot_tell(_: Expander, __: Token) -> None:
@@ -273,11 +293,11 @@ CHOICES: dict[str, Test] = {
     r"\ifdef": _ifdefined,
     r"\ifblank": _is_empty,
     r"\ifstrempty": _is_empty,
-    r"\ifstrequal": _are_equal,
+    r"\ifstrequal": lambda expander, token: expander.stream.name(token) == expander.stream.name(token),
     r"\IfStrEq": _are_equal,
     r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
     r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],
-    r"\@ifundefined": lambda expander, token: not expander.meanings.own("\\" + expander.text_of(token)),
+    r"\@ifundefined": lambda expander, token: not expander.meanings.is_defined("\\" + expander.text_of(token)),
 }
 EXPANDABLE: dict[str, Command] = {
     **{name: _conditional(test) for name, test in TESTS.items()},
@@ -290,6 +310,7 @@ EXPANDABLE: dict[str, Command] = {
     r"\csname": _csname,
     r"\expandafter": _expandafter,
     r"\noexpand": _noexpand,
+    r"\unexpanded": _unexpanded,
     r"\string": _detokenize,
     r"\detokenize": _detokenize,
     r"\@ifnextchar": _ifnextchar,

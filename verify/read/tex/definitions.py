@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import Command, Expander
 from verify.read.tex.meanings import Macro, Parameter, compiled, placeless
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Lexer, Token, Tokens, commands, texts, tokenize
+from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_word, texts, tokenize, ungrouped
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
+GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected")  # the ends of names
 
 
 def _def(expander: Expander, definer: Token) -> None:
@@ -27,9 +31,62 @@ def _def(expander: Expander, definer: Token) -> None:
     prefix, *endings = stretches
     parameters = [Parameter("prefix", tuple(prefix))] if prefix else []
     parameters += [Parameter("until", tuple(ending)) if ending else Parameter() for ending in endings]
+    for number in _ended_by_space([*pattern, *stream.pending[-1:]]):
+        if number <= len(endings):
+            place = number - 1 + bool(prefix)
+            parameters[place] = parameters[place]._replace(has_space=True) if endings[number - 1] else Parameter("word")
+    is_robust, expander.is_robust = expander.is_robust, False
     body = stream.argument(definer)
-    body = expander.fully(body, definer) if definer.text.endswith(("edef", "xdef")) else body
-    expander.define(name, Macro(compiled(body), tuple(parameters)), globally=definer.text[-4] in "gx")
+    body = _expanded(expander, body, definer) if definer.text.endswith(("edef", "xdef")) else body
+    macro = Macro(compiled(body), tuple(parameters), is_robust=is_robust)
+    expander.define(name, macro, globally=definer.text[-4] in "gx")
+
+
+def _ended_by_space(pattern: Tokens) -> Iterator[int]:
+    """The numbers of such parameters. A line may end in a comment, which is no space."""
+    number = 0
+    for last, following in pairwise(pattern):
+        is_spaced = following.spaced and last.line == following.line and last.column < following.column
+        if number and following.text in ("#", "{") and is_spaced and not is_control_word(last):
+            yield number
+        number += following.text.isdecimal() and last.text == "#"
+
+
+def _expanded(expander: Expander, body: Tokens, definer: Token) -> list[Token]:
+    expander.in_definition = True
+    try:
+        return expander.fully(body, definer)
+    finally:
+        expander.in_definition = False
+
+
+def _protected(expander: Expander, _: Token) -> None:
+    expander.is_robust = expander.stream.peek().endswith(("def", "long"))
+
+
+def _extend(expander: Expander, definer: Token) -> None:
+    r"""\appto, \preto and their kin."""
+    stream, kind = expander.stream, definer.text[1:]
+    name, added = stream.name(definer), stream.argument(definer)
+    added = _expanded(expander, added, definer) if kind[0] in "ex" else added
+    macro = expander.meanings.get(name)
+    if macro and not macro.primitive:
+        more = compiled(added) if kind.endswith("cmd") else placeless(added)
+        body = (*more, *macro.body) if "pre" in kind else (*macro.body, *more)
+        stream.spend(len(body), definer)
+        expander.define(name, replace(macro, body=body), globally=kind[0] in "gx")
+    elif macro is None and not kind.endswith("cmd") and kind != "g@addto@macro":
+        expander.define(name, Macro(placeless(added), doubt=definer.text), globally=kind[0] in "gx")
+    if kind.endswith("cmd"):  # what to do on success, and on failure
+        success, _ = stream.argument(definer), stream.argument(definer)
+        stream.push(success, definer)
+
+
+def _unsettle(expander: Expander, definer: Token) -> None:
+    """The macro gets a meaning that only running TeX would tell."""
+    expander.stream.optional()
+    if (macro := expander.meanings.own(name := _name(expander, definer))) and not macro.primitive:
+        expander.define(name, macro.or_else(macro.rival, definer.text))
 
 
 def _let(expander: Expander, definer: Token) -> None:
@@ -43,7 +100,7 @@ def _let(expander: Expander, definer: Token) -> None:
 
 
 def _global(expander: Expander, _: Token) -> None:
-    expander.is_global = expander.stream.peek().endswith(("def", "let", "true", "false", "expandafter", "long"))
+    expander.is_global = expander.stream.peek().endswith(GLOBAL_BEFORE)
 
 
 def _name(expander: Expander, definer: Token) -> str:
@@ -58,7 +115,7 @@ def _counted(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ...]
         raise Unreadable(f"the macro {name} must take 0 to 9 arguments", definer)
     parameters = [Parameter()] * int(count)
     if (default := stream.optional()) is not None:
-        parameters[:1] = [Parameter("bracketed", ("[", "]", ""), placeless(default))]
+        parameters[:1] = [Parameter("bracketed", ("[", "]", ""), placeless(ungrouped(default)))]
     return tuple(parameters)
 
 
@@ -66,9 +123,11 @@ def _specified(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ..
     """xparse's `{s o m}`."""
     letters, parameters = Stream(Lexer(""), stream.budget), list[Parameter]()
     letters.push(stream.argument(definer), definer)
+    is_tight = False
     while (token := letters.take()) is not None:
         kind = token.text.lower()
         if kind in "+!":
+            is_tight |= kind == "!"
             continue
         if kind in "dr":
             found = [Parameter("bracketed", (letters.name(definer), letters.name(definer)))]
@@ -87,7 +146,8 @@ def _specified(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ..
                 defaults = Stream(Lexer(""), stream.budget)
                 defaults.push(letters.argument(definer), definer)
             found = [p._replace(default=compiled(defaults.argument(definer))) if defaults.peek() else p for p in found]
-        parameters += found
+        parameters += [each._replace(is_tight=is_tight) for each in found]
+        is_tight = False
     return tuple(parameters)
 
 
@@ -109,8 +169,15 @@ def _command(expander: Expander, definer: Token) -> None:
     name = _name(expander, definer)
     parameters, doubt = _signature(expander.stream, name, definer)
     body = compiled(expander.stream.argument(definer))
-    if not (definer.text.lower().startswith(r"\provide") and expander.meanings.own(name)):
-        expander.define(name, Macro(() if doubt else body, parameters, doubt=doubt))
+    is_robust = bool(re.search("(?i)robust|(?<!Expandable)Document", definer.text))
+    macro, earlier = (
+        Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust),
+        expander.meanings.own(name),
+    )
+    if earlier and earlier != macro and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
+        macro = macro.or_else(earlier, r"which \newcommand of it counts")  # LaTeX complains, and keeps the first
+    if not (definer.text.lower().startswith(r"\provide") and expander.meanings.is_defined(name)):
+        expander.define(name, macro)
 
 
 def _environment(expander: Expander, definer: Token) -> None:
@@ -165,6 +232,16 @@ DEFINERS: dict[str, Command] = {
     **_named(_environment, "newenvironment renewenvironment provideenvironment NewEnviron RenewEnviron"),
     **_named(_environment, " ".join(f"{way}DocumentEnvironment" for way in XPARSE)),
     **_named(_paired, "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP"),
+    **_named(_command, "providerobustcmd algnewcommand algrenewcommand"),
     r"\global": _global,
     r"\newif": _newif,
+}
+EXPL3 = "cs_?set:Npn cs_?set:Npx cs_?set_protected:Npn tl_?set:Nn tl_?set:Nx tl_?set:Ne tl_?set_eq:NN"
+CHANGERS: dict[str, Command] = {
+    **_named(_extend, "appto gappto eappto xappto preto gpreto epreto xpreto apptocmd pretocmd g@addto@macro"),
+    **_named(_unsettle, "patchcmd xpatchcmd xapptocmd xpretocmd renewcommandx futurelet chardef mathchardef"),
+    **_named(_unsettle, "pgfmathsetmacro pgfmathtruncatemacro FPeval FPset DeclareMathSymbol"),
+    **_named(_unsettle, "foreach @for @tfor cs_set_eq:NN cs_gset_eq:NN tl_put_right:Nn tl_put_left:Nn"),
+    **_named(_unsettle, " ".join(EXPL3.replace("?", way) for way in ("", "g"))),
+    r"\protected": _protected,
 }

@@ -3,6 +3,7 @@ r"""Groups and environments. \begin and \end are handed on, so that whoever type
 from __future__ import annotations
 
 from verify.read.tex.expander import FROZEN, Command, Expander
+from verify.read.tex.hidden import pass_over_drawing, pass_over_listing, set_options
 from verify.read.tex.meanings import Macro
 from verify.read.tex.tokens import Token, texts, written
 
@@ -17,7 +18,8 @@ MATHEMATICS = DISPLAYS | INNER_DISPLAYS | {"math"}
 DRAWINGS = _names("tikzpicture pgfpicture picture pspicture circuitikz tikzcd forest asy axis quantikz")
 VERBATIM = _names(
     "verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment alltt filecontents tcblisting "
-    "pycode pyblock pyverbatim sagesilent sageblock luacode Sinput Soutput Highlighting CCSXML"
+    "pycode pyblock pyverbatim sagesilent sageblock luacode Sinput Soutput Highlighting CCSXML "
+    "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode"
 )
 OWN = "own"  # starts the `words` of the \begin and \end of an environment that was defined; its title follows
 
@@ -38,17 +40,30 @@ def _definition(expander: Expander, token: Token, name: str) -> Macro | None:
     if token.font == FROZEN or name.rstrip("*") in MATHEMATICS or not expander.meanings.get(rf"\end{name}"):
         return None
     macro = expander.meanings.get(rf"\{name}")
-    return None if macro is None or macro.primitive else macro
+    return None if macro is None or macro.primitive or macro.doubt else macro
+
+
+def _is_hidden(expander: Expander, name: str, macro: Macro | None) -> bool:
+    """One that may be shown is not."""
+    meanings = expander.meanings
+    if excluded := meanings.own(rf"\excluded@{name}"):
+        return not excluded.doubt
+    alias = meanings.own(rf"\{name}")
+    if meanings.own(rf"\verbatim@{name}") or (alias and alias.primitive in (r"\comment", r"\verbatim")):
+        return not (alias and alias.doubt)
+    is_known = name.rstrip("*") in VERBATIM or (name in DRAWINGS and not expander.in_math)
+    return is_known and not macro and not any(meanings.get(rf"\{mark}@{name}") for mark in ("shown", "heading"))
 
 
 def _begin(expander: Expander, token: Token) -> Token | None:
     (token, name), stream, meanings = _whole(expander, token), expander.stream, expander.meanings
     macro, outer = _definition(expander, token, name), meanings.innermost
-    hidden = name.rstrip("*") in VERBATIM or (name in DRAWINGS and not expander.in_math)
-    if meanings.own(rf"\verbatim@{name}") or (hidden and not macro and not meanings.get(rf"\shown@{name}")):
+    if _is_hidden(expander, name, macro):
         # Where a definition opens it, the end of that environment ends it.
-        stream.skip_verbatim({rf"\end{{{name}}}", *([rf"\end{{{outer}}}"] if stream.pending else [])}, token)
-        stream.skip(rf"\end{{{name}}}")
+        closing = texts((meanings.own(rf"\end{outer}") or Macro()).body)
+        endings = {rf"\end{{{name}}}"}
+        endings |= {rf"\end{{{outer}}}"} if stream.pending or endings & set(closing) else set()
+        (pass_over_drawing if name in DRAWINGS else pass_over_listing)(expander, token, name, endings)
         return None
     meanings.open(name)
     if macro is None:
@@ -112,6 +127,7 @@ STRUCTURE: dict[str, Command] = {
     r"\end": _end,
     r"\@begin": _built_in,
     r"\@end": _built_in,
+    r"\@options": set_options,
     r"\comment": _hide_rest,
     r"\verbatim": _hide_rest,
     "{": _open,

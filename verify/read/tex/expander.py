@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.meanings import FALSE, TRUE, Macro, Meanings, Parameter
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Token, Tokens
+from verify.read.tex.tokens import Token, Tokens, is_control_word, ungrouped
 
 Command: TypeAlias = Callable[["Expander", Token], Token | None]  # may give a token to be typeset
 FROZEN = "frozen"  # the font of a token that keeps its built-in meaning
@@ -24,6 +24,9 @@ KEPT = frozenset(
     )
     for name in names.split()
 )
+SHOWS_MATHEMATICS = re.compile(r"\$|\\[\[(]|\\begin\{.*|\\ensuremath|\\in(?:put|clude)")
+ACTIVE = r"\active@"  # before a character that was defined as a command
+MOST_RIVALS = 8  # definitions of one macro in the branches of conditionals
 
 
 class Primitives(NamedTuple):
@@ -37,6 +40,8 @@ class Expander:
         self.stream, self.meanings, self.primitives = stream, meanings, primitives
         self.scoped = True  # as in TeX; in MathJax every definition is global
         self.is_global = False  # \global has just been read
+        self.is_robust = False  # so has \protected
+        self.in_definition = False  # the body of an \edef is being expanded
         self.in_math = False
         self.uses: int | None = None  # of macros in this formula, while one is being read
         self.conditions: list[str] = []  # those that are open: the name of one that can't be decided, else ""
@@ -68,6 +73,8 @@ class Expander:
                 return self.primitives.expandable[r"\if@unknown"](self, token)
             if macro.doubt and self.uses is not None:
                 raise Unreadable(f"the meaning of {token.text} depends on {macro.doubt}, which is not known", token)
+            if macro.is_robust and self.in_definition:
+                return token
             if not macro.primitive:
                 self.call(macro, token)
                 return None
@@ -118,13 +125,21 @@ class Expander:
         finally:
             self.depth -= 1
 
+    @property
+    def doubt(self) -> str:
+        """An open conditional whose outcome is not known."""
+        return next(filter(None, self.conditions[-limits.NESTING :]), "")
+
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
         globally, self.is_global = globally or self.is_global or not self.scoped, False
+        if len(name) == 1 and self.scoped and "@" not in self.stream.lexer.letters:
+            self.meanings.define(ACTIVE + name, Macro(), globally=globally)
         if name in KEPT or not name.startswith("\\"):
             return
-        doubt = next(filter(None, self.conditions[-limits.NESTING :]), "")
-        if doubt and macro and (earlier := self.meanings.own(name)) and (earlier != macro or earlier.doubt):
-            macro = replace(macro, doubt=doubt)
+        if (doubt := self.doubt) and macro:
+            earlier = self.meanings.own(name)
+            if (earlier != macro or earlier.doubt) if earlier else name.startswith(r"\excluded@"):
+                macro = macro.or_else(earlier, doubt)
         self.meanings.define(name, macro, globally=globally)
 
     def call(self, macro: Macro, use: Token, after: Tokens = ()) -> list[list[Token]]:
@@ -134,8 +149,20 @@ class Expander:
             if self.uses > limits.MACRO_USES:
                 raise self.stream.overrun(use)
         arguments = self.arguments(macro.parameters, use)
-        self.stream.push([*self.filled(macro.body, arguments, use), *after], use)
+        self.stream.push([*self.filled(macro.body, arguments, use), *self._rivals(macro, arguments, use), *after], use)
         return arguments
+
+    def _rivals(self, macro: Macro, arguments: list[list[Token]], use: Token) -> Iterator[Token]:
+        """The formulas that its other definitions would show."""
+        rival = macro.rival
+        for _ in range(MOST_RIVALS):
+            if rival is None:
+                return
+            fits = rival.parameters == macro.parameters and not rival.primitive
+            for shown in [self.filled(rival.body, arguments, use)] if fits else arguments:
+                if any(SHOWS_MATHEMATICS.fullmatch(token.text) for token in shown):
+                    yield from (use.saying("{"), *shown, use.saying("}"))
+            rival = rival.rival
 
     def arguments(self, parameters: tuple[Parameter, ...], use: Token) -> list[list[Token]]:
         marked: dict[str, list[Token]] = {}
@@ -165,11 +192,16 @@ class Expander:
 
     def _argument(self, parameter: Parameter, use: Token, marked: dict[str, list[Token]]) -> list[Token] | None:
         stream, signs = self.stream, parameter.signs
+        if parameter.is_tight and stream.peek() and stream.pending[-1].spaced and not is_control_word(stream.last):
+            return [use.saying(FALSE)] if parameter.kind == "flag" else None
         match parameter.kind:
             case "plain":
                 return stream.argument(use)
+            case "word":
+                return ungrouped(stream.word(use))
             case "bracketed":
-                return stream.bracketed(*signs)
+                given = stream.bracketed(*signs)
+                return ungrouped(given) if given and signs[0] != "{" else given
             case "flag":
                 return [use.saying(TRUE if stream.skip(signs[0]) else FALSE)]
             case "marked":  # its own mark is first, and the others may come in any order
@@ -188,15 +220,8 @@ class Expander:
                 return body
             case "until":
                 inside = stream.until(signs, use)
+                while parameter.has_space and stream.peek() and not stream.pending[-1].spaced:
+                    inside += [*map(stream.last.saying, signs), *stream.until(signs, use)]
                 if signs[-1] == "{":
                     stream.push([stream.last], use)
-                return inside[1:-1] if _is_one_group(inside) else inside
-
-
-def _is_one_group(tokens: Tokens) -> bool:
-    depth = 0
-    for place, token in enumerate(tokens):
-        depth += (token.text == "{") - (token.text == "}")
-        if depth == 0:
-            return 0 < place == len(tokens) - 1
-    return False
+                return ungrouped(inside)

@@ -10,19 +10,24 @@ from itertools import groupby, islice
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.environments import OWN
-from verify.read.tex.expander import Expander
-from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, Tokens, commands, spell, written
+from verify.read.tex.expander import ACTIVE, Expander
+from verify.read.tex.meanings import Macro
+from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, Tokens, commands, outermost, spell, written
 
 TEXT = commands("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph intertext shortintertext tag")
 # A macro is one whole argument of these: \frac\a\b divides all of \a by all of \b.
 ARGUMENTS = dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset"), 2)
+ARGUMENTS |= dict.fromkeys(commands("stackrel textcolor cancelto"), 2)
 ARGUMENTS |= dict.fromkeys(
     commands(
         "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve boxed underbrace overbrace "
-        "mathbf boldsymbol bm pmb mathrm mathit mathsf mathcal mathbb operatorname text"
+        "mathbf boldsymbol bm pmb mathrm mathit mathsf mathcal mathbb operatorname text mathscr mathfrak mathtt "
+        "overrightarrow phantom hphantom vphantom smash cancel bcancel xcancel substack pmod"
     ),
     1,
 )
+PRIMITIVE = commands("sqrt widehat widetilde")  # in TeX itself these take only the first thing that the macro gives
+OPTIONAL = ("bracketed", "flag", "marked")
 LENGTH = re.compile(r"[-+]*(?:[\d.,]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))")
 
 
@@ -91,6 +96,8 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
     elif text == r"\label":
         stream.optional()
         found.labels.append((expander.text_of(token), token))
+    elif len(text) == 1 and not text.isalnum() and expander.meanings.get(ACTIVE + text):
+        raise Unreadable(f"the document defines {text} as a command, which is not followed", token)
     elif text != PARAGRAPH and not token.words.startswith(OWN) and not found.error:
         found.tokens.append(token._replace(words="") if token.words else token)
         if len(found.tokens) > limits.TOKENS:
@@ -115,11 +122,21 @@ def _pass_over_length(expander: Expander, row: Token) -> None:
         stream.push(ahead, row)
 
 
+def _is_several(macro: Macro | None) -> bool:
+    return macro is not None and any(place for place, _ in outermost(macro.body))
+
+
 def _brace_macros(expander: Expander, command: Token) -> None:
     stream, ahead = expander.stream, list[Token]()
+    if command.text in (r"\sqrt", r"\cfrac", r"\smash") and stream.peek() == "[":
+        ahead += [stream.pending[-1], *(stream.optional() or ()), stream.last]
+    elif command.text in PRIMITIVE and expander.scoped and _is_several(expander.meanings.get(stream.peek())):
+        return
     for left in reversed(range(ARGUMENTS[command.text])):
         macro = expander.meanings.get(stream.peek())
-        if macro and not macro.parameters and not macro.primitive:
+        macro = None if macro is None or macro.primitive else macro
+        is_optional = ARGUMENTS[command.text] > 1 and macro and all(p.kind in OPTIONAL for p in macro.parameters)
+        if macro and (is_optional or not macro.parameters):
             token = stream.pending.pop()
             ahead += [token.saying("{"), token, token.saying("}")]
         elif left and stream.peek() == "{":

@@ -5,21 +5,34 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from verify.read.tex.tokens import Token, Tokens
+from verify.read.tex.tokens import Token, Tokens, commands
 
 NO_VALUE, TRUE, FALSE = "-NoValue-", r"\BooleanTrue", r"\BooleanFalse"
+# LaTeX has these before a document defines anything.
+STANDARD = frozenset(
+    commands(
+        "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho "
+        "varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi "
+        "Psi Omega ell infty partial nabla top prime ast star cdot times div pm mp circ le leq ge geq ne neq in mid to "
+        "sim approx equiv succ prec succeq preceq sum prod int sqrt frac hat tilde bar vec dot ddot overline left "
+        "mathbf mathrm mathcal mathit mathsf arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd inf "
+        "ker lg lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh Re Im langle rangle vert Vert"
+    )
+)
 
 
 class Parameter(NamedTuple):
     """How an argument is found. `signs` are its brackets, its flag, its mark or what ends it."""
 
-    kind: Literal["plain", "bracketed", "flag", "marked", "until", "prefix", "body"] = "plain"
+    kind: Literal["plain", "bracketed", "flag", "marked", "until", "word", "prefix", "body"] = "plain"
     signs: tuple[str, ...] = ()
     default: tuple[Token, ...] = (Token(NO_VALUE, 0, 0),)
+    is_tight: bool = False  # after a space it counts as not given
+    has_space: bool = False  # a space is part of what ends it
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,11 @@ class Macro:
     primitive: str = ""  # after \let: the token that it stands for, whatever that is later defined as
     ours: bool = field(default=False, compare=False)  # to the document it counts as undefined
     doubt: str = field(default="", compare=False)  # the conditional, of unknown outcome, on which it depends
+    rival: Macro | None = field(default=None, compare=False, repr=False)  # what it is on the other outcome
+    is_robust: bool = field(default=False, compare=False)  # \edef leaves it as it is
+
+    def or_else(self, rival: Macro | None, doubt: str) -> Macro:
+        return replace(self, doubt=doubt, rival=rival)
 
 
 Lookup: TypeAlias = Callable[[str], Macro | None]
@@ -58,6 +76,7 @@ class Meanings:
         self._outer, self._changes = outer, 0
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._groups: list[tuple[str, dict[str, tuple[int, Macro | None]]]] = []  # each with what to restore
+        self._arguments: dict[int, str] = {}  # by depth, the command that may run a group without its braces
         self._open: Counter[str] = Counter()
         self._last_global: dict[str, tuple[int, Macro | None]] = {}
 
@@ -68,6 +87,10 @@ class Meanings:
     def own(self, name: str) -> Macro | None:
         macro = self.get(name)
         return None if macro is None or macro.ours else macro
+
+    def is_defined(self, name: str) -> bool:
+        """As TeX would say."""
+        return self.own(name) is not None or (name in STANDARD and name not in self._history)
 
     def defined(self) -> dict[str, Macro]:
         return {name: macro for name in self._history if (macro := self.get(name))}
@@ -91,6 +114,10 @@ class Meanings:
         self._groups.append((group, {}))
         self._open[group] += 1
 
+    def take_as_argument(self, command: str) -> None:
+        """The innermost group may be none, so that its definitions last."""
+        self._arguments[len(self._groups)] = command
+
     def is_open(self, group: str) -> bool:
         return self._open[group] > 0
 
@@ -98,10 +125,16 @@ class Meanings:
         """Also the groups that were left open inside it."""
         closed = None
         while self.is_open(group) and closed != group:
+            command = self._arguments.pop(len(self._groups), "")
             closed, saved = self._groups.pop()
             self._open[closed] -= 1
             for name, earlier in saved.items():
-                self._set(name, max(earlier, self._last_global.get(name, earlier), key=lambda each: each[0])[1])
+                outer = max(earlier, self._last_global.get(name, earlier), key=lambda each: each[0])[1]
+                if command and (inner := self.get(name)) and inner != outer:
+                    self._set(name, outer)
+                    self.define(name, inner.or_else(outer, command))
+                else:
+                    self._set(name, outer)
 
     def _set(self, name: str, macro: Macro | None) -> None:
         self._changes += 1

@@ -3,15 +3,20 @@
 from verify.read.tex.environments import DISPLAYS
 
 KERNEL = r"""
-\let\bgroup={ \let\egroup=} \def\empty{} \def\@empty{} \def\long{} \def\protected{} \def\outer{}
+\let\bgroup={ \let\egroup=} \def\empty{} \def\@empty{} \def\long{} \def\outer{}
 \def\@firstofone#1{#1} \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{} \def\@gobbletwo#1#2{}
-\def\unexpanded#1{#1} \def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \let\kernel@ifnextchar\@ifnextchar
+\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \let\kernel@ifnextchar\@ifnextchar
 \let\new@ifnextchar\@ifnextchar
 \def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
 \let\csdef\@namedef \let\csuse\@nameuse \def\undef#1{\let#1\undefined}
 \def\@globally#1{\expandafter\gdef\csname#1\endcsname}
-\def\g@addto@macro#1#2{\expandafter\gdef\expandafter#1\expandafter{#1#2}} \let\gappto\g@addto@macro
+\let\csgdef\@globally \def\csedef#1{\expandafter\edef\csname#1\endcsname}
+\def\csxdef#1{\expandafter\xdef\csname#1\endcsname} \def\cslet#1{\expandafter\let\csname#1\endcsname}
+\def\letcs#1#2{\expandafter\let\expandafter#1\csname#2\endcsname} \def\csletcs#1{\expandafter\letcs\csname#1\endcsname}
+\def\csappto#1{\expandafter\appto\csname#1\endcsname} \def\cspreto#1{\expandafter\preto\csname#1\endcsname}
+\def\csundef#1{\cslet{#1}\undefined} \def\expandonce#1{\unexpanded\expandafter{#1}}
 \def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
+\let\AtEndPreamble\AtBeginDocument \let\AfterEndPreamble\AtBeginDocument
 \def\@ifpackageloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}} \let\@ifclassloaded\@ifpackageloaded
 \NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
 \NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
@@ -22,26 +27,40 @@ KERNEL = r"""
 \def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1{\IfBooleanTF{#1}{}}
 \def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
 \def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \let\IfValueT\IfNoValueF \let\IfValueF\IfNoValueT
+\def\ifcsundef{\@ifundefined} \def\ifcsdef#1#2#3{\@ifundefined{#1}{#3}{#2}}
 \let\IfBlankTF\ifblank \def\notblank#1#2#3{\ifblank{#1}{#3}{#2}} \def\ifundef#1#2#3{\ifdef{#1}{#3}{#2}}
 \def\newbool#1{\expandafter\newif\csname if#1\endcsname} \def\setbool#1#2{\csname#1#2\endcsname}
 \def\providebool#1{\@ifundefined{if#1}{\newbool{#1}}{}} \def\notbool#1#2#3{\ifbool{#1}{#3}{#2}}
 \def\booltrue#1{\setbool{#1}{true}} \def\boolfalse#1{\setbool{#1}{false}}
-\let\newboolean\newbool \let\provideboolean\providebool \let\setboolean\setbool \let\nottoggle\notbool
-\let\newtoggle\newbool \let\providetoggle\providebool \let\settoggle\setbool
-\let\toggletrue\booltrue \let\togglefalse\boolfalse
+\let\newboolean\newbool \let\provideboolean\providebool \def\setboolean#1#2{\setbool{#1}{\@nameuse{@truth@#2}}}
+\def\@truth@true{true} \def\@truth@false{false} \let\@truth@True\@truth@true \let\@truth@False\@truth@false
+\let\@truth@TRUE\@truth@true \let\@truth@FALSE\@truth@false
+\def\newtoggle#1{\newbool{toggle@#1}} \def\providetoggle#1{\providebool{toggle@#1}}
+\def\settoggle#1{\setbool{toggle@#1}}
+\def\toggletrue#1{\booltrue{toggle@#1}} \def\togglefalse#1{\boolfalse{toggle@#1}}
+\def\nottoggle#1{\notbool{toggle@#1}}
 
-\def\excludecomment#1{\@globally{verbatim@#1}{}} \let\excludeversion\excludecomment
-\def\includecomment#1{\@globally{shown@#1}{}\global\expandafter\let\csname verbatim@#1\endcsname\undefined}
-\let\includeversion\includecomment \def\DefineVerbatimEnvironment#1#2#3{\excludecomment{#1}}
-\NewDocumentCommand\lstnewenvironment{m o o m m}{\excludecomment{#1}}
-\NewDocumentCommand\newtcblisting{o m o o m}{\excludecomment{#2}}
-\NewDocumentCommand\newminted{o m m}{\IfValueTF{#1}{\excludecomment{#1}}{\excludecomment{#2code}}}
+\def\excludecomment#1{\@globally{excluded@#1}{}} \let\excludeversion\excludecomment
+\def\includecomment#1{\@globally{shown@#1}{}\global\expandafter\let\csname excluded@#1\endcsname\undefined}
+\let\includeversion\includecomment \def\specialcomment#1#2#3{\includecomment{#1}}
+\def\@listing#1#2#3{\@globally{verbatim@#2}{#1,#3}}
+\def\DefineVerbatimEnvironment#1#2{\@listing\Verbatim{#1}} \let\CustomVerbatimEnvironment\DefineVerbatimEnvironment
+\let\RecustomVerbatimEnvironment\DefineVerbatimEnvironment
+\NewDocumentCommand\lstnewenvironment{m o o m m}{\@listing\lstlisting{#1}{#4}}
+\NewDocumentCommand\newtcblisting{o m o o m}{\@listing\tcblisting{#2}{#5}} \let\renewtcblisting\newtcblisting
+\NewDocumentCommand\NewTCBListing{o m m m}{\@listing\tcblisting{#2}{#4}} \let\DeclareTCBListing\NewTCBListing
+\NewDocumentCommand\newminted{o m m}{\IfValueTF{#1}{\@listing\minted{#1}}{\@listing\minted{#2code}}{#3}}
+\def\lstset{\@options\lstlisting} \def\fvset{\@options\Verbatim} \def\tcbset{\@options\tcblisting}
+\NewDocumentCommand\setminted{o}{\@options\minted}
+\def\lstdefinestyle#1{\@globally{style@#1}} \NewDocumentCommand\lstdefinelanguage{o m o}{\IfValueTF{#3}
+  {\@firstoftwo{\lstdefinestyle{#2}}}{\lstdefinestyle{#2}}}
 \NewDocumentCommand\newtheorem{s m o m o}{\@globally{heading@#2}{#4}}
 \NewDocumentCommand\spnewtheorem{s m o m o m m}{\@globally{heading@#2}{#4}}
 \NewDocumentCommand\newmdtheoremenv{o m o m o}{\@globally{heading@#2}{#4}}
 \NewDocumentCommand\newtcbtheorem{o m m m m}{\@globally{heading@#2}{#3}}
 \NewDocumentCommand\declaretheorem{O{} m O{}}{\@globally{heading@#2}{#1,#3}}
-\NewDocumentCommand\newtcolorbox{o m o o m}{}
+\NewDocumentCommand\newtcolorbox{o m o o m}{\@globally{shown@#2}{}}
+\NewDocumentCommand\newmdenv{o m}{\@globally{shown@#2}{}} \def\maketitle{\@maketitle}
 """
 ENVIRONMENTS = r"""
 \def\start@align#1#2#3{\@begin{align}}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
-from verify.read.tex.tokens import PARAGRAPH, Lexer, Token, Tokens
+from verify.read.tex.tokens import PARAGRAPH, Lexer, Token, Tokens, is_control_word
 
 BURST = 4 * limits.TOKENS  # the tokens that one command of the source may write
 SMALL_BURST = 2_000  # the same, once the document has used up its reserve
@@ -77,6 +77,17 @@ class Stream:
             return self.bracketed("{", "}") or []
         self.take()
         return [self.last]
+
+    def word(self, owner: Token) -> list[Token]:
+        """Up to a space outside braces."""
+        inside: list[Token] = []
+        while self.peek() not in ("", "}", PARAGRAPH):
+            if inside and self.pending[-1].spaced and not is_control_word(inside[-1]):
+                break
+            inside += (
+                [self.pending[-1], *self.argument(owner), self.last] if self.peek() == "{" else self.argument(owner)
+            )
+        return inside
 
     def name(self, owner: Token) -> str:
         return "".join(token.text for token in self.argument(owner))

@@ -15,7 +15,7 @@ def _pattern(letters: str) -> re.Pattern[str]:
         rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
         | (?P<code>\\(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]{{0,99}}\])?(?:\{{\w+\}}(?=[|!+{{]))?)
             (?:(?P<quote>[^A-Za-z@\s{{}}\[\\])[^\n]{{0,500}}?(?P=quote) | \{{[^{{}}\n]{{0,500}}\}})
-          | \\(?:url|href|path)\{{[^{{}}\n\\]{{0,500}}\}})
+          | \\(?:url|href|path)\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
         | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",
         re.DOTALL | re.VERBOSE,
     )
@@ -110,8 +110,18 @@ def tokenize(source: str, line: int = 1, column: int = 1) -> list[Token]:
     return tokens
 
 
+def blanked(text: str, filler: str = " ") -> str:
+    """As much filler as there is text, so that lines and columns stay true."""
+    return "\n".join(filler * len(line) for line in text.split("\n"))
+
+
 def commands(names: str) -> list[str]:
     return ["\\" + name for name in names.split()]
+
+
+def is_control_word(token: Token) -> bool:
+    """TeX sees no space after one."""
+    return token.text[:1] == "\\" and token.text[-1].isalpha()
 
 
 def texts(tokens: Tokens) -> list[str]:
@@ -154,6 +164,16 @@ def group_end(tokens: Tokens, start: int) -> int:
         if depth == 0:
             return place
     raise Unreadable("{ is never closed", tokens[start])
+
+
+def ungrouped(tokens: list[Token]) -> list[Token]:
+    """TeX takes the braces off an argument that is one group."""
+    depth = 0
+    for place, token in enumerate(tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        if depth == 0:
+            return tokens[1:-1] if 0 < place == len(tokens) - 1 else tokens
+    return tokens
 
 
 def outermost(tokens: Tokens) -> Iterator[tuple[int, Token]]:

@@ -1,0 +1,63 @@
+"""What the commands that are not known may do with their arguments, above all in a preamble."""
+
+from __future__ import annotations
+
+import re
+
+from verify.read.formats.bare import RELATION
+from verify.read.tex.expander import Expander
+from verify.read.tex.tokens import PARAGRAPH, Token, is_control_word
+
+OPENERS = {"$": "$", r"\(": r"\)"}
+CHOOSES = re.compile(r"\\@?[Ii]f")
+LONGEST_FORMULA = 500  # tokens
+
+
+class Front:
+    """The inline formulas of a preamble, as in a title. They are typeset after it, with all of its macros."""
+
+    def __init__(self, expander: Expander) -> None:
+        self.stream, self.meanings = expander.stream, expander.meanings
+        self.formulas: list[Token] = []
+
+    def keep(self, opener: Token) -> None:
+        """Settings have dollar signs too, so only what is closed and may be a statement counts."""
+        stream, inside, depth = self.stream, [opener], 0
+        while len(inside) < LONGEST_FORMULA and stream.peek() not in ("", "#", PARAGRAPH, r"\begin{document}"):
+            inside.append(token := stream.pending.pop())
+            if (depth := depth + (token.text == "{") - (token.text == "}")) < 0:
+                break
+            if token.text == OPENERS[opener.text] and not depth:
+                if any(RELATION.fullmatch(each.text) or self.meanings.own(each.text) for each in inside):
+                    self.formulas += [*inside, token.saying(PARAGRAPH)]
+                return
+        stream.pending += reversed(inside[1:])
+
+    def release(self) -> None:
+        self.stream.pending += reversed(self.formulas)
+        self.formulas = []
+
+
+class UnknownArguments:
+    """A command of a preamble or a package, or a test, may run the definitions in its arguments outside a group."""
+
+    def __init__(self, expander: Expander) -> None:
+        self.meanings = expander.meanings
+        self.owners = [""]  # for each open brace, the command that may take the next group
+
+    def follow(self, token: Token, *, is_shown: bool) -> None:
+        text, owners = token.text, self.owners
+        if text == "{":
+            if owners[-1]:
+                self.meanings.take_as_argument(owners[-1])
+            owners.append("")
+        elif text == "}":
+            del owners[max(len(owners) - 1, 1) :]
+        elif text == PARAGRAPH or (text[0] == "\\" and not is_control_word(token)):
+            owners[-1] = ""
+        elif text[0] == "\\" and not CHOOSES.match(owners[-1]):  # else it is what the test asks about
+            owners[-1] = text if CHOOSES.match(text) or not is_shown else ""
+
+    def words(self, *, is_shown: bool) -> None:
+        if is_shown:
+            self.owners[-1] = ""
