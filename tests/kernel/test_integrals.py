@@ -1,10 +1,12 @@
 """Integrals over whole spaces, their derivatives, and what is taken for granted of unknown functions."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
 from verify import terms as t
-from verify.kernel.evidence import Fact, Known, Lemma, Model, Proof, Rejected, Witness
+from verify.kernel.evidence import Fact, Known, Lemma, Model, Proof, Rejected, Samples, Witness
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.proof.check import check_proof
@@ -350,3 +352,23 @@ def test_the_gamma_function_of_a_long_sum_is_not_expanded_far():
     assert len(Context(tuple(positive)).algebra.value(t.factorial(total + 150)).top) <= 1000
     assert is_evident(rel(t.factorial(total + 3), "=", (total + 3) * t.factorial(total + 2)), *positive)
     assert not is_evident(rel(t.factorial(total + 3), "=", (total + 2) * t.factorial(total + 2)), *positive)
+
+
+@pytest.mark.parametrize("place", ["recurrence", "for all"])
+@pytest.mark.parametrize(("formula", "meets"), [(ONE, False), (exp(-(x**2)), True)], ids=["diverges", "converges"])
+def test_a_witness_takes_no_integral_to_converge(place, formula, meets):
+    whole, run = Integral(x, None, None, f(x) ** 2), t.Family("u", t.SCALAR, 0, None)
+    passed_over = t.ForAll(a, t.Or((rel(a**2, ">=", 0), rel(Integral(x, None, None, a * f(x) ** 2), ">", 0))))
+    hypothesis = t.Recurrence(i, run[i + 1], whole) if place == "recurrence" else passed_over
+    proofs = ((passed_over, Proof("evident")),) * (meets and place == "for all")
+    witness = Witness((), ((f, t.Definition("", (x,), formula)),), proofs)
+    with nullcontext() if meets else pytest.raises(Rejected):
+        check_witness(t.Claim((hypothesis,), rel(f(0), "=", 0)), witness)
+
+
+def test_nor_does_a_proof_at_a_witness():
+    """Only the zero function is convex and has a square with an integral."""
+    exists = rel(Integral(x, None, None, f(x) ** 2), ">=", 0)
+    witness = Witness((), ((f, Samples(((ZERO, ZERO, ONE),))),), ((exists, Proof("evident")),))
+    with pytest.raises(Rejected, match="to exist"):
+        check_witness(t.Claim((t.Has(f, "convex"), exists), rel(f(0), "=", 0)), witness)

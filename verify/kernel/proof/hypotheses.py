@@ -49,6 +49,14 @@ def conditions_of(node: t.Node) -> tuple[t.Prop, ...]:
     return Domain().conditions(node)
 
 
+@lru_cache(maxsize=1024)
+def is_taken_to_exist(node: t.Node) -> bool:
+    """Whether it has a mean or an integral that a proof may grant. At a witness, that has to be shown."""
+    needs = (each for each in t.walk(node, *conditions_of(node)) if isinstance(each, t.Converges))
+    unknown = (variable for each in needs for variable in each.free)
+    return any(isinstance(each, t.Function) or (isinstance(each, t.Family) and each.is_random) for each in unknown)
+
+
 def where_it_has_a_value(goal: t.Prop) -> tuple[t.Prop, ...]:
     """Its side conditions as an author means them: who writes a gradient has a differentiable function in mind."""
     return tuple(_first_class(condition) for condition in conditions_of(goal))
@@ -63,4 +71,4 @@ def _first_class(condition: t.Prop) -> t.Prop:
 
 @lru_cache(maxsize=1024)
 def _follows(met: tuple[t.Prop, ...], condition: t.Prop) -> bool:
-    return Context(met).evident(condition)
+    return not is_taken_to_exist(condition) and Context(met).evident(condition)

@@ -13,7 +13,7 @@ from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.exact.reals import Undecided, compare
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.point import Point
-from verify.kernel.proof.hypotheses import conditions_of, mentions
+from verify.kernel.proof.hypotheses import conditions_of, is_taken_to_exist, mentions
 
 LIMITS: tuple[tuple[t.Relation, int], ...] = ((">", 0), (">=", 0), ("<", 0), ("<=", 0), (">=", 1), ("<=", 1), ("<", 1))
 
@@ -98,6 +98,8 @@ def _stated(bound: Bound, family: t.Family) -> list[t.Prop]:
 @lru_cache(maxsize=256)
 def go_on(rules: Rules, known: Props, bounds: Bounds) -> bool:
     """Finds an order for the steps of one time, and drops the bounds that a step may break until none is left."""
+    if any(is_taken_to_exist(rule.body) for rule in rules):
+        return False
     done: list[t.Family] = []
     broken: set[Bound] = set()
     for _ in rules:

@@ -13,7 +13,7 @@ from verify.kernel.exact.reals import Undecided, Undefined
 from verify.kernel.meaning.point import PRECISIONS, Point
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.extension import check_operator, check_set
-from verify.kernel.proof.hypotheses import check_hypotheses, conditions_of
+from verify.kernel.proof.hypotheses import check_hypotheses, conditions_of, is_taken_to_exist
 from verify.kernel.proof.interpolation import check_samples
 from verify.kernel.proof.models import in_model
 from verify.kernel.proof.planes import met_by_planes
@@ -131,7 +131,9 @@ def _is_total(f: t.Function) -> t.Prop:
 
 def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
-        check_proof(t.Claim((), witness.put_into(prop)), proof)
+        if is_taken_to_exist(special := witness.put_into(prop)):
+            raise Rejected("a proof at a witness takes a mean or an integral to exist")
+        check_proof(t.Claim((), special), proof)
         point.known[prop] = True
         if isinstance(prop, t.Rel) or (isinstance(prop, t.Not) and isinstance(prop.operand, t.Tends)):
             point.known[t.negation(prop)] = False
