@@ -180,6 +180,11 @@ SHOWN_OR_HIDDEN = r"""
 \begin{e}[x]\label{it}a < b \text{ for all } b\end{e}
     ⟶ !the environment e is not known, so the equation in it was not read
 \begin{center}n = 1\end{center}\begin{e}[a=b]Take n = 1\end{e}\begin{e}{width=1}$a=b$\end{e} ⟶ a=b
+\begin{e}a = 1 \text{ if $b$}\end{e} ⟶ b ; !the environment e is not known, so the equation in it was not read
+\def\b{\begin{equation}}\ifpdf\def\b{\begin{equation*}}\fi\b a\end{equation*} $b$ ⟶ [a] ; b
+\footnote{$a$}\renewcommand\footnote[1]{}\footnote{$x$} ⟶ a
+\usepackage[disable]{todonotes}\todo[inline]{$x$} $a$ ⟶ a
+\usepackage{todonotes}\todo{$a$} ⟶ a
 \myeq{a = b} ⟶ !\myeq stands outside every formula; a macro or an environment that is not known may open one here
 \texttt{a = b} \url{a\_b%c} $a$ \bye ¶$x$ ⟶ a
 \begin{tabular*}{1cm}{>{$}c<{$}}a=b\end{tabular*} ⟶ !a table's column of mathematics is not read

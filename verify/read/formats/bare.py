@@ -51,8 +51,8 @@ def has_prose(text: str) -> bool:
 
 
 def is_plain_equation(text: str) -> bool:
-    """LaTeX that has a relation outside its braces, and neither words nor settings such as `width=3`."""
-    text = re.sub(r"(?<!\\)%[^\n]*|\{[^{}]*\}", " ", text[:LONGEST_EQUATION])
+    """LaTeX that has a relation outside its braces and formulas, and neither words nor settings such as `width=3`."""
+    text = re.sub(r"(?<!\\)%[^\n]*|\{[^{}]*\}|\$[^$]*\$|\\\([^\n]{0,500}?\\\)", " ", text[:LONGEST_EQUATION])
     is_setting = re.match(r"\s*[A-Za-z]{4,}=", text)
     return bool(RELATION.search(re.sub(r"<[\d+,-]+>", "", text))) and not is_setting and not has_prose(text)
 

@@ -282,12 +282,13 @@ class Typesetter:
 
     def formula(self, opener: Token) -> Token | None:
         self.flush(opener)
-        self.strays.unknown.clear()
         source, meanings = self.source(opener), self.reading.meanings
         self.reading.reach(source.anchor(opener.line))
         is_environment = opener.text.startswith(r"\begin")
         before, after = _boxed(self, opener) if environment_of(opener) == "empheq" else ([opener] * is_environment, [])
         ending = Ending(self.stream, opener)
+        if not ending.is_inline:
+            self.strays.unknown.clear()
         meanings.open("$")
         found = gather(self.expander, ending)
         meanings.close("$")

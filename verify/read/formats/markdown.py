@@ -298,7 +298,7 @@ class _Scanner:
             return
         if IN_MATHJAX.fullmatch(name) and not re.search(r"[=+-]\s*\Z", before):
             page.mark(start, end, partial(page.formula, start, end, True))
-        elif not NOTATION.search(inside):
+        elif not IN_MATHJAX.fullmatch(name) and not NOTATION.search(inside):
             cause = f"the environment {name} is not known, so the equation in it was not read"
             page.mark(start, end, partial(page.problem, start, end, cause))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
@@ -134,7 +135,8 @@ class Expander:
         globally, self.is_global = globally or self.is_global or not self.scoped, False
         if len(name) == 1 and self.scoped and "@" not in self.stream.lexer.letters:
             self.meanings.define(ACTIVE + name, Macro(), globally=globally)
-        if name in KEPT or not name.startswith("\\"):
+        hides = name == r"\footnote" and macro and macro.parameters and not macro.body and not self.doubt
+        if (name in KEPT and not hides) or not name.startswith("\\"):
             return
         if (doubt := self.doubt) and macro:
             earlier = self.meanings.own(name)
@@ -154,13 +156,13 @@ class Expander:
 
     def _rivals(self, macro: Macro, arguments: list[list[Token]], use: Token) -> Iterator[Token]:
         """The formulas that its other definitions would show."""
-        rival = macro.rival
+        rival = macro.rival if macro.rival and _is_whole(macro.body) else None
         for _ in range(MOST_RIVALS):
             if rival is None:
                 return
             fits = rival.parameters == macro.parameters and not rival.primitive
             for shown in [self.filled(rival.body, arguments, use)] if fits else arguments:
-                if any(SHOWS_MATHEMATICS.fullmatch(token.text) for token in shown):
+                if _is_whole(shown) and any(SHOWS_MATHEMATICS.fullmatch(token.text) for token in shown):
                     yield from (use.saying("{"), *shown, use.saying("}"))
             rival = rival.rival
 
@@ -225,3 +227,11 @@ class Expander:
                 if signs[-1] == "{":
                     stream.push([stream.last], use)
                 return ungrouped(inside)
+
+
+def _is_whole(tokens: Tokens) -> bool:
+    """Whether they close each formula and environment that they open."""
+    count = Counter(token.text.partition("{")[0] for token in tokens)
+    pairs = (r"\begin", r"\end"), (r"\[", r"\]"), (r"\(", r"\)")
+    is_half = [token.text for token in tokens] == ["$", "$"]
+    return count["$"] % 2 == 0 and not is_half and all(count[opener] == count[closer] for opener, closer in pairs)

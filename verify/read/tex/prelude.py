@@ -121,6 +121,7 @@ PACKAGES = {
     "changes": r"""
 \NewDocumentCommand\added{o m}{#2} \NewDocumentCommand\deleted{o m}{} \NewDocumentCommand\replaced{o m m}{#2}
 """,
+    "todonotes": r"\DeclareOption{disable}{\NewDocumentCommand\todo{o m}{}}\ProcessOptions",
     "commath": r"""
 \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\} \def\dif{d}
 \NewDocumentCommand\od{o m m}{\@derivative{d}{#1}{#2}{#3}} \let\dod\od \let\tod\od
