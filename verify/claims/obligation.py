@@ -112,6 +112,7 @@ class Obligation:
     least: Sym | None = None  # the constant of `find least`
     narrower: Claim | None = None  # the claim under the conditions that the prose beside it seems to state
     other_layout: Claim | None = None  # the claim with its Jacobians transposed
+    rivals: tuple[tuple[str, Claim], ...] = ()  # other readings of its notation, in words and as claims
     # Hypotheses that were stated and seem not to bear on the claim. A proof may do without them, but a witness may not.
     set_aside: tuple[Prop, ...] = ()
     hints: Hints = Hints()

@@ -39,7 +39,11 @@ class Inherited(Unreadable):
     """A use of a name whose context line is unreadable."""
 
 
-class Mismatch(Unreadable):
+class Misfit(Unreadable):
+    """Shapes that disagree under this reading."""
+
+
+class Mismatch(Misfit):
     """Shapes that disagree under every reading. It makes a claim ill-posed."""
 
 

@@ -17,8 +17,9 @@ from verify.read.elaborate.claims import Reading, read_link
 from verify.read.elaborate.conditions import is_assignment, is_update
 from verify.read.elaborate.definitions import define
 from verify.read.elaborate.folds import OFFSET
+from verify.read.elaborate.forks import Forks, other_readings
 from verify.read.elaborate.unsupported import root_cause
-from verify.read.errors import Mismatch, PastLimit, Undeclared, Unreadable
+from verify.read.errors import Misfit, Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Span
 from verify.read.syntax.clauses import Clause
 from verify.read.syntax.links import Link
@@ -83,14 +84,16 @@ def asked(link: Link, reading: Reading, marks: Marks, blank: Obligation, inline:
         return replace(found, unless_proved="open", reason=INLINE)
     if reading.condition_because and not marks.insists:
         return replace(found, unless_proved="given", reason=reading.condition_because)
-    return replace(found, unless_proved="open", reason=reading.doubts[0]) if reading.doubts else found
+    if reading.doubts:
+        return replace(found, unless_proved="open", reason=reading.doubts[0])
+    return replace(found, rivals=reading.rivals)
 
 
 def reading_of(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
     if link.refusal:
         return Unreadable(link.refusal, link.sign)
     try:
-        return _in_either_layout(link, scope, marks)
+        return _with_its_rivals(link, scope, marks)
     except Unreadable as error:
         return root_cause(error, link.tree)
     except ShapeError as error:
@@ -99,9 +102,39 @@ def reading_of(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
         return PastLimit("the formula is nested too deeply", link.sign)
 
 
-def _in_either_layout(link: Link, scope: Scope, marks: Marks) -> Reading:
+def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
+    """The usual reading. If its shapes disagree, the first other one whose shapes fit."""
+    forks, spent = Forks(), scope.steps
+
+    def read(chosen: Forks) -> Reading:
+        scope.steps = spent
+        return _in_either_layout(link, scope, marks, chosen)
+
+    try:
+        usual = read(forks)
+    except (Misfit, ShapeError):
+        forks.has_misfit = True
+        with suppress(Misfit, ShapeError):
+            read(forks)  # to meet the readings of other shapes
+        for words, other in other_readings(read, forks):
+            if isinstance(other, Reading):
+                said = f"the shapes fit only if {words}"
+                return replace(other, warnings=(*other.warnings, said), doubts=(*other.doubts, said))
+            if not isinstance(other, Misfit | ShapeError | Undeclared):
+                raise other from None
+        raise
+    rivals = []
+    for words, other in () if usual.guesses or usual.doubts else other_readings(read, forks):
+        if isinstance(other, Reading):
+            rivals += [(words, other.claim)] * (other.claim is not usual.claim)
+        elif not isinstance(other, Misfit | ShapeError | Undeclared):
+            return replace(usual, doubts=(f"it may hold if {words}",))
+    return replace(usual, rivals=tuple(rivals))
+
+
+def _in_either_layout(link: Link, scope: Scope, marks: Marks, forks: Forks) -> Reading:
     """A Jacobian has a row for each output, unless only the other layout fits the shapes."""
-    read = partial(read_link, link, scope, marks.least, erratum="erratum" in marks.words)
+    read = partial(read_link, link, scope, marks.least, erratum="erratum" in marks.words, forks=forks)
     try:
         reading = read()
     except (Unreadable, ShapeError) as error:

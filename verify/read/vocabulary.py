@@ -132,7 +132,10 @@ FACES = {r"\mathrm": "upright", r"\mathsf": "sans", r"\mathtt": "typewriter", r"
 TEXT_FACES = {r"\text": "upright", r"\textrm": "upright", r"\textsf": "sans", r"\texttt": "typewriter"}
 ARRAY_FONTS = ("bold", "arrow")
 FONT_COMMANDS = {"bold": r"\boldsymbol", "arrow": r"\vec"} | {font: name for name, font in FACES.items()}
-BULLET = "bullet"  # the font of a heavy dot, which between matrices is an inner product
+# Fonts that keep what one spelling says beyond the others: a heavy dot between matrices is an inner product, a ring
+# may compose, ln has a base, and the sign √ has no bar to show its reach.
+BULLET, RING, NATURAL, BARLESS = "bullet", "ring", "natural", "barless"
+SPELLED_AS = _aliases({BULLET: r"\bullet ∙", RING: r"\circ ∘", NATURAL: r"\ln", BARLESS: "√"})
 TEXT = commands("text textrm textit textsf texttt textnormal textup textbf mbox hbox emph")
 ALPHABETS = commands("mathcal mathbb mathscr mathfrak")
 ACCENTS = commands("hat tilde bar dot ddot check breve")

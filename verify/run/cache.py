@@ -47,6 +47,7 @@ def entry_for(
         obligation.narrower,
         obligation.least,
         obligation.other_layout,
+        obligation.rivals,
         obligation.unless_proved,
         obligation.reason,
         obligation.erratum,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from verify.claims.gate import is_flagged
 from verify.claims.obligation import OTHER_LAYOUT, Obligation
 from verify.claims.options import Options
 from verify.claims.result import Result, result_of
@@ -27,6 +28,8 @@ def decide(
         if obligation.inference:
             return without_search(obligation, obligation.inference)
         return result_of(obligation, obligation.settled or "open", obligation.reason)
+    if obligation.rivals:
+        return _unless_a_rival_holds(obligation, lemmas, options, earlier, hand_over)
     obligation = _with_lemmas_as_proved(_in_its_layout(obligation, options), lemmas)
     if earlier is not None and _needed_all(earlier, obligation):
         obligation = _widened(obligation)
@@ -40,6 +43,24 @@ def decide(
         from verify.search.second_opinion import with_second_opinion
 
         result = with_second_opinion(result)
+    return result
+
+
+def _unless_a_rival_holds(
+    obligation: Obligation,
+    lemmas: Mapping[str, Result],
+    options: Options,
+    earlier: Result | None,
+    hand_over: Callable[[Result], object],
+) -> Result:
+    """A formula that fails as usually read is convicted only if each other reading has a counterexample too."""
+    usual = replace(obligation, rivals=())
+    result = decide(usual, lemmas, options, earlier, lambda early: is_flagged(early) or hand_over(early))
+    for words, rival in obligation.rivals if is_flagged(result) else ():
+        known = dict.fromkeys((*rival.hypotheses, *(result.claim.hypotheses if result.claim else ())))
+        if Schedule(usual, options, may_prove=False).witness(rival.replace(hypotheses=tuple(known))) is None:
+            excused = replace(usual, unless_proved="open", reason=f"it may hold if {words}")
+            return decide(excused, lemmas, options, None, hand_over)
     return result
 
 

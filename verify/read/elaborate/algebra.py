@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from verify.read.elaborate.cursor import Factor, Notes
-from verify.read.errors import Mismatch, Unreadable
+from verify.read.errors import Misfit, Mismatch, Unreadable
 from verify.read.shapes.solver import UNKNOWN, Solver, is_unknown
 from verify.read.tex.tokens import Token
 from verify.terms import (
@@ -74,7 +74,7 @@ def mismatch(error: ShapeError, notes: Notes, at: Token) -> Unreadable:
     message = " ".join("any" if word.startswith(UNKNOWN) else word for word in str(error).replace(";", " ;").split())
     if notes.may_be_scalar and "scalar" in message:
         return Unreadable(notes.may_be_scalar, at)
-    return (Mismatch if notes.shapes_are_sure else Unreadable)(message.replace(" ;", ";"), at)
+    return (Mismatch if notes.shapes_are_sure else Misfit)(message.replace(" ;", ";"), at)
 
 
 def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
@@ -87,7 +87,7 @@ def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
         if all(not part.free for part in parts if part.is_scalar) and any(part.is_scalar for part in parts):
             arrays = [part for part in parts if not part.is_scalar]
             if len(shapes := {part.shape for part in arrays}) > 1 or 1 in shapes.pop() or notes.claimed is None:
-                raise Unreadable(ADDED_NUMBER, at) from None
+                raise Misfit(ADDED_NUMBER, at) from None
             notes.guesses.append(ADDED_NUMBER)  # either way it is a matrix, so the shapes can still be judged
             return Add(tuple(Fill(part, arrays[0].shape) if part.is_scalar else part for part in parts))
         raise mismatch(error, notes, at) from None
@@ -109,7 +109,7 @@ def negative(part: Term) -> Term:
 
 def quotient(top: Term, bottom: Term, at: Token) -> Term:
     if not bottom.is_scalar:
-        raise Unreadable("cannot divide by a vector or matrix", at)
+        raise Misfit("cannot divide by a vector or matrix", at)
     if isinstance(top, Num) and isinstance(bottom, Num) and bottom.value > 1:
         value = top.value / bottom.value
         if top.value == value.numerator and bottom.value == value.denominator:

@@ -12,12 +12,13 @@ from verify.read.elaborate.calls import call, differentiated, in_one_argument, v
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
 from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.matrices import is_declared
 from verify.read.elaborate.unrolling import refuse_second_derivative, through_recurrence
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax import tree as t
 from verify.read.syntax.layouts import DIFFERENTIALS
-from verify.read.syntax.names import TRANSPOSES, Key, as_name
+from verify.read.syntax.names import TRANSPOSES, Key, Name, as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Token, is_sum, spell, texts
@@ -32,7 +33,9 @@ from verify.terms import (
     Func,
     Function,
     Grad,
+    Hadamard,
     Hess,
+    Identity,
     Num,
     Sym,
     Table,
@@ -45,6 +48,8 @@ from verify.terms import (
 from verify.terms.printing.text import text
 
 FACTOR_OR_POINT = r"the bracket after a derivative may be a factor or its argument; write \cdot or an evaluation bar"
+SYMMETRIC = ("symmetric", "positive semidefinite", "positive definite")
+TIED = "the entries on both sides of the diagonal of a symmetric matrix move together"
 LONGEST_OPERAND = 40  # items between the d and the slash of du/dx
 
 
@@ -97,7 +102,17 @@ def _plain(p: Cursor, tree: t.Derivative) -> Term:
     inside = p.over(spine(tree.operand))
     if (direct := _of_call(inside, tree.by, tree.start)) is not None and not inside.peek():
         return direct
-    return _derivatives(p, p.read(tree.operand), [p.read(by) for by in tree.by], tree.start)
+    body, wrt = p.read(tree.operand), [p.read(by) for by in tree.by]
+    _note_fixed_point(p, body, wrt[0], is_likely=not tree.is_partial)
+    return _derivatives(p, body, wrt, tree.start)
+
+
+def _note_fixed_point(p: Cursor, body: Term, by: Term, *, is_likely: bool = False) -> None:
+    """df(0)/dx and df(x_0)/dx are usually the derivative at that point, though as written they are 0."""
+    if isinstance(body, Apply) and body.args and isinstance(by, Sym) and not moves(body, by):
+        is_named_after = any(each.name.startswith(by.name) for point in body.args for each in point.free)
+        if is_named_after or any(not point.free for point in body.args) or (is_likely and len(body.args) == 1):
+            p.notes.guess("this may be the derivative at that point; write it with a prime or an evaluation bar")
 
 
 def _at_point(p: Cursor, tree: t.Derivative) -> Term | None:
@@ -167,7 +182,10 @@ def nabla(p: Cursor) -> Term:
         if any(script.label not in TRANSPOSES[:2] for script in found.rest):
             raise Unreadable(f"cannot read the gradient of {found.name}", at)
         p.place = found.end
-        return p.scripted(differentiated(p, found, order), (*after, *found.rest))
+        value = differentiated(p, found, order)
+        if value.is_scalar and p.peek() == "^" and p.next_script not in TRANSPOSES:
+            p.notes.doubts.append("it is not clear whether the power is inside the derivative; add brackets")
+        return p.scripted(value, (*after, *found.rest))
     body = p.factor()
     arrays = [each for each in variables(body) if isinstance(each, Sym) and not each.is_scalar]
     if len(arrays) != 1 or p.starts_factor() or isinstance(body, Sym):
@@ -203,9 +221,15 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
                 or (variable not in point.free and (at.text == r"\nabla" or not point.is_scalar))
             )
         ):
+            if variable is not None and isinstance(point, Sym) and point is not variable and _stands_again(p, name):
+                p.notes.shapes_are_sure = False  # it may be the derivative in that direction
             return (Grad if len(by) == 1 else Hess)(in_one_argument(function, args, places[0]), point)
     p.place = start
     return None
+
+
+def _stands_again(p: Cursor, name: Name) -> bool:
+    return texts(p.notes.whole).count(name.head[0].text) > 1
 
 
 def _places(function: Function, args: tuple[Term, ...], variable: Term | None, name: str) -> list[int]:
@@ -232,10 +256,16 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
         raised = p.peek() == "^" and (direct.is_scalar or p.next_script not in TRANSPOSES)
         if not raised and not (direct.is_scalar and p.starts_factor()):
             return direct
+        if direct.is_scalar and raised and p.notes.forks.takes("the power is outside the derivative", at):
+            return p.scripted(direct, p.scripts())
     p.place = start
     wrt = [p.read(each) for each in by]
     if p.peek() in ("[", r"\{"):
         body = p.read(p.bracketed())
+        may_go_on = wrt[0].is_scalar and (p.peek() in v.PRODUCTS or p.starts_factor()) and not starts_derivative(p)
+        if may_go_on and p.notes.forks.takes("the derivative covers the factors after its brackets", at):
+            p.place = start
+            return _derivatives(p, product([each for each, _ in p.factors(until_derivative=True)], p.notes), wrt, at)
         if p.peek() != "^" or (body.is_scalar and p.next_script in TRANSPOSES):
             return _derivatives(p, body, wrt, at)
         p.place = start
@@ -258,11 +288,21 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
     is_enclosed = p.place == start + 1 and isinstance(p.items[start], t.Group)
     if p.peek() in v.SIGNS and not is_enclosed and _goes_on(p, wrt[0]):
         p.notes.guesses.append("it is not clear whether the derivative covers the terms after it; add brackets")
+    if p.peek() in v.SIGNS and not is_enclosed and _takes_the_rest(p, at):
+        p.place = start
+        return _derivatives(p, p.expression(), wrt, at)
+    _note_fixed_point(p, body, wrt[0])
     if not is_enclosed and starts_derivative(p) and isinstance(wrt[0], Sym) and wrt[0].is_scalar:
         is_varying = moves(p.over(p.items[p.place :]).factor(), wrt[0])
         p.notes.guesses += ["it is not clear whether the derivative covers the next one; add brackets"] * is_varying
     value = _derivatives(p, body, wrt, at)
     return value.T if body.is_scalar and _ends_in_its_transpose(p, start, at) else value
+
+
+def _takes_the_rest(p: Cursor, at: Token) -> bool:
+    """The other reading of ∂/∂x x² + y², where no later term has a derivative of its own."""
+    is_last = {*DIFFERENTIALS, r"\nabla"}.isdisjoint(texts(p.written(p.place)))
+    return is_last and p.notes.forks.takes("the derivative covers the terms after it", at)
 
 
 def _ends_in_its_transpose(p: Cursor, start: int, at: Token) -> bool:
@@ -308,6 +348,9 @@ def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
     plain = [each.operand if isinstance(each, Transpose) else each for each in wrt]
     if len(wrt) == 2 and plain[0] is plain[1] and not isinstance(plain[0], Entry):
         return Hess(*as_function(body, plain[0], at))
+    if len(wrt) == 1 and body.is_scalar and is_declared(p, wrt[0], *SYMMETRIC) and p.notes.forks.takes(TIED):
+        free = derivative_by(body, wrt[0], at)
+        return free + free.T - Hadamard(free, Identity(free.shape))
     for by in reversed(wrt):
         body = _laid_out(p, derivative_by(body, by, at), body, by)
     return body
@@ -327,12 +370,14 @@ def _is_entrywise(u: Term) -> bool:
     return isinstance(u, Table | Func)
 
 
-def primed(base: Term, script: t.Script) -> Term:
+def primed(p: Cursor, base: Term, script: t.Script) -> Term:
     """(u)' for a scalar u: its derivative, when it has only one variable."""
     reals = [
         each for each in variables(base) if not isinstance(each, Function) and getattr(each, "kind", "real") == "real"
     ]
     if reals and all(isinstance(each, Sym | Family) and each.size != (1, 1) for each in reals):
+        if texts(p.notes.whole).count("'") == 1:  # no other prime shows that this author transposes with one
+            p.notes.guess("a prime on a number may be a derivative or a transpose")
         return base
     if len(reals) != 1 or not isinstance(reals[0], Sym):
         raise Unreadable("it is not clear with respect to what this prime differentiates", script.mark)

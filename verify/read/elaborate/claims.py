@@ -24,6 +24,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
+from verify.read.elaborate.forks import Forks
 from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
@@ -90,6 +91,7 @@ class Reading:
     derivatives: tuple[tuple[Term, Term], ...]  # of what, and by what
     has_jacobian: bool = False
     other_layout: Claim | None = None  # with a column for each output in its Jacobians
+    rivals: tuple[tuple[str, Claim], ...] = ()  # its other readings, each with its words
 
 
 def read_link(
@@ -100,11 +102,12 @@ def read_link(
     erratum: bool = False,
     turned: bool = False,
     takes_offsets: bool = False,
+    forks: Forks | None = None,
 ) -> Reading:
     p = elaborator(scope)
     p.notes.may_broadcast, p.notes.turns_jacobians, p.notes.takes_offsets = not erratum, turned, takes_offsets
     notes, constant = p.notes, None
-    notes.claimed, notes.whole = link, link.tokens
+    notes.claimed, notes.whole, notes.forks = link, link.tokens, forks or Forks()
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     note_faces(p, link)
     note_labels(p, link)

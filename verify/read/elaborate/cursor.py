@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from verify.read.context.entries import Meaning
 from verify.read.context.scope import Scope
+from verify.read.elaborate.forks import Forks
 from verify.read.elaborate.marginals import Densities
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
@@ -29,10 +30,12 @@ class Notes:
     doubts: list[str] = field(default_factory=list)  # the author may mean less than this: never refute it
     guesses: list[str] = field(default_factory=list)  # the author may mean something else: never prove it either
     widened: list[str] = field(default_factory=list)  # sets that were read as the larger of two
+    forks: Forks = field(default_factory=Forks)
     shapes_are_sure: bool = True
     free_indices: dict[Key, Sym] = field(default_factory=dict)
     sizes: Solver = field(default_factory=Solver)  # of an I or a vector of ones that is written without one
     brackets: int = 0  # how many the reading is inside
+    expectations: int = 0  # how many the reading is inside
     may_be_scalar: str = ""  # how a matrix in it is a number for some authors
     has_layout: bool = False  # ∂f/∂x is a column for us, and a row for some authors
     may_broadcast: bool = True  # not in a formula that is marked as an erratum
@@ -54,6 +57,11 @@ class Notes:
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself states
     second_values: dict[Sym | Family, Sym | Family] = field(default_factory=dict)  # of the variables of ∝ or + const
     densities: Densities = field(default_factory=Densities)
+
+    def guess(self, reason: str) -> None:
+        """The author may mean something else, and of another shape."""
+        self.guesses.append(reason)
+        self.shapes_are_sure = False
 
     def by_convention(self, reading: str) -> None:
         """A documented reading. The result says that it was used, and is never a refutation."""

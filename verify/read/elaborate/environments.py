@@ -6,13 +6,15 @@ from verify.read import vocabulary as v
 from verify.read.elaborate import algebra, indexing, matrices
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
+from verify.read.syntax.bounds import is_symbol
 from verify.read.syntax.names import Key
 from verify.read.syntax.tree import Branches, Grid, Group, Script, Tree
 from verify.read.tex.tokens import find, texts
-from verify.terms import ONE, TRUE, ZERO, Cases, Det, Matrix, Prop, Sym, Term
+from verify.terms import ONE, TRUE, ZERO, Cases, Det, Matrix, Num, Prop, Sym, Term, binomial
 
 MATRICES = frozenset(rf"\begin{{{kind}}}" for kind in ("bmatrix", "pmatrix", "matrix", "array", "smallmatrix"))
 DETERMINANT = r"\begin{vmatrix}"
+BINOMIAL = "a column of two whole numbers is a binomial coefficient"
 INDICATORS = ([r"\mathbb{I}"], ["I"], ["1"])
 
 
@@ -23,6 +25,8 @@ def indicator(p: Cursor) -> Term | None:
             inside = inside.inside if isinstance(inside, Group) else inside
             if find(inside.tokens, v.RELATIONS) is not None:
                 p.place += 2
+                if p.peek(-1) == "_" and p.peek() == "(" and is_symbol(p.items[p.place].tokens[1:-1]):
+                    p.notes.guess("the bracket after an indicator may be a factor or its argument")
                 return Cases(((read_guard(p, inside), ONE), (TRUE, ZERO)))
     return None
 
@@ -38,6 +42,12 @@ def read_guard(p: Cursor, tree: Tree) -> Prop:
     return guard
 
 
+def _is_whole(*entries: Term) -> bool:
+    return all(getattr(each, "kind", "real") != "real" for entry in entries for each in entry.free) and not any(
+        isinstance(each, Num) and (each.value < 0 or each.value.denominator > 1) for each in entries
+    )
+
+
 def environment(p: Cursor, tree: Grid | Branches) -> Term:
     opener = tree.start
     if isinstance(tree, Branches) and tree.rows:
@@ -45,10 +55,18 @@ def environment(p: Cursor, tree: Grid | Branches) -> Term:
         return Cases(tuple(zip(guards, algebra.alike([p.read(value) for value, _ in tree.rows]), strict=True)))
     if isinstance(tree, Branches) or opener.text not in (*MATRICES, DETERMINANT) or not tree.rows:
         raise Unreadable(f"cannot read {opener.text}", opener)
+    if all(len(row) == 1 for row in tree.rows) and any(texts(row[0].tokens[:1]) == ["+"] for row in tree.rows[1:]):
+        raise Unreadable("these rows may be the lines of one sum", opener)
+    if opener.text == DETERMINANT and len(tree.rows) == 1:
+        p.notes.guesses.append("bars around one entry may be a determinant or an absolute value")
     if matrices.has_dots(tree):
         whole = matrices.dotted(p, tree)
     else:
         entries = tuple(tuple(map(p.read, row)) for row in tree.rows)
         is_plain = all(entry.is_scalar for row in entries for entry in row)
+        if is_plain and [len(row) for row in entries] == [1, 1] and _is_whole(entries[0][0], entries[1][0]):
+            p.notes.shapes_are_sure = False  # in other brackets, it may be a Stirling number
+            if opener.text != r"\begin{bmatrix}" and p.notes.forks.takes(BINOMIAL, opener):
+                return binomial(entries[0][0], entries[1][0])
         whole = Matrix(entries) if is_plain else matrices.blocks(entries, opener)
     return Det(whole) if opener.text == DETERMINANT else whole

@@ -31,6 +31,7 @@ WORDS = {
 ROLES = {word: role for role, words in WORDS.items() for word in words.split()}
 COMPLEMENTS = ("^c", "^C", r"^\complement", "'")
 VARYING = {r"\partial", r"\nabla", "d", "'", r"\int", r"\min", r"\max", r"\sup", r"\inf", r"\lim"}
+FURTHER = "an expectation covers the one after it"
 Given = tuple[t.Term, ...]
 
 
@@ -103,6 +104,7 @@ def _operator(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
 
 def _moment(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
     outer = p.bound
+    p.notes.expectations += 1
     try:
         under = _under(p, below) if below else None
         if role == "probability":
@@ -110,6 +112,7 @@ def _moment(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
         operands, given, events = _operands(p, role)
     finally:
         p.bound = outer
+        p.notes.expectations -= 1
 
     if not all(each.is_random for each in events) and not under:
         raise Unreadable("nothing in this event is declared random; add `be random`", p.here)
@@ -168,22 +171,54 @@ def _is_an_event(p: Cursor, tree: s.Tree) -> bool:
 
 
 def _operands(p: Cursor, role: str) -> tuple[list[t.Term], Given, list[t.Prop]]:
-    group = p.item()
-    if isinstance(group, s.Group):
-        goes_on = p.peek(1) in ("^", "(") and p.peek() == "(" and role == "mean" and is_sum(group.inside.tokens)
-        if not goes_on:
-            if p.peek(1) == "^" and role == "mean" and is_sum(group.inside.tokens):
-                p.notes.by_convention("a power after the brackets of an expectation was read as outside it")
-            return _listed(p, p.bracketed())
-        p.notes.by_convention("what follows the round brackets of an expectation was read as inside it")
+    if isinstance(group := p.item(), s.Group) and not _goes_on(p, role, group):
+        return _listed(p, p.bracketed())
     factors = [Factor("", p.factor(), p.here)]
-    while role == "mean" and p.starts_factor() and not role_ahead(p)[0]:
+    while role == "mean" and p.starts_factor():
+        if role_ahead(p)[0] and not (_next_is_random(p, 0) and p.notes.forks.takes(FURTHER, p.here)):
+            break
         factors.append(Factor("", p.factor(), p.here))
-    if p.peek() in v.PRODUCTS:
-        ahead = p.over(p.items[p.place + 1 :])
-        if ahead.factor().is_random:
-            raise Unreadable("it is not clear how far this expectation reaches; add brackets", p.here)
+    if p.peek() in v.PRODUCTS and _next_is_random(p, 1):
+        raise Unreadable("it is not clear how far this expectation reaches; add brackets", p.here)
     return [product(factors, p.notes)], (), []
+
+
+def _goes_on(p: Cursor, role: str, group: s.Group) -> bool:
+    """Whether the brackets are only a part of the operand, as in E(X - μ)² and E(X - μ)(Y - ν)."""
+    if isinstance(group.inside, s.Listed) or role not in ("mean", "variance"):
+        return False
+    is_summed, is_raised = role == "mean" and is_sum(group.inside.tokens), p.peek(1) == "^"
+    if is_summed and p.peek() == "(" and p.peek(1) in ("^", "("):
+        p.notes.by_convention("what follows the round brackets of an expectation was read as inside it")
+        return True
+    if is_summed and is_raised and _is_centred(group.inside):
+        p.notes.guess("it is not clear whether the power is inside the expectation; add brackets")
+    elif is_summed and is_raised:
+        p.notes.by_convention("a power after the brackets of an expectation was read as outside it")
+    elif is_raised:
+        is_plain = p.peek() != "(" and not isinstance(group.inside, s.Quotient)
+        return not is_plain and p.notes.forks.takes("a power after brackets is inside the expectation", group.start)
+    elif is_summed and isinstance(p.item(1), s.Letter | s.Group) and _next_is_random(p, 1):
+        p.notes.guess("it is not clear whether the next factor is inside the expectation; add brackets")
+    return False
+
+
+def _is_centred(inside: s.Tree) -> bool:
+    """X - E X or X - μ. Its mean is 0, so its square is more likely averaged."""
+    if not isinstance(inside, s.Sum) or texts(inside.signs) != ["-"]:
+        return False
+    return inside.terms[1].start.text == r"\mu" or spelled_role(Spine(spine(inside.terms[1])))[0] == "mean"
+
+
+def _next_is_random(p: Cursor, ahead: int) -> bool:
+    """Whether a factor is, from there up to the next operator. An operator that stands there is if it has a bar."""
+    rest = p.over(p.items[p.place + ahead :])
+    if role_ahead(rest)[0]:
+        return "|" in texts(rest.written(0, 3)) and rest.factor().is_random
+    while rest.starts_factor() and not role_ahead(rest)[0]:
+        if rest.factor().is_random:
+            return True
+    return False
 
 
 def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:

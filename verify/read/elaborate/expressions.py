@@ -30,16 +30,15 @@ from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
 from verify.read.elaborate.limits import limit
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax import tree as t
-from verify.read.syntax.names import Key
-from verify.read.syntax.parser import parse
+from verify.read.syntax.names import TRANSPOSES, Key, is_label
 from verify.read.term_size import check_size
-from verify.read.tex.tokens import Token, is_sum, spell, split, texts
+from verify.read.tex.tokens import Token, is_sum, spell, texts
 from verify.terms import (
     ONE,
     ZERO,
     Add,
+    Div,
     Extremum,
-    Fill,
     Func,
     Grad,
     Hadamard,
@@ -68,6 +67,10 @@ def elaborator(scope: Scope) -> Elaborator:
     return Elaborator((), scope=scope)
 
 
+def _varies(value: Term) -> bool:
+    return any(getattr(each, "kind", "real") == "real" for each in value.free)
+
+
 class Elaborator(Cursor):
     def condition(self, tree: t.Tree) -> Prop:
         return relations.condition(self, tree)
@@ -90,19 +93,19 @@ class Elaborator(Cursor):
         return terms
 
     def product(self) -> Term:
-        factors = [factor for factor, _ in self.factors()]
+        start, factors = self.place, [factor for factor, _ in self.factors()]
         if self.peek() not in ENDS:  # before any shapes are judged
             raise self.unexpected()
         value = algebra.product(factors, self.notes)
         if self.peek() != v.EVALUATED:
             return value
-        value = self.evaluated(value, len(factors) == 1)
+        value = self.evaluated(value, start, len(factors) == 1)
         if not self.starts_factor():
             return value
         rest = [factor for factor, _ in self.factors()]
         return algebra.product([Factor("", value, rest[0].start), *rest], self.notes)
 
-    def evaluated(self, value: Term, alone: bool) -> Term:
+    def evaluated(self, value: Term, start: int, alone: bool) -> Term:
         """u|_{x = a}."""
         enclosed, bar, scripts = self.peek(-1) in ("(", "["), self.take().start, self.scripts()
         point = scripts[0].body if len(scripts) == 1 else None
@@ -111,6 +114,9 @@ class Elaborator(Cursor):
             raise Unreadable("cannot read this evaluation bar", bar)
         if not alone or not (enclosed or isinstance(value, Grad | Hess)):
             raise Unreadable("it is not clear how far back this bar reaches; add brackets", bar)
+        earlier = texts(self.written(0, start))
+        if variable.name in earlier and v.EVALUATED not in earlier:
+            self.notes.doubts.append("this bar may reach back over the terms before it; add brackets")
         return substitute(value, {variable: algebra.fitted(self.read(sides[1]), variable.shape)})
 
     def factors(self, until_derivative: bool = False) -> list[tuple[Factor, int]]:
@@ -129,10 +135,21 @@ class Elaborator(Cursor):
             if sign and self.items[before].start.font == v.BULLET and 1 not in factors[-1][0].term.shape:
                 raise Unreadable(r"a heavy dot may be an inner product; write \langle A, B \rangle", start)
             self.check_joint(factors[-1][0], sign)
-            factors.append((Factor(sign, self.signed(), start), self.place))
+            is_ring, factor = self.items[before].start.font == v.RING, Factor(sign, self.signed(), start)
+            factors.append((self.joined(factors[-1][0], factor, is_ring=is_ring), self.place))
             if len(factors) > limits.TERM_DEPTH:
                 raise PastLimit(f"a product has more than {limits.TERM_DEPTH} factors", start)
         return factors
+
+    def joined(self, before: Factor, factor: Factor, *, is_ring: bool) -> Factor:
+        """With the sign of its other reading, where that is taken."""
+        takes, (rows, columns) = self.notes.forks.takes, factor.term.shape
+        if is_ring and rows == columns != 1 and takes("∘ is the product of matrices", factor.start):
+            return factor._replace(sign="")
+        may_divide = before.sign == "/" and factor.sign in JOINTS and factor.term.is_scalar
+        if may_divide and takes("the factor after a denominator is a part of it", factor.start):
+            return factor._replace(sign="/")
+        return factor
 
     def check_joint(self, before: Factor, sign: str) -> None:
         """Refuse the products that people read in more than one way."""
@@ -145,6 +162,8 @@ class Elaborator(Cursor):
         match self.item(-1), self.item():
             case t.Script(t.Number(digits)), t.Number() if len(digits) == 1 and not start.spaced:
                 raise Unreadable("a script of several digits needs braces", start)
+            case t.Number(), t.Number(digits) if digits != "1" or start.font not in v.ARRAY_FONTS:
+                raise Unreadable(r"these digits may be one number or a product; write \cdot", start)
             case t.Number(), t.Quotient(t.Number(), t.Number()):
                 self.notes.guesses.append(r"a number before a fraction may be a mixed number; write \cdot or +")
 
@@ -165,13 +184,16 @@ class Elaborator(Cursor):
         return self.scripted(self.atom(), self.scripts())
 
     def scripted(self, base: Term, scripts: tuple[t.Script, ...]) -> Term:
+        powers = [each for each in scripts if each.mark.text == "^" and each.label not in TRANSPOSES]
+        if powers[1:] and base.is_scalar:
+            raise Unreadable("it is not clear which of two powers comes first; add brackets", powers[1].mark)
         for script in scripts:
             if script.label == "_+" and base.is_scalar:
                 base = Extremum("max", (ZERO, base))
             elif script.mark.text == "_":
                 base = indexing.subscripted(self, base, script)
             elif script.mark.text == "'" and base.is_scalar:
-                base, self.notes.has_total_derivative = calculus.primed(base, script), True
+                base, self.notes.has_total_derivative = calculus.primed(self, base, script), True
                 calculus.note_point(self)
             elif script.mark.text == "'":
                 base = Transpose(base)
@@ -182,11 +204,17 @@ class Elaborator(Cursor):
     def raised(self, base: Term, script: t.Script) -> Term:
         spelled = texts(script.body.tokens)
         of_arrays = spelled == ["T"] and any(isinstance(part, Term) and not part.is_scalar for part in walk(base))
-        if spelled == [r"\top"] or (of_arrays and not (base.is_scalar and self.find(Key("T")))):
+        is_upright = spelled == ["T"] and script.body.start.font in ("upright", "sans")
+        if spelled == [r"\top"] or is_upright or (of_arrays and not (base.is_scalar and self.find(Key("T")))):
             return base.T
         if base.is_scalar:
             if spelled == ["T"] and isinstance(base, Mul) and not base.right.is_scalar:
                 raise Unreadable(r"T may be a power or a transpose here; write \top for a transpose", script.mark)
+            if spelled in (["t"], ["H"]) and isinstance(base, Mul) and not base.right.is_scalar:
+                self.notes.doubts.append(rf"{spelled[0]} may be a power or a transpose here; write \top for that")
+            if is_label(script) and script.slot == "^(#)" and _varies(base):
+                notes = self.notes.doubts if spelled[3:] else self.notes.guesses
+                notes.append(f"{script} may be a power, a derivative or a rising factorial; leave out its brackets")
             check_size(power := Pow(base, self.read(script.body)))
             return power
         if base.shape[0] == base.shape[1]:
@@ -272,7 +300,10 @@ class Elaborator(Cursor):
         if len(sides) != 2:
             raise Unreadable("an inner product needs two arguments", start)
         self.place += self.next_script == "_F"
-        return inner(*algebra.alike([self.read(side) for side in sides]))
+        u, w = algebra.alike([self.read(side) for side in sides])
+        if u.is_scalar and not any(isinstance(each, Grad) for each in walk(u, w)):
+            self.notes.doubts.append("⟨a, b⟩ of two numbers may be a pair, or an inner product of functions")
+        return inner(u, w)
 
     def number(self, tree: t.Number) -> Term:
         digits, first = tree.digits, self.take().start
@@ -283,14 +314,18 @@ class Elaborator(Cursor):
         if SCIENTIFIC.match(spell(self.written(self.place, self.place + 3)[:3])) and not self.here.spaced:
             raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
         if digits in ("0", "1") and (self.peek() == "_" or (first.font and digits == "1")):
-            return self.filled(ONE if digits == "1" else ZERO)
+            return matrices.filled(self, first)
+        if digits == "1" and matrices.is_an_identity(self, first):
+            return matrices.identity(self.notes.sizes.size())
         return Num(Fraction(digits))
 
-    def filled(self, value: Term) -> Term:
-        if self.peek() != "_" or not isinstance(size := self.take(), t.Script):
-            return Fill(value, (self.notes.sizes.size(), 1))
-        rows, *columns = (self.read(parse(part, size.mark)) for part in split(size.body.tokens, r"\times"))
-        return Fill(value, (rows, columns[0] if columns else 1))
+    def note_brackets(self, inside: t.Tree, value: Term) -> None:
+        """Square and curly brackets that group nothing, as in [x], [n/2] and [x^n] f(x), may be operators."""
+        is_fraction = isinstance(value, Div) or (isinstance(value, Num) and value.value.denominator > 1)
+        if isinstance(inside, t.Letter) or (is_fraction and not _varies(value)):
+            self.notes.guesses.append("these brackets may take the whole or the fractional part of what they hold")
+        elif isinstance(value, Pow) and isinstance(value.base, Sym) and self.starts_factor():
+            self.notes.doubts.append("a power in brackets may pick a coefficient of what follows")
 
     def group(self) -> Term:
         opener, before = self.here, self.peek(-1)
@@ -301,6 +336,8 @@ class Elaborator(Cursor):
             value = self.read(inside)
             tight = before not in ("", "+") or self.peek() in v.PRODUCTS or self.starts_factor()
             is_product = isinstance(value, Mul) and not isinstance(inside, t.Group)
+            if scripted and isinstance(inside, t.Signed | t.Product) and inside.tokens[-1].text not in ")]":
+                self.notes.doubts.append("braces do not show as brackets, so the script may be on the last symbol")
             if (summed and tight) or (scripted and (summed or is_product)):
                 raise Unreadable("braces do not show as brackets, so the grouping here is ambiguous", opener)
             return value
@@ -308,14 +345,17 @@ class Elaborator(Cursor):
         if opener.text == r"\{" and isinstance(inside, t.Listed):
             raise Unreadable(r"a set is checked only after \in", opener)
         is_alone = before in ("", "+", "-") and not self.next_script
-        if is_alone and opener.text != "(" and isinstance(inside, t.Letter) and self.read(inside).is_scalar:
-            self.notes.guesses.append("these brackets around one symbol may take its whole or its fractional part")
         if len(entries) == 1:
             self.notes.brackets += 1
             try:
-                return self.read(inside)
+                value = self.read(inside)
             finally:
                 self.notes.brackets -= 1
+            if is_alone and opener.text != "(" and value.is_scalar:
+                self.note_brackets(inside, value)
+            return value
         self.notes.shapes_are_sure = False
+        if isinstance(self.item(-2), t.Letter) and opener.text == "(":
+            self.notes.doubts.append("a list in brackets after a name may be its arguments")
         row = tuple(self.read(entry) for entry in entries)
         return Matrix((row,)) if self.peek() in ("^", "'") else Matrix(tuple((entry,) for entry in row))

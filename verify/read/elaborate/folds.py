@@ -8,6 +8,7 @@ from verify.read.context.entries import Meaning
 from verify.read.elaborate.algebra import product, total
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indices import index_uses, natural_range
+from verify.read.elaborate.progressions import linear
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.names import (
     Key,
@@ -76,6 +77,8 @@ def _limit(p: Cursor, end: End | None, *, is_series: bool = False) -> Term | Non
     except Undeclared as error:
         assert error.at is not None
         raise Undeclared(error.at.text, rf"let {error.at.text} \in \mathbb{{N}}", error.at) from None
+    if isinstance(value, Num) and value.value.denominator > 1:
+        raise Unreadable("the limits of an index are whole numbers", end.value.start)
     if any(isinstance(node, Div) for node in walk(value)):
         p.notes.doubts.append("a limit that is a quotient may be meant to be rounded")
     return value + 1 if end.shift > 0 else value - 1 if end.shift else value
@@ -92,18 +95,18 @@ def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None, *, is_seri
 def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     op = FOLDS[operator.text]
     below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
-    if op == "sum" and below and not above and (pair := _new_pair(p, below.tokens)):
+    if op == "sum" and below and not above and (pair := _new_pair(p, below.tokens)) and not _is_single(p, operator):
         return _over_pairs(p, operator, pair)
     if below and below.tokens:
         span = index_range(p, below.tokens, above, is_series=op == "sum")
     else:
         span = Range(_implied_index(p, operator))
     declared = [p.find(Key(letter.text)) for letter in span.letters] if span else []
-    if span is None or (op in ("min", "max") and not span.is_whole and not _are_whole(p, span, declared)):
+    if span is None or (op in ("min", "max") and not _are_whole(p, span, declared)):
         raise Unreadable(f"{operator.text} is checked only over a range of integers, such as i = 1..N", operator)
     if any(script.mark.text == "'" for script in scripts):
         raise Unreadable(f"a prime on {operator.text} may leave out terms", operator)
-    if span.first and isinstance(span.last, Num) and _may_count_down(span.first, span.last):
+    if span.first and span.last and _may_count_down(span.first, span.last):
         p.notes.guesses.append(f"{operator.text} may count down; write its smaller limit below")
     indices = [Sym(letter.text, kind="integer") for letter in span.letters]
     outer = p.bound
@@ -152,6 +155,10 @@ def _new_pair(p: Cursor, below: Tokens) -> list[Token]:
     return [*below[::2]] if is_pair and all(is_letter(t) and p.find(Key(t.text)) is None for t in below[::2]) else []
 
 
+def _is_single(p: Cursor, operator: Token) -> bool:
+    return p.notes.forks.takes("a sum over j ≠ i runs over j alone", operator)
+
+
 def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
     outer, (i, j) = p.bound, (Sym(letter.text, kind="integer") for letter in pair)
     for letter, index in zip(pair, (i, j), strict=True):
@@ -172,9 +179,13 @@ def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
     return Fold("sum", i, first, last, Fold("sum", j, first, last, (1 - Entry(Identity((last, last)), i, j)) * body))
 
 
-def _may_count_down(first: Term, last: Num) -> bool:
-    """From N to 1, or from 5 to 2. From 1 to 0 is the usual empty range."""
-    return first.value > last.value + 1 if isinstance(first, Num) else bool(first.free) and last.value <= 1
+def _may_count_down(first: Term, last: Term) -> bool:
+    """From N to 1, from 2N to N, or from 5 to 2. From 1 to 0 is the usual empty range."""
+    length = linear(last - first)
+    steps, parts = length.pop(ONE, 0), length.values()
+    if isinstance(last, Num) and parts:
+        return bool(first.free) and last.value <= 1
+    return all(each < 0 for each in parts) and (steps <= 1 if parts else steps < -1)
 
 
 def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:
@@ -183,7 +194,9 @@ def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:
     scripts = [part for part in parts if isinstance(part, Script) and part.slot != "^#"]
     indexing = {token.text for script in scripts for token in script.body.tokens}
     return all(
-        old.kind != "real" if isinstance(old, Sym) else letter.text in indexing
+        old.kind != "real" or (span.is_whole and letter.text in indexing)
+        if isinstance(old, Sym)
+        else span.is_whole or letter.text in indexing
         for letter, old in zip(span.letters, declared, strict=True)
     )
 
@@ -224,6 +237,8 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     if operator.text == r"\sum":
         start, terms = p.place, p.terms(reach)
         count = max((n for n, (term, _) in enumerate(terms, 1) if not indices.isdisjoint(term.free)), default=1)
+        if count > 1 and p.notes.forks.takes("a sum ends with its first term", operator):
+            count = 1
         p.place = terms[count - 1][1]
         if (
             count == 1
@@ -239,6 +254,8 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
+    if count < len(factors) and factors[count][0].start.text == r"\sum":
+        count = len(factors) if p.notes.forks.takes(f"{operator.text} covers the sum after it", operator) else count
     p.place = factors[count - 1][1]
     if (count < len(factors) and factors[count][0].start.text not in FOLDS) or reach >= p.place:
         raise Unreadable(f"it is not clear how far {operator.text} reaches; put its operand in brackets", operator)

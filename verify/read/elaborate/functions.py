@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Literal
@@ -12,7 +13,9 @@ from verify.read.elaborate.algebra import product
 from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.folds import FOLDS
+from verify.read.elaborate.matrices import is_declared
 from verify.read.errors import Unreadable
+from verify.read.syntax.bounds import is_symbol
 from verify.read.syntax.densities import written_density
 from verify.read.syntax.names import (
     TRANSPOSES,
@@ -21,6 +24,7 @@ from verify.read.syntax.spine import Spine
 from verify.read.syntax.tree import (
     Bars,
     Script,
+    Tree,
     items,
 )
 from verify.read.tex.tokens import Token, is_sum, texts
@@ -28,6 +32,7 @@ from verify.terms import (
     ELEMENTARY,
     ONE,
     ZERO,
+    Apply,
     Cases,
     Definition,
     Det,
@@ -36,8 +41,8 @@ from verify.terms import (
     Extremum,
     Fold,
     Func,
+    Function,
     Grad,
-    Is,
     Norm,
     Num,
     OperatorNorm,
@@ -51,6 +56,7 @@ from verify.terms import (
     rel,
     softmax,
     term,
+    walk,
 )
 
 Z = Sym("z")
@@ -76,6 +82,8 @@ DEFINED = {
     "sign": SIGN,
     "sgn": SIGN,
 }
+ANGULAR = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
+OTHER_BASE = re.compile(r"(?<![\d{])(?:2|10)\^|\\log_")
 INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {f"{n}h": f"ar{n}h" for n in ("sin", "cos", "tan")}
 OF_MATRICES: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "diag": Diag}
 
@@ -108,17 +116,24 @@ def builtin(p: Cursor) -> Term:
             operand = _bare_operand(p, token)
         elif name in ("log", "det", "tr") and p.peek() == "^":
             raise Unreadable(f"it is not clear whether the power is inside {token.text}; add brackets", p.here)
+        elif _may_be_raised(p, inside) and p.notes.forks.takes(f"the power is inside {name}", token):
+            operand = p.scripted(operand, p.scripts())
         goes_on = name in ("log", "tr") and _continues(p) and is_sum(inside.tokens)
         goes_on = goes_on and (name == "log" or not _next_is_scalar(p))  # which a trace lets out
+        if p.items[start].start.text == "(" and (not is_symbol(inside.tokens) or name in ("tr", "det")):
+            operand = _with_what_follows(p, token, operand, is_bare=False)
     else:
-        operand = _bare_operand(p, token)
+        operand = _with_what_follows(p, token, _bare_operand(p, token), is_bare=True)
         goes_on = name == "log" and p.peek() == r"\exp"
     if goes_on:
-        p.notes.guesses.append(f"it is not clear whether the next factor is inside {token.text}; add brackets")
-        p.notes.shapes_are_sure = False
+        p.notes.guess(f"it is not clear whether the next factor is inside {token.text}; add brackets")
     if name == "exp" and 1 not in operand.shape:
         raise Unreadable("exp of a matrix may be entrywise or the matrix exponential", token)
+    if name in ANGULAR and isinstance(operand, Num) and operand.value and operand.value % 15 == 0:
+        operand = operand * Pi() / 180 if p.notes.forks.takes("angles are in degrees") else operand
     value = _applied(name, operand)
+    if name == "log" and token.font != v.NATURAL and all(script.mark.text != "_" for script in scripts):
+        value = _in_its_base(p, value)
     for script in scripts:
         if script.mark.text == "_" and name == "log":
             value = value if script.label == "_e" else value / Func("log", p.read(script.body))
@@ -127,6 +142,38 @@ def builtin(p: Cursor) -> Term:
         elif script.label not in ("^2", "^3", "^4"):
             raise Unreadable(f"cannot read this script on {token.text}", script.mark)
     return p.scripted(value, tuple(script for script in scripts if script.mark.text == "^"))
+
+
+def _may_be_raised(p: Cursor, inside: Tree) -> bool:
+    """The power in sin (x + y)² may be inside. That in sin(x)² is not."""
+    return p.peek() == "^" and p.next_script not in TRANSPOSES and not is_symbol(inside.tokens)
+
+
+def _with_what_follows(p: Cursor, function: Token, operand: Term, *, is_bare: bool) -> Term:
+    """The other readings of cos (n + 1)x, log a · b, log 2 cosh x and log 1/N Σ x_i take in the factors after."""
+    factors = [Factor("", operand, function)]
+    while (p.peek() in v.PRODUCTS or p.starts_factor()) and not starts_derivative(p):
+        sign = p.peek() if p.peek() in v.PRODUCTS else ""
+        following = p.peek(bool(sign))
+        is_apart = following in v.FUNCTIONS and (not is_bare or (operand.free and function.text[1:] in ANGULAR))
+        is_outside = function.text in (r"\tr", r"\det") and following in v.FUNCTIONS
+        if is_apart or is_outside or following == function.text or (function.text == r"\sqrt" and not is_bare):
+            break
+        if not p.notes.forks.takes(f"the next factor is inside {function.text[1:]}", p.here):
+            break
+        p.place += bool(sign)
+        start = p.here
+        factors.append(Factor(sign, p.factor(), start))
+    return product(factors, p.notes)
+
+
+def _in_its_base(p: Cursor, logarithm: Term) -> Term:
+    """A plain log is natural. It may not be of a number, beside ln, or beside a power of 2 or 10."""
+    whole = p.notes.whole
+    if logarithm.free and not OTHER_BASE.search("".join(texts(whole))) and all(k.font != v.NATURAL for k in whole):
+        return logarithm
+    base = next((base for base in (2, 10) if p.notes.forks.takes(f"log is to the base {base}")), None)
+    return logarithm / Func("log", term(base)) if base else logarithm
 
 
 def _bare_operand(p: Cursor, function: Token) -> Term:
@@ -141,6 +188,9 @@ def _bare_operand(p: Cursor, function: Token) -> Term:
         multiple = isinstance(factors[0].term, Num) and (
             function.text != r"\log" or start.text == r"\pi" or factors[1:]
         )
+        if multiple and not row and p.notes.forks.takes(f"the last factor is outside {function.text[1:]}", start):
+            p.place = place
+            break
         if row or (multiple and start.text not in "(["):
             factors.append(Factor("", following, start))
         elif following.is_scalar or following.shape[0] == 1:
@@ -199,7 +249,12 @@ def norm(p: Cursor, tree: Bars) -> Term:
     operand = p.read(tree.inside)
     scripts = p.scripts()
     below = [script for script in scripts if script.mark.text == "_"]
-    if below:
+    if operand.is_scalar and tree.doubled:
+        _note_other_norms(p, operand, below)
+    is_of_a_vector = not (below or tree.doubled or operand.is_scalar) and 1 in operand.shape
+    if is_of_a_vector and p.notes.forks.needs("single bars act on each entry"):
+        value = on_each_entry(Norm, operand)
+    elif below:
         value = _named_norm(p, operand, below[0])
     elif 1 in operand.shape:
         value = Norm(operand)
@@ -210,21 +265,22 @@ def norm(p: Cursor, tree: Bars) -> Term:
         raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
     else:
         value = Det(operand)
-        if before != r"\log" and not _is_declared_definite(p, operand) and not _is_inverted(p, tree):
+        if before != r"\log" and not is_declared(p, operand, "positive definite") and not _is_inverted(p, tree):
             p.notes.by_convention(r"|A| was read as a determinant; write \det A or \|A\|_F")
     return p.scripted(value, tuple(script for script in scripts if script not in below[:1]))
+
+
+def _note_other_norms(p: Cursor, number: Term, below: list[Script]) -> None:
+    """Double bars around a random number or a value of a function may measure all its values."""
+    is_called = any(isinstance(each, Apply) and isinstance(each.function, Function) for each in walk(number))
+    if (number.is_random and not p.notes.expectations) or (is_called and below and below[0].label != "_2"):
+        notes = p.notes.guesses if below else p.notes.doubts
+        notes.append("this may be the norm of a function, and not of its value")
 
 
 def _is_inverted(p: Cursor, bars: Bars) -> bool:
     """Beside its inverse, as in a normal density, |A| is no norm."""
     return "".join(texts(bars.inside.tokens)) + "^{-1}" in "".join(texts(p.notes.whole))
-
-
-def _is_declared_definite(p: Cursor, matrix: Term) -> bool:
-    """Bars around a covariance are its determinant."""
-    entry = p.scope.declaring(matrix)
-    stated = p.scope.declared_with(entry) if entry else ()
-    return any(each.prop is Is(matrix, "positive definite") for each in stated)
 
 
 def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verify import terms as t
 from verify.kernel.theory.integrands import has_an_unknown_factor, unknowns
 from verify.read import vocabulary as v
+from verify.read.context.entries import Defined
 from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.algebra import product
 from verify.read.elaborate.bound_variables import Bound, bound
@@ -21,7 +22,8 @@ from verify.read.elaborate.sets import read_set
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
 from verify.read.syntax.densities import Variable, summed_variables, variables
-from verify.read.syntax.names import as_name
+from verify.read.syntax.names import Key, as_name, names_in
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine
 from verify.read.tex.tokens import Token, spell, texts
 
@@ -45,7 +47,9 @@ def of_analysis(p: Cursor) -> t.Term | None:
             n, k = p.read(top), p.read(bottom)
             if not (n.is_scalar and k.is_scalar) or any(getattr(u, "kind", "") == "real" for u in n.free | k.free):
                 raise Unreadable("a binomial coefficient is checked only of whole numbers", item.start)
-            if any(isinstance(each, t.Neg | t.Div) for each in t.walk(n)):
+            if isinstance(n, t.Neg | t.Div) or (isinstance(n, t.Num) and (n.value < 0 or n.value.denominator > 1)):
+                p.notes.guesses.append("a binomial coefficient of a negative number or a fraction is not checked")
+            elif any(isinstance(each, t.Neg | t.Div) for each in t.walk(n)):
                 p.notes.doubts.append("a binomial coefficient was taken to be 0 unless 0 ≤ k ≤ n")
             return t.binomial(n, k)
         case s.Letter() if p.peek() in SPECIAL and p.peek(1) == "(" and lookup(p) is None:
@@ -187,7 +191,7 @@ def _of_numbers(p: Cursor, region: s.Tree) -> Extent:
 
 
 def _integral(p: Cursor) -> t.Term:
-    sign, scripts, outer = p.take().start, p.scripts(), p.bound
+    start, sign, scripts, outer = p.place, p.take().start, p.scripts(), p.bound
     found, implied = differentials(p, sign), implied_variables(scripts)
     if found is None and not implied:
         raise Unreadable("an integral needs its differential, such as dx", sign)
@@ -196,17 +200,32 @@ def _integral(p: Cursor) -> t.Term:
         raise Unreadable("an integral is checked over an interval with both its limits", scripts[0].mark)
     if (len(listed) > 1 or listed[0].extent) and (any(extent.limits) or extent.shape or extent.region):
         raise Unreadable("cannot read this multiple integral; write one sign for each variable", sign)
+    if found and p.peek(found[2]) == "(" and isinstance(p.find(listed[-1].name.key), t.Function | Defined):
+        raise Unreadable("an integral against a function, as with df(x), is not checked", sign)
+    if found and not found[1] and getattr(p.find(Key("d")), "kind", "") == "real":
+        p.notes.guesses.append("d is declared, and it is not clear where it is a differential")
     try:
         over = [bound(p, each, extent.shape or t.SCALAR) for each in listed]
         body = _integrand(p, *found[1:]) if found else _reach(p, sign, over)
     finally:
         p.bound = outer
+    if found and _is_left_behind(p, start, leads=not found[1]):
+        p.notes.guess("it is not clear whether what follows is inside the integral; put the differential last")
     for each in over:
         wanted = t.SCALAR if any(extent.limits) else extent.shape
         if wanted not in (None, each.value.shape):
             raise Unreadable(f"{each.written.name} is not of the shape of the points that it runs over", sign)
         body = _over(p, each, body, extent)
     return body
+
+
+def _is_left_behind(p: Cursor, start: int, *, leads: bool) -> bool:
+    """Whether one of its variables stands after it: in the same product, or anywhere if the differential `leads`."""
+    ends = INTEGRALS.keys() if leads else {*INTEGRALS, *v.SIGNS}
+    after = takewhile(lambda item: item.start.text not in ends, p.items[p.place :])
+    names = {each.key for item in after for each in names_in(item)}
+    own = (differential(Spine(p.items, place)) for place in range(start, p.place))
+    return any(name.key in names for each in own if each for name in names_in(parse(each[0]))[:1])
 
 
 def _integrand(p: Cursor, length: int, end: int) -> t.Term:

@@ -13,8 +13,9 @@ from verify.read.elaborate.dots import filled_sum
 from verify.read.elaborate.progressions import is_written
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
-from verify.read.syntax.tree import Grid, Tree
-from verify.read.tex.tokens import Token, texts
+from verify.read.syntax.parser import parse
+from verify.read.syntax.tree import Grid, Script, Tree
+from verify.read.tex.tokens import Token, split, texts
 
 OF_A_VECTOR: dict[str, Callable[[t.Term], t.Term]] = {
     "logsoftmax": lambda u: t.Func("log", t.softmax(u)),
@@ -26,6 +27,7 @@ SPECTRAL: dict[tuple[str, str], Callable[[t.Term], t.Term]] = {
     (r"\lambda", "_m i n"): t.least_eigenvalue,
     (r"\sigma", "_m a x"): t.OperatorNorm,
 }
+IDENTITY = "1 is the identity matrix"
 HALVES = (["1", "/", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"], ["0", ".", "5"])
 OF_A_SQUARE = ("exp", "log", "sin", "cos", "sinh", "cosh")  # which also name functions of a whole matrix
 
@@ -41,6 +43,36 @@ def atom(p: Cursor) -> t.Term | None:
             return None
     p.place += length
     return function(p.read(p.bracketed()))
+
+
+def is_declared(p: Cursor, matrix: t.Term, *qualities: str) -> bool:
+    """Whether its own line gives it one of these qualities."""
+    entry = p.scope.declaring(matrix) if matrix.shape[0] == matrix.shape[1] != 1 else None
+    stated = [each.prop for each in p.scope.declared_with(entry)] if entry else []
+    return any(t.Is(matrix, quality) in stated for quality in qualities if stated)
+
+
+def identity(size: t.Dim) -> t.Term:
+    return t.Identity((size, size))
+
+
+def filled(p: Cursor, digit: Token) -> t.Term:
+    """A bold 1, or a 0 or 1 with its size. It is usually a vector."""
+    value, needs = t.ONE if digit.text == "1" else t.ZERO, p.notes.forks.needs
+    size = p.take() if p.peek() == "_" else None
+    parts = split(size.body.tokens, r"\times") if isinstance(size, Script) else []
+    rows, *columns = [p.read(parse(part, digit)) for part in parts] or [p.notes.sizes.size()]
+    if not columns and needs(IDENTITY if value is t.ONE else "0 with a size is a square matrix", digit):
+        return identity(rows) if value is t.ONE else t.Fill(value, (rows, rows))
+    if size is None and needs("a bold 1 is the number", digit):
+        return value
+    return t.Fill(value, (rows, columns[0] if columns else 1))
+
+
+def is_an_identity(p: Cursor, one: Token) -> bool:
+    """The other reading of the last 1 in A A^{-1} = 1."""
+    whole = p.notes.whole
+    return texts(whole[-2:]) == ["=", "1"] and one == whole[-1] and p.must_be_array and p.notes.forks.needs(IDENTITY)
 
 
 def root(base: t.Term, exponent: Tree) -> t.Term | None:

@@ -128,7 +128,10 @@ def _conventional(p: Cursor) -> Term:
                 p.notes.by_convention(r"\pi is not declared, and was read as the circle constant")
             return p.scripted(Pi(), above)
         case "I" | r"\mathbb{I}" | r"\mathrm{Id}", [] | [_]:
-            size = p.read(parse(split(below[0].tokens, r"\times")[0], token)) if below else p.notes.sizes.size()
+            sizes = {p.read(parse(part, token)) for each in below for part in split(each.tokens, r"\times")}
+            if len(sizes) > 1:
+                raise Unreadable("an identity matrix that is not square is not checked", token)
+            size = sizes.pop() if sizes else p.notes.sizes.size()
             return p.scripted(Identity((size, size)), above)
         case r"\delta", [pair] if len(parts := subscripts(pair, False)) == 2:
             row, column = (read_index(p, name, part, COMPONENT_LETTERS) for part in parts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from verify.terms import SCALAR, Family, Function, Shape, Sym, Term
 Local: TypeAlias = Mapping[Key, Shape]
 SEPARATORS = (",", ";", "|")
 FUNCTION_LETTERS = ("f", "g", "h", r"\sigma", r"\ell", r"\phi")
+COUNT = re.compile(r"[-+0-9ijklmnrKMN]+")
 OVER_AN_INDEX = (r"\sum", r"\prod", r"\min", r"\max")
 
 
@@ -155,6 +157,9 @@ class Constraints:
                 for guard in filter(None, (guard for _, guard in rows)):
                     self.of(guard, local)
                 return self.alike([value for value, _ in rows], local)
+            case t.Grid(rows) if _may_be_binomial(item, rows):
+                for (cell,) in rows:
+                    self.scalar(cell, local)
             case t.Grid(rows) if rows and not any(token.text == v.DOTS for token in item.tokens):
                 for cell in (cell for cells in rows for cell in cells):
                     self.scalar(cell, local)
@@ -350,6 +355,16 @@ class Constraints:
 
     def counts(self, key: Key) -> bool:
         return key in self.ranges or key.head in ("i", "j", "k", "t")
+
+
+def _may_be_binomial(grid: t.Tree, rows: Sequence[Sequence[t.Tree]]) -> bool:
+    """A column of two counts, such as n over k or 5 over 2, has the shape that its place gives it."""
+    if [len(row) for row in rows] != [1, 1] or "bmatrix" in grid.start.text:
+        return False
+    top, bottom = (t.letters(row[0].tokens).replace(" ", "") for row in rows)
+    if top.isdigit() and bottom.isdigit():
+        return (len(top), top) > (len(bottom), bottom) > (1, "1")
+    return all(map(COUNT.fullmatch, (top, bottom))) and not {*"nmN"}.isdisjoint(top)
 
 
 def _awaits_operand(term: t.Tree) -> bool:

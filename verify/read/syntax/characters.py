@@ -13,7 +13,7 @@ def from_unicode(tokens: Tokens) -> list[Token]:
     script = ""
     for token in tokens:
         if token.text.isascii() or token.text in v.SAME:
-            font = v.BULLET if token.text in (r"\bullet", "∙") else token.font
+            font = v.SPELLED_AS.get(token.text, token.font)
             done.append(token._replace(text=v.SAME.get(token.text, token.text), font=font))
             script = ""
             continue

@@ -25,7 +25,7 @@ DIGRAPHS = {
     (r"\to", r"\gets"): "",
 }
 BARE_FUNCTION = re.compile(
-    r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|soft(?:plus|max)|sigmoid|ReLU)$"
+    r"(?:exp|log|arc(?:sin|cos|tan)|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|soft(?:plus|max)|sigmoid|ReLU)$"
 )
 
 

@@ -249,11 +249,16 @@ class _Parser:
                 raise PastLimit(f"bars are nested more than {limits.NESTING} deep", opener)
             self.awaited, self.depth, self.is_inner = CLOSING_BARS[opener.text], self.depth + 1, True
             try:
-                inside = self.sum() if self.peek() != "_" else None
                 self.bars_at[start] = None
-                if inside and inside.tokens and self.peek() in self.awaited:
-                    self.take()
-                    self.bars_at[start] = _barred(inside, self.since(start)), self.place
+                # A left bar takes a plain one only if no right bar closes it, as in \left| a |x| b \right|.
+                is_left = opener.text in (r"\lvert", r"\lVert")
+                for closers in (self.awaited[:1], self.awaited)[not is_left :]:
+                    self.place, self.awaited = start + 1, closers
+                    inside = self.sum() if self.peek() != "_" else None
+                    if inside and inside.tokens and self.peek() in self.awaited:
+                        self.take()
+                        self.bars_at[start] = _barred(inside, self.since(start)), self.place
+                        break
             finally:
                 self.place, self.awaited, self.depth, self.is_inner = start, outer, self.depth - 1, was_inner
         return self.bars_at[start]

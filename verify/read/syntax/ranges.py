@@ -156,6 +156,8 @@ def approach(tokens: Tokens) -> Approach | None:
     if spelled in ([r"\infty"], ["+", r"\infty"], ["-", r"\infty"]):
         return Approach(name, None, "above" if spelled[0] == "-" else "below")
     for mark, said in SIDES.items():
+        if side == "both" and spelled[-2:] == [mark, "0"]:  # x → +0 and x → 1 - 0
+            return Approach(name, parse(point[:-2] or point[-1:]), said)
         for ending in (["^", "{", mark, "}"], ["_", "{", mark, "}"], [mark]):
             if side == "both" and point[: -len(ending)] and spelled[-len(ending) :] == ending:
                 return Approach(name, parse(point[: -len(ending)]), said)

@@ -15,7 +15,7 @@ from verify.read.syntax.compound_signs import with_compound_signs, with_primed_i
 from verify.read.syntax.margins import possible_label
 from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
 from verify.read.syntax.valued_terms import with_valued_terms
-from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
+from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, split, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
@@ -31,6 +31,7 @@ OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.
 DENYING = re.compile(r"(?i)\b(?:not?|never|false|wrong|incorrect|invalid|fails)\b|^(?:\\(?:times|neg|not|xmark)|/)$")
 OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
+NEARBY = 80  # tokens that are looked at for a matching bar or an operator
 
 
 def is_letter(token: Token) -> bool:
@@ -54,6 +55,7 @@ class _Speller:
         self.tokens, self.depth, self.place = tokens, depth, 0
         self.done: list[Token] = []
         self.lefts: list[tuple[int, str]] = []  # where each open \left stands in `done`, and its sign
+        self.right_bars: dict[int, str] = {}  # the places of the sized bars that close one, and what each stands for
         self.qualified = False  # prose between the rows has stated a condition
 
     def peek(self) -> str:
@@ -152,14 +154,26 @@ class _Speller:
         inside = self.inner(self.raw_argument(brace))
         if texts(inside) == [","]:
             return [brace.saying("{,}")]
+        if not inside and self.done and self.peek() == "^" and "t" in texts(self.tokens[self.place + 1 :][:2]):
+            raise Unreadable(r"a raised t before a name may transpose it; write \top after the name", brace)
         scripted = self.peek() in ("^", "_", "'") and len(inside) > 1 and inside[0].text not in (r"\sum", r"\prod")
-        return _braced(brace, inside) if scripted else inside
+        return _braced(brace, inside) if scripted or self.is_an_operand(inside) else inside
+
+    def is_an_operand(self, inside: Tokens) -> bool:
+        r"""Whether the braces around a sum may be meant as brackets, as in \exp{a + b} or \sum_i{x_i + 1}."""
+        if not is_sum(inside) or find(inside, BOUNDARIES - {"+"}) is not None:
+            return False
+        owner, scripts = _with_scripts(self.done[-NEARBY:])[-1]
+        last_term = split(inside, *v.SIGNS)[-1]
+        return owner in v.FUNCTIONS | {"/"} or (owner in (r"\sum", r"\prod") and scripts.isdisjoint(texts(last_term)))
 
     def delimiter(self, size: Token) -> list[Token]:
         side = "l" if size.text.endswith(("left", "l")) else "r" if size.text.endswith(("right", "r")) else ""
         if self.peek() == "{":
             return []
         sign = self.take(size)
+        if not side and sign.text in ("|", r"\|") and not size.text.endswith("m"):
+            side = self.side_of_bar(size, sign)
         if size.text.endswith("left"):
             self.lefts.append((len(self.done), sign.text))
         elif size.text.endswith("right") and self.lefts:
@@ -174,6 +188,18 @@ class _Speller:
                 return [sign.saying(r"\end{cases}")]
         return [] if sign.text == "." else [sign.saying(DIRECTED.get((side, sign.text), sign.text))]
 
+    def side_of_bar(self, size: Token, bar: Token) -> str:
+        """Two bars of one size are a pair, which matters where they hold plain ones."""
+        if self.place in self.right_bars:
+            return self.right_bars[self.place]
+        ahead = self.tokens[self.place : self.place + NEARBY]
+        if (end := find(ahead, {size.text, *v.RELATIONS})) is None or texts(ahead[end : end + 2]) != texts([size, bar]):
+            return ""
+        plain = texts(ahead[:end]).count(bar.text)
+        holds_bars = plain > 0 and plain % 2 == 0 and not sum(map(step, ahead[:end]))
+        self.right_bars[self.place + end + 2] = "r" * holds_bars
+        return "l" * holds_bars
+
     def environment(self, token: Token) -> list[Token]:
         edge, name = token.text.rstrip("*}").split("{")
         if edge == r"\begin":
@@ -184,6 +210,8 @@ class _Speller:
         return [] if name in v.LAYOUTS else [token.saying(f"{edge}{{{'cases' if name == 'dcases' else name}}}")]
 
     def script(self, mark: Token) -> list[Token]:
+        if mark.text == "^" and r"\underline" in texts(self.tokens[self.place : self.place + 2]):
+            raise Unreadable("an underlined power may be a falling factorial, which is not checked", mark)
         inside = self.argument(mark)
         if mark.text == "_":
             return [mark, *_braced(mark, inside)]
@@ -211,6 +239,8 @@ class _Speller:
             raise Unreadable("what stands by the part that is struck out may replace it", token)
         if self.peek() == {r"\underbrace": "_", r"\overbrace": "^"}.get(token.text):
             self.argument(self.take(token))
+            if self.joins_digits(inside):
+                raise Unreadable(r"digits that a brace parts may be a product; write \cdot", token)
         if self.peek() in ("^", "_", "'"):
             return _braced(token, inside)
         if not is_sum(inside) or find(inside, v.RELATIONS) is not None:
@@ -219,11 +249,13 @@ class _Speller:
         before = not self.done or self.done[-1].text in BOUNDARIES or step(self.done[-1]) > 0
         return inside if inside[0].text in v.SIGNS and not before else _braced(token, inside)
 
+    def joins_digits(self, inside: Tokens) -> bool:
+        ends = ((self.done[-1:], inside[:1]), (inside[-1:], self.tokens[self.place : self.place + 1]))
+        return any(re.fullmatch(r"\d\d", "".join(texts([*left, *right]))) for left, right in ends)
+
     def is_replaced(self, struck: Tokens) -> bool:
         """Whether a script follows, or a digit that would join one of its own."""
-        ends = ((self.done[-1:], struck[:1]), (struck[-1:], self.tokens[self.place : self.place + 1]))
-        joins = any(re.fullmatch(r"\d\d", "".join(texts([*left, *right]))) for left, right in ends)
-        return joins or (self.peek() in ("^", "_") and "".join(texts(struck)).isdigit())
+        return self.joins_digits(struck) or (self.peek() in ("^", "_") and "".join(texts(struck)).isdigit())
 
     def lettering(self, token: Token) -> list[Token]:
         text = token.text
@@ -263,7 +295,11 @@ class _Speller:
             case r"\sqrt" if self.peek() != "(":
                 degree = self.inner(self.option())
                 index = [token.saying("["), *degree, token.saying("]")] if degree else []
-                return [token, *index, *_braced(token, self.argument(token))]
+                is_bare, radicand = self.peek() != "{", self.argument(token)
+                goes_on = self.peek().isalnum() or self.peek() in ("^", "_", *v.GREEK)
+                if is_bare and (self.joins_digits([token, *radicand]) or (token.font == v.BARLESS and goes_on)):
+                    raise Unreadable("it is not clear how far this root reaches; add brackets", token)
+                return [token, *index, *_braced(token, radicand)]
             case r"\overset" | r"\stackrel" | r"\underset":
                 note, base = self.raw_argument(token), self.argument(token)
                 if base and base[-1].text in v.OPERATORS | {r"\sum", r"\prod"}:
@@ -309,6 +345,19 @@ class _Speller:
                 face = v.TEXT_FACES.get(token.text, "") if len(words) == 1 and words.isalpha() else ""
                 done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else face))
         return done
+
+
+def _with_scripts(tokens: Tokens) -> list[tuple[str, set[str]]]:
+    """Each sign outside braces, with the letters of its scripts."""
+    found: list[tuple[str, set[str]]] = [("", set())]
+    depth = 0
+    for token in tokens:
+        if not depth and token.text not in "^_{}":
+            found.append((token.text, set()))
+        elif is_letter(token):
+            found[-1][1].add(token.text)
+        depth = max(depth + (token.text == "{") - (token.text == "}"), 0)
+    return found
 
 
 def _covering(read: list[Token], first: Token, last: Token) -> list[Token]:
