@@ -278,3 +278,61 @@ def test_a_model_replaces_no_part_of_a_function_and_copies_no_value_into_its_own
 def test_a_law_whose_parameter_is_its_own_mean_is_not_unfolded():
     assert not is_evident(rel(E(X), "=", HALF), drawn(X, "Bernoulli", E(X)))
     assert is_evident(rel(E(X), "=", HALF), drawn(X, "Bernoulli", HALF))
+
+
+def test_the_law_in_a_lemma_is_not_that_of_the_claim():
+    named, lawless = t.Claim((NORMAL,), rel(E(X), "=", 0)), t.Claim((), rel(E(X**2), ">=", 0))
+    assert takes_existence(lawless, named)
+    assert takes_existence(named, lawless)
+    assert not takes_existence(named, t.Claim((drawn(Y, "Normal", 0, 1),), rel(E(Y), "=", 0)))
+
+
+@pytest.mark.parametrize("make", [lambda size: t.Family("u", t.SCALAR, 1, size), lambda size: t.Sym("u", (size, 1))])
+def test_a_constant_of_a_random_size_is_not_replaced_by_a_random_value(make):
+    size = t.Sym("N", kind="count", nature="random")
+
+    def known_given_its_size(u):
+        first = u[1] if isinstance(u, t.Family) else t.Entry(u, t.ONE, t.ONE)
+        return t.Claim((), rel(E(first, (size,)), "=", first))
+
+    def cite(new):
+        proof = Proof("use", (Lemma("known", ((constant, new),)),), (Proof("evident"),))
+        check_proof(known_given_its_size(new), proof, {"known": known_given_its_size(constant)})
+
+    check_proof(known_given_its_size(constant := make(size)), Proof("evident"))
+    cite(constant.replace(name="v"))
+    with pytest.raises(Rejected, match="another type"):
+        cite(constant.replace(name="v", nature="random"))
+
+
+def test_an_inner_mean_of_zero_hides_no_factor_without_a_mean():
+    W = t.Sym("W", nature="random")
+    known = (*[drawn(each, "Normal", 0, 1) for each in (X, Y, W)], t.Independent((X, Y)))
+    assert not is_evident(rel(E(E(W, (Y,)) * X * exp(Y**2)), "=", 0), *known)
+    assert is_evident(rel(E(E(W, (Y,)) * X * exp(Y)), "=", 0), *known)
+
+
+def test_a_mean_given_endlessly_many_coins_may_come_near_zero():
+    coins = t.Family("C", t.SCALAR, 1, None, "random")
+    known = drawn(X, "Bernoulli", HALF), t.ForAll(n, drawn(coins[n], "Bernoulli", HALF))
+
+    def has_a_mean(given, power):
+        return is_evident(rel(E(E(X, (given,)) ** power), ">", 0), *known, t.Surely(rel(E(X, (given,)), ">", 0)))
+
+    assert not has_a_mean(coins, -1)
+    assert has_a_mean(coins, 2)
+    assert has_a_mean(coins[1], -1)
+
+
+def test_a_hypothesis_on_means_is_passed_over_at_a_random_index():
+    bounds, pick = t.Family("b", t.SCALAR, 1, n), t.Sym("J", kind="integer", nature="random")
+    known = t.Every(i, t.ONE, n, rel(bounds[i], ">", E(XS[i] ** 2))), drawn(pick, "UniformIndex", n)
+    assert is_evident(rel(bounds[pick] ** 2 + 1, ">", 0), *known)
+    assert not is_evident(rel(bounds[pick], ">", E(XS[pick] ** 2)), *known)
+
+
+def test_a_sum_of_means_of_a_random_length_is_left_whole():
+    values = t.Family("V", t.SCALAR, 1, None, "random")
+    total = t.Fold("sum", i, t.ONE, t.Sym("N", kind="count", nature="random") + 1, E(values[i]))
+    assert is_evident(rel(2 * total, "=", total + total))
+    assert not is_evident(rel(total, "=", E(total)))

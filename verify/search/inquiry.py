@@ -106,9 +106,10 @@ class Inquiry:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
         basis = check_proof(self.claim, proof or Proof("none"), usable)
         used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
-        reason = "The kernel accepted a certificate." + (
-            TAKEN_TO_EXIST + EXCHANGED * is_exchanged(*used)
-        ) * takes_existence(*used)
+        inherited = "".join(self.lemmas[name].reason for name in basis.lemmas)  # what their own proofs took for granted
+        reason = "The kernel accepted a certificate."
+        if TAKEN_TO_EXIST in inherited or takes_existence(*used):
+            reason += TAKEN_TO_EXIST + EXCHANGED * (EXCHANGED in inherited or is_exchanged(*used))
         evidence = {"certificate": proof, "instance": instance}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 

@@ -175,9 +175,8 @@ class Context:
         if atom.kind in ("member", "value"):
             head, argument = atom.args
             for quantified, part in self._general.get(head, ()):
-                instance = quantified.replace(body=part).at(argument.term)
-                with suppress(Rejected):
-                    yield self._choices(instance)
+                with suppress(Rejected, t.ShapeError):  # a hypothesis on a mean says nothing at a random argument
+                    yield self._choices(quantified.replace(body=part).at(argument.term))
 
     def evident(self, prop: t.Prop) -> bool:
         return prop in self.hypotheses or self.reason(prop) is not None

@@ -195,7 +195,8 @@ class Algebra:
     def _fold(self, u: t.Fold, i: t.Term, j: t.Term) -> Value:
         try:
             return self._opened_fold(u, i, j)
-        except Rejected:  # its body may divide by zero, and its range be empty
+        # Its body may divide by zero and its range be empty, or hold a mean and its range be random.
+        except (Rejected, t.ShapeError):
             self.doubts += 1
             return self._opaque(u, i, j)
 

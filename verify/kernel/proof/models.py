@@ -6,7 +6,7 @@ independent of these and of the others, and is averaged out in closed form. A de
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from itertools import product
 from operator import mul
@@ -15,38 +15,45 @@ from typing import Any, TypeAlias
 from verify import terms as t
 from verify.kernel.evidence import Model, Rejected
 from verify.kernel.meaning.context import Context
+from verify.kernel.proof.hypotheses import mentions
 from verify.kernel.proof.runs import written_out
+from verify.kernel.proof.stand_ins import with_copies, with_formulas
 from verify.kernel.proof.steps import Steps
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability import images, laws
-from verify.kernel.theory.probability.sources import for_each_member
+from verify.kernel.theory.probability.sources import drawn_variable
 from verify.terms.node import nodes_in
 
 Outcome: TypeAlias = tuple[int, ...]
 MOST_OUTCOMES = 64
 OF_CHANCE = (t.Expectation, t.Average, t.Total, t.Density, t.Surely, t.Independent, t.Sample, t.Distributed)
+# Each is continuous wherever it has a value. An index that varies is no whole number.
+CONTINUOUS = (
+    *(t.Rel, t.Sym, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Func, t.Special, t.Norm, t.Extremum, t.Fold),
+    *(t.Transpose, t.Inverse, t.Trace, t.Det, t.Hadamard, t.Diag, t.Fill, t.Matrix, t.Blocks, t.Table, t.Entry),
+    *(t.LargestEigenvalue, t.OperatorNorm, t.MatrixRoot, t.Definition, t.Apply, t.Grad, t.Hess),
+)
 
 
 def needs_a_model(*nodes: t.Node) -> bool:
     return any(isinstance(each, OF_CHANCE) for each in t.walk(*nodes))
 
 
-def drawn_variable(prop: t.Prop) -> tuple[Any, t.Law] | None:
-    """The symbol or the whole family to which a hypothesis gives a law."""
-    if isinstance(prop, t.Distributed):
-        return (prop.subject, prop.law) if isinstance(prop.subject, t.Sym) and prop.subject.is_random else None
-    for family in t.variables(prop) if isinstance(prop, t.Every | t.ForAll) else ():
-        body = for_each_member(prop, family) if isinstance(family, t.Family) and family.nature == "random" else None
-        if isinstance(body, t.Distributed) and body.subject is family[prop.fields[0]]:
-            return family, body.law
-    return None
-
-
 def _may_jump(node: t.Node) -> bool:
     """0^u does, at u = 0."""
     if isinstance(node, t.Pow) and node.exponent.is_random:
         return not (isinstance(node.base, t.Num) and node.base.value > 0)
-    return isinstance(node, t.Cases | t.Function)
+    return isinstance(node, t.Cases | t.Function) or (node.is_random and not isinstance(node, CONTINUOUS))
+
+
+def _may_diverge(mean: t.Term, named: Mapping[t.Node, t.Law]) -> bool:
+    """A closed form takes an unknown function to be bounded, and the one that a witness gives need not be."""
+    nodes = list(t.walk(mean))
+    drawn = [*named.items(), *[(each.variable, each.law) for each in nodes if isinstance(each, t.Average)]]
+    endless = {variable for variable, law in drawn if law.is_random or laws.record_of(law).tails != "finite"}
+    endless |= {each.variable for each in nodes if isinstance(each, t.Integral)}
+    uses = (each for each in nodes if any(isinstance(part, t.Function) for part in each.children))
+    return any(not each.free.isdisjoint(endless) for each in uses)
 
 
 def copy_of(variable: Any, faces: Outcome) -> Any:
@@ -76,7 +83,7 @@ class _Translation:
         in_use = {getattr(each, "name", "") for each in t.walk(claim)}
         if any(each.name in in_use for weight in model.weights for each in weight.free):
             raise Rejected("a weight has a name that the claim uses")  # a binder could capture it
-        self.source = written_out(self._with_copies(self._with_formulas(claim)), model)
+        self.source = written_out(with_copies(with_formulas(claim, model), model), model)
         self.hypotheses = t.conjuncts(*self.source.hypotheses)
         count = 1 + max((k for used in self.draws.values() for k in used), default=0)
         if min((k for used in self.draws.values() for k in used), default=0) < 0 or count > 8:
@@ -88,36 +95,6 @@ class _Translation:
         self.done: dict[tuple[t.Node, Outcome], Any] = {}
         self.made: dict[str, t.Node] = {}
         self._find_laws()
-
-    def _with_formulas(self, claim: t.Claim) -> t.Claim:
-        for f, formula in self.model.formulas:
-            if not (isinstance(f, t.Function) and f.is_variable):
-                raise Rejected("a model gives a whole function, and not a section of it")
-            z = t.Sym("z", f.domain)
-            if formula.free or Context().missing(formula(z)) or formula(z).shape != f.codomain:
-                raise Rejected("a function of a model is a formula with a value everywhere")
-        return t.substitute(claim, dict(self.model.formulas))
-
-    def _with_copies(self, claim: t.Claim) -> t.Claim:
-        """One value of a named law is made from another."""
-        for copy, original in self.model.copies:
-            stated = {each.subject: each for each in t.conjuncts(*claim.hypotheses) if isinstance(each, t.Distributed)}
-            if copy is original or not stated.keys() >= {copy, original} or not copy.is_random:
-                raise Rejected("only a value of a named law is copied")
-            one, other = stated[original].law, stated[copy].law
-            is_fixed = not any(each.is_random for each in one.free | other.free) and copy not in self.draws
-            if one.name != other.name or not is_fixed or copy.kind != original.kind:
-                raise Rejected("a copy has a law of the same kind, with fixed parameters")
-            value: t.Term = original
-            needs = [*Context().domain.conditions(stated[copy])]
-            if one.name == "Normal" and copy.is_scalar:
-                (m, v), (mean, variance) = one.parameters, other.parameters
-                value = mean + t.Func("sqrt", variance / v) * (original - m)
-            else:
-                needs += [t.Rel(u, "=", v) for u, v in zip(one.parameters, other.parameters, strict=True)]
-            rest = [each for each in t.conjuncts(*claim.hypotheses) if each is not stated[copy]]
-            claim = t.substitute(t.Claim((*needs, *rest), claim.goal), {copy: value})
-        return claim
 
     def _find_laws(self) -> None:
         """Each value that no draw decides has one law, whose parameters depend on earlier such values alone."""
@@ -149,7 +126,13 @@ class _Translation:
         needs = [each for prop in self.stated for each in domain.conditions(prop)]
         self.needs = needs
         known = [*fixed, *self.stated, t.Independent(roots), *samples, *among]
-        self.context = Context((*known, *[each for each in needs if not needs_a_model(each)]))
+        plain = [each for each in needs if not needs_a_model(each)]
+        self.context = Context((*known, *plain))
+        # A law is taken to have a value once it is assumed, so only the laws before it can show that it has one.
+        for k, prop in enumerate(self.stated):
+            before = Context((*fixed, *plain, *self.stated[:k]))
+            if not all(before.evident(each) for each in domain.conditions(prop) if mentions(t.Surely, each)):
+                raise Rejected("the parameters of a law are not shown to be allowed at every outcome")
 
     def claim(self) -> t.Claim:
         here = self.outcomes[0]
@@ -220,7 +203,10 @@ class _Translation:
             case t.Average():
                 return self._closed(node.map(lambda part: self.at(part, outcome)))
             case t.Density() | t.Total():
-                return self.steps.written(node, lambda part: self.at(part, outcome))
+                written = self.steps.written(node, lambda part: self.at(part, outcome))
+                parameters = node.joint.parameters if isinstance(node, t.Density) else ()
+                needs = [each for part in parameters for each in self._conditions(part, outcome)]
+                return t.Cases(((t.all_of(*needs), written),)) if needs else written
             case t.ForAll() if (finite := self.steps.by_cells(node)) is not None:
                 return self.at(finite, outcome)
             case t.Assertion():
@@ -248,14 +234,15 @@ class _Translation:
         named = tuple(each for each in mean.given if not self.laws.keys().isdisjoint(each.free))
         if any(not self.draws.keys().isdisjoint(each.free) for each in named):
             raise Rejected("no model conditions on this")
+        observed = tuple(self.at(each, outcome) for each in named)
         given = [each for each in mean.given if each not in named]
         weights, terms = [], []
         for other in self.outcomes:
             same = [t.Rel(self.at(each, other), "=", self.at(each, outcome)) for each in given]
             weights.append(self._weight(other) * t.indicator(t.all_of(*same)) if same else self._weight(other))
             value = self.at(mean.operand, other)
-            if value.is_random:
-                value = self._closed(t.Expectation(value, tuple(self.at(each, outcome) for each in named)))
+            if value.is_random or observed:  # what is given needs a value too
+                value = self._closed(t.Expectation(value, observed))
             terms.append(weights[-1] * value)
         return t.Add(tuple(terms)) / t.Add(tuple(weights)) if given else t.Add(tuple(terms))
 
@@ -264,7 +251,7 @@ class _Translation:
         closed = self.context.algebra.matrix(mean).term
         conditions = [each for each in self.context.domain.conditions(mean) if not isinstance(each, t.Converges)]
         left = [each for each in conditions if not self.context.evident(each)]
-        if needs_a_model(closed, *left) or any(each.is_random for each in left):
+        if needs_a_model(closed, *left) or any(each.is_random for each in left) or _may_diverge(mean, self.laws):
             raise Rejected("an expectation under a named law has no closed form")
         return t.Cases(((t.all_of(*left), closed),)) if left else closed
 
@@ -280,12 +267,16 @@ class _Translation:
             case t.Independent(parts):
                 causes = [{c for each in part.free for c in self.causes.get(each, ())} for part in parts]
                 if sum(map(len, causes)) == len(set().union(*causes)):
-                    return t.And(tuple(self.at(each, outcome) for each in self.context.domain.conditions(prop)))
+                    return t.And(self._conditions(prop, outcome))
             case t.Sample(t.Family() as family, kind) if prop in self.hypotheses and family in self.causes:
-                return t.TRUE if kind == "any" else self._identical(family)
+                return t.And((*self._conditions(prop, outcome), t.TRUE if kind == "any" else self._identical(family)))
             case t.Distributed(subject, law) if laws.record_of(law).is_discrete and not law.is_random:
                 return self._listed([self.at(subject, each) for each in self.outcomes], self.at(law, outcome))
         raise Rejected("the model does not show that a statement about laws holds")
+
+    def _conditions(self, node: t.Node, outcome: Outcome) -> tuple[t.Prop, ...]:
+        """Of a part that leaves no trace in the model, and must have a value all the same."""
+        return tuple(self.at(each, outcome) for each in self.context.domain.conditions(node))
 
     def _is_evident(self, prop: t.Prop) -> bool:
         if self.context.missing(prop) or not self.context.evident(prop):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from verify import terms as t
@@ -36,11 +37,19 @@ def written_out(claim: t.Claim, model: Model) -> t.Claim:
     rest = [each for each in hypotheses if each not in used]
     rest += [each for start in starts for each in Context().domain.conditions(start.right)]
     known = tuple(each for each in rest if not each.is_random and each.free.isdisjoint(rules))
-    if not go_on(tuple(rules.values()), known, ()):
+    if any(_may_diverge(each, rules) for each in t.walk(*rules.values())) or not go_on(
+        tuple(rules.values()), known, ()
+    ):
         raise Rejected("a random recurrence is not shown to go on for ever")
     members = _Members(claim, rules, {each.left: each.right for each in starts})
     found: t.Claim = members.put_into(t.Claim(tuple(rest), claim.goal))
     return found
+
+
+def _may_diverge(node: t.Node, runs: Collection[t.Family]) -> bool:
+    """A proof takes such a mean to exist, and a witness would have to show it at every step."""
+    is_mean = isinstance(node, t.Expectation | t.Average | t.Integral | t.Total)
+    return is_mean and any(each in runs or isinstance(each, t.Function) for each in node.free)
 
 
 def _unruled(rule: t.Recurrence) -> range:
@@ -80,6 +89,8 @@ class _Members:
                 ):
                     terms = [marked(part.at(k)) for k in range(self._whole(first), self._whole(last) + 1)]
                     return t.Add(tuple(terms)) if terms else t.zero(part.shape)
+                case t.Law():  # it is conditional on the symbols in it, which writing out would change
+                    raise Rejected("a run is not written out inside a law")
                 case t.Family():
                     raise Rejected("a run is used only by its members")
             return part.map(marked)

@@ -47,7 +47,8 @@ class Steps:
         x = statement.symbol
         for space in dict.fromkeys(each for each in t.walk(statement) if isinstance(each, t.Space)):
             parts = t.And(tuple(_pinned(statement.body, x, space, t.term(k * self._size(space).value)) for k in CELLS))
-            if x not in parts.free:
+            reaches_both = x.kind == "real" or (x.kind != "count" and self._size(space) is t.ONE)
+            if reaches_both and x not in parts.free:
                 return parts
         return None
 

@@ -11,9 +11,10 @@ from typing import Any
 from verify import terms as t
 from verify.kernel.evidence import Model, Rejected, Witness
 from verify.kernel.meaning.point import holds
-from verify.kernel.proof.models import drawn_variable, in_model
+from verify.kernel.proof.models import in_model
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability.laws import LAWS
+from verify.kernel.theory.probability.sources import drawn_variable
 from verify.search.budget import spend, steps_left, within
 
 QUICK, FOR_A_MODEL, LATEST_STEP = 3, 2_000, 3

@@ -16,7 +16,8 @@ from verify import terms as t
 from verify.kernel.evidence import Model, Rejected, Witness
 from verify.kernel.exact import reals
 from verify.kernel.meaning.point import Point
-from verify.kernel.proof.models import Outcome, copy_of, drawn_variable, needs_a_model
+from verify.kernel.proof.models import Outcome, copy_of, needs_a_model
+from verify.kernel.theory.probability.sources import drawn_variable
 from verify.search.budget import spend
 from verify.search.checks import checked_witness
 from verify.search.stress.exact import INDEX

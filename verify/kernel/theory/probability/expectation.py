@@ -102,7 +102,8 @@ class Mean:
             inside = [each for each in factors if any(map(finer._varies, each.atoms))]
             if inside and all(self._is_known_to(finer, each) for each in self.given):
                 averaged = finer.of(product(inside)) * product(each for each in factors if each not in inside)
-                if not any(map(finer._varies, averaged.atoms)):
+                # An inner mean of 0 would hide a factor that has no mean.
+                if not any(map(finer._varies, averaged.atoms)) and self._is_tame(monomial):
                     return self.of(averaged)
         return None
 
@@ -174,13 +175,14 @@ class Mean:
 
     def _is_tame(self, monomial: Value) -> bool:
         laws = [each for each in t.walk(*self.context.hypotheses) if isinstance(each, t.Distributed)]
+        entire = _entire_sequences(monomial.term)
 
         def drawn(variable: t.Node) -> int | None:
             own = [each for each in laws if variable.is_random and self._may_follow(variable, each)]
             endless = [each.law for each in own if record_of(each.law).tails != "finite" or _has_random_size(each.law)]
             if endless and not all(self._is_subject(variable, each) for each in own):
                 return growth.UNKNOWN  # X = log Y gives Y a heavier tail than X has
-            return max(map(growth.of_law, endless), default=None)
+            return max(map(growth.of_law, endless), default=growth.BOUNDED if own and variable in entire else None)
 
         return growth.growth(self.context, monomial.term, drawn) < growth.UNKNOWN
 
@@ -212,6 +214,14 @@ class Mean:
         mean = ring.atom("mean", (monomial, given), lambda: t.Expectation(monomial.term, given), sign=lambda _: signs)
         stated = stated_value(self.context, mean)
         return mean.value if stated is None else self.algebra.value(stated)
+
+
+def _entire_sequences(term: t.Term) -> set[t.Node]:
+    """Those of which it may use endlessly many members. It may then have endlessly many values, though each has few."""
+    given = [part for each in t.walk(term) if isinstance(each, t.Expectation) for part in each.given]
+    limits = [each for each in t.walk(term) if isinstance(each, t.Limit | t.Tends | t.ForAll)]
+    used = (*given, *[variable for each in limits for variable in each.free])
+    return {each for each in used if isinstance(each, t.Family) and each.last is None}
 
 
 def _has_random_size(law: t.Law) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from verify import terms as t
 from verify.kernel.theory.probability.laws import record_of
-from verify.kernel.theory.probability.sources import for_each_member
+from verify.kernel.theory.probability.sources import drawn_variable
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
@@ -49,6 +49,8 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
         match node:
             case t.Sym() | t.Family():
                 return own if (own := drawn(node)) is not None else UNKNOWN
+            case t.Term() if any(isinstance(dim, t.Term) and varies(dim) for dim in node.shape):
+                return UNKNOWN
             case t.Apply(t.Function()) | t.Grad(t.Function()) | t.Hess(t.Function()):
                 return BOUNDED
             case t.At(t.Family() as family, index) if not varies(index):
@@ -82,19 +84,18 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
     return of(term)
 
 
+def _has_no_law(part: t.Node, claims: list[t.Claim]) -> bool:
+    stated = (drawn_variable(each) for claim in claims for each in t.conjuncts(*claim.hypotheses))
+    named = {variable for variable, _ in filter(None, stated)}
+    return any(getattr(each, "nature", "") == "random" and each not in named for each in t.walk(part))
+
+
 def takes_existence(*parts: t.Node) -> bool:
     """Whether a mean or an integral in a claim, its certificate or its lemmas may be of something with no formula."""
-    nodes = list(t.walk(*parts))
-    hypotheses = [each for part in parts if isinstance(part, t.Claim) for each in t.conjuncts(*part.hypotheses)]
-    named: set[t.Node] = {each.subject for each in hypotheses if isinstance(each, t.Distributed)}
-    for prop in (each for each in hypotheses if isinstance(each, t.Every | t.ForAll)):
-        families = (each for each in prop.free if isinstance(each, t.Family))
-        stated = ((family, for_each_member(prop, family)) for family in families)
-        named |= {
-            one for one, said in stated if isinstance(said, t.Distributed) and said.subject is one[prop.fields[0]]
-        }
-    is_lawless = any(getattr(each, "nature", "") == "random" and each not in named for each in nodes)
-    for node in nodes:
+    claims = [each for each in parts if isinstance(each, t.Claim)]
+    # A lemma's X is not the claim's X. A certificate speaks of both.
+    is_lawless = any(_has_no_law(each, [each] if each in claims else claims) for each in parts)
+    for node in t.walk(*parts):
         if isinstance(node, t.Total) and node.space.measure == "length":
             return True
         is_mean = isinstance(node, t.Expectation | t.Average | t.Integral)

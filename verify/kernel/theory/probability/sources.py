@@ -104,6 +104,17 @@ def for_each_member(prop: t.Prop, family: t.Family) -> t.Prop | None:
     return None
 
 
+def drawn_variable(prop: t.Prop) -> tuple[Any, t.Law] | None:
+    """The symbol or the whole family to which a hypothesis gives a law."""
+    if isinstance(prop, t.Distributed):
+        return (prop.subject, prop.law) if isinstance(prop.subject, t.Sym) and prop.subject.is_random else None
+    for family in t.variables(prop) if isinstance(prop, t.Every | t.ForAll) else ():
+        body = for_each_member(prop, family) if isinstance(family, t.Family) and family.nature == "random" else None
+        if isinstance(body, t.Distributed) and body.subject is family[prop.fields[0]]:
+            return family, body.law
+    return None
+
+
 def plain(context: Context, observed: t.Node) -> Source | None:
     """The source that it is, if it is one, as the normal form writes it."""
     if isinstance(observed, t.Family):

@@ -1,0 +1,101 @@
+"""A model meets a hypothesis only where it has a value, also in the parts that the model leaves no trace of."""
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Model, Rejected, Witness
+from verify.kernel.proof.models import in_model
+from verify.kernel.proof.witness import check_witness
+from verify.terms import Expectation as E
+from verify.terms import rel
+
+B, X, Y = (t.Sym(name, nature="random") for name in "BXY")
+a, z, k = t.Sym("a"), t.Sym("z"), t.Sym("k", kind="count")
+f, HALF = t.Function("f", t.SCALAR), t.ONE / 2
+run, noise = (t.Family(name, t.SCALAR, 1, None, "random") for name in "xw")
+PLAIN = Model((t.ONE,), (), (), (), t.ONE)
+SPACE = t.Space("x", "counting")
+HEIGHTS = ((t.Sym("p(x = 0)"), t.term(2) / 3), (t.Sym("p(x = 1)"), t.ONE / 3))
+
+
+def drawn(subject, name, *parameters):
+    return t.Distributed(subject, t.Law(name, tuple(map(t.term, parameters))))
+
+
+def formula(body):
+    return ((f, t.Definition("", (z,), body)),)
+
+
+def is_met(*hypotheses, values=(), functions=(), **model):
+    witness = Witness(values, functions, model=PLAIN.replace(**model))
+    try:
+        return check_witness(t.Claim(hypotheses, rel(0, "=", 1)), witness).verdict == "refuted"
+    except Rejected:
+        return False
+
+
+COIN = drawn(B, "Bernoulli", HALF)
+NORMALS = (drawn(X, "Normal", 0, 1), drawn(Y, "Normal", 0, 1), t.Independent((X, Y)))
+
+
+@pytest.mark.parametrize(("shift", "has_a_value"), [(0, False), (1, True)])
+class TestADivisionByWhatMayBeZero:
+    def test_in_a_law(self, shift, has_a_value):
+        low = 1 / (B + shift)
+        assert is_met(COIN, drawn(X, "Uniform", low, low + 1)) == has_a_value
+
+    def test_in_what_is_given(self, shift, has_a_value):
+        assert is_met(COIN, t.Surely(rel(E(t.ONE, (1 / (B + shift),)), "=", 1))) == has_a_value
+
+    def test_in_the_parameter_of_a_density(self, shift, has_a_value):
+        density = t.Density(t.Joint("p", (SPACE,), (1 / a,)), (t.ZERO,))
+        assert is_met(rel(density, ">", 0), values=((a, t.term(shift)), *HEIGHTS)) == has_a_value
+
+    def test_in_the_size_of_a_sample(self, shift, has_a_value):
+        family = t.Family("W", t.SCALAR, 1, 1 / a, "random")
+        assert is_met(t.Sample(family, "any"), values=((a, t.term(shift)),), draws=((family, (0, 1)),)) == has_a_value
+
+
+def test_a_function_of_a_witness_is_not_taken_to_be_bounded():
+    steep = formula(t.Func("exp", z**4))
+    assert not is_met(*NORMALS, rel(E(f(X) * Y), "=", 0), functions=steep)
+    assert is_met(*NORMALS, rel(E(f(t.ONE) * Y), "=", 0), functions=steep)
+    assert is_met(*NORMALS, rel(E(f(X) * Y), "=", 0), formulas=formula(z**4))
+
+
+def test_a_formula_is_in_the_class_that_a_gradient_needs():
+    slope = rel(t.Grad(f, t.ONE), "=", -1)
+    assert not is_met(slope, formulas=formula(-t.Norm(z)))
+    assert is_met(slope, formulas=formula(-z))
+
+
+def test_a_run_goes_on_only_if_its_means_exist():
+    def goes_on(step):
+        rule = t.Recurrence(k, run[k + 1], noise[k] + step, 1)
+        return is_met(t.ForAll(k, drawn(noise[k], "Normal", 0, 1)), t.Surely(rel(run[1], "=", 0)), t.Surely(rule))
+
+    assert not goes_on(E(t.Func("exp", run[k] ** 2)))
+    assert goes_on(t.Func("exp", run[k] ** 2))
+
+
+def test_only_a_symbol_is_copied():
+    assert not is_met(drawn(noise[1], "Normal", 0, 1), NORMALS[1], copies=((noise[1], Y),))
+    assert is_met(*NORMALS[:2], copies=((X, Y),))
+
+
+def test_a_count_does_not_reach_the_cell_of_zero():
+    def is_larger_somewhere(index):
+        at = [t.Density(t.Joint("p", (SPACE,)), (each,)) for each in (index, t.ONE)]
+        return is_met(t.Not(t.ForAll(index, rel(at[0], "<=", at[1]))), values=HEIGHTS)
+
+    assert not is_larger_somewhere(k)
+    assert is_larger_somewhere(k.replace(kind="natural"))
+
+
+def test_one_point_decides_only_what_is_continuous():
+    def at_one_point(u):
+        return in_model(t.Claim((NORMALS[0],), rel(u**2, "=", 1)), PLAIN)
+
+    assert not at_one_point(t.Norm(X)).is_random
+    with pytest.raises(Rejected, match="one point"):
+        at_one_point(t.LinearMinimiser(t.Region("C", t.SCALAR), X, a))
