@@ -13,6 +13,7 @@ KINDS = (t.Expectation, t.Average, t.Total, t.Density, t.Integral, t.Special, t.
 X, Y, Z = (t.Sym(name, nature="random") for name in "XYZ")
 a, b, x, y = map(t.Sym, "abxy")
 SPACES = (t.Space("x", "counting"), t.Space("y", "length"))
+DRAWS, RUN = (t.Family(name, t.SCALAR, 0, None, "random") for name in "WV")
 P, Q = (t.Joint(name, SPACES) for name in "pq")
 
 
@@ -60,6 +61,21 @@ def term(g: Formulas) -> t.Term:
     return g.pick(mean(g), mean(g), mean(g) - mean(g, 0), mean(g, 0) * X, *others)
 
 
+def product_of_draws(g: Formulas) -> t.Fold:
+    """Now and then its factors share a value."""
+    k = t.Sym("k", kind="integer")
+    factor = polynomial(g, DRAWS[k], g.pick(k, k, b, b, DRAWS[k + 1], DRAWS[0], X))
+    return t.Fold("prod", k, g.pick(t.ZERO, t.ZERO, t.ONE), t.term(g.pick(0, 1, 1, 2)), factor)
+
+
+def step(g: Formulas) -> t.Recurrence:
+    """Now and then its draw is not new. It is linear in the iterate, which would soon be too large otherwise."""
+    k, first = t.Sym("k", kind="natural"), g.pick(0, 0, 1)
+    draw = DRAWS[g.pick(k, k, k, k + 1, k - 1 if first else k, t.ZERO)]
+    push = g.pick(draw, draw**2, k * draw, a, DRAWS[k + 1])
+    return t.Recurrence(k, RUN[k + 1], g.pick(draw, a + draw, t.ONE) * RUN[k] + push, first)
+
+
 def hypotheses(g: Formulas) -> tuple[t.Prop, ...]:
     """Some speak of one outcome, which must teach nothing about a mean."""
     sign = g.relation(g.pick(X, Y), g.pick(t.ZERO, t.ZERO, a))
@@ -90,10 +106,9 @@ def arguments(g: Formulas, fact: str) -> tuple[t.Node, ...] | None:
             f = g.pick(t.Function("f", t.SCALAR), t.Definition("", (z,), g.number() * z**2))
             return t.Has(f, g.pick("convex", "concave")), mean(g, 0)
         case "independent product":
-            k = t.Sym("k", kind="integer")
-            return (
-                t.Expectation(t.Fold("prod", k, t.ONE, t.term(2), t.Family("W", t.SCALAR, 1, t.term(2), "random")[k])),
-            )
+            return (t.Expectation(product_of_draws(g), g.pick((), (), (), (X,))),)
+        case "fresh draw":
+            return step(g), g.pick(a, a, t.ONE, t.ZERO, DRAWS[0])
         case "mean by density":
             return (t.Average(x, g.pick(t.Law("Uniform", (a, b)), t.Law("Bernoulli", (a,))), polynomial(g, x)),)
         case "positive total":

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from benchmarks.judge.world import World
 
 OUTCOMES = list(product((0, 1), repeat=2))
+LATEST = 40  # member of a random run
 TERMS = (t.Expectation, t.Average, t.Total, t.Density, t.Integral, t.Special)
 
 
@@ -30,15 +31,36 @@ def _at(world: World, variable: t.Sym, outcome: tuple[int, int]) -> Array:
     return world.get(other if any(outcome) else variable)
 
 
+def _there(world: World, node: t.Node, outcome: tuple[int, int]) -> World:
+    """A random symbol is bound to its value, and a random family to the outcome."""
+    there = world
+    for variable in (each for each in t.variables(node) if each.is_random):
+        if not isinstance(variable, t.Sym | t.Family) or any(each.is_random for each in variable.children):
+            raise Unknown
+        there = there.where(variable, _at(world, variable, outcome) if isinstance(variable, t.Sym) else outcome)
+    return there
+
+
 def outcomes(world: World, node: t.Node) -> Iterator[World]:
-    random = [each for each in t.variables(node) if each.is_random]
-    if not all(isinstance(each, t.Sym) for each in random):
-        raise Unknown
-    for outcome in OUTCOMES:
-        there = world
-        for variable in random:
-            there = there.where(variable, _at(world, variable, outcome))
-        yield there
+    return (_there(world, node, outcome) for outcome in OUTCOMES)
+
+
+def member(world: World, hypotheses: list[t.Prop], family: t.Family, k: int, outcome: tuple[int, int]) -> Array:
+    """As sure equations make it. Otherwise only the first two vary, and in half of the instances each with one coin."""
+    for said in (each.statement for each in hypotheses if isinstance(each, t.Surely)):
+        match said:
+            case t.Rel(first, "=", value) if first is family[k]:
+                return _there(world, said, outcome).value(value)
+            case t.Recurrence(index, _, body, first) if said.sequence is family and k - said.offset >= first:
+                if k > LATEST:
+                    raise Unknown
+                return _there(world, said, outcome).where(index, k - said.offset).value(body)
+    place = k - family.first
+    if place > 1:
+        outcome = OUTCOMES[0]
+    elif world.get(t.Sym("coins"))[0, 0] >= 0:
+        outcome = (outcome[0], 0) if place == 0 else (0, outcome[1])
+    return world.get(t.Sym(f"{family.name}[{k}]{outcome}", family.size) if any(outcome) else (family, k))
 
 
 def _same(world: World, u: Array, v: Array) -> bool:
@@ -140,6 +162,9 @@ def holds(world: World, prop: t.Assertion) -> bool:
                 ):
                     return False
             return True
+        case t.Sample(t.Family() as family, "any"):
+            last = family.first + 3 if family.last is None else min(family.first + 3, world.whole(family.last))
+            return holds(world, t.Independent(tuple(family[k] for k in range(family.first, last + 1))))
         case t.Distributed(subject, law) if not law.is_random:
             taken = [each.number(subject) for each in outcomes(world, prop)]
             shares = ((sum(not world.sign(x, k) for x in taken), p) for k, p in _masses(world, law).items())

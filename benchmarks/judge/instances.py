@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.judge import methods
+from benchmarks.judge import chance, methods
 from benchmarks.judge.functions import PLAIN, Table, member
 from benchmarks.judge.maps import smooth_map
 from benchmarks.judge.numbers import Array, Care, Unknown, length, scalar, table
@@ -74,6 +74,8 @@ def drawn(hypotheses: list[t.Prop], seed: int, care: Care) -> World:
             return member(world, hypotheses, key, random) if key.codomain == t.SCALAR else _map(key, random)
         if isinstance(key, t.Region):
             return table(world.size(key.element), entry)
+        if isinstance(key, tuple) and len(key) == 3:
+            return chance.member(world, hypotheses, *key)
         if (made := by_recurrence(world, hypotheses, key)) is not None:
             return made
         name = t.At(key[0], t.term(key[1])) if isinstance(key, tuple) else key

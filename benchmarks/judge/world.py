@@ -42,7 +42,7 @@ ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "arcta
 class Instance:
     """The free variables, each made when it is first asked for."""
 
-    make: Callable[[World, Any], Any]  # the value of a symbol, a function, a set or a (family, index)
+    make: Callable[[World, Any], Any]  # the value of a symbol, a function, a set or a (family, index[, outcome])
     care: Care
     values: dict[Any, Any] = field(default_factory=dict)
     terms: dict[t.Term, Array] = field(default_factory=dict)  # those without a bound symbol
@@ -54,7 +54,7 @@ class Instance:
 class World:
     """An instance, with values for the bound symbols. `depth` counts the derivatives around."""
 
-    def __init__(self, instance: Instance, bound: dict[t.Sym, Array] | None = None, depth: int = 0) -> None:
+    def __init__(self, instance: Instance, bound: dict[Any, Any] | None = None, depth: int = 0) -> None:
         self.instance, self.bound, self.depth = instance, bound or {}, depth
         self.tie = instance.care.ties[depth > 0]
 
@@ -71,7 +71,7 @@ class World:
             raise Unknown  # it is made from itself
         return values[key]
 
-    def where(self, symbol: t.Sym, value: Any) -> World:
+    def where(self, symbol: t.Sym | t.Family, value: Any) -> World:
         value = scalar(value) if isinstance(value, int) else value
         return World(self.instance, self.bound | {symbol: value}, self.depth)
 
@@ -140,6 +140,8 @@ class World:
             case t.At(family, index):
                 if (k := self.whole(index)) < family.first or (family.last is not None and k > self.whole(family.last)):
                     raise NoValue
+                if family.nature == "random":
+                    return self.get((family, k, self.bound.get(family, chance.OUTCOMES[0])))
                 return self.get((family, k))
             case t.Apply(f, args):
                 return self.call(f, *map(of, args))

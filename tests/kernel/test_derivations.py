@@ -24,8 +24,6 @@ from verify.search.stress.numeric import Batch
 
 RULES = ("evident", "compute", "combine", "split", "contradiction", "have", "use", "cases")
 OFTEN = 3
-# The judge draws no random family: see test_facts.py and test_random_runs.py.
-OF_RANDOM_FAMILIES = ("independent product", "fresh draw")
 HAS_VALUE = Algebra.has_value
 FAULTS = {  # what is replaced, by what, and the strategy that must find it
     "the argument of a fact needs no value": (
@@ -37,6 +35,11 @@ FAULTS = {  # what is replaced, by what, and the strategy that must find it
         "verify.kernel.meaning.normal.Algebra.has_value",
         lambda algebra, part, n: getattr(part, "kind", "") == "log" or HAS_VALUE(algebra, part, n),
         "across a binder",
+    ),
+    "any draw is new": (
+        "verify.kernel.theory.probability.theory._steps_after",
+        lambda time, member: 0,
+        "fact fresh draw",
     ),
     "a witness need not meet the hypotheses": (
         "verify.kernel.proof.witness.check_hypotheses",
@@ -52,7 +55,7 @@ def sample():
     rounds = 10
     tally = hunt(islice(schedule(), rounds * len(ROUND)))
     hunt((("combination", number) for number in range(1000, 1150)), tally)
-    for name in [each for each in FACTS if each not in OF_RANDOM_FAMILIES]:
+    for name in FACTS:
         for number in range(rounds, 300):
             if tally.uses[f"fact {name}"] < OFTEN:
                 hunt([(f"fact {name}", number)], tally)
@@ -72,7 +75,6 @@ def test_every_rule_record_and_kind_of_node_is_accepted_and_judged(sample):
     cited = [*(f"rule {name}" for name in RULES), *(f"fact {name}" for name in FACTS), *OPERATORS, *CLASSES, *QUALITIES]
     nodes = [kind.__name__ for kind in KINDS if kind not in (t.Func, t.Has, t.Is)]
     sources = ["Recurrence", "Known", "Lemma", "Instance", "Square", "Gram"]
-    cited = [each for each in cited if each.removeprefix("fact ") not in OF_RANDOM_FAMILIES]
     assert [name for name in (*cited, *nodes, *sources) if sample.uses[name] < OFTEN] == []
 
 
