@@ -19,7 +19,7 @@ let X, Y \in \mathbb{R} be random
 CASES = r"""
 proved   \begin{pmatrix} 4 \\ 2 \end{pmatrix} = 6
 proved   \left(\begin{array}{c} 4 \\ 2 \end{array}\right) = 6
-open     \begin{pmatrix} 4 \\ 2 \end{pmatrix} = 7
+refuted  \begin{pmatrix} 4 \\ 2 \end{pmatrix} = 7
 open     \begin{pmatrix} 5 \\ 2 \end{pmatrix} = \begin{pmatrix} 5 \\ 3 \end{pmatrix}
 refuted  \begin{pmatrix} 5 \\ 2 \end{pmatrix} = \begin{pmatrix} 5 \\ 1 \end{pmatrix}
 proved   2 \begin{pmatrix} n \\ 1 \end{pmatrix} = \begin{pmatrix} 2n \\ 2 \end{pmatrix}
@@ -77,12 +77,15 @@ proved   \frac{\partial}{\partial x} f(y) = 0
 open     \partial_x f(x)^2 = f'(x)^2
 open     (\|u\|^2)' = \|u\|^2
 proved   (u'v)' = v'u
-proved   \det (A+B)A = \det(A+B) \det A
-proved   \operatorname{tr} A \cdot B = \operatorname{tr}(BA)
-proved   \mathbb{1} A = A
-proved   3 - 2 = \mathbf{1}
-proved   \mathbf{0}_m + A = A
+open     \det (A+B)A = \det(A+B) \det A
+open     \operatorname{tr} A \cdot B = \operatorname{tr}(BA)
+open     \mathbb{1} A = A
+open     3 - 2 = \mathbf{1}
+open     \mathbf{0}_m + A = A
 ill-posed u + A = A
+ill-posed \operatorname{tr}(A) B = \operatorname{tr}(AB)
+refuted  \operatorname{tr}(A) B = \operatorname{tr}(B) A
+proved   \sum_{i=0}^{1} \sum_{j=0}^{1-i} 1 = 3
 open     I_{2 \times 3} I_{3 \times 2} = I_2
 open     A \circ B = AB
 refuted  A \odot B = AB
@@ -115,7 +118,7 @@ def test_the_result_names_the_other_reading(display):
         decide(*display(each, CONTEXT), {}, Options()) for each in (r"\log 8 = 3", r"A + \mathbb{1} = A")
     )
     assert excused.reason == "it may hold if log is to the base 2"
-    assert refitted.warnings == ("the shapes fit only if 1 is the identity matrix",)
+    assert refitted.reason == "the shapes fit only if 1 is the identity matrix"
 
 
 def test_no_conviction_is_handed_over_before_the_other_readings_are_tried(display):

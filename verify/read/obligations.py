@@ -16,6 +16,7 @@ from verify.read.elaborate.assumptions import assume
 from verify.read.elaborate.claims import Reading, read_link
 from verify.read.elaborate.conditions import is_assignment, is_update
 from verify.read.elaborate.definitions import define
+from verify.read.elaborate.environments import BINOMIAL
 from verify.read.elaborate.folds import OFFSET
 from verify.read.elaborate.forks import Forks, other_readings
 from verify.read.elaborate.unsupported import root_cause
@@ -103,7 +104,7 @@ def reading_of(link: Link, scope: Scope, marks: Marks) -> Reading | Unreadable:
 
 
 def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
-    """The usual reading. If its shapes disagree, the first other one whose shapes fit."""
+    """The usual reading. If its shapes disagree, the first other one whose shapes fit, as a guess."""
     forks, spent = Forks(), scope.steps
 
     def read(chosen: Forks) -> Reading:
@@ -119,7 +120,9 @@ def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
         for words, other in other_readings(read, forks):
             if isinstance(other, Reading):
                 said = f"the shapes fit only if {words}"
-                return replace(other, warnings=(*other.warnings, said), doubts=(*other.doubts, said))
+                if words == BINOMIAL:  # no slip turns a vector into one
+                    return replace(other, warnings=(*other.warnings, said))
+                return replace(other, guesses=(said, *other.guesses))
             if not isinstance(other, Misfit | ShapeError | Undeclared):
                 raise other from None
         raise

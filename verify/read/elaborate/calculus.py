@@ -13,6 +13,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.matrices import is_declared
+from verify.read.elaborate.points import FACTOR_OR_POINT, note_fixed_point, note_point
 from verify.read.elaborate.unrolling import refuse_second_derivative, through_recurrence
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
@@ -47,7 +48,6 @@ from verify.terms import (
 )
 from verify.terms.printing.text import text
 
-FACTOR_OR_POINT = r"the bracket after a derivative may be a factor or its argument; write \cdot or an evaluation bar"
 SYMMETRIC = ("symmetric", "positive semidefinite", "positive definite")
 TIED = "the entries on both sides of the diagonal of a symmetric matrix move together"
 LONGEST_OPERAND = 40  # items between the d and the slash of du/dx
@@ -87,15 +87,6 @@ def _slashed(p: Cursor) -> t.Derivative | None:
     return t.Derivative(operand, (by,), differential != "d", tokens=p.written(start, p.place))
 
 
-def note_point(p: Cursor) -> None:
-    """After a derivative, a bracket with a number, a name or a list in it may be where that is taken."""
-    if isinstance(bracket := p.item(), t.Group) and p.peek() == "(":
-        name = as_name(bracket.inside)
-        if isinstance(bracket.inside, t.Number | t.Listed) or (name is not None and len(name.head) == 1):
-            p.notes.guesses.append(FACTOR_OR_POINT)
-            p.notes.shapes_are_sure = False
-
-
 def _plain(p: Cursor, tree: t.Derivative) -> Term:
     if tree.operand is None:
         return _operator(p, tree.by, tree.start)
@@ -103,16 +94,8 @@ def _plain(p: Cursor, tree: t.Derivative) -> Term:
     if (direct := _of_call(inside, tree.by, tree.start)) is not None and not inside.peek():
         return direct
     body, wrt = p.read(tree.operand), [p.read(by) for by in tree.by]
-    _note_fixed_point(p, body, wrt[0], is_likely=not tree.is_partial)
+    note_fixed_point(p, body, wrt[0], is_likely=not tree.is_partial)
     return _derivatives(p, body, wrt, tree.start)
-
-
-def _note_fixed_point(p: Cursor, body: Term, by: Term, *, is_likely: bool = False) -> None:
-    """df(0)/dx and df(x_0)/dx are usually the derivative at that point, though as written they are 0."""
-    if isinstance(body, Apply) and body.args and isinstance(by, Sym) and not moves(body, by):
-        is_named_after = any(each.name.startswith(by.name) for point in body.args for each in point.free)
-        if is_named_after or any(not point.free for point in body.args) or (is_likely and len(body.args) == 1):
-            p.notes.guess("this may be the derivative at that point; write it with a prime or an evaluation bar")
 
 
 def _at_point(p: Cursor, tree: t.Derivative) -> Term | None:
@@ -291,7 +274,7 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
     if p.peek() in v.SIGNS and not is_enclosed and _takes_the_rest(p, at):
         p.place = start
         return _derivatives(p, p.expression(), wrt, at)
-    _note_fixed_point(p, body, wrt[0])
+    note_fixed_point(p, body, wrt[0])
     if not is_enclosed and starts_derivative(p) and isinstance(wrt[0], Sym) and wrt[0].is_scalar:
         is_varying = moves(p.over(p.items[p.place :]).factor(), wrt[0])
         p.notes.guesses += ["it is not clear whether the derivative covers the next one; add brackets"] * is_varying

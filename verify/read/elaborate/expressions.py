@@ -28,6 +28,7 @@ from verify.read.elaborate import (
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
 from verify.read.elaborate.limits import limit
+from verify.read.elaborate.points import note_point
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import TRANSPOSES, Key, is_label
@@ -194,7 +195,7 @@ class Elaborator(Cursor):
                 base = indexing.subscripted(self, base, script)
             elif script.mark.text == "'" and base.is_scalar:
                 base, self.notes.has_total_derivative = calculus.primed(self, base, script), True
-                calculus.note_point(self)
+                note_point(self)
             elif script.mark.text == "'":
                 base = Transpose(base)
             else:

@@ -185,7 +185,8 @@ def _may_count_down(first: Term, last: Term) -> bool:
     steps, parts = length.pop(ONE, 0), length.values()
     if isinstance(last, Num) and parts:
         return bool(first.free) and last.value <= 1
-    return all(each < 0 for each in parts) and (steps <= 1 if parts else steps < -1)
+    is_nested = any(getattr(each, "kind", "") == "integer" for each in length)
+    return not is_nested and all(each < 0 for each in parts) and (steps <= 1 if parts else steps < -1)
 
 
 def _are_whole(p: Cursor, span: Range, declared: list[Meaning | None]) -> bool:

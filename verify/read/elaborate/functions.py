@@ -120,7 +120,7 @@ def builtin(p: Cursor) -> Term:
             operand = p.scripted(operand, p.scripts())
         goes_on = name in ("log", "tr") and _continues(p) and is_sum(inside.tokens)
         goes_on = goes_on and (name == "log" or not _next_is_scalar(p))  # which a trace lets out
-        if p.items[start].start.text == "(" and (not is_symbol(inside.tokens) or name in ("tr", "det")):
+        if p.items[start].start.text == "(" and not is_symbol(inside.tokens):
             operand = _with_what_follows(p, token, operand, is_bare=False)
     else:
         operand = _with_what_follows(p, token, _bare_operand(p, token), is_bare=True)

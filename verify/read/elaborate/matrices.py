@@ -13,6 +13,7 @@ from verify.read.elaborate.dots import filled_sum
 from verify.read.elaborate.progressions import is_written
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
+from verify.read.syntax.names import TRANSPOSES
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import Grid, Script, Tree
 from verify.read.tex.tokens import Token, split, texts
@@ -62,7 +63,8 @@ def filled(p: Cursor, digit: Token) -> t.Term:
     size = p.take() if p.peek() == "_" else None
     parts = split(size.body.tokens, r"\times") if isinstance(size, Script) else []
     rows, *columns = [p.read(parse(part, digit)) for part in parts] or [p.notes.sizes.size()]
-    if not columns and needs(IDENTITY if value is t.ONE else "0 with a size is a square matrix", digit):
+    is_square = not columns and p.next_script not in TRANSPOSES
+    if is_square and needs(IDENTITY if value is t.ONE else "0 with a size is a square matrix", digit):
         return identity(rows) if value is t.ONE else t.Fill(value, (rows, rows))
     if size is None and needs("a bold 1 is the number", digit):
         return value

@@ -12,10 +12,11 @@ from verify.read import vocabulary as v
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.syntax.characters import from_unicode
 from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
+from verify.read.syntax.grouping import may_be_an_operand, side_of_bar
 from verify.read.syntax.margins import possible_label
 from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
 from verify.read.syntax.valued_terms import with_valued_terms
-from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, split, step, texts
+from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
 DIRECTED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 DIRECTED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
@@ -31,7 +32,6 @@ OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.
 DENYING = re.compile(r"(?i)\b(?:not?|never|false|wrong|incorrect|invalid|fails)\b|^(?:\\(?:times|neg|not|xmark)|/)$")
 OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
-NEARBY = 80  # tokens that are looked at for a matching bar or an operator
 
 
 def is_letter(token: Token) -> bool:
@@ -157,15 +157,7 @@ class _Speller:
         if not inside and self.done and self.peek() == "^" and "t" in texts(self.tokens[self.place + 1 :][:2]):
             raise Unreadable(r"a raised t before a name may transpose it; write \top after the name", brace)
         scripted = self.peek() in ("^", "_", "'") and len(inside) > 1 and inside[0].text not in (r"\sum", r"\prod")
-        return _braced(brace, inside) if scripted or self.is_an_operand(inside) else inside
-
-    def is_an_operand(self, inside: Tokens) -> bool:
-        r"""Whether the braces around a sum may be meant as brackets, as in \exp{a + b} or \sum_i{x_i + 1}."""
-        if not is_sum(inside) or find(inside, BOUNDARIES - {"+"}) is not None:
-            return False
-        owner, scripts = _with_scripts(self.done[-NEARBY:])[-1]
-        last_term = split(inside, *v.SIGNS)[-1]
-        return owner in v.FUNCTIONS | {"/"} or (owner in (r"\sum", r"\prod") and scripts.isdisjoint(texts(last_term)))
+        return _braced(brace, inside) if scripted or may_be_an_operand(self.done, inside) else inside
 
     def delimiter(self, size: Token) -> list[Token]:
         side = "l" if size.text.endswith(("left", "l")) else "r" if size.text.endswith(("right", "r")) else ""
@@ -173,7 +165,7 @@ class _Speller:
             return []
         sign = self.take(size)
         if not side and sign.text in ("|", r"\|") and not size.text.endswith("m"):
-            side = self.side_of_bar(size, sign)
+            side = side_of_bar(self.tokens, self.place, self.right_bars)
         if size.text.endswith("left"):
             self.lefts.append((len(self.done), sign.text))
         elif size.text.endswith("right") and self.lefts:
@@ -187,18 +179,6 @@ class _Speller:
                 self.done[start:] = [self.done[start].saying(r"\begin{cases}"), *rows]
                 return [sign.saying(r"\end{cases}")]
         return [] if sign.text == "." else [sign.saying(DIRECTED.get((side, sign.text), sign.text))]
-
-    def side_of_bar(self, size: Token, bar: Token) -> str:
-        """Two bars of one size are a pair, which matters where they hold plain ones."""
-        if self.place in self.right_bars:
-            return self.right_bars[self.place]
-        ahead = self.tokens[self.place : self.place + NEARBY]
-        if (end := find(ahead, {size.text, *v.RELATIONS})) is None or texts(ahead[end : end + 2]) != texts([size, bar]):
-            return ""
-        plain = texts(ahead[:end]).count(bar.text)
-        holds_bars = plain > 0 and plain % 2 == 0 and not sum(map(step, ahead[:end]))
-        self.right_bars[self.place + end + 2] = "r" * holds_bars
-        return "l" * holds_bars
 
     def environment(self, token: Token) -> list[Token]:
         edge, name = token.text.rstrip("*}").split("{")
@@ -345,19 +325,6 @@ class _Speller:
                 face = v.TEXT_FACES.get(token.text, "") if len(words) == 1 and words.isalpha() else ""
                 done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else face))
         return done
-
-
-def _with_scripts(tokens: Tokens) -> list[tuple[str, set[str]]]:
-    """Each sign outside braces, with the letters of its scripts."""
-    found: list[tuple[str, set[str]]] = [("", set())]
-    depth = 0
-    for token in tokens:
-        if not depth and token.text not in "^_{}":
-            found.append((token.text, set()))
-        elif is_letter(token):
-            found[-1][1].add(token.text)
-        depth = max(depth + (token.text == "{") - (token.text == "}"), 0)
-    return found
 
 
 def _covering(read: list[Token], first: Token, last: Token) -> list[Token]:
