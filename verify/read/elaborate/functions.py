@@ -151,15 +151,16 @@ def _may_be_raised(p: Cursor, inside: Tree) -> bool:
 
 def _with_what_follows(p: Cursor, function: Token, operand: Term, *, is_bare: bool) -> Term:
     """The other readings of cos (n + 1)x, log a · b, log 2 cosh x and log 1/N Σ x_i take in the factors after."""
-    factors = [Factor("", operand, function)]
+    factors, of_a_matrix = [Factor("", operand, function)], function.text in (r"\tr", r"\det")
+    takes = p.notes.forks.needs if of_a_matrix else p.notes.forks.takes
     while (p.peek() in v.PRODUCTS or p.starts_factor()) and not starts_derivative(p):
         sign = p.peek() if p.peek() in v.PRODUCTS else ""
         following = p.peek(bool(sign))
         is_apart = following in v.FUNCTIONS and (not is_bare or (operand.free and function.text[1:] in ANGULAR))
-        is_outside = function.text in (r"\tr", r"\det") and following in v.FUNCTIONS
+        is_outside = of_a_matrix and following in v.FUNCTIONS
         if is_apart or is_outside or following == function.text or (function.text == r"\sqrt" and not is_bare):
             break
-        if not p.notes.forks.takes(f"the next factor is inside {function.text[1:]}", p.here):
+        if not takes(f"the next factor is inside {function.text[1:]}", p.here):
             break
         p.place += bool(sign)
         start = p.here
