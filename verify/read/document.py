@@ -21,18 +21,18 @@ from verify.read.formats.files import formula_blocks, read_blocks
 from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.infer.inferrer import Inferrer
 from verify.read.obligations import marked
-from verify.read.prose import Surroundings
+from verify.read.prose import Surroundings, note_named_terms
 from verify.read.syntax.chains import Step, doubt_start, steps
 from verify.read.syntax.clauses import encloses_statement, has_relation, is_system, rows
 from verify.read.syntax.commands import unknown_macro
-from verify.read.syntax.links import Link, links
+from verify.read.syntax.links import SYSTEM, Link, links
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import span_of
+from verify.read.tex.tokens import Tokens
 from verify.terms import Claim, Prop, Rel, Term
 
 ONLY_CONDITIONS = "it was read as conditions with no statement"
 ENCLOSED = "a relation inside brackets or an unknown environment is not checked"
-SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"
 
 
 def read_document(path: Path, context: Path | None = None, *, infer: bool = True) -> list[Obligation]:
@@ -64,6 +64,10 @@ def read_term(formula: str, context: str = "") -> tuple[Term, tuple[Prop, ...]]:
     if not isinstance(claim.goal, Rel):
         raise Unreadable("the formula is not one expression")
     return claim.goal.left, claim.hypotheses
+
+
+def _has_a_quantifier(tokens: Tokens) -> bool:
+    return any(each.text in (r"\exists", r"\nexists", r"\neg") or "there " in each.words.lower() for each in tokens)
 
 
 class _Reader:
@@ -150,6 +154,7 @@ class _Reader:
         self.marks = Marks() if stated else marks
         placed: dict[int, Link] = {}
         self.inferrer.meet(formula, stated, self.scope)
+        note_named_terms(block, self.scope)
         for number, link in enumerate(stated):
             if link.sign.line != row:
                 while formula.inside and formula.inside[0][0] <= link.sign.line:
@@ -161,8 +166,10 @@ class _Reader:
             placed[len(self.found)] = link
             blank = replace(blank, formula=first, span=span_of(link.tokens))
             self.found.append(self.inferrer.obligation(number, self.scope, both, blank))
-        self.surroundings.meet(block, placed, self.scope, self.found)
-        if block.display and not found and any(has_relation(c.tokens) for r in written for c in r.clauses):
+            self.surroundings.claimed |= {blank.id} if both.insists else set()
+        self.surroundings.meet(self.inferrer.place, placed, self.scope, self.found)
+        is_lost = not found or (not stated and _has_a_quantifier(formula.tokens))
+        if block.display and is_lost and any(has_relation(c.tokens) for r in written for c in r.clauses):
             self.leave_open(block, ONLY_CONDITIONS)
         elif block.display and not stated and unknown_macro(formula.tokens):  # which may stand for a relation
             self.leave_open(block, str(root_cause(Unreadable(""), parse(formula.tokens))))

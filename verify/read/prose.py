@@ -1,5 +1,7 @@
-"""A condition in the prose beside a display: "for $i ≠ j$ we have", or "whenever $t > 0$"."""
+"""What stands around a display and may excuse it: "whenever $t > 0$", "solve", or the equation that it comes from."""
 
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -8,12 +10,75 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Formula
-from verify.read.syntax.bounds import states_a_range
+from verify.read.infer.sentences import Place
+from verify.read.syntax.bounds import differentiates, states_a_range
+from verify.read.syntax.chains import NEAR_ROWS
 from verify.read.syntax.clauses import Clause
 from verify.read.syntax.links import Link
-from verify.terms import ShapeError
+from verify.read.syntax.names import as_name
+from verify.read.syntax.parser import parse
+from verify.read.syntax.spelling import standardized
+from verify.read.syntax.valued_terms import naming_notes
+from verify.terms import Claim, Function, Node, Rel, ShapeError
 
 NEAR = 3  # lines: a blank one and a delimiter may stand between
+NOT_CLAIMED = re.compile(
+    r"(?i)\b(?:if|when|whenever|unless|whether|provided|such that|subject to|let|define|set|setting|requires?"
+    r"|we (?:want|need)|solv(?:e|ing)(?: the equation| for)?|(?:solutions?|roots?) (?:of|to)|conditions?|constraints?"
+    r"|(?:not true|not the case|false) that|(?:not|n't|cannot|never) (?:\w+ )?(?:have|write|say|conclude))"
+    r"(?: that)?\W*$"
+)
+FOLLOWS = re.compile(
+    r"(?i)\b(?:so|then|hence|thus|therefore|or|i\.e|that is|equivalent\w*|means|becomes|gives?|yields?|impl(?:y|ies)"
+    r"|get|obtain|rearrang\w+|solv\w+)\b"
+)
+BY_ITS_WORDS = "the words before it make it a condition or deny it; mark it `claim` to have it tested"
+WORKED_ON = "it may be an equation that the next one follows from; write ⟹ between them"
+NOT_IDENTICAL = "≠ may say only that the two sides are not always equal; mark it `claim` to have it tested"
+
+
+@dataclass
+class Stated:
+    """A link of a display that could be refuted."""
+
+    place: int  # of its obligation
+    link: Link
+    claim: Claim
+    is_alone: bool  # it is all of its chain
+    grounds: list[Clause] = field(default_factory=list)  # the statements beside it that it may follow from
+
+    @property
+    def condition(self) -> Clause:
+        return Clause("condition", self.link.tokens)
+
+    @property
+    def sides(self) -> tuple[set[Node], set[Node]]:
+        goal = self.claim.goal
+        return (_values(goal.left), _values(goal.right)) if isinstance(goal, Rel) else (set(), set())
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_alone and not (self.link.premises or self.link.conditions)
+
+    @property
+    def may_deny_an_identity(self) -> bool:
+        """As (x + y)² ≠ x² + y² does."""
+        goal, (left, right) = self.claim.goal, self.sides
+        is_unequal = isinstance(goal, Rel) and goal.op == "!=" and goal.left is not goal.right
+        return is_unequal and self.is_plain and bool(left) and left == right
+
+    @property
+    def is_law(self) -> bool:
+        left, right = self.sides
+        is_about_a_function = any(isinstance(each, Function) for each in left & right)
+        return is_about_a_function or left == right == set() or differentiates(self.link.tokens)
+
+    @property
+    def ties_symbols(self) -> bool:
+        """Whether one side alone has a symbol that no hypothesis ties to another, as eˣ = y has."""
+        left, right = self.sides
+        tied = {each for prop in self.claim.hypotheses if len(values := _values(prop)) > 1 for each in values}
+        return len(left | right) > 1 and bool((left ^ right) - tied)
 
 
 @dataclass
@@ -21,27 +86,98 @@ class Surroundings:
     """The latest display, and the inline conditions since."""
 
     display: Formula | None = None
-    links: dict[int, Link] = field(default_factory=dict)  # by the place of their obligations
+    stated: list[Stated] = field(default_factory=list)
+    is_condition: bool = False  # by the words before it
     own: list[Clause] = field(default_factory=list)
     waiting: list[tuple[Formula, Clause]] = field(default_factory=list)
+    claimed: set[str] = field(default_factory=set)  # the links that a mark insists on
 
-    def meet(self, formula: Formula, links: dict[int, Link], scope: Scope, found: list[Obligation | None]) -> None:
+    def meet(self, place: Place, links: dict[int, Link], scope: Scope, found: list[Obligation | None]) -> None:
+        formula = place.formula
         if formula.display:
-            self.display, self.links = formula, links
-            self.own = [clause for inline, clause in self.waiting if _is_near(inline, formula)]
-            self.waiting = []
+            before = self.stated[-NEAR_ROWS:] if FOLLOWS.search(place.lead) else []
+            supposed = [each.condition for each in before if self.is_condition]
+            self.display, self.stated = formula, list(_stated(links, found))
+            self.own = [*supposed, *(clause for inline, clause in self.waiting if _is_near(inline, formula))]
+            self.waiting, self.is_condition = [], NOT_CLAIMED.search(place.lead) is not None
+            for each, why in self._doubts(before[-1:]):
+                if (known := found[each.place]) and not known.unless_proved and known.id not in self.claimed:
+                    found[each.place] = replace(known, unless_proved="open", reason=why)
         else:
             stated = [Clause("condition", link.tokens) for link in links.values() if states_a_range(link.tokens)]
             self.waiting += [(formula, clause) for clause in stated]
             if not stated or self.display is None or not _is_near(self.display, formula):
                 return
             self.own += stated
-        for place, link in self.links.items():
-            known, added = found[place], (*link.reasons, *self.own)
-            if added and known is not None and known.claim is not None and not (known.erratum or known.settled):
-                with suppress(Unreadable, ShapeError, RecursionError):
-                    narrower = read_link(replace(link, conditions=(*link.conditions, *added)), scope).claim
-                    found[place] = known if narrower is known.claim else replace(known, narrower=narrower)
+        for each in self.stated:
+            added = (*each.link.reasons, *each.link.nearby, *each.grounds, *self.own)
+            if added and (known := found[each.place]):
+                found[each.place] = _narrowed(
+                    known, replace(each.link, conditions=(*each.link.conditions, *added)), scope
+                )
+
+    def _doubts(self, before: Sequence[Stated]) -> Iterator[tuple[Stated, str]]:
+        for each in (each for each in self.stated if each.is_alone):
+            if self.is_condition:
+                yield each, BY_ITS_WORDS
+            elif each.may_deny_an_identity:
+                yield each, NOT_IDENTICAL
+        rows = [*before, *self.stated]
+        for number, above in enumerate(rows):
+            if above.is_plain and not above.is_law:
+                yield from [(above, WORKED_ON)] * _is_worked_on(above, rows[number + 1 : number + 1 + NEAR_ROWS])
+
+
+def _is_worked_on(above: Stated, rows: Sequence[Stated]) -> bool:
+    """Gives it as a ground to the rows below that may follow from it. True if it can only be such a ground."""
+    left, right = above.sides
+    if above.ties_symbols:
+        users = [each for each in rows if all(side & each.claim.goal.free for side in (left, right) if side)]
+        for each in users:
+            each.grounds.append(above.condition)
+        return bool(users)
+    for below in rows[:1]:  # 2(x + y) = xy over x + y = xy/2: each is excused if it follows from the other
+        if _values(below.claim.goal) == left | right and below.is_plain:
+            below.grounds.append(above.condition)
+            above.grounds = above.grounds or [below.condition]
+    return False
+
+
+def _stated(links: dict[int, Link], found: Sequence[Obligation | None]) -> Iterator[Stated]:
+    heads = [id(link.head) for link in links.values()]
+    for number, (place, link) in enumerate(links.items()):
+        known = found[place]
+        is_inferred = known and known.inference and known.inference.in_inferred_symbols
+        if known and known.claim and not (known.erratum or known.settled or is_inferred):
+            is_first = bool(link.head) and link.head[0] is link.tokens[0]
+            yield Stated(place, link, known.claim, is_first and heads[number] not in heads[number + 1 : number + 2])
+
+
+def _narrowed(known: Obligation, link: Link, scope: Scope) -> Obligation:
+    with suppress(Unreadable, ShapeError, RecursionError):
+        narrower = read_link(link, scope).claim
+        if known.narrower is not None and known.narrower.goal is narrower.goal:
+            narrower = narrower.replace(
+                hypotheses=tuple(dict.fromkeys((*known.narrower.hypotheses, *narrower.hypotheses)))
+            )
+        return known if narrower is known.claim else replace(known, narrower=narrower)
+    return known
+
+
+def note_named_terms(formula: Formula, scope: Scope) -> None:
+    """After a brace with z under it, the author no longer lets z range freely, though the context lines do."""
+    for note in naming_notes(formula.tokens):
+        with suppress(Unreadable):
+            name = as_name(parse(spelled)) if (spelled := standardized(note)) else None
+            entry = scope.entry(name.key, name.font) if name else None
+            if name and entry and entry.role == "let" and not scope.counts[name.key]:
+                entry.doubt = (
+                    f"line {note[0].line} may name a term {name}, which the context lines leave free; `define` it"
+                )
+
+
+def _values(node: Node) -> set[Node]:
+    return {each for each in node.free if getattr(each, "kind", "") != "count"}
 
 
 def _is_near(first: Formula, second: Formula) -> bool:

@@ -171,6 +171,6 @@ PREFIXES = OPERATORS | commands(
 # Words that are never names.
 KEYWORDS = words(
     "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "
-    "since because by as using from be is at let suppose iff implies unless but whereas"
+    "since because by as using from be is at let suppose iff implies unless but whereas except while whilst"
 )
 QUALIFIED = "qualified"  # the font of a relation that holds under a condition which was not read

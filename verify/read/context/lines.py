@@ -64,6 +64,8 @@ class Assume:
     statement: Tree
     conditions: Sequence[Clause] = ()
     pointwise: bool = True  # False when its author may mean it for every argument of its functions
+    guess: str = ""  # why it may say less than it seems to, so that no proof may use it
+    doubt: str = ""  # why it may say more, so that nothing is refuted under it
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,8 @@ def _let(text: LineText) -> Iterator[Line]:
             case [r"\sim"] if all(each.word in OF_CHANCE for each in described):
                 yield drawn(sides[0], sides[1], ranges)
             case ["=" | v.DEFINED]:
-                yield definition(tokens, ranges[0] if ranges else ())
+                own = [each for _, part in parts if _is_about(each := part.tokens(), written[0][1:])]
+                yield definition(tokens, next(iter([*ranges, *own]), ()))
             case [] if described:
                 yield Describe(sides[0], described)
             case [*bounds] if bounds and all(sign in v.COMPARISONS for sign in bounds):
@@ -193,6 +196,14 @@ def _let(text: LineText) -> Iterator[Line]:
     for word, part in parts:
         if word in ("with", "such that", "where"):
             yield from _assume(part)
+
+
+def _is_about(condition: Tokens, inside: Tokens) -> bool:
+    """Whether it bounds a letter that stands there."""
+    return any(
+        len(side) == 1 and is_letter(side[0]) and side[0].text in texts(inside)
+        for side in cut(condition, v.RELATIONS)[0]
+    )
 
 
 def _declarations_in(tokens: Tokens) -> list[list[Token]]:
@@ -252,6 +263,12 @@ def _assume(text: LineText) -> Iterator[Line]:
         conditions, clauses = [*conditions, Clause("condition", statements.pop(0))], clauses[2:]
     if not statements or any(clause.role not in ("statement", "condition") for clause in clauses):
         raise Unreadable("an assumption is a relation, such as x > 0, perhaps followed by `for all x`")
+    if any(
+        each[0].text in "ij" and _is_about(each, statements[0][1:])
+        for each in statements[1:]
+        if v.DOTS not in texts(each)
+    ):
+        raise Unreadable("write `for` before the range of an index")
     ranged = [each for each in statements[1:] if v.DOTS in texts(each) and is_letter(each[0])]
     conditions += [Clause("condition", each, True) for each in ranged]
     yield from (Assume(parse(statement), conditions) for statement in statements if statement not in ranged)

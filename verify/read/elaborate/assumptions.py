@@ -63,9 +63,11 @@ def assume(scope: Scope, line: Assume, origin: Origin) -> None:
         for prop in props:
             check_size(prop)
             need_sizes(prop, line.statement.start)
-        guess = next(iter([*p.notes.guesses, *setting.wide_premises]), "")
+        if any(each not in statement.free and each in premise.free for each in symbols for premise in setting.premises):
+            p.notes.guesses.append("a `for all` may belong to the premise alone")
+        guess = line.guess or next(iter([*p.notes.guesses, *setting.wide_premises]), "")
         hypotheses = tuple(Hypothesis(prop, pointwise=line.pointwise, guess=guess) for prop in props)
-        return Resolved(None, hypotheses, next(iter([*p.notes.doubts, *setting.wide_statement]), ""))
+        return Resolved(None, hypotheses, line.doubt or next(iter([*p.notes.doubts, *setting.wide_statement]), ""))
 
     _allow_earlier_members(scope, line.statement, origin)
     scope.add(Entry("assume", resolve, origin, tokens=line.statement.tokens))

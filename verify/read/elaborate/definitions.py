@@ -34,6 +34,7 @@ from verify.read.elaborate.sequences import (
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.shapes.constraints import SEPARATORS, Constraints
 from verify.read.shapes.solver import SCALAR_FIRST
+from verify.read.syntax.clauses import is_wordlike
 from verify.read.syntax.names import (
     Key,
     Name,
@@ -56,6 +57,7 @@ from verify.read.tex.tokens import Tokens, cut, spell, texts
 from verify.terms import SCALAR, Definition, Rel, Shape, Sym, Term, substitute, term
 
 PARTIAL = "the definition holds only in a part of its range"
+WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{[\w\\][^{}]*\})?")
 
 
 @dataclass(frozen=True)
@@ -117,10 +119,10 @@ def _with_limits(scope: Scope, resolved: Resolved, span: Tokens) -> Resolved:
 def _is_partial(span: Tokens, index: Script | None) -> bool:
     """Whether what follows `for` leaves out values at which the name would still be given this meaning."""
     sides, signs = cut(span, v.RELATIONS)
-    if not signs:
-        return False
+    if not signs:  # words, as in `for positive x`
+        return is_wordlike(span)
     if index is None:
-        return texts(signs) != [r"\in"] or texts(sides[1][:1]) != [r"\mathbb{R}"] or "_" in texts(sides[1])
+        return texts(signs) != [r"\in"] or WHOLE_SPACE.fullmatch("".join(texts(sides[1]))) is None
     written = written_range(span)
     last = written.last.value if written and written.last else None
     return r"\ne" in texts(signs) or (len(index.index.tokens) > 1 and isinstance(last, Number))

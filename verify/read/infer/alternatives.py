@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from verify.claims.obligation import OtherReading
 from verify.read.errors import Unreadable
 from verify.read.infer import excuses
-from verify.read.infer.facts import Defining
+from verify.read.infer.facts import Defining, Known
 from verify.read.infer.held import held_name
 from verify.read.infer.readings import Attempt, Inferred
 from verify.read.infer.statements import Statements
@@ -34,6 +37,18 @@ def likely_readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
     return list(readings.values()), errors[-1] if errors else Unreadable("")
 
 
+def trusting_reading(attempt: Attempt, symbols: Iterable[Symbol]) -> Inferred | None:
+    """With what may have ended, and with the conditions of the rows beside it. It can only excuse."""
+    known, link = attempt.proposer.known, attempt.proposer.link
+    if not (link.nearby or known.doubts_any(symbols)):
+        return None
+    known = Known(known.memory, known.here, is_trusting=True)
+    link = replace(link, conditions=(*link.conditions, *link.nearby))
+    trusting = Attempt(replace(attempt.proposer, known=known, link=link), attempt.marks)
+    found = trusting.read(lambda symbol: next(iter(known.definitions(symbol)), None))
+    return found if isinstance(found, Inferred) else None
+
+
 def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
     """With the definitions that repeated ones replaced, and with scalars for the arrays that nothing forces."""
     known, used = attempt.proposer.known, {each.subjects[0]: each for each in full.definitions}
@@ -44,6 +59,8 @@ def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
     tried = [(attempt.read(earlier), True)] if any(each.step for each in used.values()) else []
     if any(getattr(each, "size", (1, 1)) != (1, 1) for each in full.reading.claim.free):
         tried.append((attempt.read(used.get, as_scalars=True), False))
+    if (trusting := trusting_reading(attempt, full.proposal.usage.uses)) is not None:
+        tried.append((trusting, False))
     return [
         OtherReading(each.reading.claim, each.lines, may_prove)
         for each, may_prove in tried

@@ -86,7 +86,10 @@ def said_random(known: Known, symbol: Symbol) -> list[Random]:
     facts = [each for each in known.current(symbol) if isinstance(each, Random) and not known.is_far(each)]
     start = next((each.place.sentence.number for each in facts if each.is_new), 0)
     denied = next((each.number for each in known.current(symbol) if isinstance(each, Dependent)), -1)
-    facts = [replace(each, sample="") if each.sample and each.number < denied else each for each in facts]
+    ended = [
+        each for each in facts if each.sample and (each.number < denied or known.may_have_ended(each, "independent"))
+    ]
+    facts = [replace(each, sample="") if each in ended else each for each in facts]
     return [each for each in facts if each.place.sentence.number >= start - (not each.is_new)]
 
 

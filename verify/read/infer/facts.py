@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from verify.read.formats.blocks import Part
-from verify.read.infer.sentences import Place
+from verify.read.infer import offers
+from verify.read.infer.sentences import MOST_TURNS, Place
 from verify.read.infer.symbols import Symbol, Written
 from verify.read.shapes.solver import Form
 from verify.read.syntax.tree import Tree
@@ -26,6 +27,7 @@ class Fact:
     reach: Reach = "part"
     line: int = 0  # of the source
     number: int = -1  # in the order of the document
+    is_unsure: bool = False  # the text may not mean it to hold as it stands
 
 
 @dataclass(eq=False, kw_only=True)
@@ -73,13 +75,25 @@ class Normalized(Fact):
     """Its entries sum to 1, as those of a one-hot vector do."""
 
 
+@dataclass(eq=False, kw_only=True)
+class Freed(Fact):
+    """ "For arbitrary x", or "now let f be concave": what was supposed of the symbol may have ended."""
+
+    is_arbitrary: bool = False  # so may its definition
+
+
 @dataclass
 class Memory:
     about: defaultdict[Symbol, list[Fact]] = field(default_factory=lambda: defaultdict(list))
-    count: int = 0
+    facts: list[Fact] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return len(self.facts)
 
     def add(self, fact: Fact) -> None:
-        fact.number, self.count = self.count, self.count + 1
+        fact.number = self.count
+        self.facts.append(fact)
         fact.line = fact.line or fact.place.formula.span.line
         for symbol in fact.subjects:
             self.about[symbol].append(fact)
@@ -90,18 +104,77 @@ class Memory:
 
 @dataclass
 class Known:
-    """The facts in force at one place."""
+    """The facts in force at one place. One that may have ended is in no proof, and may still excuse a formula."""
 
     memory: Memory
     here: Place
+    is_trusting: bool = False  # those that may have ended are taken to hold
     _facts: dict[Symbol, tuple[list[Fact], Fact | None]] = field(default_factory=dict)
+    _reached: dict[Symbol, list[Fact]] = field(default_factory=dict)
+    _ended: dict[Fact, bool] = field(default_factory=dict)
 
     def _about(self, symbol: Symbol) -> tuple[list[Fact], Fact | None]:
         """Latest first, and the fact that last gave the symbol a new meaning."""
         if symbol not in self._facts:
-            facts = [each for each in self.memory.about.get(symbol, [])[::-1][:REMEMBERED] if _reaches(each, self.here)]
-            self._facts[symbol] = facts, next(filter(_introduces, facts), None)
+            facts = [each for each in self._reaching(symbol) if not isinstance(each, Freed)]
+            start = next(filter(_introduces, facts), None)
+            ended = [each for each in facts if isinstance(each, Assuming | Defining) and self.may_have_ended(each)]
+            self._facts[symbol] = [each for each in facts if each not in ended], start
         return self._facts[symbol]
+
+    def _reaching(self, symbol: Symbol) -> list[Fact]:
+        if symbol not in self._reached:
+            latest = self.memory.about.get(symbol, [])[-REMEMBERED:][::-1]
+            self._reached[symbol] = [each for each in latest if _reaches(each, self.here)]
+        return self._reached[symbol]
+
+    def doubts_any(self, symbols: Iterable[Symbol]) -> bool:
+        facts = (each for symbol in symbols for each in self._reaching(symbol))
+        return any(isinstance(each, Assuming | Defining) and self.may_have_ended(each) for each in facts)
+
+    def may_have_ended(self, fact: Fact, text: str = "") -> bool:
+        """`text` is what it says, if it has no line of its own."""
+        if self.is_trusting:
+            return False
+        if fact not in self._ended:
+            self._ended[fact] = fact.is_unsure or self._is_freed(fact) or self._is_withdrawn(fact, text)
+        return self._ended[fact]
+
+    def _is_freed(self, fact: Fact) -> bool:
+        later = (each for symbol in fact.subjects for each in self._reaching(symbol) if each.number > fact.number)
+        return any(
+            isinstance(each, Freed)
+            and each.place.sentence is not fact.place.sentence
+            and (each.is_arbitrary or _is_supposition(fact))
+            and not (isinstance(fact, Assuming) and not fact.is_bound and "for all" in fact.place.sentence.text)
+            for each in later
+        )
+
+    def _is_withdrawn(self, fact: Fact, text: str) -> bool:
+        place, here = fact.place, self.here
+        if not _is_supposition(fact):
+            return place.cue == "concluded" and self._has_lost_its_ground(fact)
+        if offers.is_drawn_from(place, here) or (isinstance(fact, Assuming) and offers.is_out_of_range(place, here)):
+            return True
+        others = (each for symbol in _symbols(fact) for each in self._reaching(symbol))
+        is_other_item = place.is_stated and here.holder is place.holder and "case" in place.cues
+        if is_other_item and place.sentence is not here.sentence and place.formula.paragraph != here.formula.paragraph:
+            return True
+        return any(_is_rival(each, fact) for each in others) or has_turned(place, here, getattr(fact, "text", text))
+
+    def _has_lost_its_ground(self, fact: Fact) -> bool:
+        """The a = 1 - b that was concluded from "suppose a + b = 1" ends with it."""
+        earlier = (each for symbol in _symbols(fact) for each in self._reaching(symbol) if each.number < fact.number)
+        supposed = (each for each in earlier if isinstance(each, Assuming | Defining) and _is_supposition(each))
+        return any(
+            offers.is_supposed(each.place) and self.may_have_ended(each)
+            for each in supposed
+            if not (each.is_unsure or has_turned(each.place, fact.place))
+        )
+
+    def holds(self, fact: Assuming | Defining) -> bool:
+        subject = fact.subjects[0]
+        return fact in (self.hypotheses(subject) if isinstance(fact, Assuming) else self.definitions(subject))
 
     def is_current(self, symbol: Symbol, number: int, place: Place) -> bool:
         """Whether the symbol still means what it did at that count of facts."""
@@ -159,6 +232,41 @@ class Known:
     def is_far(self, fact: Fact) -> bool:
         """Whether it is from another section, where its symbol may have meant something else."""
         return not _in_section(fact.place, self.here)
+
+
+def has_turned(place: Place, here: Place, text: str = "") -> bool:
+    """Whether the prose between them may take back what was said at the place."""
+    turns = place.turns_to(here)
+    for turn in turns:
+        if turn.holder is not None and not is_under(turn.holder, here) and turn.holder is not place.holder:
+            continue
+        if turn.kind == "quality":
+            if turn.sentence != place.sentence.number and turn.quality.lower() in text.lower():
+                return True
+        elif turn.kind == "retraction" or turn.holder is place.holder:
+            return True
+    return len(turns) == MOST_TURNS
+
+
+def _is_supposition(fact: Fact) -> bool:
+    """A plain definition outlasts a change of case."""
+    return not isinstance(fact, Defining) or (not fact.place.formula.display and offers.is_supposed(fact.place))
+
+
+def _symbols(fact: Fact) -> frozenset[Symbol]:
+    return frozenset({*fact.subjects, *getattr(fact, "mentions", ())})
+
+
+def _is_rival(other: Fact, fact: Fact) -> bool:
+    """Whether it is a later case of the same symbols, as b ≥ a is after a ≥ b."""
+    first, second = fact.place, other.place
+    is_relation = isinstance(other, Defining) or (isinstance(other, Assuming) and other.trees and not other.is_class)
+    if other.number <= fact.number or not is_relation or _symbols(other) != _symbols(fact) or offers.adds(second):
+        return False
+    if first.sentence is second.sentence:
+        return any(each.display for each in first.sentence.formulas[first.position + 1 : second.position])
+    is_outer = first.holder is not second.holder or (first.is_stated and "case" not in first.cues)
+    return not is_outer and offers.is_supposed(first) and offers.is_supposed(second)
 
 
 def _introduces(fact: Fact) -> bool:

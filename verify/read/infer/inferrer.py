@@ -17,7 +17,7 @@ from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unrea
 from verify.read.formats.blocks import Block, ContextLine
 from verify.read.formulas import Joined
 from verify.read.infer import excuses
-from verify.read.infer.alternatives import likely_readings, other_readings
+from verify.read.infer.alternatives import likely_readings, other_readings, trusting_reading
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
 from verify.read.infer.densities import is_implied
@@ -210,7 +210,7 @@ class Inferrer:
         parameters = {each.symbol for each in found.parameters or () if each}
         is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and conditions & parameters
         found = replace(found, reach="part") if link.sign.text == v.DEFINED and not self.place.is_stated else found
-        return replace(found, is_partial=True) if is_partial else found
+        return replace(found, is_partial=True) if is_partial else self.noting.piecewise(found)
 
     def _is_new(self, definition: Defining, link: Link) -> bool:
         """Whether it can only be a definition. Otherwise it is checked first."""
@@ -242,6 +242,10 @@ class Inferrer:
         """A link in declared symbols still has the hypotheses that its theorem or section states."""
         known = self._known()
         symbols = Statements(self.habits, self.place).mentions(link.tree)
+        is_in_doubt = known.doubts_any(symbols) and not marks.insists
+        trusting = trusting_reading(self._attempt(link, scope, marks), symbols) if is_in_doubt else None
+        if trusting is not None and not trusting.in_inferred_symbols and trusting.reading.claim is not found.claim:
+            found = replace(found, narrower=trusting.reading.claim)
         if marks.insists or not any(True for symbol in symbols for _ in known.hypotheses(symbol)):
             return found
         read = self._attempt(link, scope, marks).read(lambda _: None)

@@ -9,10 +9,10 @@ from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
 from verify.read.formats.blocks import Formula
 from verify.read.formulas import Joined
-from verify.read.infer import drawn
+from verify.read.infer import drawn, offers
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
-from verify.read.infer.facts import Assuming, Defining, Fact, Memory, Normalized
+from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Memory, Normalized
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.regimes import regimes
@@ -20,7 +20,7 @@ from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.infer.value_sets import value_sets
-from verify.read.syntax.clauses import Clause, rows
+from verify.read.syntax.clauses import SOME, Clause, rows
 from verify.read.syntax.links import Regime
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import Token, Tokens, cut, texts
@@ -29,6 +29,8 @@ DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
 TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
 OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend")
 SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
+RANGING = re.compile(r"\W*(?:for|when|whenever|if)(?: all| each| every| any)?\W*")
+PART_OF_A_RANGE = re.compile(r"\\ne|\\notin|\\in[A-Z]|>(?!0)|\\ge(?![01](?!\d))|=[2-9]|<")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -50,6 +52,8 @@ class Noting:
             cues = later.cues[len(place.cues) :]
             if "concluded" in cues or "wished" in cues or (block.display and not self._explains(later)):
                 break
+            if offers.opens_a_clause(later):
+                break
             self._note(later, scope, is_ahead=True)
 
     def regimes(self, place: Place) -> tuple[Regime, ...]:
@@ -66,6 +70,46 @@ class Noting:
             return
         self._noted.add(id(place.formula))
         tokens, said = self._tokens(place.formula), Statements(self.habits, place)
+        self._note_freedom(tokens, said)
+        count = self.memory.count
+        self._note_facts(tokens, said, scope, is_ahead)
+        for fact in self.memory.facts[count:]:
+            fact.is_unsure |= isinstance(fact, Assuming | Defining) and self._is_unsure(fact, tokens, said)
+
+    def _note_freedom(self, tokens: Tokens, said: Statements) -> None:
+        place, (sides, signs) = said.place, cut(tokens, v.RELATIONS | {":"})
+        if place.formula.display or not tokens:
+            return
+        is_whole_set = texts(signs) == [r"\in"] and texts(sides[1][:1]) == [r"\mathbb{R}"]
+        is_general = offers.EVERY.search(place.lead) or (is_whole_set and offers.FOR.search(place.lead))
+        is_arbitrary = offers.is_arbitrary(place) and (is_whole_set or not signs)
+        if is_arbitrary or offers.starts_afresh(place) or (is_general and (is_whole_set or not signs)):
+            for name in said.names(sides[0]):
+                if name.index is None:
+                    self.memory.add(Freed(place=place, subjects=(name.symbol,), is_arbitrary=is_arbitrary))
+
+    def _is_unsure(self, fact: Assuming | Defining, tokens: Tokens, said: Statements) -> bool:
+        place = said.place
+        if not place.formula.display and offers.is_not_offered(place):
+            return True
+        if isinstance(fact, Defining):
+            return False
+        clauses = [each for row in rows(tokens) for each in row.clauses]
+        is_conditional = any(each.role == "connective" or each.lead in ("if", "when", "whenever") for each in clauses)
+        return is_conditional or (" for all " in fact.text and self._limits_an_index(fact, clauses, place))
+
+    def _limits_an_index(self, fact: Assuming, clauses: list[Clause], place: Place) -> bool:
+        """Whether x_i > 0, which was taken for all i, is said "for some i" or "for i ≥ 2"."""
+        ranges = [each.tokens for each in clauses if each.role == "condition"]
+        if place.position + 1 < len(place.sentence.formulas) and RANGING.fullmatch(place.trail):
+            ranges.append(self._tokens(place.sentence.formulas[place.position + 1]))
+        letters = fact.text.rpartition(" for all ")[2].split(", ")
+        spelled = ["".join(texts(each)) for each in ranges if not set(letters).isdisjoint(texts(each))]
+        is_some = offers.FOR_SOME.match(place.trail) or any(each.lead == SOME for each in clauses)
+        return bool(is_some) or any(map(PART_OF_A_RANGE.search, spelled))
+
+    def _note_facts(self, tokens: Tokens, said: Statements, scope: Scope, is_ahead: bool) -> None:
+        place = said.place
         if signature := list(said.signature(tokens)):
             self.add(signature, scope)
             self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
@@ -132,7 +176,7 @@ class Noting:
             self.memory.add(smooth)
             self._give(signs, HYPOTHESIS)
         elif (is_inline or is_ahead or is_aside) and (definition := self._definition(said, sides, signs, scope)):
-            self.memory.add(definition)
+            self.memory.add(self.piecewise(definition))
             self._give(signs[:1], DEFINITION)
         elif may_assume and (is_inline or _is_assumed(place)) and (fact := said.relation(clause.tokens)):
             is_solved = not fact.is_bound and _is_being_solved(place, self._tokens(place.formula))
@@ -159,6 +203,19 @@ class Noting:
             return None
         found = later_side(found, said, sides, signs)
         return replace(found, reach="part") if signs[0].text == v.DEFINED and not said.place.is_stated else found
+
+    def piecewise(self, definition: Defining) -> Defining:
+        """ "g(x) = x for x > 0 and g(x) = 0 for x ≤ 0" gives g two pieces, of which neither is all of it."""
+        place, known = definition.place, self.memory.seen_from(definition.place)
+        if not RANGING.fullmatch(place.trail):
+            return definition
+        for other in known.definitions(definition.subjects[0])[:1]:
+            is_near = place.sentence.number - other.place.sentence.number <= 1
+            is_same = other.text.partition("=")[0] == definition.text.partition("=")[0]
+            if is_near and is_same and other.text != definition.text and RANGING.fullmatch(other.place.trail):
+                other.is_partial = True
+                return replace(definition, is_partial=True)
+        return definition
 
     def may_define(self, definition: Defining, place: Place, scope: Scope) -> bool:
         is_a_mean = drawn.is_a_mean(self.memory.seen_from(place), definition.written)

@@ -11,7 +11,7 @@ from itertools import islice
 from verify.claims.obligation import InferredLine, Obligation
 from verify.read.elaborate.folds import OFFSET
 from verify.read.formats.blocks import REFERENCE
-from verify.read.infer.facts import Known, is_under
+from verify.read.infer.facts import Assuming, Defining, Known, has_turned, is_under
 from verify.read.infer.readings import Inferred
 from verify.read.infer.sentences import SLOT, Place
 from verify.read.infer.symbols import Symbol, source
@@ -42,6 +42,7 @@ class Step:
     place: Place
     symbols: frozenset[Symbol]
     count: int  # of the facts that were known by then
+    suppositions: tuple[Assuming | Defining, ...] = ()  # what it was said under
 
 
 @dataclass
@@ -55,7 +56,7 @@ class Steps:
         place = known.here
         is_solved = bool(link.zeroed) or SOLVED.search(place.words_before) is not None
         is_aim = place.cue in ("denied", "example", "case") or (place.cue == "wished" and not is_solved)
-        is_conditional = link.premises or any(has_relation(each.tokens) for each in link.conditions)
+        is_conditional = link.premises or link.nearby or any(has_relation(each.tokens) for each in link.conditions)
         is_ambiguous = any(OFFSET in each.reading.doubts for each in readings)
         if is_conditional or is_aim or is_ambiguous or (place.holder and place.holder.kind == "definition"):
             return
@@ -65,7 +66,9 @@ class Steps:
         line = InferredLine(
             text, found.file, found.line, found.cell, hypotheses=goals[:1], step=found.id, needs_proof=is_identity
         )
-        step = Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), known.memory.count)
+        facts = [each.fact for each in readings[-1].proposal.lines]
+        supposed = tuple(each for each in facts if isinstance(each, Assuming | Defining))
+        step = Step(line, goals, place, frozenset(readings[0].proposal.usage.uses), known.memory.count, supposed)
         self.recent.appendleft(step)
         if DERIVATIVE.search("".join(texts(link.head or link.tokens[:1]))):
             self.stationary = _at_zero(link, step)
@@ -82,6 +85,7 @@ class Steps:
         labels = REFERENCE.findall(f"{here.lead} {here.formula.source}")
         cited = [step for label in labels[:MOST] for step in self.labelled.get(label, [])[-MOST:]]
         near = [step for step in self.recent if (step.place.holder, step.place.section) == (here.holder, here.section)]
+        near = [step for step in near if not has_turned(step.place, here) and all(map(known.holds, step.suppositions))]
         found = [line for step in cited if (line := _premise(step, claim, known, MOST_NEW))]
         if (step := self.stationary) and step.place.section is here.section and _sets_to_zero(here):
             line = _premise(step, claim, known, MOST_NEW) if step.place.formula is not here.formula else None

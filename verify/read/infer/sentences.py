@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from verify.read.formats.blocks import Block, Formula, Part, Prose
+from verify.read.infer.turns import Turn, turns_in
 
 Cue: TypeAlias = Literal["", "assumed", "case", "concluded", "wished", "example", "denied"]
 CUES: dict[Cue, str] = {
@@ -42,6 +44,7 @@ SLOT = "\ue000"  # stands for a formula in the text of a sentence
 LONGEST = 40  # formulas in one sentence
 NEAR = 7  # words
 LOOK_BACK = 400  # characters
+MOST_TURNS = 100  # no hypothesis outlasts so many
 
 
 @dataclass(eq=False)
@@ -49,6 +52,7 @@ class Sentence:
     number: int
     formulas: list[Formula] = field(default_factory=list)
     gaps: list[str] = field(default_factory=lambda: [""])  # the words before each formula, and after the last
+    is_question: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -68,6 +72,16 @@ class Place:
     formula: Formula
     sentence: Sentence
     position: int  # among the formulas of the sentence
+    turns: list[Turn] = field(default_factory=list, repr=False)  # of the whole document
+    turned: int = 0  # how many of them come before it
+
+    def turns_to(self, other: Place) -> list[Turn]:
+        first, last = sorted((self.turned, other.turned))
+        return self.turns[first : min(last, first + MOST_TURNS)]
+
+    @property
+    def trail(self) -> str:
+        return self.sentence.gaps[self.position + 1][:LOOK_BACK]
 
     @cached_property
     def cues(self) -> list[Cue]:
@@ -133,21 +147,30 @@ def places(blocks: Iterable[Block]) -> dict[int, Place]:
     """By the identity of each formula. A display does not end its sentence if the words after it go on."""
     found: dict[int, Place] = {}
     sentence, before = Sentence(0), None
+    turns, words = list[Turn](), defaultdict[int, str](str)  # the words since the last formula, by sentence
     for block in blocks:
         if not isinstance(block, Formula | Prose):
             continue
         if before is not None and (_parted(before, block) or len(sentence.formulas) >= LONGEST):
             sentence = Sentence(sentence.number + 1)
+        if words and before is not None and (isinstance(block, Formula) or before.within != block.within):
+            opening = block.source.lstrip("$\\( ")[:2] if isinstance(block, Formula) else ""  # as in "under H_1"
+            words[max(words)] += f" {opening}"
+            turns += [turn for number, said in words.items() for turn in turns_in(said, before.within, number)]
+            words.clear()
         if isinstance(block, Formula):
-            found[id(block)] = Place(block, sentence, len(sentence.formulas))
+            found[id(block)] = Place(block, sentence, len(sentence.formulas), turns, len(turns))
             sentence.formulas.append(block)
             sentence.gaps.append("")
         else:
             first, *others = END.split(block.text)
             is_new_line = before is not None and before.span.end_line != block.span.line
             sentence.gaps[-1] = sentence.gaps[-1][-LOOK_BACK:] + " " * is_new_line + first
+            words[sentence.number] += f" {block.text[: len(first) + 1]}"
             if others:
+                sentence.is_question = block.text[len(first)] == "?"
                 sentence = Sentence(sentence.number + 1, gaps=[others[-1]])
+                words[sentence.number] += block.text[len(first) + 1 :]
         before = block
     return found
 

@@ -42,6 +42,13 @@ def is_bound(tokens: Tokens) -> bool:
     return len(tokens) < 30 and any(all(map(is_symbol, split(side, ","))) for side in named)
 
 
+def is_range(tokens: Tokens) -> bool:
+    """A bound that does not have its symbol on both sides, as x² > x has."""
+    sides = cut(tokens, v.RELATIONS)[0]
+    lone = [side[0].text for side in sides if len(side) == 1 and is_letter(side[0])]
+    return is_bound(tokens) and not (lone and all(texts(tokens).count(each) > 1 for each in lone))
+
+
 def is_plain_bound(tokens: Tokens) -> bool:
     return is_bound(tokens) and set(texts(tokens)).isdisjoint(COMPOSITE)
 

@@ -14,6 +14,7 @@ from verify.read.syntax.bounds import (
     is_bound,
     is_constant,
     is_plain_bound,
+    is_range,
     is_symbol,
     is_zero,
     limits_values,
@@ -29,7 +30,13 @@ BESIDE = "what stands beside it may be a part of it"
 CASES = "it may list cases, and not the steps of one chain; write them with `cases`"
 OTHERWISE = re.compile(r"\b(?:otherwise|else)\b")
 DENIED = "the words beside it may deny it; mark it `erratum` if it is false on purpose"
-DENIAL = re.compile(r"\b(?:false|wrong|incorrect|invalid|fails?|not (?:true|hold|valid|correct))\b", re.IGNORECASE)
+DENIAL = re.compile(r"(?i)\b(?:false|wrong|incorrect|invalid|fails?|never|for no|not (?:true|hold|valid|correct))\b")
+EXCEPTED = "the words beside it may turn its condition round; write the condition under which it holds"
+EXCEPTING = re.compile(r"(?i)\b(?:except|unless|there (?:exists?|is|are))\b")
+HEADING = "a condition on a row of its own may belong to the rows above or below it; put it beside its statement"
+# These say that a statement may be a condition, and not that it says less than it seems to.
+MAY_BE_SOLVED = "the row below may solve it; write ⟹ between them"
+MAY_CONSTRAIN = "it may be a condition of the rows beside it; write `if` before a condition"
 REMEMBERED = 20  # links of a chain that goes on over several displays
 NEAR_ROWS = 4  # how far above and below its own row a constraint may reach
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
@@ -60,6 +67,7 @@ class Step:
     doubts: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
     reasons: list[Clause] = field(default_factory=list)
+    nearby: list[Clause] = field(default_factory=list)  # conditions of other rows, which may be meant for it too
     labels: list[Tokens] = field(default_factory=list)
     is_premise: Premise = ""
 
@@ -72,11 +80,15 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     """The steps of a formula. One that starts with a relation or a connective goes on from `last`."""
     found: list[Step] = []
     standing: list[Clause] = []  # conditions that come before every statement
-    for row in (part for whole in rows for part in _by_statement(whole)):
+    lent: list[Clause] = []  # those that rows above put before their own statements
+    parted = [part for whole in rows for half in _by_implication(whole) for part in _by_statement(half)]
+    is_headed = _has_a_heading_between(parted)
+    for row in parted:
         on_row: dict[Step, None] = {}
-        leading = _leading(row) if found else []
+        leading = _leading(row)
+        leading = leading if found or any(map(_picks_a_case, leading)) else []
         was_condition = is_implicit = False
-        opening: list[str] = []  # doubts from the words that start the row
+        opening: list[Clause] = []  # the words that start the row
         inherited = 0  # how many conditions the rows above gave to the chain that this one continues
         for clause in row.clauses[len(leading) :]:
             # "A and x > 0" claims both. In "A, x > 0 and y > 0" the second bound is a condition like the first.
@@ -102,32 +114,86 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                     found[-1].guesses.append(CLAIM_OR_CONDITION)
                 if on_row and any(_are_cases(earlier, clause) for earlier in found[-1].conditions[:inherited]):
                     found[-1].guesses.append(CASES)
-                for conditions in [step.conditions for step in on_row or found] or [standing]:
-                    conditions.append(clause)
+                if on_row and _may_open_a_statement(clause, row):
+                    found[-1].guesses.append(CLAIM_OR_CONDITION)
+                _add_condition(clause, row, list(on_row), found, standing)
             elif clause.role == "qualification":
                 for step in on_row or found[-1:]:
                     step.doubts.append(f"the remark on line {clause.tokens[0].line} may qualify the statement")
-                    step.guesses += [CASES] * bool(step.conditions and OTHERWISE.search(clause.tokens[0].words))
-                    step.guesses += [DENIED] * bool(DENIAL.search(clause.tokens[0].words))
-                opening += [] if on_row else ["the words before it may qualify it"]
+                    step.guesses += _turned_by(clause, step)
+                opening += [] if on_row else [clause]
             elif clause.role == "statement":
                 count = len(found)
                 _place(clause, found, last, bool(on_row), standing)
                 inherited = len(found[-1].conditions) if len(found) == count and not on_row else inherited
                 found[-1].conditions += [] if on_row else leading
-                found[-1].doubts += opening
+                found[-1].nearby += [] if on_row or leading else lent
+                found[-1].doubts += ["the words before it may qualify it"] * bool(opening)
+                found[-1].guesses += [guess for words in opening for guess in _turned_by(words, found[-1])]
                 if row.loose and not on_row and len(found) > count > 0 and found[-2].chains:
                     above, below = found[-2].chains[-1], found[-1].chains[0]
                     doubt = f"it is not clear whether line {clause.tokens[0].line} goes on from the row above"
                     above.guesses[above.length] = below.guesses[0] = doubt
                 on_row[found[-1]] = None
+        lent = leading or lent
+    for step in found if is_headed else ():
+        step.guesses.append(HEADING)
+    _note_solving(found)
+    _note_constraints([step for step in found if step.chains])
+    return found
+
+
+def _picks_a_case(clause: Clause) -> bool:
+    """`if x > 0` may speak of one step. `for all x`, `i = 1..N` and `where s = …` say what the symbols are."""
+    is_general = re.search(r"\b(?:where|with|let|all|any|each|every|some)\b", clause.lead) is not None
+    return not is_general and has_relation(clause.tokens) and {v.DOTS, r"\in"}.isdisjoint(texts(clause.tokens))
+
+
+def _add_condition(clause: Clause, row: Row, on_row: list[Step], found: list[Step], standing: list[Clause]) -> None:
+    if not found:
+        standing.append(clause)
+    elif not _picks_a_case(clause):
+        for step in on_row or found:
+            step.conditions.append(clause)
+    elif on_row:
+        for step in on_row:
+            step.conditions.append(replace(clause, since=row.clauses[0].tokens[0]))
+    else:
+        found[-1].conditions.append(clause)
+        for step in found[:-1]:
+            step.nearby.append(clause)
+
+
+def _has_a_heading_between(rows: list[Row]) -> bool:
+    """Whether a row of conditions alone stands between two statements that it may belong to."""
+    starts = [any(c.role == "statement" and c.tokens[0].text not in v.RELATIONS for c in row.clauses) for row in rows]
+    return True in starts and any(
+        row.clauses and all(c.role == "condition" and _picks_a_case(c) for c in row.clauses) and is_followed
+        for row, is_followed in zip(rows[starts.index(True) :], starts[starts.index(True) + 1 :], strict=False)
+    )
+
+
+def _may_open_a_statement(clause: Clause, row: Row) -> bool:
+    """In `A, and if x > 0 then B` the condition is that of B."""
+    return re.match(r"(?:and|but),? ", clause.joint) is not None and clause is not row.clauses[-1]
+
+
+def _turned_by(remark: Clause, step: Step) -> list[str]:
+    words = remark.tokens[0].words
+    is_other_case = bool(step.conditions or step.nearby) and OTHERWISE.search(words) is not None
+    return [CASES] * is_other_case + [DENIED] * bool(DENIAL.search(words)) + [EXCEPTED] * bool(EXCEPTING.search(words))
+
+
+def _note_solving(found: list[Step]) -> None:
     for before, step in pairwise(found):
+        if step.connective is None and before.before is not None:  # it may go on under the same premise
+            step.reasons += [Clause("condition", each.tokens) for each in before.before.chains if each.length]
+        if step.chains and step.chains[0].tokens[0].words == "or" and before.chains and before.chains[-1].length == 1:
+            before.doubts.append("the row below may be an alternative; put `or` on the same row")
         if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
             step.doubts.append(SOLVING)
         if step.connective is None and before.connective and (solved := _solved(step)) and solved == _solved(before):
             before.doubts.append("the row below may be another solution; write `or` between them")
-    _note_constraints([step for step in found if step.chains])
-    return found
 
 
 def _are_cases(earlier: Clause, later: Clause) -> bool:
@@ -158,9 +224,9 @@ def _note_constraints(apart: list[Step]) -> None:
         for other in others:
             other.reasons += [Clause("condition", each) for each in chains]
         if is_solved:
-            step.doubts.append("the row below may solve it; write ⟹ between them")
+            step.doubts.append(MAY_BE_SOLVED)
         elif others and all(map(limits_values, chains)):
-            step.doubts.append("it may be a condition of the rows beside it; write `if` before a condition")
+            step.doubts.append(MAY_CONSTRAIN)
 
 
 def _is_rearranged(above: Step, below: Step) -> bool:
@@ -171,6 +237,15 @@ def _is_rearranged(above: Step, below: Step) -> bool:
     left, right, new_left, new_right = ({t.text for t in side if is_letter(t)} - {"e"} for side in sides)
     moved = (left - right) & (new_right - new_left) or (right - left) & (new_left - new_right)
     return bool(moved) and left | right == new_left | new_right and not any(map(differentiates, sides))
+
+
+def _by_implication(row: Row) -> list[Row]:
+    """`A, and if x > 0 then B` is two rows."""
+    for place, (condition, then) in enumerate(pairwise(row.clauses)):
+        if place and _may_open_a_statement(condition, row) and texts(then.tokens) == [r"\implies"]:
+            rest = Row([replace(condition, joint=""), *row.clauses[place + 2 :]])
+            return [Row(row.clauses[:place], row.loose), *_by_implication(rest)]
+    return [row]
 
 
 def _by_statement(row: Row) -> Iterator[Row]:
@@ -215,7 +290,7 @@ def _connected(connective: Token, before: Step | None, shares_row: bool, standin
         return Step(connective, conditions=list(standing))
     if connective.text == r"\implies" and before.connective is None and before.chains:
         before.is_premise = "beside" if shares_row else "above" if before.chains[-1].length == 1 else ""
-    step = Step(connective, before, [], list(before.conditions))
+    step = Step(connective, before, [], list(before.conditions), nearby=list(before.nearby))
     if before.before is not None:  # what a run of implications started from still holds
         started = [Clause("condition", chain.tokens) for chain in before.before.chains if has_relation(chain.tokens)]
         step.reasons = list(before.reasons if before.before.connective else started)[:REMEMBERED]
@@ -232,7 +307,7 @@ def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: boo
         chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
         chain.checked, chain.continues = chain.length, True
         kept = replace(last, conditions=list(last.conditions), reasons=last.reasons[:REMEMBERED], doubts=[], guesses=[])
-        found.append(replace(kept, chains=[chain], is_premise=""))
+        found.append(replace(kept, chains=[chain], nearby=list(last.nearby), is_premise=""))
     if continues and found and found[-1].chains:
         above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
         above[-1].tokens += tokens
@@ -253,6 +328,6 @@ def doubt_start(first: Step, latest: Step | None, is_linked: bool) -> None:
 
 
 def _is_side_condition(clause: Clause, step: Step) -> bool:
-    if clause.role != "statement" or not step.chains or not is_bound(clause.tokens):
+    if clause.role != "statement" or not step.chains or not is_range(clause.tokens):
         return False
     return not is_plain_bound(step.chains[0].tokens)

@@ -22,8 +22,8 @@ SOME = "for some"
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
 PUNCTUATION = (",", ".", ";", ":", v.GAP)
 CONDITION = re.compile(
-    r"(?:and |but )?(?:(?:for|where|with)(?: all| any| each| every)?|if|when|whenever|provided(?: that)?|assuming|given"
-    r"|for some|suppose|let|s\.t|subject to|such that|as long as)"
+    r"(?:and,? |but,? )?(?:(?:for|where|with)(?: all| any| each| every)?|if|when|whenever|provided(?: that)?|assuming"
+    r"|given|for some|suppose|let|s\.t|subject to|such that|as long as)"
 )
 CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
 CONJUNCTION = re.compile(r"and (?:also|similarly|likewise)|but(?: also)?|whereas|as well as")
@@ -33,6 +33,7 @@ QUALIFYING = re.compile(
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
     r"|summed|summation|einstein|except|integers?|constraints?|solutions?|fails|a\.[se]|w\.h\.p|symmetric|invertible|definite|orthogonal"
     r"|suppose|assume|contradiction|impossible|absurd|incorrect|modulo|degrees|rounded|decimals?|d\.p|to \w+ order"
+    r"|case|no|never|under|roots?|solve|exists?|there (?:is|are)"
     r"|in general|generally|commuting|(?:neglect|ignor|omitt?)(?:e|ed|ing)?|drop\w* (?:the )?const\w*"
     r"|(?:non-?)?(?:positive|negative|zero))\b|[<>≤≥≠✗]|当|若|如果|其中"
 )
@@ -50,6 +51,7 @@ class Clause:
     column: int = 0  # of a statement, in a display of several; an aside is in none
     lead: str = ""  # the words before it: "and", "where", "for all"
     joint: str = ""  # those right before a condition, which may share the lead of an earlier one
+    since: Token | None = None  # where its row starts, if it need not hold on the rows above
 
     @cached_property
     def tree(self) -> Tree:
@@ -166,6 +168,8 @@ def _balanced(row: Tokens) -> Tokens:
 def _goes_on(above: Tokens, last: str, row: Tokens, indented: bool) -> bool:
     if last in JOINING or last in v.CONNECTIVES or sum(map(step, row)) < 0 < sum(map(step, above)):
         return True
+    if row[0].words == "or":  # after an implication; otherwise it may mean "in other words"
+        return not v.CONNECTIVES.isdisjoint(texts(above))
     if row[0].text == "-":
         return last not in PUNCTUATION and (indented or not has_relation(row) or not has_relation(above))
     return row[0].text in JOINING

@@ -9,15 +9,22 @@ from itertools import pairwise
 
 from verify.read import vocabulary as v
 from verify.read.syntax.bounds import is_constraint, is_plain_bound, is_zero, sets_symbol, states_a_range
-from verify.read.syntax.chains import Chain, Premise, Step
+from verify.read.syntax.chains import MAY_BE_SOLVED, MAY_CONSTRAIN, SOLVING, Chain, Premise, Step
 from verify.read.syntax.clauses import SOME, Clause, has_relation
 from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
-from verify.read.tex.tokens import Token, Tokens, cut, outermost, split, texts
+from verify.read.tex.tokens import Token, Tokens, cut, outermost, texts
 
 BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
+ALTERNATIVES = "the statements beside each other may be alternatives; write `or` with no comma"
+SYSTEM = "a system of equations or constraints is a condition; mark it `claim` to have it tested"
+EQUATION_BESIDE = "an equation beside it may be a condition; write `where` or `for` before a condition"
+RELATION_BESIDE = "a relation beside it may be a condition; write `if` before a condition, or `and`"
+BOUND_BEFORE = "the bound before it may be a condition; write `for` before a condition"
+# These doubt whether a link is claimed, and not what it says.
+OF_ITS_ROLE = (SYSTEM, EQUATION_BESIDE, RELATION_BESIDE, BOUND_BEFORE, SOLVING, MAY_BE_SOLVED, MAY_CONSTRAIN)
 
 
 @dataclass(frozen=True)
@@ -42,12 +49,21 @@ class Link:
     refusal: str = ""  # why it can be neither proved nor refuted
     head: Tokens = ()  # the first side of its chain
     reasons: tuple[Clause, ...] = ()  # what its author may take to hold: a counterexample has to respect it
+    nearby: tuple[Clause, ...] = ()  # conditions of other rows: they may excuse it, and no proof has them
     labels: tuple[Tokens, ...] = ()  # letters beside it, which are a word unless the context knows them all
     regimes: tuple[Regime, ...] = ()  # where its sentence says that an approximation holds
 
     @cached_property
     def tree(self) -> Tree:
         return parse(self.tokens)
+
+    @property
+    def why_not_assumed(self) -> str:
+        """Why a proof may not use it, even if it is marked `given`."""
+        premise = ["it may only be the premise of what follows"] * (self.is_premise == "beside")
+        nearby = ["the condition on another row may be meant for it"] * bool(self.nearby)
+        doubts = [each for each in self.doubts if each not in OF_ITS_ROLE]
+        return next(iter([*self.guesses, *doubts, *premise, *nearby]), "")
 
 
 def links(found: list[Step]) -> Iterator[Link]:
@@ -69,8 +85,11 @@ def links(found: list[Step]) -> Iterator[Link]:
             yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
         if before is not None and step.connective and sign != r"\implies" and step.chains:
             own = tuple(chain.tokens for chain in step.chains)
+            listed = [ALTERNATIVES] * _may_list_solutions(step)
             for link in _links(
-                replace(before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses], is_premise=""),
+                replace(
+                    before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses, *listed], is_premise=""
+                ),
                 own,
                 doubts * bool(premises),
                 every=True,
@@ -98,15 +117,14 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
     if step.spelled & v.ORDERS and any(is_letter(t) and t.text in only_assumed for each in premises for t in each):
         doubts.append("the premise may be meant for all values of a symbol that only it has; write `for all`")
     if any(sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
-        doubts.append("an equation beside it may be a condition; write `where` or `for` before a condition")
+        doubts.append(EQUATION_BESIDE)
     neighbours = [*pairwise(step.chains), *((step.chains[0], chain) for chain in step.chains[2:])]
     if not premises and any(_may_constrain(*pair) for pair in neighbours):
-        doubts.append("a relation beside it may be a condition; write `if` before a condition, or `and`")
+        doubts.append(RELATION_BESIDE)
     if step.chains[1:] and is_plain_bound(step.chains[0].tokens) and not is_plain_bound(step.chains[-1].tokens):
-        doubts.append("the bound before it may be a condition; write `for` before a condition")
-    subjects = [tuple(texts(split(chain.tokens, "=")[0])) for chain in step.chains if states_a_range(chain.tokens)]
-    if (premises and len(set(subjects)) < len(subjects)) or any(each.tokens[0].words == "or" for each in step.chains):
-        doubts.append("the statements beside each other may be alternatives; write `or` with no comma")
+        doubts.append(BOUND_BEFORE)
+    if (premises and _may_list_solutions(step)) or any(each.tokens[0].words == "or" for each in step.chains):
+        doubts.append(ALTERNATIVES)
     if not all(has_relation(chain.tokens) for chain in step.chains):
         doubts.append("what stands before the statement may qualify it")
     if any(each.lead == SOME for each in step.conditions):  # links that are checked apart may have different points
@@ -119,7 +137,8 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
         whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), tuple(step.guesses))
         whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons), labels=tuple(step.labels))
         if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
-            yield whole
+            is_restated = not premises and set(texts(signs)) == {"="}
+            yield replace(whole, doubts=(*doubts, *["`or` may mean `in other words`"] * is_restated))
             continue
         ends = [(0, sides[0]), (len(signs) - 1, sides[-1])]
         zeros = [place for place, side in ends if signs[place].text == "=" and is_zero(side) and not premises]
@@ -131,8 +150,11 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
             # In a = … = b the steps between are left out.
             is_left_out = texts(sides[place]) in ([v.DOTS], [v.DOTS, ","])
             skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
+            later = [each for each in step.conditions if each.since and _is_before(signs[place], each.since)]
             yield replace(
                 whole,
+                conditions=tuple(each for each in step.conditions if each not in later),
+                nearby=(*step.nearby, *later),
                 tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
                 sign=signs[place],
                 doubts=(*doubts, *noted),
@@ -141,6 +163,21 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 sets_zero=place in zeros,
                 head=sides[0],
             )
+
+
+def _is_before(one: Token, other: Token) -> bool:
+    return (one.line, one.column) < (other.line, other.column)
+
+
+def _may_list_solutions(step: Step) -> bool:
+    """x = 1, x = -1 or x > 1, x < -1."""
+    listed = [
+        each
+        for each in step.chains
+        if states_a_range(each.tokens) and (not each.is_claimed or "=" in texts(each.tokens))
+    ]
+    subjects = [tuple(texts(cut(each.tokens, v.RELATIONS)[0][0])) for each in listed]
+    return len(set(subjects)) < len(subjects)
 
 
 def _may_constrain(one: Chain, other: Chain) -> bool:

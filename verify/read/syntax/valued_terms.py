@@ -11,6 +11,7 @@ from verify.read.tex.tokens import Token, Tokens, group_end, outermost, texts
 BRACES = {r"\underbrace": "_", r"\overbrace": "^"}
 STACKS = (r"\underset", r"\overset")
 VALUES = ("0", "1", "I", "zero")
+NAMING = ("=", ":", v.DEFINED)
 LETTERING = {"{", "}", *v.TEXT, *v.UPRIGHT, *v.BOLD}
 
 
@@ -24,7 +25,23 @@ def with_valued_terms(written: Tokens, spelled: list[Token]) -> list[Token]:
     return [token._replace(font=v.QUALIFIED) if place in using else token for place, token in enumerate(spelled)]
 
 
+def naming_notes(written: Tokens) -> Iterator[list[Token]]:
+    """The z of a note such as `z` or `=: z`, which may give the term that name."""
+    for _, note in _notes(written):
+        shown = [each for each in note if v.SAME.get(each.text, each.text) not in NAMING]
+        yield from [shown] if shown else []
+
+
 def _valued(tokens: Tokens) -> Iterator[Token]:
+    for token, written in _notes(tokens):
+        note = _shown(written)
+        # "= 0" and "≤ 1" speak of the term, and so do a bare 0 and what a later side has in the term's place.
+        is_taken_up = len(note) > 1 and " ".join(_shown(tokens)).count(" ".join(note)) > 1
+        if not v.RELATIONS.isdisjoint(note) or "".join(note) in VALUES or is_taken_up:
+            yield token
+
+
+def _notes(tokens: Tokens) -> Iterator[tuple[Token, Tokens]]:
     for place, token in enumerate(tokens):
         if token.text in BRACES:
             end = _argument(tokens, place + 1)[1]
@@ -32,15 +49,19 @@ def _valued(tokens: Tokens) -> Iterator[Token]:
         elif token.text in STACKS:
             note, end = _argument(tokens, place + 1)
             base = _argument(tokens, end)[0]
-            note = note if (v.RELATIONS | v.CONNECTIVES).isdisjoint(base) else []
+            note = note if (v.RELATIONS | v.CONNECTIVES).isdisjoint(_shown(base)) else []
         else:
             continue
-        # "= 0" and "≤ 1" speak of the term, and so does a bare 0. A note with no relation is otherwise its name.
-        if not v.RELATIONS.isdisjoint(note) or "".join(note) in VALUES:
-            yield token
+        yield token, note
 
 
-def _argument(tokens: Tokens, place: int) -> tuple[list[str], int]:
-    """What it shows, and the place after it."""
-    end = group_end(tokens, place) + 1 if texts(tokens[place : place + 1]) == ["{"] else place + 1
-    return [v.SAME.get(text, text) for text in texts(tokens[place:end]) if text not in LETTERING], end
+def _argument(tokens: Tokens, place: int) -> tuple[Tokens, int]:
+    """What it holds, and the place after it."""
+    if texts(tokens[place : place + 1]) != ["{"]:
+        return tokens[place : place + 1], place + 1
+    end = group_end(tokens, place)
+    return tokens[place + 1 : end], end + 1
+
+
+def _shown(tokens: Tokens) -> list[str]:
+    return [v.SAME.get(text, text) for text in texts(tokens) if text not in LETTERING]

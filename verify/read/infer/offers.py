@@ -1,0 +1,88 @@
+"""Whether the words around an inline relation offer it as a hypothesis, and whether they set a symbol free."""
+
+from __future__ import annotations
+
+import re
+
+from verify.read.infer.sentences import SLOT, Place
+
+SUPPOSING = re.compile(r"(?i)\b(?:suppos\w+|assum\w+|if|when|whenever|case|under|special\w*)\b")
+ADDING = re.compile(r"(?i)\b(?:also|further\w*|moreover|addition\w*|too|as well|still)\b")
+LISTED = rf"(?:{SLOT}\W*(?:and\W*)?)*$"  # the formulas before it in the same list
+DENIED_BEFORE = re.compile(
+    r"(?i)(?:\b(?:unless|except|without(?! loss)|rather than|instead of|neither|nor|whether|no longer"
+    r"|even (?:if|when|for)|(?:may|might|can|could) (?:happen|be|have)|possible that|event|probability (?:that|of)"
+    rf"|(?:true|case) that|not (?:\w+ )?(?:assum|suppos|requir|need|ha[vs]|impl|know)\w*)|n't \w+)"
+    rf"(?:\W+\w+){{0,2}}?\W*?{LISTED}"
+)
+DENIED_AFTER = re.compile(
+    r"(?i)\s*(?:\?|fails\b|is (?:false|impossible|violated|not (?:true|needed|required|assumed|necessary))"
+    r"|(?:need|does|may|might|can) ?(?:not|n't) (?:hold|be true))"
+)
+OR = re.compile(r"(?i)\W*(?:or|ou|oder|或者?)(?: else| if| when| for)?\W*")
+TO_BE_SHOWN = re.compile(rf"(?i)\b(?:show|prove|check|verify|claim)\b.*\bthat\W*?{LISTED}")
+DRAWN_FROM_IT = re.compile(
+    r"(?i)\b(?:which (?:means|shows|proves|forces)|meaning|in particular|equality|strict\w*"
+    r"|i\.e|that is|equivalent\w*)\b"
+)
+NEXT_CLAUSE = re.compile(r"(?i)(?:;|\b(?:and|but|while|whereas))\W*(?:if|when|for(?! all| any| each| every))\s*$")
+FOR = re.compile(rf"(?i)\bfor(?: all| any| each| every)?\s*{LISTED}")
+INTRODUCING = re.compile(r"(?i)\b(?:let|assum\w+|suppos\w+|defin\w+|consider|fix|where|given|denot\w+)\b")
+FOR_SOME = re.compile(r"(?i)\W*for (?:some|at least one|one|a certain|most|(?:sufficiently )?large|infinitely many)\b")
+ARBITRARY_BEFORE = re.compile(r"(?i)\b(?:arbitrary|general|generic|for any)(?: (?!of|in|and)\w+){0,2}\s*$")
+ARBITRARY_AFTER = re.compile(
+    r"(?i)\s*(?:be|is|are) (?:now )?(?:an? )?(?:any|arbitrary|general|free|unconstrained|unrestricted)\b"
+)
+EVERY = re.compile(r"(?i)\bfor (?:all|each|every)(?: (?!of|in|and)\w+){0,2}\s*$")
+AFRESH = re.compile(
+    r"(?i)\b(?:(?:now|next|instead|time)\W+(?:we |let us |let's )?(?:suppose|assume|let)"
+    r"|(?:suppose|assume|let) (?:now|next|instead))(?: that)?\s*$"
+)
+
+
+def is_not_offered(place: Place) -> bool:
+    """Whether it is denied, asked, still to be shown, or one of two alternatives."""
+    before, after, gaps = place.words_before, place.trail, place.sentence.gaps
+    is_first, is_last = place.position == 0, place.position + 2 == len(gaps)
+    is_alternative = (not is_first and OR.fullmatch(place.lead)) or (not is_last and OR.fullmatch(after))
+    is_aim = not place.is_stated and place.cue not in ("assumed", "case") and TO_BE_SHOWN.search(before)
+    is_asked = place.sentence.is_question and not SUPPOSING.search(before) and not INTRODUCING.search(before)
+    return bool(DENIED_BEFORE.search(before) or DENIED_AFTER.match(after) or is_alternative or is_aim or is_asked)
+
+
+def is_drawn_from(place: Place, display: Place) -> bool:
+    """Whether it follows the display in its sentence as a consequence, and not as a condition."""
+    between = place.sentence.gaps[display.position + 1 : place.position + 1]
+    return place.sentence is display.sentence and any(map(DRAWN_FROM_IT.search, between))
+
+
+def opens_a_clause(place: Place) -> bool:
+    """In "A, and if x < 0 then B" the bound is not for A."""
+    is_followed = place.position + 1 < len(place.sentence.formulas)
+    return is_followed and NEXT_CLAUSE.search(place.lead) is not None
+
+
+def is_out_of_range(place: Place, here: Place) -> bool:
+    """In "A for x > 0" the bound is for its sentence, and in "For x > 0, A" for its paragraph."""
+    found = FOR.search(place.words_before)
+    if found is None or place.is_stated or place.sentence is here.sentence or INTRODUCING.search(place.sentence.text):
+        return False
+    opens = len(place.words_before[: found.start()].split()) < 2 and SLOT not in place.words_before[: found.start()]
+    return not opens or place.formula.paragraph != here.formula.paragraph
+
+
+def is_supposed(place: Place) -> bool:
+    return SUPPOSING.search(place.words_before) is not None
+
+
+def adds(place: Place) -> bool:
+    return ADDING.search(place.words_before) is not None
+
+
+def is_arbitrary(place: Place) -> bool:
+    return bool(ARBITRARY_BEFORE.search(place.lead) or ARBITRARY_AFTER.match(place.trail))
+
+
+def starts_afresh(place: Place) -> bool:
+    """ "Now let f be concave" takes the place of what was assumed of f."""
+    return AFRESH.search(place.lead) is not None and not ADDING.search(place.sentence.text)
