@@ -271,6 +271,10 @@ def test_a_macro_takes_the_span_of_its_call_and_an_argument_keeps_its_own(blocks
     assert (formula.source, formula.labels) == (" \\sq{x} \\le\n y \\label{a}", (("a", 3),))
 
 
+def test_a_link_leaves_the_space_before_it(blocks):
+    assert [block.text for block in blocks(r"See \href{a}{this}.")] == ["See this."]
+
+
 def test_a_context_line_keeps_the_macros_of_its_place(blocks):
     found = blocks("\\def\\f{a}{\\def\\f{b}\n% verify: let \\f\n}\n% verify: let \\f\n% verify: \\def\\f{c}\n$\\f$")
     lines = [block for block in found if isinstance(block, ContextLine)]

@@ -135,6 +135,7 @@ class Typesetter:
         elif text in OPENERS:
             self.front.keep(token)
         elif text == CODE:
+            self.say(token, "")
             self.inline_listing(token)
         elif text.startswith(r"\begin{"):
             return self.begin(token)
