@@ -83,3 +83,21 @@ def test_in_declared_symbols(project, text):
 def test_a_hypothesis_that_may_have_ended_is_in_no_proof(project, holds, ended):
     assert verdicts(project, holds)[-1] == "proved"
     assert verdicts(project, ended)[-1] == "open"
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict"),
+    [
+        ("x > 0", "proved"),
+        (r"x > 0 \\ x + y = 1", "proved"),
+        (r"x > 0 \implies y > 0", "open"),
+        (r"x > 0 \quad \text{unless } y = 0", "open"),
+        (r"x > 0 \\ \text{or } y > 0", "open"),
+        (r"x \approx 2", "open"),
+        (r"x > 0 \text{ for some } x", "open"),
+        (r"x y > 0, \quad y > 0", "open"),
+        ("x > -1", "refuted"),
+    ],
+)
+def test_a_given_formula_is_assumed_only_as_far_as_it_is_read(project, given, verdict):
+    assert verdicts(project, f"{REALS}{GIVEN}$${given}$$\n\n$$x^3 > 0$$")[-1] == verdict

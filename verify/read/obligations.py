@@ -10,12 +10,13 @@ from functools import partial
 from verify.claims.obligation import OTHER_LAYOUT, Obligation
 from verify.read import vocabulary as v
 from verify.read.context.entries import Origin
-from verify.read.context.lines import Assume, Marks, definition
+from verify.read.context.lines import Assume, Marks, Unread, definition
 from verify.read.context.scope import Scope
 from verify.read.elaborate.assumptions import assume
 from verify.read.elaborate.claims import Reading, read_link
 from verify.read.elaborate.conditions import is_assignment, is_update
 from verify.read.elaborate.definitions import define
+from verify.read.elaborate.directives import enter
 from verify.read.elaborate.environments import BINOMIAL
 from verify.read.elaborate.folds import OFFSET
 from verify.read.elaborate.forks import Forks, other_readings
@@ -26,6 +27,7 @@ from verify.read.syntax.clauses import Clause
 from verify.read.syntax.links import Link
 from verify.read.syntax.names import (
     as_name,
+    names_in,
 )
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import split
@@ -165,12 +167,21 @@ def _in_both_reaches(reading: Reading, read: Callable[..., Reading]) -> Reading:
 
 def _take_as_given(link: Link, reading: Reading | Unreadable, scope: Scope, origin: Origin) -> None:
     """A given equation for a new name defines it. Any other given formula is assumed from here on."""
-    if isinstance(reading, Undeclared) and reading.at == link.tokens[0] and not link.conditions:
+    is_plain = not (link.conditions or link.premises or link.why_not_assumed)
+    if isinstance(reading, Undeclared) and reading.at == link.tokens[0] and is_plain:
         with suppress(Unreadable):
             define(scope, definition(link.tokens), origin)
     elif isinstance(reading, Reading) and not is_update(reading.claim.goal):
         premises = [Clause("condition", tokens) for tokens in link.premises]
-        assume(scope, Assume(link.tree, [*link.conditions, *premises], pointwise=False), origin)
+        is_bare = any(each.role == "statement" for each in link.conditions)
+        doubt = f"the bound beside {origin} was read as its condition, and may be given too" * is_bare
+        assume(scope, Assume(link.tree, [*link.conditions, *premises], False, link.why_not_assumed, doubt), origin)
+    elif isinstance(reading, Unreadable) and not is_assignment(link) and _has_a_declared_name(link, scope):
+        enter(Unread(reading, [], link.tokens), scope, origin)
+
+
+def _has_a_declared_name(link: Link, scope: Scope) -> bool:
+    return any(scope.entry(name.key, name.font) for name in names_in(link.tree))
 
 
 def _note_definition(link: Link, scope: Scope) -> None:

@@ -193,7 +193,8 @@ class Inferrer:
 
     def _assume(self, link: Link) -> None:
         if fact := Statements(self.habits, self.place).relation(link.tokens, insists=True):
-            self.noting.memory.add(fact)
+            is_limited = link.premises or any(not each.universal for each in link.conditions)
+            self.noting.memory.add(replace(fact, is_unsure=bool(is_limited or link.why_not_assumed)))
 
     def _definition(self, link: Link, chain: Neighbours, scope: Scope) -> Defining | None:
         """The definition that the link has the form of."""
