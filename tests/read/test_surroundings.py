@@ -41,6 +41,8 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    ("$$|e^{ax}| = e^{ax}$$", "$$|e^{ix}| = e^{ix}$$"),
+    (r"$$c(xy) = x\,cy$$", r"$$d(xy) = x\,dy$$"),
     (f"Let $a > 0$. Now take cubes. {CUBE}", f"Let $a > 0$. Now drop that assumption. {CUBE}"),
     (f"We assume that $a > 0$. {CUBE}", f"Let $a > 0$. We no longer assume that $a > 0$. {CUBE}"),
     (f"In general, let $a > 0$. {CUBE}", f"Let $a > 0$. In general, {CUBE}"),

@@ -41,6 +41,10 @@ from verify.terms import (
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
 OF_CHANCE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join([*ROLES, *NAMES])})[(\[]")
+NO_NUMBERS = {
+    "i": (re.compile(r"(?:e\^\{|\\exp\()-?\d*(?:\\pi)?i"), "the imaginary unit"),
+    "d": (re.compile(r"^d\(.*=.*[a-z](?:\\,)?d[a-z]"), "a differential"),
+}
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
@@ -73,6 +77,16 @@ def guess(found: Inferred, known: Known) -> str:
     """A derivative holds a symbol fixed, which is a guess if the document may mean it to move."""
     uses = {str(use.first.name.without(use.first.index) if use.first.index else use.first.name): use
             for use in found.proposal.usage.uses.values()}  # fmt: skip
+    spelled = "".join(texts(known.here.formula.tokens))
+    for name, (pattern, meaning) in NO_NUMBERS.items():
+        is_bare = name in uses and not uses[name].definition and not known.typed(uses[name].first.symbol)
+        if (
+            is_bare
+            and uses[name].domain is None
+            and pattern.search(spelled)
+            and f"_{name}" not in spelled.replace("{", "")
+        ):
+            return f"{name} may be {meaning}; declare it if it is a number"
     for body, by in found.reading.derivatives:
         moving = {each.name for each in by.free if getattr(each, "kind", "real") == "real"}
         held = {each.name for each in body.free if getattr(each, "kind", "real") == "real"}
