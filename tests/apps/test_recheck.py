@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from verify import terms as t
 from verify.apps.recheck import read_entries, recheck, run
 from verify.claims.result import Sufficient
 from verify.claims.settings import UsageError
@@ -17,6 +18,7 @@ from verify.kernel.evidence import Lemma, Proof, Summand, Witness
 from verify.report.json import certificate_fields, claim_fields, holds_if_fields, instance_fields
 from verify.terms import ONE, ZERO, Claim, Definition, Norm, Sym, rel, zero
 from verify.terms.codec import decode
+from verify.terms.printing.latex import latex_declarations
 from verify.terms.stack import deeply
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -189,6 +191,37 @@ def test_the_hypothesis_of_holds_if_is_what_it_reads_as():
         found = Sufficient(rel(subject, ">", least), Proof("evident"), Witness(((x, ONE + ONE),)))
         rejections = recheck([entry | {"holds_if": holds_if_fields(found)}]).rejected
         assert ["does not show" in why for _, why in rejections] == [True] * is_forged
+
+
+def test_a_name_in_holds_if_that_may_mislead_is_explained():
+    x, euler = Sym("x"), t.Func("exp", ONE)
+    for other, notes in (("y", []), ("e", [r"x > \exp(1)"])):
+        claim = Claim((rel(Sym(other), ">", 0),), rel(x, ">", euler))
+        found = Sufficient(claim.goal, Proof("evident"), Witness(((x, 3 * ONE), (Sym(other), ONE))))
+        replay = recheck([{"id": "a", "verdict": "open", **claim_fields(claim), "holds_if": holds_if_fields(found)}])
+        assert not replay.rejected and [note.split(" means ")[1] for _, note in replay.notes] == notes
+
+
+@pytest.mark.parametrize(
+    ("side", "statement", "definitions", "meant"),
+    [
+        (Definition("a", (), t.Func("exp", ONE))() + Sym("e"), "a + e", ["a := e"], r"a := \exp(1)"),
+        (Sym("L") * (Sym("x") + t.Function("L", t.SCALAR)(1)), "L (x + L(1))", [], r"\text{name 1: L}(1)"),
+        (t.Function(r"\Gamma", t.SCALAR)(t.Special("gamma", ONE)), r"\Gamma(\Gamma(1))", [], r"\text{name 1: Gamma}"),
+        (Definition("g", (Sym(r"\pi"),), t.Pi())(1), "g(1)", [r"g(\pi) := \pi"], r"g(\text{name 1: pi})"),
+    ],
+    ids=range(4),
+)
+def test_the_text_of_an_earlier_release_is_accepted_and_explained(side, statement, definitions, meant):
+    claim = Claim((), rel(side, "=", side))
+    proof = {"certificate": certificate_fields(Proof("evident")), "lemmas": [], "facts": []}
+    entry = {"id": "a", "verdict": "proved", **claim_fields(claim), **proof}
+    assert not any("mislead" in note for _, note in recheck([entry]).notes)
+    declared = latex_declarations(claim)
+    stored = entry | {"statement": f"{statement} = {statement}", "definitions": definitions, "declarations": declared}
+    replay = recheck([stored])
+    assert not replay.rejected and meant in replay.notes[0][1]
+    assert recheck([stored | {"statement": f"{statement} = 0"}]).rejected
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}")

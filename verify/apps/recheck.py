@@ -22,9 +22,10 @@ from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, holds_if_fields, instance_fields
 from verify.report.sides import says
-from verify.report.statement import has_nothing_new, unseen_sizes
+from verify.report.statement import among_the_names, has_nothing_new, readable_claim, unseen_sizes
 from verify.terms import FALSE, Claim, Node, Prop, ShapeError, Sym, conjuncts
 from verify.terms.codec import RATIONAL, FormatError, decode
+from verify.terms.printing.latex import latex
 from verify.terms.stack import deeply
 
 N = TypeVar("N", bound=Node)
@@ -84,13 +85,14 @@ def recheck(entries: list[Entry]) -> Replay:
         entry = by_id[name]
         try:
             claim = _replay(entry, {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)})
+            unclear = list(_unclear(entry))
         except (Rejected, ValueError, ShapeError, RecursionError) as error:
             faults[name] = str(error)
             continue
         (confirmed if claim else unsupported)["suspect" if entry.get("suspect") else entry["verdict"]] += 1
         if claim and entry["verdict"] == "proved":
             proved[name] = claim
-        notes += [(name, note) for note in _unsaid(entry, claim)] if claim else []
+        notes += [(name, note) for note in (*unclear, *(_unsaid(entry, claim) if claim else ()))]
     rejected = [(name, faults[name]) for name in by_id if name in faults]
     return Replay(confirmed, unsupported, rejected, notes)
 
@@ -100,6 +102,26 @@ def _unsaid(entry: Entry, claim: Claim) -> Iterator[str]:
         yield "no instance is stored to show that its hypotheses can be met"
     if sizes := [each for each in unseen_sizes(claim) if each not in entry.get("sizes", ())]:
         yield f"its statement does not show that {', '.join(sizes)}"
+
+
+def _unclear(entry: Entry) -> Iterator[str]:
+    """What an accepted entry says, where a name in its text could be taken for something else."""
+    holders = {
+        "its claim": entry,
+        "its suggestion": entry.get("suggestion"),
+        "the suggestion for its suspect": (entry.get("suspect") or {}).get("suggestion"),
+        "the claim of its best constant": entry.get("best_constant") and entry["least"],
+    }
+    for role, holder in holders.items():
+        if holder and holder.get("claim") is not None:
+            clear = readable_claim(_node(holder["claim"], Claim))
+            if not _agree(holder, clear):
+                parts = (clear["statement"], *clear["definitions"], *clear["declarations"])
+                yield f"a name in {role} may mislead, and it means {'; '.join(parts)}"
+    if entry.get("holds_if") is not None:
+        hypothesis = _node(entry["holds_if"]["hypothesis"], Prop)
+        if (meant := among_the_names(hypothesis, _node(entry["claim"], Claim))) != latex(hypothesis):
+            yield f"a name in the hypothesis of holds_if may mislead, and it means {meant}"
 
 
 def _lemmas_needed(entry: Entry) -> list[str]:
@@ -196,10 +218,14 @@ def _replay_holds_if(claim: Claim | None, stored: object) -> None:
 def _claim(holder: Entry) -> Claim | None:
     """The claim, once the formulas that people read are known to be this claim's."""
     claim = None if holder.get("claim") is None else _node(holder["claim"], Claim)
-    _same(holder, claim_fields(claim), "the claim that the evidence is about")
+    fields = claim_fields(claim)
+    earlier = not _agree(holder, fields)  # an earlier release told fewer names apart, and a note then does
+    if claim and earlier:
+        fields |= readable_claim(claim, earlier=True)
+    _same(holder, fields, "the claim that the evidence is about")
     if "sizes" in holder:  # an earlier release listed fewer, and a note names the others
         stored = holder["sizes"] if isinstance(holder["sizes"], list) else []
-        sizes = [each for each in unseen_sizes(claim) if each in stored] if claim else []
+        sizes = [each for each in unseen_sizes(claim, earlier=earlier) if each in stored] if claim else []
         _same(holder, {"sizes": sizes}, "the claim that the evidence is about")
     return claim
 
@@ -275,6 +301,10 @@ def _replay_best_constant(entry: Entry, proved: Claim | None) -> None:
 
 def _node(holder: object, kind: type[N]) -> N:
     return decode(holder.get("nodes") if isinstance(holder, dict) else None, kind)
+
+
+def _agree(stored: Entry, derived: Entry) -> bool:
+    return all(stored.get(field) == value for field, value in derived.items())
 
 
 def _same(stored: Entry, derived: Entry, origin: str) -> None:

@@ -12,6 +12,7 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
 from verify.terms.node import nodes_in
 from verify.terms.printing.latex import (
+    LATEX,
     definitions,
     latex,
     latex_declaration,
@@ -19,6 +20,7 @@ from verify.terms.printing.latex import (
     latex_definition,
     latex_size,
 )
+from verify.terms.printing.layout import Printer
 from verify.terms.printing.text import plain_name
 
 Named = t.Sym | t.Family | t.Function | t.Region | t.Definition | t.Joint | t.Space
@@ -29,18 +31,19 @@ OPERATION = re.compile(r" [*.-]|[*.-] |(?<![^\W\d]{2})-")
 WAVES = ("sin", "cos")
 
 
-def readable_claim(claim: t.Claim) -> dict[str, Any]:
-    shown = _with_clear_names(_without_capture(claim))
+def readable_claim(claim: t.Claim, *, earlier: bool = False) -> dict[str, Any]:
+    """With `earlier`, as an earlier release printed it, which told fewer names apart."""
+    shown = _with_clear_names(_without_capture(claim), earlier)
     return {
         "statement": latex(shown),
         "declarations": [*latex_declarations(shown), *_unseen_conditions(shown)],
-        "definitions": [latex_definition(each, shown) for each in definitions(shown)],
+        "definitions": [latex_definition(each, None if earlier else shown) for each in definitions(shown)],
     }
 
 
-def unseen_sizes(claim: t.Claim) -> list[str]:
+def unseen_sizes(claim: t.Claim, *, earlier: bool = False) -> list[str]:
     """Of the parameters and the zeros whose size nothing beside them shows, and the limits over whole numbers."""
-    shown = _with_clear_names(_without_capture(claim))
+    shown = _with_clear_names(_without_capture(claim), earlier)
     nodes = list(t.walk(shown))
     uses = [each for each in nodes if isinstance(each, t.Apply | t.Grad | t.Hess | t.Minimizes)]
     applied = {use.function for use in uses if not any(map(_is_zeros, use.children))}
@@ -56,6 +59,12 @@ def has_nothing_new(prop: t.Prop, claim: t.Claim) -> bool:
     """Whether the claim declares and defines all that a statement printed beside it may hide."""
     hiding = {each for each in t.walk(prop) if isinstance(each, t.Definition | t.Identity)}
     return prop.free <= claim.free and hiding <= set(t.walk(claim))
+
+
+def among_the_names(prop: t.Prop, claim: t.Claim) -> str:
+    """LaTeX of a statement that stands beside the claim, where an e may be a variable and a name may be quoted."""
+    shown = _with_clear_names(claim.replace(goal=t.And((claim.goal, prop))))
+    return Printer(LATEX, shown).show(shown.goal.children[-1])
 
 
 def _unseen_kind(node: t.Node) -> str | None:
@@ -91,15 +100,16 @@ def _without_capture(claim: t.Claim) -> t.Claim:
     return result
 
 
-def _with_clear_names(claim: t.Claim) -> t.Claim:
+def _with_clear_names(claim: t.Claim, earlier: bool = False) -> t.Claim:
     """A name that could be read as a formula, or as another thing in the claim, is quoted and numbered."""
     nodes = list(t.walk(claim))
     named = [each for each in nodes if isinstance(each, Named) and (each.name or not isinstance(each, t.Definition))]
     named = [each for each in named if not isinstance(each, t.Section)]
     in_use = [each for each in named if each in claim.free or isinstance(each, t.Definition)]
     uses = Counter(map(_look, in_use))
-    own_looks = {look for each in nodes for look in _own_looks(each)}
-    words = {word for each in nodes if isinstance(each, t.Operation) for word in _words(each)}
+    own_looks = {look for each in nodes if not (earlier and isinstance(each, t.Mul)) for look in _own_looks(each)}
+    operations = [each for each in nodes if isinstance(each, t.Operation)]
+    words = {word for each in operations for word in ((each.word or each.operator,) if earlier else _words(each))}
     bound_together: list[list[Any]] = [
         list(nodes_in(getattr(each, each.binder))) for each in nodes if each.binder is not None
     ]
@@ -108,8 +118,10 @@ def _with_clear_names(claim: t.Claim) -> t.Claim:
 
     def is_unclear(node: Named) -> bool:
         shared = spellings[_look(node)] > 1 or (node in in_use and uses[_look(node)] > 1)
-        is_taken = _look(node) in own_looks or (_look(node)[0] == "function" and plain_name(node.name) in words)
-        return shared or is_taken or node in twins or not _is_a_name(node.name) or _is_a_part(node, named)
+        is_a_word = _look(node)[0] == "function" and plain_name(node.name) in words
+        is_own = _look(node) in own_looks
+        is_taken = (is_own and node in in_use) if earlier else (is_own or node in twins)
+        return shared or is_a_word or is_taken or not _is_a_name(node.name) or _is_a_part(node, named)
 
     names = {each: _quoted(each.name, k) for k, each in enumerate(filter(is_unclear, named), 1)}
     done: dict[t.Node, Any] = {}
