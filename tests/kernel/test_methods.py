@@ -241,3 +241,40 @@ def test_one_point_written_in_two_ways_has_one_chosen_subgradient():
 def test_a_set_and_a_function_do_not_stand_for_each_other(build):
     with pytest.raises(t.ShapeError):
         build()
+
+
+@pytest.mark.parametrize(
+    ("taken", "others", "needed"),
+    [
+        (step, (), Has(g, "convex")),
+        (picked, (Has(g, "lipschitz", c),), Has(g, "convex")),
+        (near, (SetIs(C, "bounded"),), SetIs(C, "closed convex")),
+        (far, (SetIs(C, "closed convex"),), SetIs(C, "bounded")),
+        (solved, (OperatorIs(F, "lipschitz", c),), OperatorIs(F, "monotone")),
+        (solved, (OperatorIs(F, "monotone"),), OperatorIs(F, "continuous")),
+    ],
+)
+def test_naming_a_step_does_not_give_the_class_that_it_needs(taken, others, needed):
+    k, run = t.Sym("k", kind="integer"), t.Family("y", space, 0, None)
+    for said in (t.Rel(x, "=", taken), t.Recurrence(k, run[k + 1], t.substitute(taken, {u: run[k], v: run[k]}))):
+        check_proof(t.Claim((said, *others, needed), said), Proof("evident"))
+        for goal in (said, needed):
+            with pytest.raises(Rejected):
+                check_proof(t.Claim((said, *others), goal), Proof("evident"))
+
+
+def test_a_gradient_in_a_step_needs_no_convexity():
+    f = t.Function("f", space)
+    said = t.Rel(x, "=", t.Prox(g, eta, u - t.Grad(f, u)))
+    check_proof(t.Claim((Has(g, "strongly convex", c), rel(c, ">", 0), said), said), Proof("evident"))
+
+
+def test_the_step_of_a_formula_is_used_once_its_class_is_proved():
+    y, z = t.Sym("y"), t.Sym("z")
+    parabola = t.Definition("", (z,), c * z**2)
+    said, convex = rel(y, "=", t.Prox(parabola, t.ONE, eta)), Has(parabola, "convex")
+    proof = Proof("use", (Fact("class from derivatives", (convex,)),), (Proof("evident"),))
+    check_proof(t.Claim((rel(c, ">", 0), said), said), proof)
+    for attempt in (proof, Proof("evident")):
+        with pytest.raises(Rejected):
+            check_proof(t.Claim((said,), convex), attempt)

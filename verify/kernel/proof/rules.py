@@ -12,9 +12,8 @@ from verify.kernel.evidence import Instance, Known, Rejected, Source
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.combination import check_combination
-from verify.kernel.proof.hypotheses import conditions_of, mentions
+from verify.kernel.proof.presumptions import presuming, takes_a_step_of_a_formula
 from verify.kernel.proof.sources import arguments_of, premises_and_conclusion, statement_of
-from verify.kernel.theory.spectra import symmetry_in
 
 
 class Goal(NamedTuple):
@@ -28,7 +27,9 @@ def first_goal(claim: t.Claim) -> Goal:
     context, prop = Context(), claim.goal
     # A formula may have a derivative where the chain rule's conditions fail, so those are never assumed.
     derived = [each for each in claim.hypotheses if _differentiates_a_formula(each)]
-    plain = _without_doubtful_spectra([each for each in claim.hypotheses if each not in derived])
+    doubtful = presuming([each for each in claim.hypotheses if each not in derived])
+    plain = [each for each in claim.hypotheses if each not in (*derived, *doubtful)]
+    derived += filter(takes_a_step_of_a_formula, doubtful)  # its class can be proved, unlike that of an unknown
     conditions = [each for hypothesis in plain for each in context.domain.conditions(hypothesis)]
     context = context.assume(*plain, *conditions)
     for hypothesis in derived:
@@ -42,17 +43,6 @@ def first_goal(claim: t.Claim) -> Goal:
 
 def _differentiates_a_formula(prop: t.Prop) -> bool:
     return any(isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition) for node in t.walk(prop))
-
-
-def _without_doubtful_spectra(hypotheses: list[t.Prop]) -> list[t.Prop]:
-    """A matrix that is not symmetric may have real eigenvalues or a root, so naming those never makes it symmetric."""
-    doubtful = [each for each in hypotheses if mentions(t.LargestEigenvalue | t.MatrixRoot, each)]
-    for hypothesis in list(doubtful):
-        known = [part for each in hypotheses if each not in doubtful for part in (each, *conditions_of(each))]
-        context, needs = Context((*known, *map(symmetry_in, known))), conditions_of(hypothesis)
-        if all(context.assume(*needs[:k]).evident(symmetry_in(each)) for k, each in enumerate(needs)):
-            doubtful.remove(hypothesis)
-    return [each for each in hypotheses if each not in doubtful]
 
 
 def apply_rule(goal: Goal, rule: str, args: tuple[t.Node, ...], lemmas: Mapping[str, t.Claim]) -> list[Goal]:

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.normal import Algebra
 
 HORN = "Horn and Johnson, Matrix Analysis, sections 4.2, 5.6 and 7.2"
-SELF_ADJOINT = ("symmetric", "positive semidefinite", "positive definite")
 
 
 def no_derivative(_: object, u: t.Term) -> NoReturn:
@@ -123,22 +122,6 @@ MATRIX_ROOT = Operator(
     derivative=no_derivative,
     value=_matrix_root,
 )
-
-
-def symmetry_in(prop: t.Prop) -> t.Prop:
-    """A consequence of the statement that keeps all that its qualities say of symmetry."""
-    if not any(isinstance(each, t.Is) and each.quality in SELF_ADJOINT for each in t.walk(prop)):
-        return t.TRUE
-    match prop:
-        case t.Is(a, quality):
-            return t.Is(a, "symmetric") if quality in SELF_ADJOINT else t.TRUE
-        case t.ForAll() | t.Every():
-            return prop.replace(body=symmetry_in(prop.body))
-        case t.Implies(premise, conclusion):
-            return t.Implies(premise, symmetry_in(conclusion))
-        case t.Surely(statement):
-            return t.Surely(symmetry_in(statement))
-    return prop
 
 
 def _direction(a: t.Term, *avoid: t.Term) -> t.Sym:
