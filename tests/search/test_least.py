@@ -55,3 +55,19 @@ def test_the_kernel_refuses_a_witness_that_only_fails_nearby():
         check_lower_end(t.Claim((), bound), C, Fraction(1), witness, None)
     with pytest.raises(Rejected, match="goal holds"):
         check_lower_end(t.Claim((t.rel(C, ">", 0),), bound), C, Fraction(2), witness, None)
+
+
+def test_a_size_is_no_constant(judge):
+    theorem = Theorem("Size")
+    n, x = theorem.count("n"), theorem.vector("x")
+    result = judge(theorem, x[1] ** 2 <= n * norm(x) ** 2, least=n, examples=0)
+    assert (result.verdict, result.best_constant) == ("open", None)
+    assert "not a size" in result.reason
+
+
+def test_a_bound_symbol_is_not_taken_for_the_constant():
+    x, C = t.Sym("x"), t.Sym("C")
+    bound, witness = t.given(t.rel(C, ">", 0), t.rel(x**2, "<=", C * x**2)), Witness(((x, t.ONE),))
+    check_lower_end(t.Claim((), bound), C, Fraction(1), witness, None)
+    with pytest.raises(Rejected, match="depends on"):
+        check_lower_end(t.Claim((), t.ForAll(C, bound)), C, Fraction(1), witness, None)

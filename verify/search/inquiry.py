@@ -12,7 +12,7 @@ from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Witness
 from verify.kernel.proof.check import check_proof
-from verify.kernel.proof.least import check_lower_end, claim_at, may_take, room_below
+from verify.kernel.proof.least import check_lower_end, claim_at, may_take, may_vary, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory.exchange import is_exchanged
 from verify.kernel.theory.probability.growth import takes_existence
@@ -206,6 +206,8 @@ class Inquiry:
         return self._result(self.obligation.unless_proved or "open", self.obligation.reason)
 
     def _least(self, constant: Sym) -> Result:
+        if not may_vary(self.claim, constant):
+            return self._result("open", f"The constant {text(constant)} must be a number in the bound, and not a size.")
         found = self.schedule.least(self.claim, constant) if self.schedule.may_prove else None
         if found is None:
             return self._no_constant(constant, "No value was proved to do, or none was shown to be too small")

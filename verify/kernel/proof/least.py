@@ -13,11 +13,13 @@ from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import opened
-from verify.terms import FALSE, Claim, Or, Rel, Sym, all_of, conjuncts, negation, rel, term
+from verify.terms import FALSE, Claim, Or, Rel, ShapeError, Sym, all_of, conjuncts, negation, rel, substitute, term
 
 
 def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witness, proof: Proof | None) -> Proof:
     """The certificate of `none_below` that was accepted. Where none is given, the usual ones are tried."""
+    if not may_vary(claim, constant):
+        raise Rejected("the constant is not a number that the claim depends on, or it is a size")
     reached = room_below(claim, constant, lower)
     check_witness(reached, witness)
     check_instance(Claim((*reached.hypotheses, negation(reached.goal)), FALSE), witness)  # so its goal has a value
@@ -31,6 +33,15 @@ def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witne
 def claim_at(claim: Claim, constant: Sym, value: Fraction) -> Claim:
     """The claim with a number for its constant."""
     return specialised(claim, {constant: term(value)})
+
+
+def may_vary(claim: Claim, constant: Sym) -> bool:
+    """A size can't be a fraction. A constant that the claim lacks could be taken for a symbol that its goal binds."""
+    try:
+        substitute(claim, {constant: term(Fraction(1, 2))})
+    except ShapeError:
+        return False
+    return constant in claim.free and constant.is_scalar
 
 
 def may_take(constant: Sym, value: Fraction) -> bool:
