@@ -9,7 +9,7 @@ from verify.kernel.evidence import Fact, Instance, Known, Lemma, Model, Proof, R
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_witness
-from verify.kernel.theory.probability import laws
+from verify.kernel.theory.probability import growth, laws
 from verify.kernel.theory.probability.growth import takes_existence
 from verify.kernel.theory.probability.sources import replaced
 from verify.read import Unreadable, read_claim
@@ -269,7 +269,7 @@ def test_a_model_replaces_no_part_of_a_function_and_copies_no_value_into_its_own
     partly = Model((t.ONE,), (), (), ((section, t.Definition("", (x,), t.ONE)),), t.ONE)
     with pytest.raises(Rejected, match="whole function"):
         check_witness(t.Claim((), rel(section(x), "=", 0)), Witness((), model=partly))
-    claim = t.Claim((NORMAL, drawn(Y, "Normal", E(Y) / 2, 1)), rel(E(Y), "=", 0))
+    claim = t.Claim((NORMAL, drawn(Y, "Normal", Y / 2, 1)), rel(E(Y), "=", 0))
     circular = Model((t.ONE,), ((Y, (0,)),), ((Y, X),), (), t.ONE)
     with pytest.raises(Rejected, match="fixed parameters"):
         check_witness(claim, Witness(((t.Sym(r"Y(\omega_{1})"), TWO),), model=circular))
@@ -285,24 +285,6 @@ def test_the_law_in_a_lemma_is_not_that_of_the_claim():
     assert takes_existence(lawless, named)
     assert takes_existence(named, lawless)
     assert not takes_existence(named, t.Claim((drawn(Y, "Normal", 0, 1),), rel(E(Y), "=", 0)))
-
-
-@pytest.mark.parametrize("make", [lambda size: t.Family("u", t.SCALAR, 1, size), lambda size: t.Sym("u", (size, 1))])
-def test_a_constant_of_a_random_size_is_not_replaced_by_a_random_value(make):
-    size = t.Sym("N", kind="count", nature="random")
-
-    def known_given_its_size(u):
-        first = u[1] if isinstance(u, t.Family) else t.Entry(u, t.ONE, t.ONE)
-        return t.Claim((), rel(E(first, (size,)), "=", first))
-
-    def cite(new):
-        proof = Proof("use", (Lemma("known", ((constant, new),)),), (Proof("evident"),))
-        check_proof(known_given_its_size(new), proof, {"known": known_given_its_size(constant)})
-
-    check_proof(known_given_its_size(constant := make(size)), Proof("evident"))
-    cite(constant.replace(name="v"))
-    with pytest.raises(Rejected, match="another type"):
-        cite(constant.replace(name="v", nature="random"))
 
 
 def test_an_inner_mean_of_zero_hides_no_factor_without_a_mean():
@@ -336,3 +318,51 @@ def test_a_sum_of_means_of_a_random_length_is_left_whole():
     total = t.Fold("sum", i, t.ONE, t.Sym("N", kind="count", nature="random") + 1, E(values[i]))
     assert is_evident(rel(2 * total, "=", total + total))
     assert not is_evident(rel(total, "=", E(total)))
+
+
+@pytest.mark.parametrize("over", [lambda u: t.Fold("max", i, t.ONE, n, u), lambda u: t.Table((i, j), (n, 1), u)])
+def test_a_hypothesis_on_a_free_index_does_not_tame_a_bound_one(over):
+    def grows(index):
+        context = Context((rel(index, "<=", 0),))
+        return growth.growth(context, over(exp(index * X**2)), {X: growth.LIGHT}.get)
+
+    assert (grows(i), grows(k)) == (growth.UNKNOWN, growth.BOUNDED)
+
+
+def test_bounded_entries_do_not_bound_a_vector_of_a_random_size():
+    size = t.Sym("N", kind="count", nature="random")
+
+    def grows(rows):
+        ones = t.Table((i, j), (rows, 1), t.Func("cos", X))
+        return growth.growth(Context(), t.Norm(ones), {X: growth.LIGHT, size: growth.LIGHT}.get)
+
+    assert (grows(size), grows(n)) == (growth.UNKNOWN, growth.BOUNDED)
+
+
+RUN, NOISE = (t.Family(name, t.SCALAR, 1, None, "random") for name in "xw")
+STEP = t.Surely(t.Recurrence(n, RUN[n + 1], 2 * NOISE[n], 1))
+
+
+@pytest.mark.parametrize(
+    ("subject", "law", "equation"),
+    [
+        (2 * X, drawn(2 * X, "Normal", 0, 1), t.Surely(rel(X, "=", Y))),
+        (RUN[1], drawn(RUN[1], "Normal", 0, 1), t.Surely(rel(RUN[1], "=", 2 * Y))),
+        (RUN[2], t.ForAll(n, drawn(RUN[n], "Normal", 0, 1)), STEP),
+    ],
+    ids=range(3),
+)
+def test_an_equation_does_not_make_a_value_of_a_named_law_bounded(subject, law, equation):
+    goal = rel(E(exp(subject**2)), ">", 0)
+    assert not is_evident(goal, law, equation)
+    assert is_evident(goal, equation)
+
+
+def test_the_law_of_a_start_says_nothing_of_the_steps():
+    assert is_evident(rel(E(exp(RUN[2] ** 2)), ">", 0), drawn(RUN[1], "Normal", 0, 1), STEP)
+
+
+def test_the_mean_of_a_vector_has_no_normal_form_at_a_random_place():
+    pick, V = t.Sym("J", kind="integer", nature="random"), t.Sym("V", (n, 1), nature="random")
+    unit = t.Table((i, j), (n, 1), t.Entry(t.Identity((n, n)), i, pick))
+    assert not is_evident(rel(unit.T * E(V), "=", E(unit.T * V)), drawn(pick, "UniformIndex", n))

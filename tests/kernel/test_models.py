@@ -97,5 +97,16 @@ def test_one_point_decides_only_what_is_continuous():
         return in_model(t.Claim((NORMALS[0],), rel(u**2, "=", 1)), PLAIN)
 
     assert not at_one_point(t.Norm(X)).is_random
-    with pytest.raises(Rejected, match="one point"):
-        at_one_point(t.LinearMinimiser(t.Region("C", t.SCALAR), X, a))
+    assert not at_one_point(t.Apply(t.Definition("g", (z,), t.term(2) ** z), (X,))).is_random
+    for jump in (t.LinearMinimiser(t.Region("C", t.SCALAR), z, a), t.ZERO ** (z**2)):
+        for u in (t.substitute(jump, {z: X}), t.Apply(t.Definition("g", (z,), jump), (X,))):
+            with pytest.raises(Rejected, match="one point"):
+                at_one_point(u)
+
+
+def test_a_run_is_not_written_out_inside_a_law():
+    rule = t.Recurrence(k, run[k + 1], noise[k], 1)
+    known = t.ForAll(k, drawn(noise[k], "Normal", 0, 1)), t.Surely(rel(run[1], "=", 0)), t.Surely(rule)
+    assert is_met(*known, drawn(X, "Normal", 0, 1))
+    with pytest.raises(Rejected, match="inside a law"):
+        in_model(t.Claim((*known, drawn(X, "Normal", run[1], 1)), t.FALSE), PLAIN)

@@ -31,18 +31,16 @@ Type: TypeAlias = Array | Map | Set
 
 
 def type_of(node: Node) -> Type:
-    # A constant is one even where its size or its number of members is random.
-    is_random = getattr(node, "nature", "") == "random" if node.is_variable else node.is_random
     match node:
         case Term():
-            return Array(node.shape, is_random)
+            return Array(node.shape, node.is_random)
         case Family(_, size):
-            return Map((SCALAR,), Array(size, is_random), indexed=True)
+            return Map((SCALAR,), Array(size, node.is_random), indexed=True)
         case Function(_, _, codomain):
-            return Map(node.arguments, Array(codomain, is_random), node.first is not None)
+            return Map(node.arguments, Array(codomain, node.is_random), node.first is not None)
         case Definition(_, params):
             indexed = any(each.kind != "real" for each in params)
-            return Map(tuple(each.shape for each in params), Array(value_shape(node), is_random), indexed)
+            return Map(tuple(each.shape for each in params), Array(value_shape(node), node.is_random), indexed)
         case Region(_, element):
             return Set(element)
     raise ShapeError(f"{type(node).__name__} has no type")

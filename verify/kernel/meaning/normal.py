@@ -262,4 +262,8 @@ class Algebra:
         return product([top, *[self.ring.power(self.renamed(p, names), -n) for p, n in value.bottom.items()]])
 
     def _renamed_power(self, atom: Atom, n: Any, names: tuple[tuple[t.Sym, t.Term], ...], _: str) -> Value:
-        return powers.power(self, self.value(t.substitute(atom.term, dict(names))), constant(n))
+        try:
+            renamed = t.substitute(atom.term, dict(names))
+        except t.ShapeError as error:  # a random index stays outside a mean
+            raise Rejected(str(error)) from error
+        return powers.power(self, self.value(renamed), constant(n))

@@ -8,6 +8,7 @@ from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
 from verify.kernel.proof.improper import ImproperIntegrals
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import statement_of
+from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.terms import Claim, ShapeError, walk
 
 __all__ = ["Basis", "check_proof", "statement_of"]
@@ -30,6 +31,7 @@ def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None =
 def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) -> Basis:
     proved = dict(lemmas)
     try:
+        check_use_of_chance(claim, proof)
         improper = ImproperIntegrals(proof, proved)
         pending: list[tuple[tuple[Goal, ...], Proof]] = [((first_goal(claim),), proof)]
         while pending:

@@ -21,6 +21,7 @@ from verify.kernel.proof.stand_ins import with_copies, with_formulas
 from verify.kernel.proof.steps import Steps
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability import images, laws
+from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.kernel.theory.probability.sources import drawn_variable
 from verify.terms.node import nodes_in
 
@@ -39,11 +40,20 @@ def needs_a_model(*nodes: t.Node) -> bool:
     return any(isinstance(each, OF_CHANCE) for each in t.walk(*nodes))
 
 
-def _may_jump(node: t.Node) -> bool:
-    """0^u does, at u = 0."""
-    if isinstance(node, t.Pow) and node.exponent.is_random:
-        return not (isinstance(node.base, t.Num) and node.base.value > 0)
-    return isinstance(node, t.Cases | t.Function) or (node.is_random and not isinstance(node, CONTINUOUS))
+def _may_jump(goal: t.Prop) -> bool:
+    """As its random values move, and with them the arguments of its definitions."""
+    nodes = list(t.walk(goal))
+    arguments = {z for each in nodes if isinstance(each, t.Definition) for z in each.params if z.kind == "real"}
+
+    def moves(node: t.Node) -> bool:
+        return node.is_random or not node.free.isdisjoint(arguments)
+
+    def jumps(node: t.Node) -> bool:
+        if isinstance(node, t.Pow) and moves(node.exponent):  # 0^u does, at u = 0
+            return not (isinstance(node.base, t.Num) and node.base.value > 0)
+        return isinstance(node, t.Cases | t.Function) or (moves(node) and not isinstance(node, CONTINUOUS))
+
+    return any(map(jumps, nodes))
 
 
 def _may_diverge(mean: t.Term, named: Mapping[t.Node, t.Law]) -> bool:
@@ -67,7 +77,8 @@ def copy_of(variable: Any, faces: Outcome) -> Any:
 def in_model(claim: t.Claim, model: Model) -> t.Claim:
     """What refutes the result, or meets its hypotheses, does the same for the claim."""
     try:
-        return opened(_Translation(opened(claim), model).claim())
+        check_use_of_chance(claim := opened(claim))  # a premise has become a hypothesis
+        return opened(_Translation(claim, model).claim())
     except (t.ShapeError, RecursionError) as error:
         raise Rejected(f"the model does not fit the claim: {error}") from error
 
@@ -155,7 +166,7 @@ class _Translation:
         """A continuous relation that fails strictly at one point of an open support fails with positive probability."""
         if not goal.is_random:
             return goal
-        if any(map(_may_jump, t.walk(goal))) or not isinstance(goal, t.Rel) or goal.op not in ("=", "<=", ">="):
+        if _may_jump(goal) or not isinstance(goal, t.Rel) or goal.op not in ("=", "<=", ">="):
             raise Rejected("a statement about a value of a named law is not decided at one point")
         points: dict[t.Node, t.Term] = {}
         for variable in [each for each in t.variables(goal) if each.is_random]:

@@ -6,6 +6,7 @@ from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Rejected, Source
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.theory import FACTS
+from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.kernel.theory.ranges import between, integers
 from verify.terms.types import fits, type_of
 
@@ -17,7 +18,8 @@ def statement_of(source: Source, lemmas: Mapping[str, t.Claim]) -> t.Prop:
         case Fact(name, args) if name in FACTS:
             return FACTS[name].at(args)
         case Lemma(name, bindings) if name in lemmas:
-            return _applied(lemmas[name], dict(bindings))
+            check_use_of_chance(statement := _applied(lemmas[name], dict(bindings)))
+            return statement
         case Lemma(name, _):
             raise Rejected(f"the lemma {name} is missing or not proved")
         case Instance(general, values):

@@ -20,6 +20,7 @@ from verify.kernel.proof.planes import met_by_planes
 from verify.kernel.proof.recurrences import check_recurrences
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.kernel.theory.table import notion_of
 from verify.terms.printing.text import text
 
@@ -45,12 +46,14 @@ class Finding:
 def check_witness(claim: t.Claim, witness: Witness) -> Finding:
     """Raises `Rejected` unless the witness shows that the claim is false, or that its goal has no value."""
     _refuse_unknown_notions(claim.goal)
+    check_use_of_chance(claim)
     claim = opened(claim) if witness.model is None else in_model(claim, witness.model)
     return _with_rising_precision(claim, witness, lambda point: _finding(point, claim.goal))
 
 
 def check_instance(claim: t.Claim, witness: Witness) -> None:
     """Raises `Rejected` unless every hypothesis holds at the witness."""
+    check_use_of_chance(claim)
     claim = claim if witness.model is None else in_model(claim.replace(goal=t.FALSE), witness.model)
     _with_rising_precision(claim, witness, lambda point: None)
 

@@ -179,9 +179,11 @@ class Mean:
 
         def drawn(variable: t.Node) -> int | None:
             own = [each for each in laws if variable.is_random and self._may_follow(variable, each)]
-            endless = [each.law for each in own if record_of(each.law).tails != "finite" or _has_random_size(each.law)]
+            endless = [each.law for each in own if _is_endless(each.law)]
             if endless and not all(self._is_subject(variable, each) for each in own):
                 return growth.UNKNOWN  # X = log Y gives Y a heavier tail than X has
+            if not own and variable.is_random and any(variable in self._made_from(each) for each in laws):
+                return growth.UNKNOWN
             return max(map(growth.of_law, endless), default=growth.BOUNDED if own and variable in entire else None)
 
         return growth.growth(self.context, monomial.term, drawn) < growth.UNKNOWN
@@ -198,6 +200,20 @@ class Mean:
         if isinstance(subject, t.Sym):
             return variable in subject.free | self.algebra.matrix(subject).term.free
         return variable in subject.free
+
+    def _made_from(self, stated: t.Distributed) -> frozenset[t.Node]:
+        """What equations and recurrences may write for the parts of a subject that has endlessly many values."""
+        subject, algebra = stated.subject, self.algebra
+        if not _is_endless(stated.law):
+            return frozenset()
+        rewritten = [(_head(atom.term), value) for atom, value in algebra.equals.items()]
+        for x, rule in algebra.recurrences.items():
+            if not any(subject is x[k] for k in range(x.first, rule.first + rule.offset)):
+                rewritten.append((x, rule.body))
+        found = subject.free
+        for _ in rewritten:
+            found = found.union(*[value.free for head, value in rewritten if head in found])
+        return found
 
     def _atom(self, monomial: Value) -> Value:
         if not self._is_tame(monomial):
@@ -224,5 +240,12 @@ def _entire_sequences(term: t.Term) -> set[t.Node]:
     return {each for each in used if isinstance(each, t.Family) and each.last is None}
 
 
-def _has_random_size(law: t.Law) -> bool:
-    return law.name != "Bernoulli" and law.parameters[0].is_random
+def _head(leaf: t.Term) -> t.Node:
+    """The symbol, family or function of which it is a value."""
+    head: t.Node = getattr(leaf, "family", None) or getattr(leaf, "function", leaf)
+    return head.whole if isinstance(head, t.Section) else head
+
+
+def _is_endless(law: t.Law) -> bool:
+    """Whether it may have endlessly many values, as a finite law does whose number of values is random."""
+    return record_of(law).tails != "finite" or (law.name != "Bernoulli" and law.parameters[0].is_random)

@@ -37,6 +37,10 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
     def is_over(u: t.Term, bound: int) -> bool:
         return u.is_scalar and context.evident(t.rel(u, ">=", bound))
 
+    def unknown(index: t.Sym, binder: t.Node) -> t.Sym:
+        """The hypotheses say nothing of a bound index, even if it is named like a free one."""
+        return t.fresh(index, binder, *context.hypotheses)
+
     def of(node: t.Node) -> int:
         if node not in done:
             done[node] = worked_out(node) if varies(node) else BOUNDED
@@ -57,10 +61,12 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
                 return of(family)
             case t.Expectation() if any(drawn(each) is not None for each in node.free if not each.is_random):
                 return UNKNOWN  # 𝔼 exp(xY) grows with x in a way that the law of Y decides
-            case t.Neg(u) | t.Transpose(u) | t.Norm(u) | t.Trace(u) | t.Entry(u) | t.Table(_, _, u) | t.Expectation(u):
+            case t.Neg(u) | t.Transpose(u) | t.Norm(u) | t.Trace(u) | t.Entry(u) | t.Expectation(u):
                 return of(u)
-            case t.Fold("sum" | "min" | "max", _, first, last, u) if not (varies(first) or varies(last)):
-                return of(u)
+            case t.Table((row, column)):
+                return of(node.at(unknown(row, node), unknown(column, node)))
+            case t.Fold("sum" | "min" | "max", index, first, last) if not (varies(first) or varies(last)):
+                return of(node.at(unknown(index, node)))
             case t.Add(terms) | t.Extremum(_, terms):
                 return max(map(of, terms))
             case t.Cases(branches) if not any(context.domain.conditions(u) for _, u in branches if varies(u)):

@@ -1,0 +1,64 @@
+"""Uses of chance that have no meaning in the kernel are refused, in proofs and witnesses alike."""
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Lemma, Model, Proof, Rejected, Witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.witness import check_instance, check_witness
+from verify.terms import Expectation as E
+from verify.terms import rel
+
+X, Y = (t.Sym(name, nature="random") for name in "XY")
+a, n, i = t.Sym("a"), t.Sym("n", kind="count"), t.Sym("i", kind="integer")
+N, J = n.replace(nature="random"), i.replace(nature="random")
+run = t.Family("x", t.SCALAR, 1, None, "random")
+EVIDENT, PLAIN = Proof("evident"), Model((t.ONE,), (), (), (), t.ONE)
+
+
+def normal(mean, subject=X):
+    return t.Distributed(subject, t.Law("Normal", (mean, t.ONE)))
+
+
+def step(guard):
+    return t.Surely(t.Recurrence(n, run[n + 1], t.indicator(guard), 1))
+
+
+@pytest.mark.parametrize(
+    ("make", "refused", "allowed"),
+    [
+        (lambda size: rel(t.Family("u", t.SCALAR, 1, size)[1], ">", 0), N, n),
+        (lambda size: rel(t.Norm(t.Sym("u", (size, 1))), ">", 0), N, n),
+        (lambda size: rel(t.Trace(t.Identity((size, size))), ">", 0), N, n),
+        (step, t.Sample(run, "identical"), rel(E(Y), ">", 0)),
+        (normal, E(X, (Y,)), Y),
+        (normal, E(Y), a),
+        (lambda index: normal(t.Fold("max", index, t.ONE, n, index)), J, i),
+    ],
+    ids=range(7),
+)
+def test_a_claim_is_neither_proved_nor_refuted_nor_met(make, refused, allowed):
+    check_proof(t.Claim((make(allowed),), t.TRUE), EVIDENT)
+    claim = t.Claim((make(refused),), t.TRUE)
+    with pytest.raises(Rejected, match="not supported"):
+        check_proof(claim, EVIDENT)
+    for check in (check_witness, check_instance):
+        for model in (None, PLAIN):
+            with pytest.raises(Rejected, match="not supported"):
+                check(claim.replace(goal=t.FALSE), Witness((), model=model))
+
+
+def test_a_law_that_is_claimed_may_name_a_mean():
+    check_proof(t.Claim((normal(a),), normal(E(X))), EVIDENT)
+
+
+def test_no_step_of_a_proof_brings_one_in():
+    known = t.Claim((), t.Implies(normal(Y), normal(Y)))
+
+    def cite(mean):
+        check_proof(t.Claim((), t.TRUE), Proof("use", (Lemma("L", ((Y, mean),)),), (EVIDENT,)), {"L": known})
+
+    with pytest.raises(Rejected, match="not supported"):
+        cite(E(X, (Y,)))
+    with pytest.raises(Rejected, match="not supported"):
+        check_proof(t.Claim((), t.TRUE), Proof("have", (rel(t.Trace(t.Identity((N, N))), ">", 0),), (EVIDENT, EVIDENT)))
