@@ -253,6 +253,25 @@ def test_no_inner_mean_or_integral_hides_an_exponential_that_moves(hidden):
     assert guards_of(t.Expectation(a**3 * hidden.replace(body=f(y))))
 
 
+@pytest.mark.parametrize("body", [ONE, f(y)], ids=["a constant", "an unknown function"])
+def test_the_limits_of_an_inner_integral_are_dominated_too(body):
+    def is_dominated(end, law):
+        mean = t.Expectation(a**3 * Integral(y, ZERO, end, body))
+        return all(is_evident(each, t.Distributed(X, law), *KNOWN[2:]) for each in guards_of(mean)[2:])
+
+    assert not is_dominated(exp((1 - a**2) * X), WAITING)  # with 1 inside, the mean is a
+    assert is_dominated(exp((1 - a**2) * X), NORMAL)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [t.Fold("sum", i, TWO, TWO, t.Func("sin", a / x)), t.Trace(t.Table((i, j), (2, 2), t.Func("sin", a / x)))],
+    ids=["a sum", "a table"],
+)
+def test_an_index_in_a_mean_does_not_capture_that_of_its_law(body):
+    assert all(i in each.free for each in guards_of(t.Average(x, t.Law("Beta", (i, ONE)), body)))
+
+
 @pytest.mark.parametrize(
     ("law", "body"),
     [
@@ -372,3 +391,60 @@ def test_nor_does_a_proof_at_a_witness():
     witness = Witness((), ((f, Samples(((ZERO, ZERO, ONE),))),), ((exists, Proof("evident")),))
     with pytest.raises(Rejected, match="to exist"):
         check_witness(t.Claim((t.Has(f, "convex"), exists), rel(f(0), "=", 0)), witness)
+
+
+def test_a_recurrence_does_not_make_an_integral_converge_unseen():
+    h, k, step = t.Family("h", t.SCALAR, 0, None), t.Sym("k", kind="natural"), t.indicator(rel(x, ">", 1))
+    integral = Integral(x, ZERO, None, h[1 + step**2])
+    *in_range, converges = Context().domain.conditions(integral)
+    known = (t.Recurrence(k, h[k + 1], f(k)), *in_range)
+    assert not is_evident(converges, *known)
+    assert is_evident(t.Converges(integral.replace(body=f(step))), *known)
+
+
+def test_the_variable_of_an_integral_does_not_capture_the_place_of_an_entry():
+    integral = Integral(y, ZERO, ONE, t.Matrix(((y,), (ONE,))))
+    context = Context()
+    assert not context.evident(rel(t.Entry(integral, 1 + t.indicator(rel(x, ">", 0)), ONE), "=", 1))
+    assert context.evident(rel(t.Entry(integral, TWO, ONE), "=", 1))
+
+
+def verdict_with(formula, goal):
+    witness = Witness(((a, ZERO),), ((f, t.Definition("", (y,), formula)),))
+    try:
+        return check_witness(t.Claim((), goal), witness).verdict
+    except Rejected:
+        return None
+
+
+@pytest.mark.parametrize(
+    ("body", "formula"),
+    [(a**3 * t.Grad(f, a**2 * x), -exp(-y)), (a**3 * exp(-(a**2) * f(x)) * t.Grad(f, x), y)],
+    ids=range(2),
+)
+def test_a_witness_is_not_granted_a_derivative_inside_an_integral(body, formula):
+    assert verdict_with(formula, rel(by_a(Integral(x, ZERO, None, body)), "=", 1)) is None  # the integral is a
+
+
+@pytest.mark.parametrize(
+    ("integral", "formula"),
+    [
+        (Integral(x, ZERO, None, (a + 1) * f(x)), exp(-y)),
+        (Integral(x, ZERO, None, f(x - a)), exp(-y)),
+        (Integral(x, ZERO, ONE, 2 * f(a * x)), t.Func("sin", y)),
+        (Integral(x, ZERO, a, f(x)), exp(y**3)),
+    ],
+    ids=range(4),
+)
+def test_a_witness_differentiates_the_integral_of_its_formula(integral, formula):
+    assert verdict_with(formula, rel(by_a(integral), "=", 2)) == "refuted"
+    assert verdict_with(formula, rel(by_a(integral), "=", 1)) is None
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_case_that_only_the_range_chooses_does_not_leave_an_empty_interval(is_nested):
+    flat = t.Cases(((rel(x, "<", a), 2 / (2 * (a - x) + 2 * x)), (t.TRUE, ZERO)))  # 1/a
+    whole = rel(Integral(x, ZERO, a, Integral(y, ZERO, ONE, flat) if is_nested else flat), "=", 1)
+    assert is_evident(whole, rel(a, ">", 0))
+    assert not is_evident(whole, rel(a, ">=", 0))
+    assert is_evident(rel(Integral(x, ZERO, a, t.indicator(rel(x, "<", a))), "=", a), rel(a, ">=", 0))

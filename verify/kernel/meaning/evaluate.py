@@ -20,6 +20,7 @@ from verify.kernel.exact.grids import Grid, each, entries, every, negated, table
 from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined, compare, require
 from verify.kernel.meaning.derivative import unfolded
 from verify.kernel.meaning.quantifiers import quantified_truth
+from verify.kernel.theory.integrals import with_known_integrands
 from verify.kernel.theory.table import operator_of, quality_of
 
 if TYPE_CHECKING:
@@ -165,6 +166,7 @@ class Scope:
         return grid
 
     def derivative(self, kind: Callable[..., t.Term], f: t.Definition, at: Grid) -> Grid:
+        f = with_known_integrands(self, f)
         inside = self.bind({f.params[0]: at})
         inside.value(f.body)
         written = _unfolded(kind(f, f.params[0]))

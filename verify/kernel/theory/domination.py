@@ -84,6 +84,7 @@ class _Bound:
         """By Hölder's inequality. A power one higher leaves room for the exponentials."""
         if self.is_separable(node):
             return [self.exists(t.Extremum("max", (t.ONE, t.Norm(node))) ** (degree + 1))] * self.varies(node)
+        node = self._apart(node)
         found = [each for part in self._parts(node) for each in self.conditions(part, degree)]
         match node:
             case t.Func("exp" | "sinh" | "cosh", u) if found:
@@ -97,6 +98,17 @@ class _Bound:
             case t.Table((i, j), size):
                 return for_every_entry(i, j, size, found)
         return found
+
+    def _apart(self, node: t.Term) -> t.Term:
+        """With indices that the law does not name, since the conditions put the law in their scope."""
+        match node:
+            case t.Fold(_, index):
+                k = t.fresh(index, node, self.mean)
+                return node.replace(index=k, body=node.at(k))
+            case t.Table(_, size):
+                i, j = row_and_column(node, self.mean)
+                return t.Table((i, j), size, node.at(i, j))
+        return node
 
     def _parts(self, node: t.Term) -> list[t.Term]:
         """Those that bound what is not separable. Unknown functions are taken to be bounded."""
@@ -123,7 +135,8 @@ class _Bound:
                 return [u]
             case t.Average(x, _, u) | t.Integral(x, _, _, u) | t.Total(x, _, u):
                 if not is_a_formula_in(u, lambda part: x in part.free or self.varies(part)):
-                    return []
+                    # An integral of what is bounded still grows with its interval.
+                    return [*filter(None, (node.lower, node.upper))] if isinstance(node, t.Integral) else []
             case _ if isinstance(node, POLYNOMIAL):
                 return [each for each in node.children if isinstance(each, t.Term)]
         raise Rejected("the derivative under this mean is not shown to be dominated")
@@ -150,7 +163,7 @@ class _Bound:
         rational = freed(u)
         if u.is_scalar and not (self.motion.moves(rational) or self.varies(rational)):
             return t.for_all(tuple(exponents.values()), t.rel(rational, "!=", 0))
-        i, j = row_and_column(u)
+        i, j = row_and_column(u, self.mean)
         far = t.substitute(u if u.is_scalar else t.Entry(u, i, j), {self.motion.x: self.anywhere})
         large = t.all_of(*for_every_entry(i, j, u.shape, [t.rel(far, ">=", 1)]))
         always = t.ForAll(self.mean.variable, large) if isinstance(self.mean, t.Average) else t.surely(large)

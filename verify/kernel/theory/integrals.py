@@ -18,7 +18,7 @@ from verify.kernel.exact.reals import Interval, Real, Undecided, Undefined
 from verify.kernel.theory import exchange
 from verify.kernel.theory.antiderivatives import closed_form
 from verify.kernel.theory.gaussian_integrals import as_a_mean
-from verify.kernel.theory.integrands import has_an_unknown_factor, is_continuous
+from verify.kernel.theory.integrands import has_an_unknown_factor, integrates_an_unknown, is_continuous
 from verify.kernel.theory.records import Binding, FunctionClass, fact, nothing, theory_of
 from verify.terms import Definition, Integral, Prop, Term, given, rel
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.evaluate import Scope
     from verify.kernel.meaning.normal import Algebra
 
-Bound = TypeVar("Bound", bound=Term)
+Bound = TypeVar("Bound", bound=Term | Definition)
 RUDIN = "Rudin, Real and Complex Analysis, chapters 1 and 7"
 STRENGTHS: tuple[t.Relation, ...] = (">", ">=")
 PIECES = 128
@@ -71,9 +71,9 @@ def _with_signs_of_limits(context: Context, u: Integral) -> Context:
     return context.assume(*[each for each in signs if not context.evident(each)])
 
 
-def _entered(context: Context, u: Integral, op: t.Relation) -> tuple[Context, t.Sym]:
+def _entered(context: Context, u: Integral, op: t.Relation, *avoid: Term) -> tuple[Context, t.Sym]:
     """A new variable, in the range."""
-    x = t.fresh(t.Sym("x", u.variable.shape), u, *context.hypotheses)
+    x = t.fresh(t.Sym("x", u.variable.shape), u, *avoid, *context.hypotheses)
     if context.is_learning or indices_in((u.lower, u.upper)):
         return context, x
     signs = [rel(side * x, ">" if op == "<" else strength, 0) for side, strength in _signs(context, u)]
@@ -83,6 +83,15 @@ def _entered(context: Context, u: Integral, op: t.Relation) -> tuple[Context, t.
 def _has_values_at_the_ends(context: Context, u: Integral) -> bool:
     inside, x = _entered(context, u, "<=")
     return all(inside.evident(each) for each in context.domain.conditions(u.at(x)) if x in each.free)
+
+
+def _check_an_empty_interval(context: Context, u: Integral, plain: Integral) -> None:
+    """What leaves the integral needs a value. `plain` is in normal form, so the range may have chosen its cases."""
+    needs = [each for each in context.domain.conditions(u.at(plain.variable)) if plain.variable in each.free]
+    has_cases = any(isinstance(each, t.Implies) for each in t.walk(*needs))
+    inside, x = _entered(context, plain, "<=")
+    if not _has_values_at_the_ends(context, u) or (has_cases and inside.missing(plain.at(x))):
+        raise Rejected("the interval may be empty")
 
 
 def _is_proper(context: Context, u: Integral, *, granted: bool = False) -> bool:
@@ -97,7 +106,7 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
     if lower is not None and lower is upper:
         return NOTHING
     u = u.replace(lower=lower, upper=upper)
-    inside, x = _entered(context, u, "<")
+    inside, x = _entered(context, u, "<", i, j)
 
     def of_monomial(monomial: Value) -> Value:
         part = Integral(x, lower, upper, monomial.term)
@@ -105,15 +114,15 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
             return context.algebra.value(closed)
         if lower is None and upper is None and (mean := as_a_mean(context, monomial, x, u.at(x))) is not None:
             return mean
-        if not (has_an_unknown_factor(part.body, x) or _is_proper(context, part, granted=True)):
+        is_granted = has_an_unknown_factor(part.body, x) and integrates_an_unknown(u)
+        if not (is_granted or _is_proper(context, part, granted=True)):
             raise Rejected("an integral is not shown to converge")
         return _atom(algebra, part)
 
     try:
-        may_be_empty = lower and upper and not context.evident(rel(lower, "!=", upper))
-        if may_be_empty and not _has_values_at_the_ends(context, u):  # what leaves the integral needs a value
-            raise Rejected("the interval may be empty")
         body = inside.algebra.entry(u.at(x), i, j)
+        if lower and upper and not context.evident(rel(lower, "!=", upper)):
+            _check_an_empty_interval(context, u, Integral(x, lower, upper, body.term))
         return linearly(
             inside.algebra, body, lambda part: x in part.term.free, of_monomial, taken=indices_in((lower, upper))
         )
@@ -140,15 +149,30 @@ def _sign(context: Context, u: Integral) -> Signs:
     return of_sum(signs, signs) | NIL
 
 
-def written_out(scope: Scope, u: Bound) -> Bound:
-    """With numbers and formulas for its symbols and functions."""
+def written_out(scope: Scope, u: Bound, held: frozenset[t.Node] = frozenset()) -> Bound:
+    """With numbers and formulas for its symbols and functions, other than those that are held."""
     try:
-        written = t.substitute(u, {each: _written(scope, each) for each in u.free})
+        written = t.substitute(u, {each: _written(scope, each) for each in u.free - held})
     except t.ShapeError as error:
         raise Undecided("an integrand cannot be written out") from error
-    if written.free:
+    if written.free - held:
         raise Undecided("an integrand cannot be written out")
     return written
+
+
+def with_known_integrands(scope: Scope, f: Definition) -> Definition:
+    """The same function. What a derivative grants of an unknown integrand may fail of the formula in a witness."""
+    integrals = [each for each in t.walk(f) if isinstance(each, Integral)]
+    unknown = {each for u in integrals for each in u.free if isinstance(each, t.Function)}
+    if not unknown:
+        return f
+    if not all(u.lower and u.upper for u in integrals):
+        with suppress(Rejected):  # no rule differentiates an improper integral of a formula, but it may be worked out
+            written, context = written_out(scope, f), scope.point.effort.knowing(())
+            scope.point.spend(20_000)
+            if not context.missing(written.body):
+                return written.replace(body=context.algebra.matrix(written.body).term)
+    return written_out(scope, f, frozenset(f.free - unknown))
 
 
 def _written(scope: Scope, variable: t.Node) -> t.Node:

@@ -107,11 +107,15 @@ def _can_vanish(node: t.Node, x: t.Sym) -> bool:
     return False
 
 
+def integrates_an_unknown(u: t.Integral) -> bool:
+    """As it is written. Only such an integral is ever taken to converge, so that `may_be_improper` sees each one."""
+    # The normal form of a limit, or of the derivative of an integral, may put x into a function that did not hold it.
+    moving = [each for each in t.walk(expanded(u.body)) if u.variable in each.free]
+    return any(map(is_unknown, t.walk(*[each for each in moving if each.binder or is_unknown(each)])))
+
+
 def may_be_improper(u: t.Integral, conditions: Callable[[t.Node], tuple[t.Prop, ...]]) -> bool:
     """Whether its convergence may ask more of its unknown functions than that they are bounded."""
     x = u.variable
     is_plain = u.lower and u.upper and not any(x in each.free for each in conditions(u.body))
-    # The normal form of a limit, or of the derivative of an integral, may put x into a function that did not hold it.
-    moving = [each for each in t.walk(expanded(u.body)) if x in each.free and (each.binder or is_unknown(each))]
-    has_unknowns = any(map(is_unknown, t.walk(*moving)))
-    return has_unknowns and not (is_plain and is_continuous(u.body, x, granted=True))
+    return integrates_an_unknown(u) and not (is_plain and is_continuous(u.body, x, granted=True))
