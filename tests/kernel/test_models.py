@@ -4,7 +4,7 @@ import pytest
 
 from verify import terms as t
 from verify.kernel.evidence import Model, Rejected, Witness
-from verify.kernel.proof.models import in_model
+from verify.kernel.proof.models import copy_of, in_model
 from verify.kernel.proof.witness import check_witness
 from verify.terms import Expectation as E
 from verify.terms import rel
@@ -110,3 +110,18 @@ def test_a_run_is_not_written_out_inside_a_law():
     assert is_met(*known, drawn(X, "Normal", 0, 1))
     with pytest.raises(Rejected, match="inside a law"):
         in_model(t.Claim((*known, drawn(X, "Normal", run[1], 1)), t.FALSE), PLAIN)
+
+
+def test_a_conditional_mean_has_a_value_only_if_the_mean_converges():
+    def has_a_value(u):
+        return is_met(NORMALS[1], t.Surely(rel(E(t.Func("exp", u), (Y,)), ">", 0)))
+
+    assert not has_a_value(Y**2)
+    assert has_a_value(Y)
+
+
+@pytest.mark.parametrize(("elsewhere", "has_a_value"), [(0, False), (2, True)])
+def test_all_that_is_given_has_a_value_at_the_other_outcomes(elsewhere, has_a_value):
+    values = tuple((copy_of(X, (face,)), t.term(u)) for face, u in enumerate((1, elsewhere)))
+    known = rel(E(t.ONE, (X, 1 / X)), "=", 1)
+    assert is_met(known, values=values, weights=(HALF, HALF), draws=((X, (0,)),)) == has_a_value

@@ -3,9 +3,12 @@
 import pytest
 
 from verify import terms as t
+from verify.claims.options import Options
 from verify.kernel.evidence import Lemma, Model, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_instance, check_witness
+from verify.read import read_document
+from verify.search.decide import decide
 from verify.terms import Expectation as E
 from verify.terms import rel
 
@@ -62,3 +65,11 @@ def test_no_step_of_a_proof_brings_one_in():
         cite(E(X, (Y,)))
     with pytest.raises(Rejected, match="not supported"):
         check_proof(t.Claim((), t.TRUE), Proof("have", (rel(t.Trace(t.Identity((N, N))), ">", 0),), (EVIDENT, EVIDENT)))
+
+
+def test_a_result_says_what_is_refused(tmp_path):
+    context = "let Y \\sim \\mathcal{N}(0, 1)\nlet Z \\sim \\mathcal{N}(\\mathbb{E}[Y], 1)"
+    (path := tmp_path / "a.md").write_text(f"<!-- verify\n{context}\n-->\n\n$$\\mathbb{{E}}[Z] = 0$$\n", "utf-8")
+    result = decide(read_document(path)[-1], {}, Options())
+    assert result.verdict == "open"
+    assert "a mean in its parameters" in result.reason

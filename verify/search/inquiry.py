@@ -16,6 +16,7 @@ from verify.kernel.proof.least import check_lower_end, claim_at, may_take, may_v
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory.exchange import is_exchanged
 from verify.kernel.theory.probability.growth import takes_existence
+from verify.kernel.theory.probability.refusals import refusal
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -70,6 +71,8 @@ class Inquiry:
     hand_over: Callable[[Result], object]
 
     def afresh(self) -> Result:
+        if (fault := refusal(self.claim)) is not None:
+            return self._result("open", f"It has {fault}, which is not supported.")
         if self.obligation.least is not None:
             return self._least(self.obligation.least)
         if self.obligation.unless_proved:

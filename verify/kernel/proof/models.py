@@ -249,8 +249,8 @@ class _Translation:
         given = [each for each in mean.given if each not in named]
         weights, terms = [], []
         for other in self.outcomes:
-            same = [t.Rel(self.at(each, other), "=", self.at(each, outcome)) for each in given]
-            weights.append(self._weight(other) * t.indicator(t.all_of(*same)) if same else self._weight(other))
+            same = [t.indicator(t.Rel(self.at(each, other), "=", self.at(each, outcome))) for each in given]
+            weights.append(reduce(mul, same, self._weight(other)))  # "and" would pass over one that has no value
             value = self.at(mean.operand, other)
             if value.is_random or observed:  # what is given needs a value too
                 value = self._closed(t.Expectation(value, observed))
@@ -260,8 +260,7 @@ class _Translation:
     def _closed(self, mean: t.Term) -> t.Term:
         """In closed form, with the conditions that are not evident."""
         closed = self.context.algebra.matrix(mean).term
-        conditions = [each for each in self.context.domain.conditions(mean) if not isinstance(each, t.Converges)]
-        left = [each for each in conditions if not self.context.evident(each)]
+        left = [each for each in self.context.domain.conditions(mean) if not self.context.evident(each)]
         if needs_a_model(closed, *left) or any(each.is_random for each in left) or _may_diverge(mean, self.laws):
             raise Rejected("an expectation under a named law has no closed form")
         return t.Cases(((t.all_of(*left), closed),)) if left else closed
