@@ -283,3 +283,28 @@ def test_two_roots_do_not_vouch_for_each_other():
     roots = (t.Rel(A, "=", t.MatrixRoot(B)), t.Rel(B, "=", t.MatrixRoot(A)))
     assert not accepted(check_proof, t.Claim(roots, t.Is(A, "symmetric")), EVIDENT)
     assert accepted(check_proof, t.Claim((t.Is(B, "symmetric"), roots[0]), t.Is(A, "symmetric")), EVIDENT)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        t.Special("gamma", x),
+        t.Special("digamma", x),
+        x ** (ONE / 3),
+        x ** (1 / N),
+        t.Definition("g", (z,), x**z)(2 * ONE / 3),
+        Fold("sum", k, ONE, N, t.Special("gamma", k * x)),
+    ],
+    ids=range(6),
+)
+def test_naming_gamma_or_an_odd_root_does_not_make_a_number_positive(value):
+    said = rel(c, "=", value)
+    for goal in (said, t.all_of(*Context().domain.conditions(said))):
+        assert accepted(check_proof, t.Claim((said, rel(x, ">", 0)), goal), EVIDENT)
+        assert not accepted(check_proof, t.Claim((said,), goal), EVIDENT)
+
+
+@pytest.mark.parametrize("value", [x ** (ONE / 2), x ** (N / 2), x**z, t.Special("gamma", N - k)], ids=range(4))
+def test_a_hypothesis_brings_the_conditions_that_its_value_implies(value):
+    said = rel(c, "=", value)
+    assert accepted(check_proof, t.Claim((said,), said), EVIDENT)
