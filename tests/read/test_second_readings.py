@@ -14,6 +14,9 @@ let p_i \in \mathbb{R} for i = 1..N
 let u, v \in \mathbb{R}^m
 let A, B \in \mathbb{R}^{m \times m}
 let f : \mathbb{R} \to \mathbb{R} be differentiable
+let F : \mathbb{R}^m \to \mathbb{R} be differentiable
+let W \in \mathbb{R}^{m \times 2}
+let U \in \mathbb{R}^m be random
 let X, Y \in \mathbb{R} be random
 """
 CASES = r"""
@@ -104,6 +107,48 @@ refuted  E[X]^2 = E[X^2]
 open     E X E[Y|X] = E[XY]
 open     \|X\|_1 = E|X|
 open     \begin{matrix} x + y \\ + a \end{matrix} = x+y+a
+open     \frac{\partial \operatorname{tr}(AB)}{\partial A} = B
+proved   \frac{\partial \operatorname{tr}(AB)}{\partial A} = B^T
+refuted  \frac{\partial \operatorname{tr}(AB)}{\partial A} = 2B
+refuted  \nabla_A \operatorname{tr}(AB) = B
+open     \frac{\partial}{\partial W} \operatorname{tr}(W^T W) = 2 W^T
+ill-posed \frac{\partial}{\partial W} \operatorname{tr}(W^T W) = 2 A
+open     \frac{\partial F}{\partial v}(u) = \nabla F(u)^T v
+ill-posed \frac{\partial F}{\partial u}(u) = \nabla F(u)^T v
+open     x + \cancel{y} = x
+proved   x + \cancel{0 y} = x
+refuted  \cancel{y} + x \cancel{- y} = 2x
+open     \sqrt{2} = 1.414
+open     2/3 = 0.666
+refuted  \sqrt{2} = 1.416
+refuted  0.1 + 0.2 = 0.4
+open     x/3 = .33 x
+refuted  x/3 = 0.35 x
+refuted  (1 - 0.9) x = 0.2 x
+open     2^{20} = 1.05 \times 10^6
+open     \frac13 (1, -2) = (0.33, -0.67)
+refuted  \frac13 (1, -2) = (0.33, 0.67)
+open     |u| = \sum_i |u_i|
+refuted  |u + v| = |u| + |v|
+open     u \cdot v = u \odot v
+ill-posed u \cdot v = A
+open     \operatorname{Var}(U) = E \|U - E U\|^2
+ill-posed \operatorname{Var}(U) = E U
+open     \|A\|_2^2 = \operatorname{tr}(A^T A)
+refuted  \|A\|_2 = \|A\|_F
+open     \sum_{i=1}^N p_i - a = \sum_i p_i - N a
+refuted  \sum_{i=1}^N (p_i - a) = \sum_i p_i - a
+open     \operatorname{sign}(x)^2 = 1
+refuted  \operatorname{sign}(x) = 1
+open     \log 1 + e^x = \log(1 + e^x)
+refuted  \log 1 - \log s = \log s
+open     0 \log 0 = 0
+open     \log 2 \cdot s + \log 2 \cdot r + \sin 2x + \sin (a+b) x = \log(2s) + \log(2r) + \sin(2x) + \sin(ax+bx)
+open     |x| = \begin{cases} x & x \ge 0 \\ -x & x \le 1 \end{cases}
+open     |x| = \begin{cases} -x & x \le 1 \\ x & x \ge 0 \end{cases}
+proved   |x| = \begin{cases} x & x \ge 0 \\ -x & x \le 0 \end{cases}
+refuted  |x| = \begin{cases} -x & x \ge 0 \\ x & x \le 0 \end{cases}
+open     \begin{cases} 1 & x \ge 0 \\ 2 & x \ge s \\ 0 & \text{otherwise} \end{cases} \ge 2 \cdot \mathbf{1}[x \ge s]
 """.strip().splitlines()
 
 
@@ -111,6 +156,37 @@ open     \begin{matrix} x + y \\ + a \end{matrix} = x+y+a
 def test_a_formula(display, case):
     verdict, formula = case.split(maxsplit=1)
     assert [decide(each, {}, Options(examples=10)).verdict for each in display(formula, CONTEXT)] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("line", "formulas"),
+    [
+        (r"define w = \log 8", {"w = 3": "open", "w = 4": "refuted", r"w = 3 \ln 2": "proved"}),
+        (r"assume x \ge \log 8", {r"x \ge 3": "open", r"x \ge 4": "refuted", r"x \ge \ln 8": "proved"}),
+        ("assume s = 2^n", {r"\log s = n": "open", r"\log s = -1": "refuted"}),
+        (r"define H(t) = -t \log t - (1-t) \log(1-t)", {"H(1/2) = 1": "open", "H(1/2) = 2": "refuted"}),
+        (
+            "define w = \\sin (a+b) x\ndefine z = 2w",
+            {r"z = 2 \sin(ax + bx)": "open", "z = 2x": "refuted", r"z = 2x \sin(a+b)": "proved"},
+        ),
+        (
+            "define h_0 = 1\ndefine h_{t+1} = h_t / s \\cdot r",
+            {r"h_1 = \frac{1}{s r}": "open", "h_1 = s": "refuted", r"h_1 = \frac{r}{s}": "proved"},
+        ),
+        (
+            r"define h(t) = \begin{cases} 1 & t \ge 0 \\ -1 & t \le 0 \end{cases}",
+            {"h(0) = 1": "open", "h(0) = -1": "open", "h(0) = 0": "refuted", "h(x) x = |x|": "proved"},
+        ),
+    ],
+)
+def test_a_context_line_has_second_readings_and_keeps_its_usual_one(document, line, formulas):
+    found = document("".join(f"$$ {each} $$\n\n" for each in formulas), context=CONTEXT + line)
+    assert [decide(each, {}, Options(examples=10)).verdict for each in found] == [*formulas.values()]
+
+
+def test_a_formula_with_too_many_readings_is_not_refuted(display):
+    formula = r"\sin (a+b) x + \cos (a+b) x + \exp (a+b) x + \tanh (a+b) x + x/s \cdot r = 0"
+    assert decide(*display(formula, CONTEXT), {}, Options()).reason.endswith("read in yet another way")
 
 
 def test_the_result_names_the_other_reading(display):

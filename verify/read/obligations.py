@@ -19,9 +19,10 @@ from verify.read.elaborate.definitions import define
 from verify.read.elaborate.directives import enter
 from verify.read.elaborate.environments import BINOMIAL
 from verify.read.elaborate.folds import OFFSET
-from verify.read.elaborate.forks import Forks, other_readings
+from verify.read.elaborate.overlaps import FIRST_ROW, OVERLAP
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Misfit, Mismatch, PastLimit, Undeclared, Unreadable
+from verify.read.forks import Choice, Fork, Forks, other_readings
 from verify.read.formats.blocks import Span
 from verify.read.syntax.clauses import Clause
 from verify.read.syntax.links import Link
@@ -111,7 +112,8 @@ def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
 
     def read(chosen: Forks) -> Reading:
         scope.steps = spent
-        return _in_either_layout(link, scope, marks, chosen)
+        with scope.read_as(chosen):
+            return _in_either_layout(link, scope, marks, chosen)
 
     try:
         usual = read(forks)
@@ -128,13 +130,23 @@ def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
             if not isinstance(other, Misfit | ShapeError | Undeclared):
                 raise other from None
         raise
-    rivals = []
+    rivals = {usual.claim: FIRST_ROW}
+    if Fork(OVERLAP, None) in forks.met:
+        usual = _with_both_goals(usual, read(forks.choosing(Choice([OVERLAP]))))
     for words, other in () if usual.guesses or usual.doubts else other_readings(read, forks):
         if isinstance(other, Reading):
-            rivals += [(words, other.claim)] * (other.claim is not usual.claim)
+            for claim in filter(None, (other.claim, other.other_layout)):
+                rivals.setdefault(claim, words)
         elif not isinstance(other, Misfit | ShapeError | Undeclared):
             return replace(usual, doubts=(f"it may hold if {words}",))
-    return replace(usual, rivals=tuple(rivals))
+    return replace(usual, rivals=tuple((words, claim) for claim, words in rivals.items() if claim is not usual.claim))
+
+
+def _with_both_goals(one: Reading, other: Reading) -> Reading:
+    """Where neither of two readings is the usual one, a proof has to cover both."""
+    if one.claim.goal is other.claim.goal or one.claim.hypotheses != other.claim.hypotheses:
+        return one
+    return replace(one, claim=one.claim.replace(goal=And((one.claim.goal, other.claim.goal))))
 
 
 def _in_either_layout(link: Link, scope: Scope, marks: Marks, forks: Forks) -> Reading:
@@ -160,8 +172,7 @@ def _in_both_reaches(reading: Reading, read: Callable[..., Reading]) -> Reading:
     with suppress(Unreadable, ShapeError):
         wider = read(takes_offsets=True)
         if set(wider.guesses) == {OFFSET} and wider.claim.hypotheses == reading.claim.hypotheses:
-            both = reading.claim.replace(goal=And((reading.claim.goal, wider.claim.goal)))
-            return replace(reading, claim=both, guesses=(), doubts=(OFFSET, *reading.doubts))
+            return replace(_with_both_goals(reading, wider), guesses=(), doubts=(OFFSET, *reading.doubts))
     return reading
 
 

@@ -56,8 +56,10 @@ def _unless_a_rival_holds(
     """A formula that fails as usually read is convicted only if each other reading has a counterexample too."""
     usual = replace(obligation, rivals=())
     result = decide(usual, lemmas, options, earlier, lambda early: is_flagged(early) or hand_over(early))
+    read = obligation.claim.hypotheses if obligation.claim else ()  # a rival has its own reading of these
+    added = [each for each in (result.claim.hypotheses if result.claim else ()) if each not in read]
     for words, rival in obligation.rivals if is_flagged(result) else ():
-        known = dict.fromkeys((*rival.hypotheses, *(result.claim.hypotheses if result.claim else ())))
+        known = dict.fromkeys((*rival.hypotheses, *added))
         if Schedule(usual, options, may_prove=False).witness(rival.replace(hypotheses=tuple(known))) is None:
             excused = replace(usual, unless_proved="open", reason=f"it may hold if {words}")
             return decide(excused, lemmas, options, None, hand_over)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from verify.read.errors import Unreadable
+from verify.read.forks import Forks
 from verify.read.formats.blocks import Span
 from verify.read.syntax.densities import WrittenDensity
 from verify.read.syntax.names import Key, Name
@@ -105,6 +106,7 @@ class Entry:
     is_density: bool = False
     was_read: bool = False  # it had a meaning at some time
     uses: set[Entry] = field(default_factory=set)
+    forks: Forks = field(default_factory=Forks)  # the other readings of its notation
     number: int = -1  # in the order written
 
 

@@ -14,7 +14,8 @@ from typing import Literal
 
 from verify.read import size_limits as limits
 from verify.read.context.entries import Entry, Hypothesis, Meaning, Resolved, Used
-from verify.read.errors import Inherited, PastLimit, Unreadable
+from verify.read.errors import Inherited, Misfit, PastLimit, Unreadable
+from verify.read.forks import Choice, Forks
 from verify.read.syntax.names import Key, Name
 from verify.read.vocabulary import ARRAY_FONTS, FONT_COMMANDS
 from verify.terms import SCALAR, Dim, Family, Function, Node, Shape, ShapeError, Term
@@ -39,6 +40,7 @@ class Scope:
         self._kept = 0
         self._working: list[Entry] = []
         self._looked_up: set[Entry] = set()
+        self._read_otherwise: dict[Entry, Choice] = {}
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
@@ -91,6 +93,39 @@ class Scope:
             del self.added[self._kept :]
 
     @property
+    def forks(self) -> Forks:
+        """Those of the line that is being worked out."""
+        return self._working[-1].forks if self._working else Forks()
+
+    @contextmanager
+    def read_as(self, forks: Forks) -> Iterator[None]:
+        """Inside the block, the lines of a formula take the second readings that are chosen for it."""
+        affected = [line for line in forks.lines if any(map(forks.has, line.forks.met))]
+        if not affected:
+            yield
+            return
+        try:
+            self._read_otherwise = dict.fromkeys(affected, forks.chosen)
+            self._work_out_again(affected, forks.lines)
+            forks.met |= {fork: None for line in affected for fork in line.forks.met if forks.has(fork)}
+            if any(isinstance(line.state, Unreadable) for line in affected):
+                raise Misfit("a context line has no such reading")
+            yield
+        finally:
+            self._read_otherwise = {}
+            self._work_out_again(affected, forks.lines)
+
+    def _work_out_again(self, stale: Iterable[Entry], needed: Iterable[Entry]) -> None:
+        for entry in stale:
+            self._set(entry, None)
+            if entry.key is not None:
+                self.changed(entry.key)
+        self.settle()
+        for entry in needed:
+            self.state(entry)
+            self.steps = 0
+
+    @property
     def added_for_now(self) -> list[Entry]:
         return self.added[self._kept :]
 
@@ -103,7 +138,7 @@ class Scope:
             raise PastLimit("too many definitions wait for later ones")
         self._working.append(entry)
         self._set(entry, "working")
-        entry.uses = set()
+        entry.uses, entry.forks = set(), Forks(self._read_otherwise.get(entry, Choice()))
         state: Resolved | Unreadable
         try:
             state = entry.resolve(entry)

@@ -50,6 +50,7 @@ from verify.terms.printing.text import text
 
 SYMMETRIC = ("symmetric", "positive semidefinite", "positive definite")
 TIED = "the entries on both sides of the diagonal of a symmetric matrix move together"
+NUMERATOR_LAYOUT = "a derivative by a matrix is the transpose of the gradient"
 LONGEST_OPERAND = 40  # items between the d and the slash of du/dx
 
 
@@ -70,7 +71,17 @@ def leibniz(p: Cursor) -> Term | None:
     p.notes.totals += [] if tree.is_partial else [tree.start]
     value = _at_point(p, tree) or _plain(p, tree)
     note_point(p)
-    return value
+    return value.T if _is_by_a_matrix(p, tree, value) and p.notes.forks.takes(NUMERATOR_LAYOUT) else value
+
+
+def _is_by_a_matrix(p: Cursor, tree: t.Derivative, value: Term) -> bool:
+    """Whether the layout of ∂f/∂A is in question. In an erratum, a transposed gradient is the error."""
+    if 1 in value.shape or len(tree.by) > 1 or not p.notes.may_broadcast:
+        return False
+    try:
+        return 1 not in p.read(tree.by[0]).shape
+    except Undeclared:  # it only names the argument
+        return not p.notes.has_jacobian
 
 
 def _slashed(p: Cursor) -> t.Derivative | None:
@@ -111,7 +122,8 @@ def _at_point(p: Cursor, tree: t.Derivative) -> Term | None:
         value = _of_call(p.over(called), tree.by, tree.start, anywhere=True) or _by_parts(p.over(called), tree)
     if value is not None and not (value.is_scalar and is_sum(bracket.inside.tokens)):
         p.take()
-        p.notes.shapes_are_sure |= sure and as_name(bracket.inside) is not None  # here x_1 can only be a component
+        is_by_components = all(isinstance(by, t.Scripted) for by in tree.by)  # here x_1 can only be one
+        p.notes.shapes_are_sure |= sure and is_by_components and as_name(bracket.inside) is not None
         return value
     p.notes.guesses += [FACTOR_OR_POINT] * (value is not None)
     return None

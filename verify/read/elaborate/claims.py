@@ -18,13 +18,13 @@ from verify.read.context.entries import (
 )
 from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import need_sizes, of_any_size
+from verify.read.elaborate.bases import drop_unlikely_bases
 from verify.read.elaborate.conditions import why_a_condition
 from verify.read.elaborate.constants import ranges_of
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
-from verify.read.elaborate.forks import Forks
 from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
@@ -37,6 +37,7 @@ from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.unknown_densities import with_sums_known
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
+from verify.read.forks import Forks
 from verify.read.shapes.solver import is_unknown
 from verify.read.syntax.links import Link
 from verify.read.syntax.names import (
@@ -133,6 +134,9 @@ def read_link(
     if any(each.name in notes.ordered_pairs for each in goal.free):
         notes.guesses.append(BOTH)
     entries = with_their_uses([*named, *(entry for entry, _ in used)])
+    notes.forks.lines = entries
+    notes.forks.met |= {fork: None for entry in entries for fork in entry.forks.met}
+    drop_unlikely_bases(notes, claim)
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [
         *_generality_doubts(goal, [each for _, each in used]),

@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 from verify.read.context.entries import Meaning
 from verify.read.context.scope import Scope
-from verify.read.elaborate.forks import Forks
 from verify.read.elaborate.marginals import Densities
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
+from verify.read.forks import Forks
 from verify.read.shapes.solver import Solver
 from verify.read.syntax.links import Link
 from verify.read.syntax.names import Key, Name

@@ -235,10 +235,12 @@ def _function(scope: Scope, heading: Heading, body: Tree, label: str) -> Resolve
     names = ([Name(heading.index.index.tokens)] if heading.index else []) + [name for name in written if name]
     declared = [_declared(scope, name) for name in names]
     reservations: list[tuple[str, str]] = []
+    forks = scope.forks
 
     @cache
     def with_shapes(shapes: tuple[Shape, ...]) -> Definition:
         inside, params = elaborator(scope), list[Sym]()
+        inside.notes.forks = forks  # other shapes are asked for after the line has been worked out
         for name, old, shape in zip(names, declared, shapes, strict=True):
             if heading.index and not params:
                 params.append(Sym(str(name), kind="integer"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from verify.read import vocabulary as v
 from verify.read.elaborate import algebra, indexing, matrices
 from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.overlaps import by_cases
 from verify.read.errors import Unreadable
 from verify.read.syntax.bounds import is_symbol
 from verify.read.syntax.names import Key
@@ -52,7 +53,8 @@ def environment(p: Cursor, tree: Grid | Branches) -> Term:
     opener = tree.start
     if isinstance(tree, Branches) and tree.rows:
         guards = [TRUE if guard is None else read_guard(p, guard) for _, guard in tree.rows]
-        return Cases(tuple(zip(guards, algebra.alike([p.read(value) for value, _ in tree.rows]), strict=True)))
+        values = algebra.alike([p.read(value) for value, _ in tree.rows])
+        return by_cases([*zip(guards, values, strict=True)], p.notes.forks)
     if isinstance(tree, Branches) or opener.text not in (*MATRICES, DETERMINANT) or not tree.rows:
         raise Unreadable(f"cannot read {opener.text}", opener)
     if all(len(row) == 1 for row in tree.rows) and any(texts(row[0].tokens[:1]) == ["+"] for row in tree.rows[1:]):

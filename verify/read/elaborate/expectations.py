@@ -133,6 +133,9 @@ def _moment(p: Cursor, role: str, below: s.Tree | None) -> t.Term:
     if role == "correlation":
         return covariance(u, w) / t.Func("sqrt", covariance(u, u) * covariance(w, w))
     found = mean(u) if role == "mean" else covariance(u, w)
+    is_square = role != "mean" and found.shape[0] == found.shape[1] != 1
+    if is_square and p.notes.forks.needs("the variance of a vector is the trace of its covariance"):
+        found = t.Trace(found)
     return _about_something_random(p, found) if not under and not any(map(_has_chance, operands)) else found
 
 

@@ -25,7 +25,7 @@ from verify.read.elaborate import (
     restricted_folds,
     symbols,
 )
-from verify.read.elaborate.cursor import Cursor, Factor
+from verify.read.elaborate.cursor import Cursor, Factor, Notes
 from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
 from verify.read.elaborate.limits import limit
 from verify.read.elaborate.points import note_point
@@ -65,7 +65,7 @@ SCIENTIFIC = re.compile(r"[eE][+-]?\d")
 
 
 def elaborator(scope: Scope) -> Elaborator:
-    return Elaborator((), scope=scope)
+    return Elaborator((), scope=scope, notes=Notes(forks=scope.forks))
 
 
 def _varies(value: Term) -> bool:
@@ -147,6 +147,9 @@ class Elaborator(Cursor):
         takes, (rows, columns) = self.notes.forks.takes, factor.term.shape
         if is_ring and rows == columns != 1 and takes("∘ is the product of matrices", factor.start):
             return factor._replace(sign="")
+        is_dotted = factor.sign == r"\cdot" and not factor.term.is_scalar and before.term.shape == (rows, columns)
+        if is_dotted and rows != columns and self.notes.forks.needs("a dot multiplies entry by entry", factor.start):
+            return factor._replace(sign=r"\odot")
         may_divide = before.sign == "/" and factor.sign in JOINTS and factor.term.is_scalar
         if may_divide and takes("the factor after a denominator is a part of it", factor.start):
             return factor._replace(sign="/")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from typing import Literal, NamedTuple
 
+from verify.read import vocabulary as v
 from verify.read.context.entries import Meaning
 from verify.read.elaborate.algebra import product, total
 from verify.read.elaborate.cursor import Cursor
@@ -16,12 +18,15 @@ from verify.read.syntax.names import (
 )
 from verify.read.syntax.ranges import End, written_range
 from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
+    Group,
+    Product,
     Script,
     Tree,
     subtrees,
 )
-from verify.read.tex.tokens import Token, Tokens, step, texts
+from verify.read.tex.tokens import Token, Tokens, is_sum, step, texts
 from verify.terms import (
     ONE,
     Apply,
@@ -252,6 +257,10 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
                 p.place = start
                 terms, count = p.terms(terms[0][1] + 1), 2
                 p.place = terms[1][1]
+        elif _may_take_in_the_next(p) and p.notes.forks.takes("a sum takes in the term after it", operator):
+            p.place = start
+            terms, count = p.terms(terms[count - 1][1] + 1), count + 1
+            p.place = terms[-1][1]
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
@@ -261,6 +270,15 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     if (count < len(factors) and factors[count][0].start.text not in FOLDS) or reach >= p.place:
         raise Unreadable(f"it is not clear how far {operator.text} reaches; put its operand in brackets", operator)
     return product([factor for factor, _ in factors[:count]], p.notes)
+
+
+def _may_take_in_the_next(p: Cursor) -> bool:
+    """Σ x_i − μ may be a sum of differences, unless the formula shows that its author would bracket that."""
+    if p.peek() not in v.SIGNS or r"\sum" in texts(p.written(p.place)) or not p.notes.claimed:
+        return False
+    spines = (spine(part) for part in subtrees(p.notes.claimed.tree) if isinstance(part, Product))
+    from_sums = (dropwhile(lambda item: item.start.text != r"\sum", each) for each in spines)
+    return not any(isinstance(item, Group) and is_sum(item.inside.tokens) for each in from_sums for item in each)
 
 
 def _is_offset(summand: Term, following: Tokens) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from verify.read import vocabulary as v
 from verify.read.elaborate import finite_sets, opaque
 from verify.read.elaborate.algebra import product
+from verify.read.elaborate.bases import in_its_base
 from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.folds import FOLDS
@@ -61,6 +61,7 @@ from verify.terms import (
 
 Z = Sym("z")
 SIGN = Cases(((rel(Z, ">", 0), ONE), (rel(Z, "<", 0), term(-1)), (rel(Z, "=", 0), ZERO)))
+SIGN_WITHOUT_ZERO = Cases(((rel(Z, ">=", 0), ONE), (rel(Z, "<", 0), term(-1))))
 ARCSIN = 2 * Func("arctan", Z / (1 + Func("sqrt", 1 - Z**2)))
 DEFINED = {
     "tan": Func("sin", Z) / Func("cos", Z),
@@ -83,7 +84,6 @@ DEFINED = {
     "sgn": SIGN,
 }
 ANGULAR = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
-OTHER_BASE = re.compile(r"(?<![\d{])(?:2|10)\^|\\log_")
 INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {f"{n}h": f"ar{n}h" for n in ("sin", "cos", "tan")}
 OF_MATRICES: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "diag": Diag}
 
@@ -125,15 +125,21 @@ def builtin(p: Cursor) -> Term:
     else:
         operand = _with_what_follows(p, token, _bare_operand(p, token), is_bare=True)
         goes_on = name == "log" and p.peek() == r"\exp"
+        if name == "log" and operand is ONE and p.peek() in v.SIGNS and p.peek(1) != r"\log":
+            p.notes.doubts.append(r"the term after \log 1 may be inside it; add brackets")
     if goes_on:
         p.notes.guess(f"it is not clear whether the next factor is inside {token.text}; add brackets")
     if name == "exp" and 1 not in operand.shape:
         raise Unreadable("exp of a matrix may be entrywise or the matrix exponential", token)
     if name in ANGULAR and isinstance(operand, Num) and operand.value and operand.value % 15 == 0:
         operand = operand * Pi() / 180 if p.notes.forks.takes("angles are in degrees") else operand
+    if name == "log" and operand is ZERO:
+        p.notes.doubts.append(r"\log 0 may have its value by a convention")
     value = _applied(name, operand)
+    if DEFINED.get(name) is SIGN and p.notes.forks.takes("the sign of 0 is 1"):
+        value = on_each_entry(Definition(rf"\mathrm{{{name}}}", (Z,), SIGN_WITHOUT_ZERO), operand)
     if name == "log" and token.font != v.NATURAL and all(script.mark.text != "_" for script in scripts):
-        value = _in_its_base(p, value)
+        value = in_its_base(p.notes, value)
     for script in scripts:
         if script.mark.text == "_" and name == "log":
             value = value if script.label == "_e" else value / Func("log", p.read(script.body))
@@ -166,15 +172,6 @@ def _with_what_follows(p: Cursor, function: Token, operand: Term, *, is_bare: bo
         start = p.here
         factors.append(Factor(sign, p.factor(), start))
     return product(factors, p.notes)
-
-
-def _in_its_base(p: Cursor, logarithm: Term) -> Term:
-    """A plain log is natural. It may not be of a number, beside ln, or beside a power of 2 or 10."""
-    whole = p.notes.whole
-    if logarithm.free and not OTHER_BASE.search("".join(texts(whole))) and all(k.font != v.NATURAL for k in whole):
-        return logarithm
-    base = next((base for base in (2, 10) if p.notes.forks.takes(f"log is to the base {base}")), None)
-    return logarithm / Func("log", term(base)) if base else logarithm
 
 
 def _bare_operand(p: Cursor, function: Token) -> Term:
@@ -255,6 +252,8 @@ def norm(p: Cursor, tree: Bars) -> Term:
     is_of_a_vector = not (below or tree.doubled or operand.is_scalar) and 1 in operand.shape
     if is_of_a_vector and p.notes.forks.needs("single bars act on each entry"):
         value = on_each_entry(Norm, operand)
+    elif is_of_a_vector and p.notes.forks.takes("single bars are the 1-norm"):
+        value = _of_magnitudes("sum", operand)
     elif below:
         value = _named_norm(p, operand, below[0])
     elif 1 in operand.shape:
@@ -284,21 +283,25 @@ def _is_inverted(p: Cursor, bars: Bars) -> bool:
     return "".join(texts(bars.inside.tokens)) + "^{-1}" in "".join(texts(p.notes.whole))
 
 
+def _of_magnitudes(op: Literal["sum", "max"], vector: Term) -> Term:
+    column, j = vector if vector.shape[1] == 1 else vector.T, fresh(Sym("j", kind="integer"), vector)
+    return Fold(op, j, ONE, term(column.shape[0]), Norm(Entry(column, j, ONE)))
+
+
 def _named_norm(p: Cursor, operand: Term, script: Script) -> Term:
     is_matrix = 1 not in operand.shape
     if script.label in ("_F", "_F r o") or (script.label in ("_2", r"_\ell _ { 2 }") and not is_matrix):
         return Norm(operand)
+    is_told_apart = script.label == "_o p" or "_{F" in "".join(texts(p.notes.whole))
     if is_matrix and script.label in ("_2", "_o p"):
+        if not is_told_apart and p.notes.forks.takes("the 2-norm of a matrix is that of its entries"):
+            return Norm(operand)
         return OperatorNorm(operand)
     if is_matrix:
         return opaque.other_norm(p, operand, script)
     column = operand if operand.shape[1] == 1 else operand.T
     if script.label in ("_1", r"_\infty"):
-        j = fresh(Sym("j", kind="integer"), operand)
-        op: Literal["sum", "max"] = "sum" if script.label == "_1" else "max"
-        return (
-            Norm(operand) if operand.is_scalar else Fold(op, j, ONE, term(column.shape[0]), Norm(Entry(column, j, ONE)))
-        )
+        return Norm(operand) if operand.is_scalar else _of_magnitudes("sum" if script.label == "_1" else "max", operand)
     if script.label in ("_*", "_p", "_q") or (weight := p.read(script.body)).is_scalar:
         return opaque.other_norm(p, operand, script)
     return Func("sqrt", inner(column, weight * column))

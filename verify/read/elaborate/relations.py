@@ -11,6 +11,7 @@ from verify.read.elaborate.algebra import alike, mismatch
 from verify.read.elaborate.approximations import approximation
 from verify.read.elaborate.constants import up_to_a_constant
 from verify.read.elaborate.cursor import Cursor, Notes
+from verify.read.elaborate.decimals import to_its_digits
 from verify.read.elaborate.laws import law_in
 from verify.read.elaborate.plus_minus import double_signs, with_each_sign
 from verify.read.elaborate.sets import read_set
@@ -84,7 +85,8 @@ def link(p: Cursor, left: Tree, sign: Token, right: Tree) -> Prop:
         first, second = (left, right)[::turn]
         known = p.read(first)
         sides = (known, p.read_all(spine(second), must_be_array=not known.is_scalar))[::turn]
-        return related(sides[0], sign, sides[1], p.notes)
+        rounded = to_its_digits(p.notes, sign, (left, right), sides)
+        return related(sides[0], sign, sides[1], p.notes) if rounded is None else rounded
     value, space = p.read(left), read_set(p, right)
     if value.shape != space.shape:
         raise Unreadable("the set holds values of another shape", sign)

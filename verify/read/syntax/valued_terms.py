@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator
 
 from verify.read import vocabulary as v
@@ -10,6 +11,7 @@ from verify.read.tex.tokens import Token, Tokens, group_end, outermost, texts
 
 BRACES = {r"\underbrace": "_", r"\overbrace": "^"}
 STACKS = (r"\underset", r"\overset")
+STRIKES = v.commands("cancel bcancel xcancel")
 VALUES = ("0", "1", "I", "zero")
 NAMING = ("=", ":", v.DEFINED)
 LETTERING = {"{", "}", *v.TEXT, *v.UPRIGHT, *v.BOLD}
@@ -32,7 +34,16 @@ def naming_notes(written: Tokens) -> Iterator[list[Token]]:
         yield from [shown] if shown else []
 
 
+def _struck_alone(tokens: Tokens) -> Iterator[Token]:
+    """What is struck out, and cancels against no copy of itself, is said to vanish."""
+    strikes = [(token, _argument(tokens, at + 1)[0]) for at, token in enumerate(tokens) if token.text in STRIKES]
+    struck = [(token, tuple(text for text in _shown(part) if text not in v.SIGNS)) for token, part in strikes]
+    copies = Counter(part for _, part in struck)
+    return (token for token, part in struck if copies[part] == 1 and v.RELATIONS.isdisjoint(part))
+
+
 def _valued(tokens: Tokens) -> Iterator[Token]:
+    yield from _struck_alone(tokens)
     for token, written in _notes(tokens):
         note = _shown(written)
         # "= 0" and "≤ 1" speak of the term, and so do a bare 0 and what a later side has in the term's place.
