@@ -21,7 +21,7 @@ import pytest
         (r"a = b$$ $$+ c", ["a = b + c"]),
         (
             r"\require{cancel} \boxed{a \stackrel{(i)}{=} \cancel{(b + c)} x} \quad \Rightarrow\Leftarrow",
-            ["a = (b + c) x"],
+            ["? a = (b + c) x"],
         ),
     ],
 )

@@ -75,8 +75,10 @@ def leibniz(p: Cursor) -> Term | None:
 
 
 def _is_by_a_matrix(p: Cursor, tree: t.Derivative, value: Term) -> bool:
-    """Whether the layout of ∂f/∂A is in question. In an erratum, a transposed gradient is the error."""
-    if 1 in value.shape or len(tree.by) > 1 or not p.notes.may_broadcast:
+    """Whether the layout of ∂tr(AB)/∂A is in question. That of a named loss, ∂L/∂W, is the one that updates W."""
+    is_named = tree.operand is not None and as_name(tree.operand) is not None
+    is_square = value.shape[0] == value.shape[1] != 1
+    if is_named or not is_square or len(tree.by) > 1 or not p.notes.may_broadcast:  # the last, in an erratum
         return False
     try:
         return 1 not in p.read(tree.by[0]).shape

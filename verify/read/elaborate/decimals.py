@@ -14,6 +14,7 @@ from verify.terms import Add, Node, Norm, Num, Prop, Term, rel
 
 ALMOST = Fraction(99, 100)  # a whole unit in the last place is a slip
 MOST_DECIMALS = 24
+MOST_PLACES = 17  # as many as a program prints
 
 
 def to_its_digits(notes: Notes, sign: Token, written: Sequence[Tree], sides: Sequence[Term]) -> Prop | None:
@@ -33,7 +34,7 @@ def _decimals(side: Tree) -> Iterator[tuple[Fraction, Fraction]]:
     """Each with the unit of its last place. Inside a term, one with a single place, such as 0.5, is exact."""
     is_alone = isinstance(side, Number) or (isinstance(side, Signed) and isinstance(side.operand, Number))
     for digits in dict.fromkeys(part.digits for part in subtrees(side) if isinstance(part, Number)):
-        if (places := len(digits.partition(".")[2])) > (not is_alone):
+        if (not is_alone) < (places := len(digits.partition(".")[2])) <= MOST_PLACES:
             yield Fraction(digits), Fraction(1, 10**places)
 
 

@@ -274,7 +274,7 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
 
 def _may_take_in_the_next(p: Cursor) -> bool:
     """Σ x_i − μ may be a sum of differences, unless the formula shows that its author would bracket that."""
-    if p.peek() not in v.SIGNS or r"\sum" in texts(p.written(p.place)) or not p.notes.claimed:
+    if p.peek() not in v.SIGNS or r"\sum" in texts(p.written(p.place)) or p.notes.brackets or not p.notes.claimed:
         return False
     spines = (spine(part) for part in subtrees(p.notes.claimed.tree) if isinstance(part, Product))
     from_sums = (dropwhile(lambda item: item.start.text != r"\sum", each) for each in spines)
