@@ -83,7 +83,7 @@ def other_readings(read: Callable[[Forks], T], usual: Forks) -> Iterator[tuple[s
             reading = read(forks)
         except (Unreadable, ShapeError) as error:
             reading = error
-        if (taken := Choice(filter(forks.has, forks.met))) not in seen:
+        if (taken := Choice(each for each in forks.met if forks.has(each))) not in seen:
             yield forks.taken, reading
             branch(forks, taken)
         seen |= {taken, chosen}
