@@ -3,7 +3,8 @@
 import pytest
 
 from verify import terms as t
-from verify.kernel.evidence import Model, Rejected, Witness
+from verify.kernel.evidence import Model, Proof, Rejected, Witness
+from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.models import copy_of, in_model
 from verify.kernel.proof.witness import check_witness
 from verify.terms import Expectation as E
@@ -125,3 +126,14 @@ def test_all_that_is_given_has_a_value_at_the_other_outcomes(elsewhere, has_a_va
     values = tuple((copy_of(X, (face,)), t.term(u)) for face, u in enumerate((1, elsewhere)))
     known = rel(E(t.ONE, (X, 1 / X)), "=", 1)
     assert is_met(known, values=values, weights=(HALF, HALF), draws=((X, (0,)),)) == has_a_value
+
+
+def test_a_sum_over_a_space_says_nothing_of_points_outside_it():
+    def weighted(u):
+        return rel(t.Total(z, SPACE, t.Density(t.Joint("p", (SPACE,)), (z,)) / u), "=", t.term(5) / 6)
+
+    assert is_met(weighted(z + 1), values=HEIGHTS)
+    with pytest.raises(Rejected):
+        check_proof(t.Claim((weighted(z + 1),), t.ForAll(z, rel(z + 1, "!=", 0))), Proof("evident"))
+    check_proof(t.Claim((weighted(z**2 + 1),), weighted(z**2 + 1)), Proof("evident"))
+    check_proof(t.Claim((weighted(a),), rel(a, "!=", 0)), Proof("evident"))

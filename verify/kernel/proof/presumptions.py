@@ -1,8 +1,8 @@
 """Side conditions that are enough for a value, but that a value does not imply.
 
 A matrix that is not symmetric may have real eigenvalues or a root. A function that is not convex may have a proximal
-step, and an endless set a lowest point. A negative number has a cube root, and most have a Γ. So a hypothesis that
-names one of these never brings that condition with it.
+step, and an endless set a lowest point. A negative number has a cube root, and most have a Γ. A sum over a space
+needs no value outside it. So a hypothesis that names one of these never brings that condition with it.
 """
 
 from collections.abc import Sequence
@@ -52,6 +52,8 @@ class _WidestDomain(Domain):
                 return self._of(u)
             case t.LargestEigenvalue(a) | t.MatrixRoot(a):
                 return self._of(a)
+            case t.Total(x, _, body):
+                return [each for each in self._of(body) if x not in each.free]
             case t.Operation() if isinstance(node, t.Step):
                 classes = [each for each in operator_of(node).conditions(node) if not isinstance(each, t.Rel)]
                 return [each for each in super()._conditions(node) if each not in classes]
