@@ -17,6 +17,7 @@ from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory.exchange import is_exchanged
 from verify.kernel.theory.probability.growth import takes_existence
 from verify.kernel.theory.probability.refusals import refusal
+from verify.search.conventions import conventions
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -110,7 +111,7 @@ class Inquiry:
         basis = check_proof(self.claim, proof or Proof("none"), usable)
         used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
         inherited = "".join(self.lemmas[name].reason for name in basis.lemmas)  # what their own proofs took for granted
-        reason = "The kernel accepted a certificate."
+        reason = "The kernel accepted a certificate." + conventions(self.claim)
         if TAKEN_TO_EXIST in inherited or takes_existence(*used):
             reason += TAKEN_TO_EXIST + EXCHANGED * (EXCHANGED in inherited or is_exchanged(*used))
         evidence = {"certificate": proof, "instance": instance}
