@@ -82,8 +82,26 @@ $\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$
 \def~{+} $a~b$ $c$ ⟶ !the document defines ~ as a command, which is not followed ; c
 \def\f{x}\ExplSyntaxOn\tl_set:Nn\f{y}\ExplSyntaxOff $\f$ ⟶ !the meaning of \f depends on \tl_set:Nn, which is not known
 \def\f{x}\csundef{f}\providecommand\f{y} $\f$ ⟶ y
+\def\f{x}\def\g{\def\f{y}}{\aftergroup\g} $\f$ ⟶ !the meaning of \f depends on \aftergroup, which is not known
+\def\f{x}{\aftergroup\ignorespaces} $\f$ $\bgroup a\aftergroup\egroup$ ⟶ x ; {a\aftergroup}
+\def\do#1{\csdef{b#1}{#1#1}}\docsvlist{a, b ,{c},} $\ba\bb\bc$ ⟶ aabbcc
+\def\l#1{\ifx\l#1\else\expandafter\def\csname c#1\endcsname{#1}\expandafter\l\fi}\l A B¶ C\l $\cB\cC$ ⟶ BC
+\def\f{x}\loop\def\f{y}\ifnum\n<3\repeat $\f$ $a$ ⟶ !the meaning of \f depends on \loop, which is not known ; a
+\def\f{x} $\left(\def\f{y}\f\middle|\f\def\f{z}\right)\f$ ⟶ \left(y\middle|x\right)x
+\let\l\left\def\left{\mathopen{}\mathclose\bgroup\l} $\left(a\right)$ ⟶ \left(a\right)
+\let\l\left\def\left{2\l} $\left(a\right)$ ⟶ !the meaning of \left depends on its new definition, which is not known
+\newcommand\f[1][a]{#1}\let\g\f\LetLtxMacro\h\f $\g$ \renewcommand\f[1][a]{2#1} $\g$ $\h$
+    ⟶ a ; !the meaning of \g depends on what \let copies of a robust macro, which is not known ; a
+\DeclareRobustCommand\f{x}\appto\f{y}\let\g\f\renewcommand\f{\g+1} $\f$ ⟶ xy+1
 """
 CONDITIONALS = r"""
+\def\f#1{\ifthenelse{\equal{#1}{a}}{x}{y}} $\f{a}\f{ b}$ $\f{a }$
+    ⟶ xy ; !the formula depends on \ifthenelse, whose outcome is not known
+\def\f#1{\ifstrempty{#1}{x}{y}} $\f{}\f{a}$ $\f{ }$
+    ⟶ xy ; !the formula depends on \ifstrempty, whose outcome is not known
+\def\a{1} $\ifnum\a=1 2\else 3\fi$ $\ifnum 1=\a 2\else 3\fi$
+    ⟶ 2 ; !the formula depends on \ifnum, whose outcome is not known
+\csdef{a b}{}\makeatletter\@ifundefined{a b}{$x$}{$a$} ⟶ a
 \newif\ifa \ifa $a$ \else $b$ \fi \atrue \ifa $c$ \else $d$ \fi ⟶ b ; c
 \newif\ifa {\atrue} \unless\ifa $a$\fi ⟶ a
 \iffalse \ifpdf \else $a$ \fi $p \iff q$ \newif\ifb \else $b$ \fi ⟶ b
@@ -116,6 +134,10 @@ $a$ \iffalse $b$ ⟶ a ; !\iffalse has no \fi, so the rest of the file was not r
 \newtoggle{a}\newboolean{a}\toggletrue{a} $\ifbool{a}{x}{a} \setboolean{a}{True}\ifbool{a}{b}{x}$ ⟶ ab
 """
 ENVIRONMENTS = r"""
+\newenvironment{my own}{\[}{\]}\begin{my own}a\end{my own} ⟶ [a]
+\newtcolorbox{b}[2][]{colback=red,title={$#2=1$},#1}\begin{b}[x]{a}$c$\end{b} ⟶ a=1 ; c
+\newmdenv[frametitle={$a$}]{b}\begin{b}$c$\end{b} ⟶ a ; c
+\newtcolorbox{b}[1][]{ams equation*,title=$c$,#1}\begin{b}[red]a=b\end{b} ⟶ c ; [a=b]
 \def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee \be b \end{equation} ⟶ [a] ; [b]
 \newenvironment{e}[1][x]{\[#1=}{\]} \begin{e}a\end{e} \begin{e}[y]b\end{e} ⟶ [x=a] ; [y=b]
 \newenvironment{e}{\equation}{\endequation} \begin{e}a\end{e} ⟶ [a]

@@ -116,6 +116,7 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", "From $5 to $10, or $5 = US$6.", ""),
         ("a.md", "- a ` b\n- $a$ `$x$`", "a"),
         ("a.md", "<div>\n\n    $$a$$\n\n</div>\n\n    $$x$$", "[a]"),
+        ("a.md", "<p>\n\n    $$a$$\n\n</p>\n\n<p>Open\n\n    $$x$$", "[a]"),
         ("a.md", "```\n\n$$a$$\n", "!this fence is never closed"),
         ("a.md", "\\begin{array}{c}\na = b\n\\end{array}", r"[\begin{array}{c}a=b\end{array}]"),
         ("a.md", "\\begin{e}\na = b\n\\end{e}", "!the environment e is not known, so the equation in it was not read"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -30,7 +31,10 @@ LIST_MARKER = re.compile(
     r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
 )
 TAB = re.compile(r'(?m)^([ \t]*)===(?= +")')
-ELEMENT = re.compile(r"(?m)(?:^[ ]{0,3}<|<(?=/))(/?)(?:div|details|center|table|figure|section|blockquote|[ou]l)\b")
+ELEMENT = re.compile(
+    r"(?m)(?P<leads>^[ ]{0,3})?<(?P<closes>/?)"
+    r"(?P<name>p|div|details|center|table|figure|section|article|aside|blockquote|[oud]l|li|span)(?![\w-])"
+)
 DISPLAY = re.compile(r"\$\$|\\[\[(]|\\begin\{")
 CHUNK_OPTIONS = re.compile(r"[^\n]*\n(?:[ \t>]*(?:#|//|%%|--)\|[^\n]*\n)*")  # with the line of the fence
 NESTED_FENCES = 10
@@ -77,12 +81,15 @@ def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
 
 def _elements(text: str) -> list[int]:
     """The places at which the text goes into and out of HTML elements, in turn."""
-    places, depth, opened = [], 0, 0
+    places: list[int] = []
+    unclosed: defaultdict[str, list[re.Match[str]]] = defaultdict(list)  # by name, since a <p> needs no end
     for tag in ELEMENT.finditer(text):
-        opened = opened if depth else tag.start()
-        if depth == 1 and tag[1]:
-            places += [opened, tag.end()]
-        depth = max(depth + (-1 if tag[1] else 1), 0)
+        openers = unclosed[tag["name"]]
+        if not tag["closes"]:
+            openers.append(tag)
+        elif openers and (opener := openers.pop())["leads"] is not None:
+            outside = bisect(places, opener.start())
+            places[outside:] = [tag.end()] if outside % 2 else [opener.start(), tag.end()]
     return places
 
 

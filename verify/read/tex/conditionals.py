@@ -14,7 +14,7 @@ from dataclasses import replace
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import FROZEN, Command, Expander
 from verify.read.tex.meanings import NO_VALUE, TRUE, Macro
-from verify.read.tex.tokens import Token, Tokens, texts, written
+from verify.read.tex.tokens import Token, Tokens, spell, texts, written
 
 Test = Callable[[Expander, Token], bool | None]
 COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
@@ -95,11 +95,14 @@ def _unless(expander: Expander, token: Token) -> None:
 
 def _number(expander: Expander) -> int | None:
     """None for a register or a counter."""
-    stream, digits = expander.stream, ""
-    while stream.peek() and len(digits) < 12:
-        goes_on = not stream.pending[-1].spaced and (stream.peek().isdecimal() or expander.meanings.get(stream.peek()))
-        if digits.strip("-") and not goes_on:
+    stream, digits, has_macro = expander.stream, "", False
+    while (ahead := stream.peek()) and len(digits) < 12:
+        is_macro, is_spaced = bool(expander.meanings.get(ahead)), stream.pending[-1].spaced
+        if digits.strip("-") and is_spaced and has_macro and _starts_with_digit(expander, ahead):
+            return None  # a space after a macro is none, unless that was an argument
+        if digits.strip("-") and (is_spaced or not (is_macro or ahead.isdecimal())):
             break
+        has_macro |= is_macro
         if (token := expander.unexpandable()) is None:
             break
         if re.fullmatch(r"-?[0-9]*", digits + token.text):
@@ -111,6 +114,11 @@ def _number(expander: Expander) -> int | None:
             stream.bracketed("{", "}")
             return None if digits else CONSTANTS.get(token.text)
     return int(digits) if digits.strip("-") else None
+
+
+def _starts_with_digit(expander: Expander, text: str) -> bool:
+    macro = expander.meanings.get(text)
+    return (macro.body[0].text if macro and macro.body else text).isdecimal()
 
 
 def _ifnum(expander: Expander, _: Token) -> bool | None:
@@ -150,7 +158,8 @@ def _ifx(expander: Expander, _: Token) -> bool | None:
         # \ifx\relax#1\relax asks whether an argument is empty, and \alpha is not.
         asks_if_defined = any("undefined" in name.lower() for name in names) or any(t and t.words for t in tokens)
         return asks_if_defined or (tokens[1] is not None and tokens[1].text == r"\relax" and names != {r"\relax"})
-    return first == second
+    is_padded = first == second and not first.primitive and spell(first.body) in expander.padded
+    return None if is_padded else first == second
 
 
 def _if(expander: Expander, _: Token) -> bool | None:
@@ -167,6 +176,7 @@ def _ifcsname(expander: Expander, token: Token) -> bool:
 
 
 def _command_name(expander: Expander, owner: Token) -> str:
+    """Without spaces, since a token can't tell whether TeX would have seen the one before it."""
     name = "\\"
     while (token := expander.unexpandable()) is not None and token.text not in (r"\endcsname", r"\par"):
         name += token.text
@@ -215,8 +225,8 @@ def choice(test: Test) -> Command:
     def command(expander: Expander, token: Token) -> None:
         outcome = test(expander, token)
         yes, no = expander.stream.argument(token), expander.stream.argument(token)
-        both = [token.saying(r"\if@unknown")._replace(words=token.text), *yes, token.saying(r"\else"), *no]
-        expander.stream.push([*both, token.saying(r"\fi")] if outcome is None else yes if outcome else no, token)
+        both = perhaps([*yes, token.saying(r"\else"), *no], token)
+        expander.stream.push(both if outcome is None else yes if outcome else no, token)
 
     return command
 
@@ -259,9 +269,29 @@ def _is_empty(expander: Expander, token: Token) -> bool:
     return not expander.stream.argument(token)
 
 
+def _is_empty_string(expander: Expander, token: Token) -> bool | None:
+    return _same(expander, written(expander.argument(token)), "")
+
+
+def _same(expander: Expander, first: str, second: str) -> bool | None:
+    """None where only spaces could tell them apart."""
+    if (tight := first.replace(" ", "")) != second.replace(" ", ""):
+        return False
+    return True if first == second and tight not in expander.padded else None
+
+
 def _are_equal(expander: Expander, token: Token) -> bool | None:
     first, second = expander.text_of(token), expander.text_of(token)
-    return first == second or (None if OF_THE_RUN.search(f"{first} {second}") else False)
+    return None if first != second and OF_THE_RUN.search(f"{first} {second}") else _same(expander, first, second)
+
+
+def _are_written_alike(expander: Expander, token: Token) -> bool | None:
+    return _same(expander, written(expander.argument(token)), written(expander.argument(token)))
+
+
+def perhaps(tokens: Tokens, owner: Token) -> list[Token]:
+    """For code that runs at some other time, or any number of times."""
+    return [owner.saying(r"\if@unknown")._replace(words=owner.text), *tokens, owner.saying(r"\fi")]
 
 
 def _cannot_tell(_: Expander, __: Token) -> None:
@@ -292,12 +322,12 @@ CHOICES: dict[str, Test] = {
     r"\iftoggle": _switch,
     r"\ifdef": _ifdefined,
     r"\ifblank": _is_empty,
-    r"\ifstrempty": _is_empty,
-    r"\ifstrequal": lambda expander, token: expander.stream.name(token) == expander.stream.name(token),
+    r"\ifstrempty": _is_empty_string,
+    r"\ifstrequal": _are_written_alike,
     r"\IfStrEq": _are_equal,
     r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
     r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],
-    r"\@ifundefined": lambda expander, token: not expander.meanings.is_defined("\\" + expander.text_of(token)),
+    r"\@ifundefined": lambda expander, token: not expander.meanings.is_defined("\\" + expander.name_of(token)),
 }
 EXPANDABLE: dict[str, Command] = {
     **{name: _conditional(test) for name, test in TESTS.items()},

@@ -74,7 +74,7 @@ def _extend(expander: Expander, definer: Token) -> None:
         more = compiled(added) if kind.endswith("cmd") else placeless(added)
         body = (*more, *macro.body) if "pre" in kind else (*macro.body, *more)
         stream.spend(len(body), definer)
-        expander.define(name, replace(macro, body=body), globally=kind[0] in "gx")
+        expander.define(name, replace(macro, body=body, inner=""), globally=kind[0] in "gx")
     elif macro is None and not kind.endswith("cmd") and kind != "g@addto@macro":
         expander.define(name, Macro(placeless(added), doubt=definer.text), globally=kind[0] in "gx")
     if kind.endswith("cmd"):  # what to do on success, and on failure
@@ -95,8 +95,9 @@ def _let(expander: Expander, definer: Token) -> None:
     if (other := expander.stream.take()) is None:
         return
     macro = expander.meanings.get(other.text) or Macro(primitive=other.text)
+    is_shallow = definer.text == r"\let" and not macro.ours
     undefined = macro.primitive in (r"\relax", r"\undefined", r"\@undefined")
-    expander.define(name, None if undefined else replace(macro, ours=False))
+    expander.define(name, None if undefined else replace(macro, ours=False, inner=macro.inner * is_shallow))
 
 
 def _global(expander: Expander, _: Token) -> None:
@@ -155,9 +156,9 @@ SIMPLE = {"m": Parameter(), "v": Parameter(), "o": OPTION, "s": STAR, "b": Param
 SIMPLE |= {"g": Parameter("bracketed", ("{", "}")), "l": Parameter("until", ("{",))}
 
 
-def _signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Parameter, ...], str]:
+def signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Parameter, ...], str]:
     """The parameters, and what is not supported in them."""
-    if "Document" not in definer.text:
+    if "Document" not in definer.text and "TColorBox" not in definer.text:
         return _counted(stream, name, definer), ""
     try:
         return _specified(stream, name, definer), ""
@@ -167,22 +168,31 @@ def _signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Paramet
 
 def _command(expander: Expander, definer: Token) -> None:
     name = _name(expander, definer)
-    parameters, doubt = _signature(expander.stream, name, definer)
+    parameters, doubt = signature(expander.stream, name, definer)
     body = compiled(expander.stream.argument(definer))
     is_robust = bool(re.search("(?i)robust|(?<!Expandable)Document", definer.text))
-    macro, earlier = (
-        Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust),
-        expander.meanings.own(name),
-    )
+    inner = _inner_name(name, parameters, definer) if expander.scoped else ""
+    macro = Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust, inner=inner)
+    earlier = expander.meanings.own(name)
     if earlier and earlier != macro and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
         macro = macro.or_else(earlier, r"which \newcommand of it counts")  # LaTeX complains, and keeps the first
     if not (definer.text.lower().startswith(r"\provide") and expander.meanings.is_defined(name)):
         expander.define(name, macro)
+        expander.define(inner, macro)
+
+
+def _inner_name(name: str, parameters: tuple[Parameter, ...], definer: Token) -> str:
+    """Each way of making a macro robust has a name of its own for the body."""
+    if "Document" in definer.text:
+        return f"{name} code"
+    if "Robust" in definer.text:
+        return f"{name} "
+    return f"\\{name}" if parameters and parameters[0].kind == "bracketed" else ""
 
 
 def _environment(expander: Expander, definer: Token) -> None:
     stream, name = expander.stream, _name(expander, definer)
-    parameters, doubt = _signature(stream, name, definer)
+    parameters, doubt = signature(stream, name, definer)
     opening = compiled(stream.argument(definer))
     if definer.text.endswith("Environ"):  # the environ package calls the body \BODY
         parameters = (*parameters, Parameter("body"))

@@ -32,7 +32,7 @@ def environment_of(token: Token) -> str:
 def _whole(expander: Expander, token: Token) -> tuple[Token, str]:
     """As one token even where a macro gives the name, and that name."""
     if "{" not in token.text:
-        token = token.saying(f"{token.text}{{{expander.text_of(token)}}}")
+        token = token.saying(f"{token.text}{{{expander.name_of(token)}}}")
     return token, token.text.partition("{")[2][:-1]
 
 
@@ -67,6 +67,8 @@ def _begin(expander: Expander, token: Token) -> Token | None:
         return None
     meanings.open(name)
     if macro is None:
+        if (titles := meanings.get(rf"\shown@{name}")) and titles.body:
+            expander.call(titles, token)
         return token
     arguments = expander.call(macro, token)
     if any("#" in text for text in texts((meanings.get(rf"\end{name}") or Macro()).body)):

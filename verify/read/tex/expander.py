@@ -12,7 +12,7 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.meanings import FALSE, TRUE, Macro, Meanings, Parameter
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Token, Tokens, is_control_word, ungrouped
+from verify.read.tex.tokens import Token, Tokens, is_control_word, spell, ungrouped
 
 Command: TypeAlias = Callable[["Expander", Token], Token | None]  # may give a token to be typeset
 FROZEN = "frozen"  # the font of a token that keeps its built-in meaning
@@ -25,8 +25,14 @@ KEPT = frozenset(
     )
     for name in names.split()
 )
+FENCES = (r"\left", r"\right")
+# What a new definition of a fence may hold, so that it changes sizes and spaces alone.
+OF_FENCES = re.compile(
+    r"[{}.]|#1|\\(?:m?left|m?right|[Bb]igg?[lr]?|math(?:open|close)|[be]group|aftergroup|relax|ifx|else|fi|[!,])"
+)
 SHOWS_MATHEMATICS = re.compile(r"\$|\\[\[(]|\\begin\{.*|\\ensuremath|\\in(?:put|clude)")
 ACTIVE = r"\active@"  # before a character that was defined as a command
+LONGEST_COMPARED = 20  # tokens of an argument that a macro may compare with a word
 MOST_RIVALS = 8  # definitions of one macro in the branches of conditionals
 
 
@@ -44,6 +50,7 @@ class Expander:
         self.is_robust = False  # so has \protected
         self.in_definition = False  # the body of an \edef is being expanded
         self.in_math = False
+        self.padded: set[str] = set()  # the arguments that had a space at an edge, which tokens do not keep
         self.uses: int | None = None  # of macros in this formula, while one is being read
         self.conditions: list[str] = []  # those that are open: the name of one that can't be decided, else ""
         self.depth = 0
@@ -54,6 +61,7 @@ class Expander:
         while True:
             if not stream.pending:
                 stream.renew()
+                self.padded.clear()
             if (token := stream.take()) is None:
                 if not stream.suspended:
                     return None
@@ -72,8 +80,8 @@ class Expander:
         if token.font != FROZEN and (macro := self.meanings.get(token.text)):
             if macro.doubt and macro.primitive in (r"\iftrue", r"\iffalse"):
                 return self.primitives.expandable[r"\if@unknown"](self, token)
-            if macro.doubt and self.uses is not None:
-                raise Unreadable(f"the meaning of {token.text} depends on {macro.doubt}, which is not known", token)
+            if self.uses is not None and (doubt := macro.doubt or self._doubt_of_copy(macro)):
+                raise Unreadable(f"the meaning of {token.text} depends on {doubt}, which is not known", token)
             if macro.is_robust and self.in_definition:
                 return token
             if not macro.primitive:
@@ -86,6 +94,9 @@ class Expander:
         if self.primitives.is_unknown_conditional(self, token.text):
             return self.primitives.expandable[r"\if@unknown"](self, token)
         return token
+
+    def _doubt_of_copy(self, macro: Macro) -> str:
+        return r"what \let copies of a robust macro" if macro.inner and self.meanings.get(macro.inner) != macro else ""
 
     def unexpandable(self) -> Token | None:
         while (token := self.stream.take()) is not None:
@@ -100,8 +111,23 @@ class Expander:
 
     def text_of(self, owner: Token) -> str:
         """The next argument, expanded."""
-        tokens = self.fully(self.stream.argument(owner), owner)
+        tokens = self.fully(self.argument(owner), owner)
         return "".join(" " * token.spaced + token.text for token in tokens).strip()
+
+    def name_of(self, owner: Token) -> str:
+        r"""The same without spaces, as \csname gives it."""
+        return self.text_of(owner).replace(" ", "")
+
+    def argument(self, owner: Token) -> list[Token]:
+        is_braced, inside = self.stream.peek() == "{", self.stream.argument(owner)
+        return self._noting_spaces(inside) if is_braced else inside
+
+    def _noting_spaces(self, inside: list[Token]) -> list[Token]:
+        """Of an argument whose closing bracket has just been taken."""
+        ends_spaced = self.stream.last.spaced and not (inside and is_control_word(inside[-1]))
+        if len(inside) <= LONGEST_COMPARED and (ends_spaced or (inside and inside[0].spaced)):
+            self.padded.add(spell(inside))
+        return inside
 
     @contextmanager
     def apart(self, tokens: Tokens, owner: Token) -> Iterator[None]:
@@ -136,6 +162,8 @@ class Expander:
         if len(name) == 1 and self.scoped and "@" not in self.stream.lexer.letters:
             self.meanings.define(ACTIVE + name, Macro(), globally=globally)
         hides = name == r"\footnote" and macro and macro.parameters and not macro.body and not self.doubt
+        if name in FENCES and macro and not self._is_fence(macro):
+            self.meanings.define(name, Macro(primitive=name, doubt="its new definition"), globally=globally)
         if (name in KEPT and not hides) or not name.startswith("\\"):
             return
         if (doubt := self.doubt) and macro:
@@ -143,6 +171,10 @@ class Expander:
             if (earlier != macro or earlier.doubt) if earlier else name.startswith(r"\excluded@"):
                 macro = macro.or_else(earlier, doubt)
         self.meanings.define(name, macro, globally=globally)
+
+    def _is_fence(self, macro: Macro) -> bool:
+        names = [macro.primitive] if macro.primitive else [token.text for token in macro.body]
+        return all(OF_FENCES.fullmatch((self.meanings.get(name) or Macro()).primitive or name) for name in names)
 
     def call(self, macro: Macro, use: Token, after: Tokens = ()) -> list[list[Token]]:
         """Leaves the body to be read, and gives the arguments."""
@@ -198,11 +230,12 @@ class Expander:
             return [use.saying(FALSE)] if parameter.kind == "flag" else None
         match parameter.kind:
             case "plain":
-                return stream.argument(use)
+                return self.argument(use)
             case "word":
                 return ungrouped(stream.word(use))
             case "bracketed":
-                given = stream.bracketed(*signs)
+                if (given := stream.bracketed(*signs)) is not None:
+                    self._noting_spaces(given)
                 return ungrouped(given) if given and signs[0] != "{" else given
             case "flag":
                 return [use.saying(TRUE if stream.skip(signs[0]) else FALSE)]

@@ -58,6 +58,8 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
                 expander.in_math = not expander.in_math
             elif token.text in ("&", "\\\\") and expander.scoped:
                 _next_cell(expander)
+            elif token.text in (r"\left", r"\middle", r"\right") and expander.scoped:
+                _fence(expander, token.text)
             before = token.text
             _take(expander, token, found)
         except Unreadable as error:
@@ -84,9 +86,17 @@ def between_rows(tokens: Tokens) -> Iterator[list[Token]]:
 def _next_cell(expander: Expander) -> None:
     """Each cell of an alignment is a group."""
     meanings, group = expander.meanings, expander.meanings.innermost
-    if group not in ("", "{", r"\begingroup") and not meanings.own(rf"\end{group}"):
+    if group not in ("", "{", r"\begingroup", r"\left") and not meanings.own(rf"\end{group}"):
         meanings.close(group)
         meanings.open(group)
+
+
+def _fence(expander: Expander, name: str) -> None:
+    """What stands between two of them is a group."""
+    if name != r"\left" and expander.meanings.innermost == r"\left":
+        expander.meanings.close(r"\left")
+    if name != r"\right":
+        expander.meanings.open(r"\left")
 
 
 def _take(expander: Expander, token: Token, found: Gathered) -> None:

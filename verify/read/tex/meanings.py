@@ -44,6 +44,7 @@ class Macro:
     doubt: str = field(default="", compare=False)  # the conditional, of unknown outcome, on which it depends
     rival: Macro | None = field(default=None, compare=False, repr=False)  # what it is on the other outcome
     is_robust: bool = field(default=False, compare=False)  # \edef leaves it as it is
+    inner: str = field(default="", compare=False)  # where LaTeX keeps its body, which \let does not copy
 
     def or_else(self, rival: Macro | None, doubt: str) -> Macro:
         return replace(self, doubt=doubt, rival=rival)

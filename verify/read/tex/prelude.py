@@ -59,8 +59,7 @@ KERNEL = r"""
 \NewDocumentCommand\newmdtheoremenv{o m o m o}{\@globally{heading@#2}{#4}}
 \NewDocumentCommand\newtcbtheorem{o m m m m}{\@globally{heading@#2}{#3}}
 \NewDocumentCommand\declaretheorem{O{} m O{}}{\@globally{heading@#2}{#1,#3}}
-\NewDocumentCommand\newtcolorbox{o m o o m}{\@globally{shown@#2}{}}
-\NewDocumentCommand\newmdenv{o m}{\@globally{shown@#2}{}} \def\maketitle{\@maketitle}
+\NewDocumentCommand\newmdenv{O{} m}{\newtcolorbox{#2}{#1}} \def\docsvlist{\forcsvlist\do} \def\maketitle{\@maketitle}
 """
 ENVIRONMENTS = r"""
 \def\start@align#1#2#3{\@begin{align}}
