@@ -171,6 +171,22 @@ $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \def\a{x\a} \a ¶ $b$ ⟶ !the macro \a calls itself or expands past the limit ; b
 \documentclass{a} $a$ ⟶ a
 """
+LAYOUT = r"""
+$\textcolor<2->{red}{a} \pause {\color<+>{red}b} \alert<1,3>{c} < d >$ ⟶ \textcolor{red}{a}{\color{red}b}{c}<d>
+\newcommand<>\f[1]{\only#2{#1}} $\f<2>{a}$ $a<b$ ⟶ !the meaning of \f depends on the slide, which is not known ; a<b
+\newenvironment<>{e}{}{}\begin{e}$a<b$\end{e} ⟶ a<b
+$\arraycolsep=1.4pt \medmuskip=0mu plus 1mu \setlength\jot{2pt} a=b \addtocounter{equation}{1}$ ⟶ a=b
+$\arraycolsep=.5\jot a=b$ ⟶ !the length that \arraycolsep is set to is not read
+$a\\ \noalign{\vskip 2pt} b \noalign{if}$ ⟶ a\\b\noalign{if}
+\[\resizebox{.9\hsize}{!}{$a=b$,}\] \[\scalebox{.9}{$a$ if $b$}\] ⟶ [a=b,] ; [\scalebox{$a$if$b$}]
+$\begin{multlined}[t][5cm]a\end{multlined}$ ⟶ \begin{multlined}a\end{multlined}
+$\begin{array}{r@{{}+{}}l}a&b\end{array}$ ⟶ !the columns of this array put a sign into each row, which is not followed
+\newcolumntype{E}{@{{}={}}} $\begin{array}{rEl}a&b\end{array}$
+    ⟶ !the columns of this array put a sign into each row, which is not followed
+$\begin{array}{@{\hspace{-1em}}>{{}}l}a\end{array}$ ⟶ \begin{array}{@{\hspace{-1em}}>{{}}l}a\end{array}
+$\begin{split}a\end{split}\begin{split}b\end{split}$ ⟶ \begin{split}a\end{split}\\\begin{split}b\end{split}
+$\begin{matrix}a\end{matrix}\begin{matrix}b\end{matrix}$ ⟶ \begin{matrix}a\end{matrix}\begin{matrix}b\end{matrix}
+"""
 SHOWN_OR_HIDDEN = r"""
 \documentclass{a}\title[$s=1$]{On $\f=1$\thanks{\(b<1\)}}\def\f{a}\begin{document}$c$ ⟶ s=1 ; a=1 ; b<1 ; c
 \documentclass{a}\setbeamertemplate{i}{$\bullet$}\catcode`$=3 \foo{>{$}c<{$}}\foo{$#1=1$}\begin{document}$c$ ⟶ c
@@ -215,7 +231,7 @@ SHOWN_OR_HIDDEN = r"""
 
 @pytest.mark.parametrize(
     ("source", "expected"),
-    [row for table in (MACROS, CONDITIONALS, ENVIRONMENTS, SHOWN_OR_HIDDEN) for row in rows(table)],
+    [row for table in (MACROS, CONDITIONALS, ENVIRONMENTS, LAYOUT, SHOWN_OR_HIDDEN) for row in rows(table)],
 )
 def test_expansion(found, source, expected):
     assert found(source) == expected

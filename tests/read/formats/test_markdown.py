@@ -117,6 +117,16 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", "- a ` b\n- $a$ `$x$`", "a"),
         ("a.md", "<div>\n\n    $$a$$\n\n</div>\n\n    $$x$$", "[a]"),
         ("a.md", "<p>\n\n    $$a$$\n\n</p>\n\n<p>Open\n\n    $$x$$", "[a]"),
+        ("a.Rmd", "\\begin{proof}\n% $$x$$\n$a$\n\\end{proof}\n\n% $b$", "a ; b"),
+        ("a.Rmd", "\\def\\be{\\[}\\def\\ee{\\]}\n\n\\be\na = b\n\\ee\n\n\\beta = 1", r"[a=b] ; [\beta=1]"),
+        ("a.md", "{::comment}\n$$x$$\n{:/comment}{{< highlight c >}}$x${{< /highlight >}}<d-code>$x$</d-code>$a$", "a"),
+        ("a.md", '{% mathjax %}a{% endmathjax %}<script id="b" type="math/tex">b</script>', "a ; b"),
+        (
+            "a.md",
+            r"""<script>M = {macros: {R: "\\bf Q", 'f': ['#1#2', 2, 'a'], g: "x" + y}}</script>$\R\f b\g$""",
+            r"\bf Qab\g",
+        ),
+        ("a.qmd", '---\ninclude-in-header:\n  text: <p style="width:9%">\\(\\def\\f{a}\\)</p>\n---\n$\\f$', "a"),
         ("a.md", "```\n\n$$a$$\n", "!this fence is never closed"),
         ("a.md", "\\begin{array}{c}\na = b\n\\end{array}", r"[\begin{array}{c}a=b\end{array}]"),
         ("a.md", "\\begin{e}\na = b\n\\end{e}", "!the environment e is not known, so the equation in it was not read"),
@@ -182,6 +192,13 @@ def test_encodings_give_the_same_blocks(blocks, name, encoding):
     start = codecs.BOM_UTF16_BE * (encoding == "utf-16-be")
     assert blocks(start + text.encode(encoding), name) == blocks(text, name)
     assert any(isinstance(block, Formula) and "×" in block.source for block in blocks(text, name))
+
+
+@pytest.mark.parametrize(
+    "settings", ["mathjax3_config = dict(tex=dict(macros=dict(R='Q')))", "config['tex']['macros'] = {'R': 'Q'}"]
+)
+def test_macros_of_sphinx(found, settings):
+    assert found(r":math:`\R`", "a.rst", {"conf.py": settings}) == "Q"
 
 
 def test_a_note_of_obsidian_hides_its_comments_and_shows_what_it_embeds(found):

@@ -13,6 +13,7 @@ from pathlib import Path
 import yaml
 
 from verify.read.errors import DocumentError
+from verify.read.formats.captions import STRING
 from verify.read.formats.page import Page
 from verify.read.formats.reading import Reading, first_file
 from verify.read.formats.source import Source, read_text
@@ -20,8 +21,15 @@ from verify.read.tex.macros import DEFINER
 
 YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_output.yml")
 LEVELS = 6  # of folders, from the page's own upwards
-TABLES = ("macros", "Macros", "math")
+TABLES = ("macros", "Macros", "math", "katex_macros")
 HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
+SCRIPT_TABLE = re.compile(r"""\b[Mm]acros["']?\s*:\s*\{""")
+SCRIPT_ENTRY = re.compile(
+    rf"""(?:[\s,]|//[^\n]*)*+["']?\\*(?P<name>\w+)["']?\s*:\s*(?P<list>\[\s*)?(?P<body>{STRING})
+    (?(list)(?:\s*,\s*(?P<count>\d)(?:\s*,\s*(?P<default>{STRING}))?)?\s*\])(?=\s*(?:[,}}]|//))""",
+    re.VERBOSE,
+)
+TAG = re.compile(r"</?(?:div|span|p|script|link|meta)\b[^<>]*>|<style\b[^<]*")
 
 
 def folders_above(path: Path) -> list[Path]:
@@ -63,6 +71,17 @@ def take_front_matter(page: Page, start: int, end: int) -> None:
             page.problem(start, start, "the front matter is not valid YAML, so its macros are missing")
 
 
+def take_script(reading: Reading, text: str) -> None:
+    """The table of macros in the JavaScript that sets up MathJax or KaTeX, as far as it holds plain strings."""
+    for table in SCRIPT_TABLE.finditer(text):
+        place = table.end()
+        while entry := SCRIPT_ENTRY.match(text, place):
+            parts = filter(None, entry.group("body", "count", "default"))
+            meaning = [part if part.isdecimal() else re.sub(r"\\(.)", r"\1", part[1:-1]) for part in parts]
+            reading.alone(_definition(entry["name"], meaning))
+            place = entry.end()
+
+
 def _yaml(text: str) -> object:
     """Strings, lists and tables alone: no tag is obeyed."""
     return (
@@ -81,13 +100,19 @@ def _python_values(text: str) -> object:
         match node:
             case ast.Dict(keys, values):
                 return {str(value(key)): value(each) for key, each in zip(keys, values, strict=True)}
+            case ast.Call(ast.Name("dict"), [], keywords):
+                return {each.arg: value(each.value) for each in keywords if each.arg}
             case ast.List(items) | ast.Tuple(items):
                 return [value(each) for each in items]
             case ast.Constant(constant):
                 return str(constant)
         return None
 
-    return [value(node.value) for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
+    def name(node: ast.Assign | ast.AugAssign) -> str:
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        return str(value(target.slice)) if isinstance(target, ast.Subscript) else getattr(target, "id", "")
+
+    return [{name(node): value(node.value)} for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
 
 
 def _take(reading: Reading, settings: object, folder: Path) -> None:
@@ -97,15 +122,18 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
                 reading.alone(_definition(name, meaning))
         elif key in ("[+]", "packages", "load") and value in ("physics", "[tex]/physics"):
             reading.load_physics()
-        elif isinstance(value, str) and re.search(DEFINER + r"|\\(?:usepackage|input)", value):
-            _take_latex(reading, value, folder / "header")
+        elif isinstance(value, str) and re.search(rf"{DEFINER}|\\(?:usepackage|input)|{SCRIPT_TABLE.pattern}", value):
+            _take_header(reading, value, folder / "header")
         elif key in (*HEADERS, "file") and isinstance(value, str) and value.endswith((".tex", ".sty", ".html", "md")):
             with suppress(DocumentError):
                 if path := first_file([folder / value]):
-                    _take_latex(reading, read_text(path), path)
+                    _take_header(reading, read_text(path), path)
 
 
-def _take_latex(reading: Reading, text: str, path: Path) -> None:
+def _take_header(reading: Reading, text: str, path: Path) -> None:
+    """LaTeX, or HTML, in whose tags % starts no comment."""
+    take_script(reading, text)
+    text = TAG.sub(" ", text)
     reading.readers["latex"](reading, reading.add(Source(text, path, is_package=True), is_file=False))
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from verify.read.errors import Unreadable
 from verify.read.formats.bare import NOTATION, holds_paragraph, is_plain_equation
+from verify.read.formats.configuration import take_script
 from verify.read.formats.dollars import inline_formula
 from verify.read.formats.latex_text import TEXT_ENVIRONMENTS
 from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
@@ -26,7 +27,7 @@ RENDERERS = r"(?:[\w.]{0,30}codecogs\.com|render\.githubusercontent\.com/render/
 MARKUP = re.compile(
     rf"""(?:<!--[ ]*@include:[ ]*|\{{![ ]*|^@import[ ]+|^!include[ ]+|\{{\{{?%-?[ ]*include(?:-markdown|_relative)?[ ]+)
         ["']?(?P<snippet>[^\s{{}}%"']+\.(?:md|markdown|tex))\b(?:[^%!>\n]{{0,200}}(?:%\}}\}}?|!\}}|(?<=--)>)|["']?)
-    | (?P<comment><!--|\{{/\*|\{{%-?[ ]*comment[ ]*-?%\}})
+    | (?P<comment><!--|\{{/\*|\{{::comment\}}|\{{%-?[ ]*comment[ ]*-?%\}})
     | ^[ \t]*%+[ \t]*verify[ \t]*:(?P<context>[^\n]*)
     | (?P<aside>(?:^[ \t]*)?%%)
     | (?P<percent>^[ \t]*%[^\n]*)
@@ -38,9 +39,9 @@ MARKUP = re.compile(
     | (?:\{{\#|\\label\{{|:label:`)(?P<label>[\w:.-]+)[^}}`\n]{{0,200}}[}}`]
     | ^[ \t]*(?P<colons>:::+)
     | (?P<ticks>`+)
-    | <(?P<tag>pre|code|script|style|textarea|d-math)\b
-    | \{{%-?[ ]*(?P<liquid>highlight|math|m|katex)\b[^%\n]{{0,99}}%\}}
-    | \{{\{{[<%][ ]*(?P<shortcode>katex|math|mathjax|latex|tex)\b[^\n]{{0,999}}?[>%]\}}\}}
+    | <(?P<tag>pre|code|script|style|textarea|d-math|d-code)\b
+    | \{{%-?[ ]*(?P<liquid>highlight|codeblock|math|mathjax|m|katex)\b[^%\n]{{0,99}}%\}}
+    | \{{\{{[<%][ ]*(?P<shortcode>highlight|katex|math|mathjax|latex|tex)\b[^\n]{{0,999}}?[>%]\}}\}}
     | {MATH_ELEMENT}
     | !\[\[(?P<embed>[^\[\]|\n]{{1,200}})(?:\|[^\[\]\n]{{0,200}})?\]\]
     | (?P<foreign>(?:<img\b[^<>]{{0,300}}?|\]\()(?:https?:)?//{RENDERERS}[^\s<>]{{0,2000}}
@@ -53,6 +54,7 @@ MARKUP = re.compile(
         ["']?(?P<include>[^\s{{}}<>"']+)["']?;?(?:[ ]*>?\}}\}})?
     | (?P<macro>{DEFINER})
     | \\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
+    | ^[ \t]*\\b(?!egin)(?P<short>[a-z]{{1,8}})(?=\s|\\label)
     | (?P<opener>\$\$|\\\\?[\[(])
     | (?P<dollar>\$) | \\.""",
     re.VERBOSE | re.MULTILINE,
@@ -60,7 +62,7 @@ MARKUP = re.compile(
 CONTEXT = re.compile(
     r"\s*[Vv]erify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
 )
-COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
+COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{:": r"\{:/(?:comment)?\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
 RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
 IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
@@ -144,7 +146,7 @@ class _Scanner:
                 )
             case "liquid" if closer := source.search(rf"\{{%-?\s*(?:end{found[kind]}|e{found[kind]})\s*-?%\}}", end):
                 act = partial(page.formula, end, closer.start(), found[kind] == "math" or "display" in found[0])
-                page.mark(start, closer.end(), None if found[kind] == "highlight" else act)
+                page.mark(start, closer.end(), None if found[kind] in ("highlight", "codeblock") else act)
             case "input":
                 page.mark(start, end, partial(page.include, start, found[kind], as_format="latex"))
             case "include" | "snippet":
@@ -154,6 +156,8 @@ class _Scanner:
                 self.definition(start)
             case "environment":
                 self.environment(found)
+            case "short":
+                self.short_environment(found)
             case "opener":
                 self.delimited(found, r"(?<!\\)" + re.escape(found[0].replace("(", ")").replace("[", "]")))
             case "dollar" if inline := inline_formula(self.text, start):
@@ -200,7 +204,9 @@ class _Scanner:
         """Hugo's. It may hold a formula, hold one with its delimiters, or only switch the renderer on."""
         page, (start, end) = self.page, opener.span()
         closer = self.source.search(rf"\{{\{{[<%]\s*(/?)\s*{opener['shortcode']}\b[^\n}}]*\}}\}}", end)
-        if closer and closer[1] and not DELIMITER.search(self.text, end, closer.start()):
+        if opener["shortcode"] == "highlight":
+            page.mark(start, closer.end() if closer and closer[1] else end)
+        elif closer and closer[1] and not DELIMITER.search(self.text, end, closer.start()):
             display = "display" in opener[0] or "block" in opener[0] or "\n" in self.text[end : closer.start()]
             page.mark(start, closer.end(), partial(page.formula, end, closer.start(), display))
         elif re.search(r"""["'`][^"'`]*[\\=^][^"'`]*["'`]""", opener[0]) and not (closer and closer[1]):
@@ -220,9 +226,11 @@ class _Scanner:
             page.mark(start, end, partial(page.include, start, f"/{name.removesuffix('.md')}.md"))
 
     def script(self, start: int, end: int) -> None:
-        """The form in which kramdown hands mathematics to MathJax."""
-        if found := re.compile(r"""\s+type=["']math/tex(; *mode=display)?["']>""").match(self.text, start, end):
+        """The form in which kramdown hands mathematics to MathJax, or the settings of MathJax."""
+        if found := re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""").match(self.text, start, end):
             self.page.formula(found.end(), end, bool(found[1]))
+        else:
+            take_script(self.page.reading, self.text[start:end])
 
     def colons(self, fence: re.Match[str]) -> None:
         """A directive of MyST, or a division of Pandoc."""
@@ -276,7 +284,10 @@ class _Scanner:
         page, name, (start, end) = self.page, found["environment"], found.span()
         closer = r"\\end\s*" + re.escape(found[0][found[0].index("{") :])
         is_latex = name in {"empheq", *DRAWINGS, *VERBATIM} or self.meanings.get(rf"\end{name}")
-        if kind := kind_of(name):
+        is_mathematics = name in MATHEMATICS or IN_MATHJAX.fullmatch(name)
+        if found["edge"] == "begin" and not is_mathematics and (last := self.raw_end(end, closer)):
+            page.mark(start, last, partial(page.embedded, start, last, "latex"))
+        elif kind := kind_of(name):
             opening = partial(page.part, start, kind, name, name)
             page.mark(start, end, opening if found["edge"] == "begin" else partial(page.event, Closing(name)))
         elif found["edge"] == "begin" and name in MATHEMATICS:
@@ -285,6 +296,20 @@ class _Scanner:
             page.mark(start, ending.end(), partial(page.embedded, start, ending.end(), "latex"))
         elif found["edge"] == "begin" and name not in TEXT_ENVIRONMENTS and (ending := self.source.search(closer, end)):
             self.other_environment(found, ending)
+
+    def raw_end(self, start: int, closer: str) -> int | None:
+        """Of an environment that Pandoc hands to LaTeX, where that matters: it holds a comment, and no Markdown."""
+        ending = self.source.search(closer, start) if self.dialect.runs_chunks else None
+        inside = self.text[start : ending.start()] if ending and ending.start() - start < LONGEST_DEFINITION else ""
+        is_raw = re.search(r"(?m)^[ \t]*%", inside) and not re.search(r"```|`r |<!--|\\begin\{document", inside)
+        return ending.end() if ending and is_raw else None
+
+    def short_environment(self, opener: re.Match[str]) -> None:
+        r"""Macros such as \be and \ee around a display."""
+        page, (start, end) = self.page, opener.span()
+        closer = re.compile(rf"(?m)\\e{opener['short']}[ \t]*$").search(self.text, end, end + LONGEST_DEFINITION)
+        if closer and not holds_paragraph(self.text, end, closer.start()):
+            page.mark(start, closer.end(), partial(page.embedded, start, closer.end(), "latex"))
 
     def other_environment(self, opener: re.Match[str], closer: re.Match[str]) -> None:
         """On lines of its own, around an equation that would not be found as bare LaTeX."""

@@ -167,18 +167,25 @@ def signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Paramete
 
 
 def _command(expander: Expander, definer: Token) -> None:
+    has_overlay = _skip_overlay(expander.stream)
     name = _name(expander, definer)
     parameters, doubt = signature(expander.stream, name, definer)
     body = compiled(expander.stream.argument(definer))
     is_robust = bool(re.search("(?i)robust|(?<!Expandable)Document", definer.text))
     inner = _inner_name(name, parameters, definer) if expander.scoped else ""
     macro = Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust, inner=inner)
+    macro = replace(macro, doubt="the slide") if has_overlay else macro
     earlier = expander.meanings.own(name)
     if earlier and earlier != macro and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
         macro = macro.or_else(earlier, r"which \newcommand of it counts")  # LaTeX complains, and keeps the first
     if not (definer.text.lower().startswith(r"\provide") and expander.meanings.is_defined(name)):
         expander.define(name, macro)
         expander.define(inner, macro)
+
+
+def _skip_overlay(stream: Stream) -> bool:
+    r"""Beamer's \newcommand<>."""
+    return stream.skip("<") and stream.skip(">")
 
 
 def _inner_name(name: str, parameters: tuple[Parameter, ...], definer: Token) -> str:
@@ -191,6 +198,7 @@ def _inner_name(name: str, parameters: tuple[Parameter, ...], definer: Token) ->
 
 
 def _environment(expander: Expander, definer: Token) -> None:
+    _skip_overlay(expander.stream)
     stream, name = expander.stream, _name(expander, definer)
     parameters, doubt = signature(stream, name, definer)
     opening = compiled(stream.argument(definer))

@@ -9,8 +9,9 @@ from itertools import groupby, islice
 
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
-from verify.read.tex.environments import OWN
+from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
 from verify.read.tex.expander import ACTIVE, Expander
+from verify.read.tex.layout import is_layout
 from verify.read.tex.meanings import Macro
 from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, Tokens, commands, outermost, spell, written
 
@@ -61,7 +62,8 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
             elif token.text in (r"\left", r"\middle", r"\right") and expander.scoped:
                 _fence(expander, token.text)
             before = token.text
-            _take(expander, token, found)
+            if not is_layout(expander, token):
+                _take(expander, token, found)
         except Unreadable as error:
             found.error = found.error or error
     expander.in_math, expander.uses = False, None
@@ -109,6 +111,8 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
     elif len(text) == 1 and not text.isalnum() and expander.meanings.get(ACTIVE + text):
         raise Unreadable(f"the document defines {text} as a command, which is not followed", token)
     elif text != PARAGRAPH and not token.words.startswith(OWN) and not found.error:
+        if found.tokens and _is_display(token, r"\begin{") and _is_display(found.tokens[-1], r"\end{"):
+            found.tokens.append(found.tokens[-1].saying("\\\\"))  # two displays are no product
         found.tokens.append(token._replace(words="") if token.words else token)
         if len(found.tokens) > limits.TOKENS:
             raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", found.tokens[0])
@@ -121,6 +125,10 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
             _pass_over_length(expander, token)
         elif text in ARGUMENTS:
             _brace_macros(expander, token)
+
+
+def _is_display(token: Token, edge: str) -> bool:
+    return token.text.startswith(edge) and environment_of(token) in MATHEMATICS
 
 
 def _pass_over_length(expander: Expander, row: Token) -> None:
