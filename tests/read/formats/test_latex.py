@@ -95,6 +95,7 @@ $\dv[2]{f}{x} \pdv{f}{x}{y} \dv{x} \dd[3]x$
 \DeclareRobustCommand\f{x}\appto\f{y}\let\g\f\renewcommand\f{\g+1} $\f$ ⟶ xy+1
 """
 CONDITIONALS = r"""
+\def\f{x}\ifdefempty\g{$a$}{$b$}\def\f{y} \iffalse\ifdefempty\g{}{}\fi $\f$ ⟶ a ; b ; y
 \def\f#1{\ifthenelse{\equal{#1}{a}}{x}{y}} $\f{a}\f{ b}$ $\f{a }$
     ⟶ xy ; !the formula depends on \ifthenelse, whose outcome is not known
 \def\f#1{\ifstrempty{#1}{x}{y}} $\f{}\f{a}$ $\f{ }$
@@ -172,6 +173,9 @@ $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \documentclass{a} $a$ ⟶ a
 """
 LAYOUT = r"""
+$a\displaybreak[0]\\[2pt plus 1pt] \smash[b]{c} \displaybreak[x]$ ⟶ a\\\smash{c}[x]
+$\begin{pmatrix*}[r]a\end{pmatrix*}\begin{matrix}[r]\end{matrix}$
+    ⟶ \begin{pmatrix*}a\end{pmatrix*}\begin{matrix}[r]\end{matrix}
 $\textcolor<2->{red}{a} \pause {\color<+>{red}b} \alert<1,3>{c} < d >$ ⟶ \textcolor{red}{a}{\color{red}b}{c}<d>
 \newcommand<>\f[1]{\only#2{#1}} $\f<2>{a}$ $a<b$ ⟶ !the meaning of \f depends on the slide, which is not known ; a<b
 \newenvironment<>{e}{}{}\begin{e}$a<b$\end{e} ⟶ a<b

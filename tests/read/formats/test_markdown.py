@@ -210,10 +210,11 @@ def test_cells_that_are_typeset_are_read(found):
     cells = [
         {"cell_type": "code", "source": ["%%latex\n", r"\[a=1\]"]},
         {"cell_type": "code", "source": "print('$b$')"},
+        {"cell_type": "code", "source": "#@markdown So $e$\nprint('$b$')"},
         {"cell_type": "raw", "source": "$c$", "metadata": {"format": "text/latex"}},
         {"cell_type": "raw", "source": "$d$", "metadata": {}},
     ]
-    assert found(json.dumps({"cells": cells}), "a.ipynb") == "[a=1] ; c"
+    assert found(json.dumps({"cells": cells}), "a.ipynb") == "[a=1] ; e ; c"
 
 
 def test_each_cell_is_read_in_its_own_format(found):

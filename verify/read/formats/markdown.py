@@ -64,6 +64,7 @@ CONTEXT = re.compile(
 )
 COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{:": r"\{:/(?:comment)?\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
 RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
+TEX_SCRIPT = re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""")
 IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
@@ -227,7 +228,7 @@ class _Scanner:
 
     def script(self, start: int, end: int) -> None:
         """The form in which kramdown hands mathematics to MathJax, or the settings of MathJax."""
-        if found := re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""").match(self.text, start, end):
+        if found := TEX_SCRIPT.match(self.text, start, end):
             self.page.formula(found.end(), end, bool(found[1]))
         else:
             take_script(self.page.reading, self.text[start:end])

@@ -14,7 +14,7 @@ from dataclasses import replace
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import FROZEN, Command, Expander
 from verify.read.tex.meanings import NO_VALUE, TRUE, Macro
-from verify.read.tex.tokens import Token, Tokens, spell, texts, written
+from verify.read.tex.tokens import Token, Tokens, commands, spell, texts, written
 
 Test = Callable[[Expander, Token], bool | None]
 COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
@@ -298,6 +298,14 @@ def _cannot_tell(_: Expander, __: Token) -> None:
     return None
 
 
+def _untold(arguments: int) -> Test:
+    def test(expander: Expander, token: Token) -> None:
+        for _ in range(arguments):
+            expander.stream.argument(token)
+
+    return test
+
+
 IFTHEN: dict[str, Test] = {
     r"\equal": _are_equal,
     r"\boolean": _switch,
@@ -324,6 +332,9 @@ CHOICES: dict[str, Test] = {
     r"\ifblank": _is_empty,
     r"\ifstrempty": _is_empty_string,
     r"\ifstrequal": _are_written_alike,
+    **dict.fromkeys(commands("ifdefempty ifdefvoid ifdefmacro ifcsempty ifcsvoid ifnumodd ifboolexpr"), _untold(1)),
+    **dict.fromkeys(commands("ifdefstring ifdefequal ifcsstring ifnumequal ifnumgreater ifnumless"), _untold(2)),
+    **dict.fromkeys(commands("ifnumcomp ifdimcomp"), _untold(3)),
     r"\IfStrEq": _are_equal,
     r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
     r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],

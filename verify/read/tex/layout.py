@@ -11,11 +11,14 @@ from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Token, commands, spell, texts
 
 SIZE = r"[-+]?[\d.]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)"
+STRETCH = rf"(?:plus{SIZE})?(?:minus{SIZE})?"
 # These change how something looks on some slides, and never what is shown.
 WITH_OVERLAY = commands("color textcolor colorbox textbf textit textrm textsf emph label")
 OVERLAY = r"<[\w\-+,.:|()@]+>"
-SETTINGS = dict.fromkeys(commands("stepcounter refstepcounter index"), 1)
-SETTINGS |= dict.fromkeys(commands("addtocounter setcounter setlength addtolength"), 2)
+BREAKS = commands("pause displaybreak allowdisplaybreaks pagebreak nopagebreak linebreak nolinebreak")
+PLACED = commands("smash cfrac") + [rf"\begin{{{kind}matrix*}}" for kind in ("", *"pbBvV")]  # by an option
+SETTINGS = dict.fromkeys(commands("stepcounter refstepcounter index raisetag"), 1) | {r"\selectfont": 0}
+SETTINGS |= dict.fromkeys(commands("addtocounter setcounter setlength addtolength fontsize"), 2)
 REGISTERS = commands(
     "arraycolsep tabcolsep fboxsep jot thinmuskip medmuskip thickmuskip nulldelimiterspace scriptspace mathsurround "
     "abovedisplayskip belowdisplayskip abovedisplayshortskip belowdisplayshortskip"
@@ -54,9 +57,14 @@ def _highlight(expander: Expander, token: Token) -> bool:
     return True
 
 
-def _pause(expander: Expander, _: Token) -> bool:
+def _break(expander: Expander, _: Token) -> bool:
     _skip(expander.stream, r"\[\d+\]")
     return True
+
+
+def _placed(expander: Expander, _: Token) -> bool:
+    _skip(expander.stream, r"\[(?:[tblcr]|tb)\]")
+    return False
 
 
 def _setting(expander: Expander, token: Token) -> bool:
@@ -67,7 +75,7 @@ def _setting(expander: Expander, token: Token) -> bool:
 
 def _assignment(expander: Expander, token: Token) -> bool:
     is_set = expander.stream.skip("=")
-    if is_set and not _skip(expander.stream, rf"{SIZE}(?:plus{SIZE})?(?:minus{SIZE})?"):
+    if is_set and not _skip(expander.stream, SIZE + STRETCH):
         raise Unreadable(f"the length that {token.text} is set to is not read", token)
     return is_set
 
@@ -95,17 +103,16 @@ def _scaled(expander: Expander, token: Token) -> bool:
     return is_formula
 
 
-def _width(expander: Expander, _: Token) -> bool:
-    stream = expander.stream
-    _skip(stream, r"\[[tbc]\]")
-    stream.optional()
+def _width(expander: Expander, token: Token) -> bool:
+    _placed(expander, token)
+    expander.stream.optional()
     return False
 
 
 def _columns(expander: Expander, token: Token) -> bool:
     """Those of an array may put a sign into each row, as `r@{{}={}}l` does."""
     stream = expander.stream
-    _skip(stream, r"\[[tbc]\]")
+    _placed(expander, token)
     if stream.peek() == "{":
         columns = [stream.pending[-1], *stream.argument(token), stream.last]
         stream.push(columns, token)
@@ -122,7 +129,8 @@ HANDLERS: dict[str, Callable[[Expander, Token], bool]] = {
     **dict.fromkeys(REGISTERS, _assignment),
     **dict.fromkeys(SCALED, _scaled),
     **dict.fromkeys(commands("alert structure"), _highlight),
-    r"\pause": _pause,
+    **dict.fromkeys(BREAKS, _break),
+    **dict.fromkeys(PLACED, _placed),
     r"\noalign": _gap,
     r"\begin{multlined}": _width,
     r"\begin{array}": _columns,

@@ -11,7 +11,7 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
 from verify.read.tex.expander import ACTIVE, Expander
-from verify.read.tex.layout import is_layout
+from verify.read.tex.layout import STRETCH, is_layout
 from verify.read.tex.meanings import Macro
 from verify.read.tex.tokens import CONTEXT_LINE, PARAGRAPH, Token, Tokens, commands, outermost, spell, written
 
@@ -29,7 +29,9 @@ ARGUMENTS |= dict.fromkeys(
 )
 PRIMITIVE = commands("sqrt widehat widetilde")  # in TeX itself these take only the first thing that the macro gives
 OPTIONAL = ("bracketed", "flag", "marked")
-LENGTH = re.compile(r"[-+]*(?:[\d.,]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))")
+LENGTH = re.compile(
+    r"[-+]*(?:[\d.,]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))" + STRETCH
+)
 
 
 @dataclass
@@ -134,7 +136,7 @@ def _is_display(token: Token, edge: str) -> bool:
 def _pass_over_length(expander: Expander, row: Token) -> None:
     stream, ahead = expander.stream, list[Token]()
     stream.skip("*")
-    while stream.peek() == "[" if not ahead else stream.peek() and len(ahead) < 12 and ahead[-1].text != "]":
+    while stream.peek() == "[" if not ahead else stream.peek() and len(ahead) < 30 and ahead[-1].text != "]":
         ahead.append(stream.pending.pop())
     if not (ahead and ahead[-1].text == "]" and LENGTH.fullmatch(spell(ahead[1:-1]))):
         stream.push(ahead, row)
