@@ -278,3 +278,17 @@ def test_the_step_of_a_formula_is_used_once_its_class_is_proved():
     for attempt in (proof, Proof("evident")):
         with pytest.raises(Rejected):
             check_proof(t.Claim((said,), convex), attempt)
+
+
+@pytest.mark.parametrize("taken", [step, solved])
+def test_naming_a_step_does_not_rule_out_a_size_of_zero_that_is_allowed(taken):
+    k, run, sizes = t.Sym("k", kind="natural"), t.Family("y", space, 0, None), t.Family("h", t.SCALAR, 0, None)
+    classes = (Has(g, "convex"), OperatorIs(F, "monotone"), OperatorIs(F, "continuous"))
+    once = t.Rel(x, "=", taken)
+    always = t.Recurrence(k, run[k + 1], t.substitute(taken, {u: run[k], eta: sizes[k]}))
+    for said, size in ((once, lambda op: rel(eta, op, 0)), (always, lambda op: t.ForAll(k, rel(sizes[k], op, 0)))):
+        check_proof(t.Claim((*classes, size(">"), said), said), Proof("evident"))
+        check_proof(t.Claim((*classes, said), said), Proof("evident"))
+        for goal in (said, size(">")):
+            with pytest.raises(Rejected):
+                check_proof(t.Claim((*classes, size(">="), said), goal), Proof("evident"))

@@ -35,3 +35,10 @@ def test_a_normal_law_is_said_to_have_a_density(project, quality, is_said):
     (obligation,) = read_document(path, None)
     result = decide(obligation, {}, Options(examples=0))
     assert (result.verdict, "taken to say: C ≻ 0" in result.reason) == ("proved", is_said)
+
+
+@pytest.mark.parametrize(("signs", "said"), [((), "h > 0"), ((">",), ""), ((">=",), "")])
+def test_a_step_whose_size_has_no_sign_is_said_to_be_positive(signs, said):
+    h = t.Sym("h")
+    hypotheses = (t.Has(f, "convex"), t.rel(x, "=", t.Prox(f, h, t.ONE)), *[t.rel(h, op, 0) for op in signs])
+    assert conventions(t.Claim(hypotheses, t.rel(x, "=", x))).partition(": ")[2].rstrip(".") == said

@@ -5,12 +5,18 @@ from collections.abc import Iterator
 from verify import terms as t
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.hypotheses import conditions_of
+from verify.kernel.proof.presumptions import presuming, step_sizes
 from verify.terms.printing.text import text
 
 
 def conventions(claim: t.Claim) -> str:
-    """A derivative exists on the whole space, and a normal law has a density. Empty if the hypotheses state as much."""
-    implied = dict.fromkeys(each for hypothesis in claim.hypotheses for each in _implied(hypothesis))
+    """A derivative exists on the whole space, a normal law has a density, and the size of a step is positive.
+
+    Empty if the hypotheses state as much.
+    """
+    unused = presuming(claim.hypotheses)
+    used = [each for each in claim.hypotheses if each not in unused]
+    implied = dict.fromkeys(each for hypothesis in used for each in (*_implied(hypothesis), *step_sizes(hypothesis)))
     stated = Context(claim.hypotheses)
     unsaid = [text(each) for each in implied if not any(map(stated.evident, _either(each)))]
     return f" The notation of its hypotheses is taken to say: {'; '.join(unsaid)}." if unsaid else ""

@@ -3,9 +3,12 @@
 A matrix that is not symmetric may have real eigenvalues or a root. A function that is not convex may have a proximal
 step, and an endless set a lowest point. A negative number has a cube root, and most have a Γ. A sum over a space
 needs no value outside it. So a hypothesis that names one of these never brings that condition with it.
+
+The size of a step is taken to be positive, unless the other hypotheses show just that it is not negative: they then
+allow the size 0, at which the step stays where it is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from verify import terms as t
@@ -21,10 +24,12 @@ SELF_ADJOINT = ("symmetric", "positive semidefinite", "positive definite")
 
 def presuming(hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
     """Those with such a condition that is not evident from the others."""
-    doubtful = [each for each in hypotheses if _presumed(each)]
+    doubtful = [each for each in hypotheses if _presumed(each) or step_sizes(each)]
     for hypothesis in list(doubtful):
         known = [part for each in hypotheses if each not in doubtful for part in (each, *conditions_of(each))]
         context, needs = Context((*known, *map(_only_symmetric, known))), conditions_of(hypothesis)
+        if any(context.evident(_or_zero(each)) and not context.evident(each) for each in step_sizes(hypothesis)):
+            continue
         if all(context.assume(*needs[:k]).evident(_only_symmetric(needs[k])) for k in _presumed(hypothesis)):
             doubtful.remove(hypothesis)
     return doubtful
@@ -32,6 +37,19 @@ def presuming(hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
 
 def takes_a_step_of_a_formula(prop: t.Prop) -> bool:
     return any(isinstance(node, t.Step) and isinstance(node.of, t.Definition) for node in t.walk(prop))
+
+
+@lru_cache(maxsize=1024)
+def step_sizes(hypothesis: t.Prop) -> tuple[t.Prop, ...]:
+    """The side conditions that only say that the size of a step is positive."""
+    others = set(_StepsOfAnySize().conditions(hypothesis))
+    return tuple(each for each in conditions_of(hypothesis) if each not in others)
+
+
+class _StepsOfAnySize(Domain):
+    def _conditions(self, node: t.Node) -> list[t.Prop]:
+        size = t.rel(node.step, ">", 0) if isinstance(node, t.Prox | t.Resolvent) else None
+        return [each for each in super()._conditions(node) if each is not size]
 
 
 @lru_cache(maxsize=1024)
@@ -73,13 +91,21 @@ def _may_be_an_odd_root(exponent: t.Term) -> bool:
 
 def _only_symmetric(prop: t.Prop) -> t.Prop:
     """A consequence of the statement. That a symmetric matrix is semidefinite does follow from its having a root."""
+    return _weakened(
+        prop, lambda p: p.replace(quality="symmetric") if isinstance(p, t.Is) and p.quality in SELF_ADJOINT else p
+    )
+
+
+def _or_zero(positive: t.Prop) -> t.Prop:
+    return _weakened(positive, lambda p: p.replace(op=">="))
+
+
+def _weakened(prop: t.Prop, weaker: Callable[[t.Prop], t.Prop]) -> t.Prop:
     match prop:
-        case t.Is(a, quality) if quality in SELF_ADJOINT:
-            return t.Is(a, "symmetric")
         case t.ForAll() | t.Every():
-            return prop.replace(body=_only_symmetric(prop.body))
+            return prop.replace(body=_weakened(prop.body, weaker))
         case t.Implies(premise, conclusion):
-            return t.Implies(premise, _only_symmetric(conclusion))
+            return t.Implies(premise, _weakened(conclusion, weaker))
         case t.Surely(statement):
-            return t.Surely(_only_symmetric(statement))
-    return prop
+            return t.Surely(_weakened(statement, weaker))
+    return weaker(prop)
