@@ -137,3 +137,18 @@ def test_a_sum_over_a_space_says_nothing_of_points_outside_it():
         check_proof(t.Claim((weighted(z + 1),), t.ForAll(z, rel(z + 1, "!=", 0))), Proof("evident"))
     check_proof(t.Claim((weighted(z**2 + 1),), weighted(z**2 + 1)), Proof("evident"))
     check_proof(t.Claim((weighted(a),), rel(a, "!=", 0)), Proof("evident"))
+
+
+@pytest.mark.parametrize(("second", "has_a_value"), [(0, False), (1, True)])
+@pytest.mark.parametrize(
+    "denied",
+    [t.Surely(rel(1 / X, ">", 0)), drawn(X, "Bernoulli", 1 / (2 * a))],
+    ids=["surely", "law"],
+)
+def test_what_has_no_value_is_not_denied(denied, second, has_a_value):
+    values = ((copy_of(X, (0,)), t.term(-1)), (copy_of(X, (1,)), t.term(second)), (a, t.term(second) + t.ONE / 4))
+    assert is_met(t.Not(denied), values=values, weights=(HALF, HALF), draws=((X, (0,)),)) == has_a_value
+
+
+def test_nor_is_an_independence_that_has_none():
+    assert not is_met(t.Not(t.Independent((1 / X, a))), values=((copy_of(X, (0,)), t.ZERO),), draws=((X, (0,)),))

@@ -40,6 +40,12 @@ def needs_a_model(*nodes: t.Node) -> bool:
     return any(isinstance(each, OF_CHANCE) for each in t.walk(*nodes))
 
 
+def _may_hold_by_failing(hypothesis: t.Prop) -> bool:
+    """In a model, a statement about all outcomes or cells may be false where it should have no value."""
+    choices = (each for each in t.walk(hypothesis) if isinstance(each, t.Not | t.Or | t.Implies | t.Iff | t.Cases))
+    return any(needs_a_model(each) and mentions(t.Assertion | t.ForAll, each) for each in choices)
+
+
 def _may_jump(goal: t.Prop) -> bool:
     """As its random values move, and with them the arguments of its definitions."""
     nodes = list(t.walk(goal))
@@ -148,6 +154,7 @@ class _Translation:
     def claim(self) -> t.Claim:
         here = self.outcomes[0]
         wanted = [*self.needs, *[each for each in self.hypotheses if each not in self.stated]]
+        wanted += [c for each in wanted if _may_hold_by_failing(each) for c in self.context.domain.conditions(each)]
         hypotheses = [self.at(each, here) for each in wanted]
         if any(each.is_random for each in hypotheses):
             raise Rejected("a hypothesis on a value of a named law is not evident")

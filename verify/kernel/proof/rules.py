@@ -12,6 +12,7 @@ from verify.kernel.evidence import Instance, Known, Rejected, Source
 from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.combination import check_combination
+from verify.kernel.proof.named_laws import reminders, support_of_claimed_law
 from verify.kernel.proof.presumptions import presuming, takes_a_step_of_a_formula
 from verify.kernel.proof.sources import arguments_of, premises_and_conclusion, statement_of
 
@@ -38,6 +39,8 @@ def first_goal(claim: t.Claim) -> Goal:
             if context.missing(hypothesis)
             else (context.assume(hypothesis), prop)
         )
+    context = context.assume(*reminders(claim, context))
+    context = context.assume(*support_of_claimed_law(context, prop))
     return Goal(context, t.all_of(*context.missing(prop), prop))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Rejected, Source
 from verify.kernel.meaning.domain import Domain
+from verify.kernel.proof.hypotheses import mentions
+from verify.kernel.proof.named_laws import support_of
 from verify.kernel.theory import FACTS
 from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.kernel.theory.ranges import between, integers
@@ -79,6 +81,8 @@ def _speaks_of_all_members(lemma: t.Claim, family: t.Node) -> bool:
 
 
 def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
+    if mentions(t.Converges, lemma.goal):  # its proof may have taken that for granted, as it would not of a formula
+        raise Rejected("a lemma does not show that a mean or an integral converges")
     kinds: list[t.Prop] = []
     for old, new in bindings.items():
         if old not in lemma.free or not fits(type_of(new), type_of(old.map(lambda part: t.substitute(part, bindings)))):
@@ -90,4 +94,5 @@ def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
     # The lemma's proof took its hypotheses to have values, with its own ranges and its own unknown functions.
     domain = Domain()
     premises = [each for prop in lemma.hypotheses for each in (*domain.conditions(prop), prop)]
+    premises += support_of(lemma.goal)
     return t.given(*kinds, t.substitute(t.given(*dict.fromkeys(premises), lemma.goal), bindings))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verify import terms as t
 from verify.kernel.evidence import Rejected
 from verify.kernel.theory.probability import sources as s
-from verify.kernel.theory.probability.laws import exp, record_of
+from verify.kernel.theory.probability.laws import exp, record_of, support
 
 if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
@@ -19,10 +19,18 @@ COMPARED = 4  # moments
 def has_law(context: Context, subject: t.Term, law: t.Law) -> bool:
     if law.is_random:
         return False
-    for rule in (_as_stated, _by_linearity, _by_generating_function):
+    for rule in (_as_stated, _by_linearity, _within_its_support):
         with suppress(Rejected):
             if rule(context, subject, law):
                 return True
+    return False
+
+
+def strays_with_no_chance(context: Context, subject: t.Term, law: t.Law) -> bool:
+    """Whether it has the law once the outcomes at which it leaves the support are set aside, as one claim may do."""
+    with suppress(Rejected):
+        is_in_doubt = not (law.is_random or _stays_in_support(context, subject, law))
+        return is_in_doubt and _by_generating_function(context, subject, law)
     return False
 
 
@@ -83,6 +91,20 @@ def _is_affine(u: t.Node) -> bool:
         case t.Div(inner, _) | t.Entry(inner) | t.At(inner) | t.Table(_, _, inner) | t.Fold("sum", _, _, _, inner):
             return sum(each.is_random for each in u.children) == 1 and inner.is_random and _is_affine(inner)
     return False
+
+
+def _within_its_support(context: Context, subject: t.Term, law: t.Law) -> bool:
+    return _stays_in_support(context, subject, law) and _by_generating_function(context, subject, law)
+
+
+def _stays_in_support(context: Context, subject: t.Term, law: t.Law) -> bool:
+    """A law puts its subject in its support at every outcome.
+
+    Exceptions of probability 0, one for each real number, could be all the outcomes. Discrete values have too few.
+    """
+    own = (s.law_of(context, each) for each in s.sources(context.algebra.matrix(subject).term))
+    is_countable = all(each is not None and record_of(each).is_discrete for each in own)
+    return is_countable or all(map(context.evident, support(subject, law)))
 
 
 def _by_generating_function(context: Context, subject: t.Term, law: t.Law) -> bool:

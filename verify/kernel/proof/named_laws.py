@@ -1,0 +1,53 @@
+"""What the laws in a claim add to the hypotheses of its proof."""
+
+from collections.abc import Iterator
+
+from verify import terms as t
+from verify.kernel.meaning.context import Context
+from verify.kernel.theory.probability.images import strays_with_no_chance
+from verify.kernel.theory.probability.laws import record_of, support
+from verify.terms.node import nodes_in
+
+
+def reminders(claim: t.Claim, context: Context) -> list[t.Prop]:
+    """Empty statements that name each law which the claim supposes and which is not known at every outcome.
+
+    Without them its subject would pass for a value of no named law, all of whose means are taken to exist.
+    """
+    parts = t.walk(*claim.hypotheses, *_suppositions(claim.goal))
+    if not (supposed := [each for each in parts if isinstance(each, t.Distributed)]):
+        return []
+    known = set(t.walk(*context.sure.hypotheses))
+    bound = dict.fromkeys(u for each in t.walk(claim) if each.binder for u in nodes_in(getattr(each, each.binder)))
+    return [
+        t.Implies(t.FALSE, t.for_all(tuple(u for u in bound if u in each.free - claim.free), each))
+        for each in supposed
+        if each not in known
+    ]
+
+
+def _suppositions(goal: t.Prop) -> Iterator[t.Prop]:
+    """All of it but the laws that it concludes."""
+    match goal:
+        case t.And(parts):
+            yield from (each for part in parts for each in _suppositions(part))
+        case t.ForAll() | t.Every():
+            yield from _suppositions(goal.body)
+        case t.Implies(premise, conclusion):
+            yield from (premise, *_suppositions(conclusion))
+        case _ if not isinstance(goal, t.Distributed):
+            yield goal
+
+
+def support_of(goal: t.Prop) -> list[t.Prop]:
+    """If the whole goal is a continuous law. A proof may be granted this, so a lemma needs it as a premise."""
+    if not isinstance(goal, t.Distributed) or record_of(goal.law).is_discrete:
+        return []
+    return [t.surely(each) for each in support(goal.subject, goal.law)]
+
+
+def support_of_claimed_law(context: Context, goal: t.Prop) -> list[t.Prop]:
+    """Where it fails only with probability 0, as |X| > 0 does for a continuous X."""
+    if not isinstance(goal, t.Distributed) or context.missing(goal):
+        return []
+    return support_of(goal) if strays_with_no_chance(context.sure, goal.subject, goal.law) else []
