@@ -49,11 +49,19 @@ class Part:
     proves: Part | None = None  # the theorem of a proof, or the exercise of a solution
 
 
+@dataclass(frozen=True, eq=False)
+class Item:
+    """Of a list. Two blocks are in the same item if they hold the same object."""
+
+    before: Item | None = field(repr=False)  # the previous item of its list
+
+
 @dataclass(frozen=True, kw_only=True)
 class Placed:
     span: Span
     anchor: Anchor  # where it starts; for a block of an included file, where that is included
     within: tuple[Part, ...] = ()  # outermost first: the sections, then the theorems and proofs
+    items: tuple[Item, ...] = ()  # outermost first
     paragraph: int = 0  # the same for the blocks of one paragraph, list item or title
     in_title: bool = False  # it is part of the title of `within[-1]`
 

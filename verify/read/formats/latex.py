@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Literal
 
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.formats.blocks import PartKind, Span
@@ -20,6 +21,7 @@ from verify.read.formats.latex_text import (
     TABLES,
     UNSHOWN,
 )
+from verify.read.formats.lists import ENVIRONMENT, Listing
 from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading, span_of
@@ -159,6 +161,7 @@ class Typesetter:
         name, stream = token.text, self.stream
         if name in (PARAGRAPH, END_OF_TITLE, r"\item", r"\caption", r"\frametitle"):
             self.end_paragraph()
+            self.reading.events += [Listing("item")] * (name == r"\item")
         elif not self.is_shown(token):
             return
         elif name in SECTIONS:
@@ -248,6 +251,7 @@ class Typesetter:
         meanings = self.reading.meanings
         is_declared = is_own or bool(named_part(meanings, name) or meanings.get(rf"\shown@{name}"))
         self.strays.begin(token, is_declared=is_declared or not self.is_shown(token))
+        self.note_list(name, "open")
         if name == "document":
             self.front.release()
             self.includes.begin_document(self.expander, token)
@@ -275,11 +279,17 @@ class Typesetter:
             self.flush()
         if opener := self.strays.end(token, self.source(token)):
             self.problem(opener, f"the environment {name} is not known, so the equation in it was not read")
+        self.note_list(name, "close")
         if name == "document":
             self.includes.end_document(self.expander)
         elif named_part(self.reading.meanings, name):
             self.end_paragraph()
             self.reading.events.append(Closing(name))
+
+    def note_list(self, name: str, what: Literal["open", "close"]) -> None:
+        if ENVIRONMENT.fullmatch(name):
+            self.flush()
+            self.reading.events.append(Listing(what, name))
 
     def formula(self, opener: Token) -> Token | None:
         self.flush(opener)

@@ -16,6 +16,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from verify.read.formats.configuration import is_jekyll_site, take_front_matter
+from verify.read.formats.lists import LATER_NUMBER, Listing
 from verify.read.formats.outline import Closing, Opening
 from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
 from verify.read.formats.part_names import kind_of
@@ -95,6 +96,7 @@ def _elements(text: str) -> list[int]:
 
 def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int) -> Iterator[Mark]:
     source, elements = page.source, _elements(page.text) if levels == NESTED_FENCES else []
+    lists: dict[int, str] = {}  # the latest at each level
     for token in _parser(dialect.indents_code).parse(text):
         if token.map is None:
             continue
@@ -115,6 +117,13 @@ def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int
                     head = re.compile(r'[^"\n]*(?=")|[^!?=\n]*\S*').match(page.text, start)
                     yield Mark(start, head.end() if head else start)
                 yield Mark(end, end, partial(page.event, Closing(token.type)))
+            case "bullet_list_open" | "ordered_list_open":
+                key = lists[token.level] = f"list at {start}"
+                opening = Listing("resume" if LATER_NUMBER.match(page.text, start) else "open", key)
+                yield Mark(start, start, partial(page.reading.events.append, opening))
+                yield Mark(end, end, partial(page.reading.events.append, Listing("close", key)))
+            case "list_item_open":
+                yield Mark(start, start, partial(page.reading.events.append, Listing("item", lists[token.level - 1])))
             case "paragraph_open" | "heading_open" | "dt_open":
                 yield Mark(start, start, page.reading.break_paragraph)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from verify.read import size_limits as limits
 from verify.read.formats.blocks import REFERENCE, Block, ContextLine, Formula, Part, PartKind, Prose
+from verify.read.formats.lists import Listing, Lists
 from verify.read.formats.part_names import announced, kind_of
 
 STATEMENTS = ("theorem", "exercise")
@@ -35,12 +36,12 @@ class Naming(NamedTuple):
     ahead: bool = False  # it names what opens next
 
 
-Event: TypeAlias = Block | Opening | Closing | Naming
+Event: TypeAlias = Block | Opening | Closing | Naming | Listing
 
 
 def outlined(events: list[Event]) -> list[Block]:
     """The blocks, each with the parts that it is in."""
-    outline, blocks = _Outline(), list[Block]()
+    outline, lists, blocks = _Outline(), Lists(), list[Block]()
     events = list(_with_announcements(_with_titles(events)))
     for event, proof_is_next in zip(events, _proofs_ahead(events), strict=True):
         match event:
@@ -50,9 +51,11 @@ def outlined(events: list[Event]) -> list[Block]:
                 outline.close(key)
             case Naming(label, ahead):
                 (outline.waiting if ahead or not outline.within else outline.within[-1].labels).append(label)
+            case Listing():
+                lists.follow(event)
             case _:
                 outline.meet(event)
-                blocks.append(replace(event, within=outline.within))
+                blocks.append(replace(event, within=outline.within, items=lists.around(event, outline.within)))
     _resolve_proofs(outline.parts)
     return blocks
 

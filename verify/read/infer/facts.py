@@ -13,6 +13,7 @@ from verify.read.infer.sentences import MOST_TURNS, Place
 from verify.read.infer.symbols import Symbol, Written
 from verify.read.shapes.solver import Form
 from verify.read.syntax.tree import Tree
+from verify.read.tex.tokens import Tokens
 from verify.terms import Shape
 
 Reach: TypeAlias = Literal["sentence", "paragraph", "part"]
@@ -51,6 +52,7 @@ class Defining(Fact):
     step: str = ""  # the link that it repeats, if that is checked too
     is_value: bool = False  # a number or another name, which as a rule holds for one example
     is_partial: bool = False  # it holds under a condition, so it only says that the symbol is not free
+    domain: tuple[Tokens, ...] = ()  # the bounds on its parameters
 
 
 @dataclass(eq=False, kw_only=True)
@@ -152,6 +154,9 @@ class Known:
 
     def _is_withdrawn(self, fact: Fact, text: str) -> bool:
         place, here = fact.place, self.here
+        is_past_its_item = place.item_end is not None and here.number >= place.item_end
+        if is_past_its_item and place.sentence is not here.sentence and (_is_supposition(fact) or _is_value(fact)):
+            return True
         if not _is_supposition(fact):
             return place.cue == "concluded" and self._has_lost_its_ground(fact)
         if offers.is_drawn_from(place, here) or (isinstance(fact, Assuming) and offers.is_out_of_range(place, here)):
@@ -253,6 +258,10 @@ def _is_supposition(fact: Fact) -> bool:
     return not isinstance(fact, Defining) or (not fact.place.formula.display and offers.is_supposed(fact.place))
 
 
+def _is_value(fact: Fact) -> bool:
+    return isinstance(fact, Defining) and fact.is_value
+
+
 def _symbols(fact: Fact) -> frozenset[Symbol]:
     return frozenset({*fact.subjects, *getattr(fact, "mentions", ())})
 
@@ -265,6 +274,8 @@ def _is_rival(other: Fact, fact: Fact) -> bool:
         return False
     if first.sentence is second.sentence:
         return any(each.display for each in first.sentence.formulas[first.position + 1 : second.position])
+    if _is_value(other) and isinstance(fact, Assuming) and offers.is_supposed(second):  # "if a = 0", after a > 0
+        return True
     is_outer = first.holder is not second.holder or (first.is_stated and "case" not in first.cues)
     return not is_outer and offers.is_supposed(first) and offers.is_supposed(second)
 

@@ -23,7 +23,7 @@ OR = re.compile(r"(?i)\W*(?:or|ou|oder|或者?)(?: else| if| when| for)?\W*")
 TO_BE_SHOWN = re.compile(rf"(?i)\b(?:show|prove|check|verify|claim)\b.*\bthat\W*?{LISTED}")
 DRAWN_FROM_IT = re.compile(
     r"(?i)\b(?:which (?:means|shows|proves|forces)|meaning|in particular|equality|strict\w*"
-    r"|i\.e|that is|equivalent\w*)\b"
+    r"|useful|tight|for (?:example|instance)|e\.g|i\.e|that is|equivalent\w*)\b"
 )
 NEXT_CLAUSE = re.compile(r"(?i)(?:;|\b(?:and|but|while|whereas))\W*(?:if|when|for(?! all| any| each| every))\s*$")
 FOR = re.compile(rf"(?i)\bfor(?: all| any| each| every)?\s*{LISTED}")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from verify.read.formats.blocks import Block, Formula, Part, Prose
+from verify.read.infer.items import item_ends
 from verify.read.infer.turns import Turn, turns_in
 
 Cue: TypeAlias = Literal["", "assumed", "case", "concluded", "wished", "example", "denied"]
@@ -40,6 +41,7 @@ CUE = re.compile(
 IDIOM = re.compile(r"\b(?:given (?:by|as)|with (?:respect|regard) to)\b", re.IGNORECASE)  # these make no condition
 END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]")
 GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
+SPACES = re.compile(r"\s+")
 SLOT = "\ue000"  # stands for a formula in the text of a sentence
 LONGEST = 40  # formulas in one sentence
 NEAR = 7  # words
@@ -74,6 +76,8 @@ class Place:
     position: int  # among the formulas of the sentence
     turns: list[Turn] = field(default_factory=list, repr=False)  # of the whole document
     turned: int = 0  # how many of them come before it
+    number: int = 0  # of its block
+    item_end: int | None = None  # the block from which what its item of a list supposed may have ended
 
     def turns_to(self, other: Place) -> list[Turn]:
         first, last = sorted((self.turned, other.turned))
@@ -143,12 +147,13 @@ class Place:
         return self.cue not in ("assumed", "case") and (self.formula.display or bool(self.cue))
 
 
-def places(blocks: Iterable[Block]) -> dict[int, Place]:
+def places(blocks: Sequence[Block]) -> dict[int, Place]:
     """By the identity of each formula. A display does not end its sentence if the words after it go on."""
     found: dict[int, Place] = {}
     sentence, before = Sentence(0), None
     turns, words = list[Turn](), defaultdict[int, str](str)  # the words since the last formula, by sentence
-    for block in blocks:
+    ends = item_ends(blocks)
+    for count, block in enumerate(blocks):
         if not isinstance(block, Formula | Prose):
             continue
         if before is not None and (_parted(before, block) or len(sentence.formulas) >= LONGEST):
@@ -159,13 +164,14 @@ def places(blocks: Iterable[Block]) -> dict[int, Place]:
             turns += [turn for number, said in words.items() for turn in turns_in(said, before.within, number)]
             words.clear()
         if isinstance(block, Formula):
-            found[id(block)] = Place(block, sentence, len(sentence.formulas), turns, len(turns))
+            end = min((ends[item] for item in block.items if item in ends), default=None)
+            found[id(block)] = Place(block, sentence, len(sentence.formulas), turns, len(turns), count, end)
             sentence.formulas.append(block)
             sentence.gaps.append("")
         else:
             first, *others = END.split(block.text)
             is_new_line = before is not None and before.span.end_line != block.span.line
-            sentence.gaps[-1] = sentence.gaps[-1][-LOOK_BACK:] + " " * is_new_line + first
+            sentence.gaps[-1] = SPACES.sub(" ", sentence.gaps[-1][-LOOK_BACK:] + " " * is_new_line + first)
             words[sentence.number] += f" {block.text[: len(first) + 1]}"
             if others:
                 sentence.is_question = block.text[len(first)] == "?"
