@@ -12,6 +12,7 @@ from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
 from verify.read.infer.drawn import said_random
 from verify.read.infer.facts import Assuming, Known
+from verify.read.infer.foreign import foreign_product, foreign_symbol
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.usage import Usage, Use
@@ -41,6 +42,10 @@ from verify.terms import (
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
 OF_CHANCE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join([*ROLES, *NAMES])})[(\[]")
+GROWTH = re.compile(
+    r"(?:(?<![A-Z])O|\\(?:tilde|widetilde)\{(?:O|\\mathcal\{O\}|\\Theta|\\Omega)\}|\\Theta|\\Omega|\\omega)"
+    r"\((?:[\d{}^/+.]|[nNmkTd]|\\(?:log|ln|lg|sqrt|frac|epsilon|varepsilon))+\)"
+)
 NO_NUMBERS = {
     "i": (re.compile(r"(?:e\^\{|\\exp\()-?\d*(?:\\pi)?i"), "the imaginary unit"),
     "d": (re.compile(r"^d\(.*=.*[a-z](?:\\,)?d[a-z]"), "a differential"),
@@ -56,7 +61,7 @@ PURPOSES = {
 def refusal(link: Link) -> str:
     """Why no lines may be inferred for it."""
     spelled = "".join(" " * (token.spaced and token.text.isalpha()) + _plain(token) for token in _outside_scripts(link))
-    if re.search(r"(?<![A-Za-z])[Oo]_?\(", spelled):
+    if re.search(r"(?<![A-Za-z])[Oo]_?\(", spelled) or GROWTH.search("".join(texts(link.tokens))):
         return "orders of growth are not checked"
     if word := WORD.search(OF_CHANCE.sub("?(", spelled)):
         return rf"{word[0].strip('([')} may be a word or a product; write \operatorname or \cdot"
@@ -87,6 +92,11 @@ def guess(found: Inferred, known: Known) -> str:
             and f"_{name}" not in spelled.replace("{", "")
         ):
             return f"{name} may be {meaning}; declare it if it is a number"
+    link, goal = found.link.tokens, found.reading.claim.goal
+    scalars = {each.name for each in goal.free if isinstance(each, Sym) and each.is_scalar}
+    foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
+    if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
+        return why
     for body, by in found.reading.derivatives:
         moving = {each.name for each in by.free if getattr(each, "kind", "real") == "real"}
         held = {each.name for each in body.free if getattr(each, "kind", "real") == "real"}

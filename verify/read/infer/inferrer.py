@@ -14,7 +14,7 @@ from verify.read.elaborate.approximations import ORDER_SIGNS
 from verify.read.elaborate.claims import Reading
 from verify.read.elaborate.conditions import is_assignment
 from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
-from verify.read.formats.blocks import Block, ContextLine
+from verify.read.formats.blocks import Block, ContextLine, Prose
 from verify.read.formulas import Joined
 from verify.read.infer import excuses
 from verify.read.infer.alternatives import likely_readings, other_readings, trusting_reading
@@ -22,6 +22,7 @@ from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
 from verify.read.infer.densities import is_implied
 from verify.read.infer.facts import Defining, Known, Memory
+from verify.read.infer.foreign import CROSS_PRODUCT
 from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
 from verify.read.infer.premises import Steps
@@ -60,6 +61,7 @@ class Inferrer:
         self.advises_only, self.context_file = advises_only, ContextFile()
         self.habits, self.places = Habits(), places(blocks)
         self.hints = hints(blocks)
+        self.habits.has_cross_products = any(CROSS_PRODUCT.search(b.text) for b in blocks if isinstance(b, Prose))
         formulas = [each for each in formulas if id(each.block) in self.places]
         for each in formulas:
             self.habits.learn(each.tokens)

@@ -12,7 +12,9 @@ from verify.read.formulas import Joined
 from verify.read.infer import drawn, offers
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
+from verify.read.infer.domains import as_a_bound, limits
 from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Memory, Normalized
+from verify.read.infer.foreign import Foreign, kind_given
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.regimes import regimes
@@ -21,6 +23,7 @@ from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.infer.value_sets import value_sets
 from verify.read.syntax.clauses import SOME, Clause, rows
+from verify.read.syntax.layouts import trimmed
 from verify.read.syntax.links import Regime
 from verify.read.syntax.parser import parse
 from verify.read.tex.tokens import Token, Tokens, cut, texts
@@ -30,6 +33,9 @@ TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b",
 OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend")
 SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
 RANGING = re.compile(r"\W*(?:for|when|whenever|if)(?: all| each| every| any)?\W*")
+LIMITING = re.compile(
+    r"(?i)\b(?:for|when|whenever|if|on|where)(?: all| each| every| any)?(?: [\w-]*(?:tive|zero))?\W*$|^\s*[,(]\s*$"
+)
 PART_OF_A_RANGE = re.compile(r"\\ne|\\notin|\\in[A-Z]|>(?!0)|\\ge(?![01](?!\d))|=[2-9]|<")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
@@ -71,6 +77,9 @@ class Noting:
         self._noted.add(id(place.formula))
         tokens, said = self._tokens(place.formula), Statements(self.habits, place)
         self._note_freedom(tokens, said)
+        if not place.formula.display and (kind := kind_given(place, tokens)):
+            for name in said.names(kind[0]):
+                self.memory.add(Foreign(place=place, subjects=(name.symbol,), is_complex=kind[1]))
         count = self.memory.count
         self._note_facts(tokens, said, scope, is_ahead)
         for fact in self.memory.facts[count:]:
@@ -207,6 +216,7 @@ class Noting:
     def piecewise(self, definition: Defining) -> Defining:
         """ "g(x) = x for x > 0 and g(x) = 0 for x ≤ 0" gives g two pieces, of which neither is all of it."""
         place, known = definition.place, self.memory.seen_from(definition.place)
+        definition = replace(definition, domain=self._domain(definition)) if definition.parameters else definition
         if not RANGING.fullmatch(place.trail):
             return definition
         for other in known.definitions(definition.subjects[0])[:1]:
@@ -216,6 +226,17 @@ class Noting:
                 other.is_partial = True
                 return replace(definition, is_partial=True)
         return definition
+
+    def _domain(self, definition: Defining) -> tuple[Tokens, ...]:
+        """The bounds on its parameters that stand beside it, or after a "for" or "if" in its sentence."""
+        place = definition.place
+        clauses = [each for row in rows(self._tokens(place.formula)) for each in row.clauses]
+        found = [each.tokens for each in clauses if each.role in ("condition", "statement")]
+        for position, block in enumerate(place.sentence.formulas):
+            lead = place.sentence.gaps[position]
+            if position <= place.position + 1 and not block.display and LIMITING.search(lead):
+                found.append(as_a_bound(trimmed(self._tokens(block)), lead, definition))
+        return tuple(each for each in found if limits(each, definition))
 
     def may_define(self, definition: Defining, place: Place, scope: Scope) -> bool:
         is_a_mean = drawn.is_a_mean(self.memory.seen_from(place), definition.written)

@@ -16,10 +16,12 @@ from verify.read.elaborate.claims import Reading
 from verify.read.elaborate.directives import enter
 from verify.read.errors import Inherited, Unreadable
 from verify.read.infer.declaring import Line
+from verify.read.infer.domains import used_outside
 from verify.read.infer.facts import Assuming, Defining
 from verify.read.infer.proposals import Proposal, Proposer
 from verify.read.infer.symbols import Symbol
 from verify.read.obligations import reading_of
+from verify.read.syntax.links import Link
 from verify.read.tex.macros import Macros, built_in
 from verify.terms import Family, Function, Node, Sym
 
@@ -33,6 +35,7 @@ class Inferred:
     proposal: Proposal
     in_inferred_symbols: bool
     unread: tuple[Assuming, ...]  # hypotheses that bear on it and have no meaning
+    link: Link
 
     @property
     def definitions(self) -> list[Defining]:
@@ -69,6 +72,7 @@ class Attempt:
                 labelled = {symbol for symbol, use in proposal.usage.uses.items() if use.has_labels_only}
                 broken = [line for at, line in origins.items() if _has_failed(scope, at, line.symbol in labelled)]
                 failed = [line.fact for line in broken]
+                failed += used_outside(proposal, self.proposer.link, self.proposer.habits, self.proposer.known.memory)
                 definitions = [each for each in failed if isinstance(each, Defining)]
                 hypotheses = [each for each in failed if isinstance(each, Assuming)]
                 if left and (definitions or hypotheses):
@@ -124,7 +128,7 @@ class Attempt:
                     )
                 )
         is_inferred = any(entry.origin.kind == "inferred" for entry in in_goal)
-        return Inferred(reading, tuple(lines), proposal, is_inferred, unread)
+        return Inferred(reading, tuple(lines), proposal, is_inferred, unread, self.proposer.link)
 
 
 @lru_cache(maxsize=4096)

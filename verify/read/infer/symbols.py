@@ -91,6 +91,7 @@ class Habits:
     activations: set[str] = field(default_factory=set)  # they act on each entry, as the σ of u ⊙ σ'(z) does
     iterates: set[str] = field(default_factory=set)  # the x of x^{k+1} = x^k - …
     densities: set[str] = field(default_factory=set)  # the p of p(x | z)
+    has_cross_products: bool = False  # its prose speaks of them
 
     def learn(self, tokens: Tokens) -> None:
         spelled = "".join(texts(tokens))
