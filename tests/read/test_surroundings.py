@@ -10,6 +10,8 @@ REALS = "<!-- verify: let a, b, x, y, z \\in \\mathbb{R} -->\n\n"
 GIVEN = "<!-- verify: given -->\n\n"
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
 CUBE = "$$|a|^3 = a^3$$"
+ON_POSITIVES = "Let $g(x) = x^3$ for $x > 0$."
+ON_UNIT = "Let $g(x) = x^3$ on $[0, 1]$."
 DECLARED = {
     r"$$e^x = y \\ x = \log y$$": "open open",
     r"$$e^x = y \\ x = 2 \log y$$": "open refuted",
@@ -31,6 +33,44 @@ DECLARED = {
     r"$$\exists a: x < a$$": "open",
     r"$$(x+y)^2 \ne x^2 + y^2$$": "open",
     r"Solve $$2x + 3 = 7$$": "open",
+    r"Consider the equation $$x^2 - 3x + 2 = 0$$": "open",
+    r"The circle is given by $$x^2 + y^2 = 1$$": "open",
+    r"The square is given by $$(x + y)^2 = x^2 + y^2$$": "refuted",
+    r"Find all $x$ with $$x^2 = 4$$": "open",
+    r"A common mistake is to write $$(x+y)^2 = x^2+y^2$$": "open",
+    r"$$(x+y)^2 = x^2+y^2$$ is false in general.": "open",
+    r"$$(x+y)^2 = x^2+y^2$$ holds only if the product is zero.": "open",
+    r"If $x > 0$, $$(x+y)^2 = x^2+y^2$$ is positive.": "refuted",
+    r"$$x^2 = y \text{ (by definition)}$$": "open",
+    r"By definition, $$x^2 = y$$": "open",
+    r"$$x^2 = y \quad \text{by (3)} \\ = y + 1$$": "open refuted",
+    r"$$(x+y)^2 = x^2 + y^2 \text{ (by definition)}$$": "refuted",
+    r"$$x + 2x = 2x + x \quad (= 3x)$$": "proved proved",
+    r"$$x + 2x = x \quad (= 4x)$$": "refuted open",
+    r"$$x + 2x (= 3x)$$": "proved",
+    r"$$x^2 = x x \quad (\ge 0) \\ = x^2$$": "proved proved proved",
+    r"$$|x| = x \quad \text{if } x \ge 0$$ and otherwise $$= -x$$": "proved open",
+    r"$$|x| = x \quad \text{if } x \ge 0$$ and if it is negative $$\ge 0$$": "proved open",
+    r"If $x \ge 0$, $$|x| = x$$ and if $x < 0$, $$= -x$$": "proved open",
+    r"$$|x| = x \quad \text{if } x \ge 0$$ which gives $$\ge 0$$": "proved proved",
+    r"$$|x| = x \quad \text{if } x \ge 0$$ and if we expand $$= -x$$": "proved refuted",
+    r"$$xy < 1 \quad \text{for } 0 < x, y < 1$$": "proved",
+    r"$$xy < 1/2 \quad (0 < x, y < 1)$$": "refuted",
+    r"$$x^2 \le x, \quad 0 \le x, y \le 1$$": "proved",
+    r"Let $0 < x, y < 1$. $$x^2 < x$$": "proved",
+    r"$$xy < a^2 \quad \text{for } 0 < x, y < a$$": "open",
+    r"$$xy \le a^2 \quad (0 \le x, y \le a)$$": "open",
+    r"$$2xy \le a^2 \quad (0 \le x, y \le a)$$": "refuted",
+    r"$$xy < 1 \quad \text{for } 1 > x, y > 0$$": "proved",
+    r"$$x = 0 \quad \text{for } 0 \le x, y \le 0$$": "open",
+    r"Let $0 < x, y < a$. $$xy < a^2$$": "open",
+    "<!-- verify: assume 0 < x, y < a -->\n\n$$xy < a^2$$": "open",
+    r"$$xy < 1 \quad \text{for } x > 0, y < 1$$": "refuted",
+    "<!-- verify: assume 0 < x, y < 1 -->\n\n$$xy < 1$$": "proved",
+    "<!-- verify: assume x > 0 or y > 0 and z > 0 -->\n\n$$z^3 > 0$$": "open open",
+    "<!-- verify: assume x > 0 if y > 0 and z > 0 if y < 0 -->\n\n$$x^3 > 0 \\text{ if } y > 1$$": "open open",
+    "<!-- verify: assume x > 0 and y > 0 if z > 0 -->\n\n$$x^3 > 0$$": "open",
+    "<!-- verify: define g(x, y) = x for x \\in \\mathbb{R} for y > 0 -->\n\n$$g(1, -1) = 1$$": "open",
     r"We have $$2x + 3 = 7$$": "refuted",
     r"If $$x > 1$$ then $$x^2 > x$$": "open open",
     r"It is not true that $$(x+y)^2 = x^2+y^2$$": "open",
@@ -41,6 +81,42 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    (r"$$\Omega(w) - \Omega(w) = 0$$", r"$$\Omega(n) - \Omega(n) = 0$$"),
+    (r"$$\Theta(x) - \Theta(x) = 0$$", r"$$\Theta(n \log n) - \Theta(n \log n) = 0$$"),
+    (r"$$n f(1) - n f(1) = 0$$", r"$$nO(1) - nO(1) = 0$$"),
+    (r"$$a \times (b + c) = ab + ac$$", r"$$a \times (b \times c) = (a \times b) \times c$$"),
+    (r"The product: $$a \times b = b \times a$$", r"The cross product: $$a \times b = b \times a$$"),
+    ("$$a * b = a b$$", "$$f * g = f g$$"),
+    (r"Let $z \in \mathbb{C}$. $$(z + 1)^2 = z^2 + 2z + 1$$", r"Let $z \in \mathbb{C}$. $$|z|^2 = z^2$$"),
+    ("Let $z$ be a real number. $$|z|^2 = z^2$$", "Let $z$ be a complex number. $$|z|^2 = z^2$$"),
+    ("Let $a, b$ be numbers. $$ab = ba$$", "Let $a, b$ be elements of a group. $$ab = ba$$"),
+    (f"Let $a > 0$. If $b = -1$, then {CUBE}", f"Let $a > 0$. If $a = -1$, then {CUBE}"),
+    (f"{ON_POSITIVES} $$g(2) = 8$$", f"{ON_POSITIVES} $$g(-1) = -1$$"),
+    (f"{ON_POSITIVES} $$g'(x) = 3x^2$$", f"{ON_POSITIVES} $$g(x) + g(-x) = 0$$"),
+    (f"{ON_POSITIVES} Let $y > 0$. $$g(2xy) = 8x^3y^3$$", f"{ON_POSITIVES} $$g(2xy) = 8x^3y^3$$"),
+    (f"{ON_POSITIVES} Let $u = g(x)$. $$2u = 2x^3$$", f"{ON_POSITIVES} Let $u = g(-x)$. $$2u = -2x^3$$"),
+    (r"For $x \in \mathbb{R}$, let $g(x) = x^3$. $$g(2) = 8$$", r"For $x \in [0, 1]$, let $g(x) = x^3$. $$g(2) = 8$$"),
+    (f"{ON_UNIT} $$g(1 - x) = (1 - x)^3$$", f"{ON_UNIT} $$g(2x) = 8x^3$$"),
+    (rf"{ON_UNIT} $$g(\frac{{1}}{{2}}) = 1/8$$", f"{ON_UNIT} $$g(3/2) = 27/8$$"),
+    (
+        rf"{ON_UNIT} Let $a, b, t \in [0, 1]$. $$g(ta + (1-t)b) = (ta + (1-t)b)^3$$",
+        rf"{ON_UNIT} Let $a, b, t \in [0, 1]$. $$g(ta + b) = (ta + b)^3$$",
+    ),
+    (rf"{ON_POSITIVES} $$\int_0^1 g(x) dx = 1/4$$", rf"{ON_POSITIVES} $$\int_{{-1}}^1 g(x) dx = 0$$"),
+    (
+        rf"{ON_POSITIVES} $$2g(x) = 2x^3 \text{{ for }} x > 1$$",
+        rf"{ON_POSITIVES} $$2g(x) = 2x^3 \text{{ for }} x < 0$$",
+    ),
+    (f"{ON_POSITIVES} $$2g(x) = 2x^3$$", f"{ON_POSITIVES} For all real $x$, $$2g(x) = 2x^3$$"),
+    ("Let $g(x) = x^3$ for positive $x$. $$g(1) = 1$$", "Let $g(x) = x^3$ for positive $x$. $$g(0) = 0$$"),
+    (f"We show that for \nall $a > 0$, {CUBE}", f"It is not \ntrue that $a > 0$. {CUBE}"),
+    ("Let $$g(x) = x^3$$ for $x > 1$. $$g(2) = 8$$", "Let $$g(x) = x^3$$ for $x > 3$. $$g(2) = 8$$"),
+    (f"Let $a > 0$. (a) Show it. (b) Show {CUBE}", f"(a) Let $a > 0$. Show it. (b) Show {CUBE}"),
+    (f"**Part 1.** Let $a > 0$. Then {CUBE}", f"**Part 1.** Let $a > 0$. Show it.\n\n**Part 2.** {CUBE}"),
+    (f"1. Let $a > 0$.\n2. Let $b > 0$.\n\nThen {CUBE}", f"1. Let $a > 0$. Show it.\n2. Show {CUBE}"),
+    (f"(a) Let $a > 0$. Show that\n\n{CUBE}", f"(a) Let $a > 0$.\n\n$$|a| = a$$\n\n(b) Now\n\n{CUBE}"),
+    (f"1. Let $a > 0$. Then $|a| = a$.\n2. Hence {CUBE}", f"- Let $a > 0$. Then $|a| = a$.\n- We get {CUBE}"),
+    (f"1. Let $a > 0$.\n   - Show it.\n   - Show {CUBE}", f"1. Let $a > 0$.\n   - Show it.\n2. Show {CUBE}"),
     ("$$|e^{ax}| = e^{ax}$$", "$$|e^{ix}| = e^{ix}$$"),
     (r"$$c(xy) = x\,cy$$", r"$$d(xy) = x\,dy$$"),
     (f"Let $a > 0$. Now take cubes. {CUBE}", f"Let $a > 0$. Now drop that assumption. {CUBE}"),
@@ -52,6 +128,7 @@ INFERRED = [
     (f"Without loss of generality assume $a > 0$. {CUBE}", f"Without assuming $a > 0$, {CUBE}"),
     (f"Let $a > 0$ and $b > 0$. {CUBE}", f"Let $a > 0$ or $b > 0$. {CUBE}"),
     (f"We have {CUBE} when $a > 0$.", f"We have {CUBE} except when $a > 0$."),
+    (f"We have {CUBE} whenever $a > 1$.", f"We have {CUBE} and this is useful when $a > 1$."),
     (f"We have {CUBE} since $a > 0$.", f"We have {CUBE} which means $a > 0$."),
     (f"For $a > 0$ we have {CUBE}", f"It increases for $a > 0$. We have {CUBE}"),
     (f"Let $a > 0$. {CUBE}", rf"Note $b > 0 \implies a > 0$. {CUBE}"),
@@ -69,9 +146,9 @@ INFERRED = [
 ]
 
 
-def verdicts(project, text):
+def verdicts(project, text, name="a.md"):
     results = {}
-    for each in read_document(project.write("a.md", text + "\n")):
+    for each in read_document(project.write(name, text + "\n")):
         results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
     return ["suspect" if each.suspect else each.verdict for each in results.values() if each.expect != "open"]
 
@@ -85,6 +162,14 @@ def test_in_declared_symbols(project, text):
 def test_a_hypothesis_that_may_have_ended_is_in_no_proof(project, holds, ended):
     assert verdicts(project, holds)[-1] == "proved"
     assert verdicts(project, ended)[-1] == "open"
+
+
+def test_an_item_in_latex_supposes_for_itself(project):
+    parts = (
+        r"\begin{exercise} %s \begin{enumerate} \item %s Show it. \item Show " + CUBE + r"\end{enumerate}\end{exercise}"
+    )
+    assert verdicts(project, parts % ("Let $a > 0$.", ""), "a.tex")[-1] == "proved"
+    assert verdicts(project, parts % ("", "Let $a > 0$."), "a.tex")[-1] == "open"
 
 
 @pytest.mark.parametrize(

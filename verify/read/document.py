@@ -21,7 +21,7 @@ from verify.read.formats.files import formula_blocks, read_blocks
 from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.infer.inferrer import Inferrer
 from verify.read.obligations import marked
-from verify.read.prose import Surroundings, note_named_terms
+from verify.read.prose import Surroundings, doubt_other_case, note_named_terms
 from verify.read.syntax.chains import Step, doubt_start, steps
 from verify.read.syntax.clauses import encloses_statement, has_relation, is_system, rows
 from verify.read.syntax.commands import unknown_macro
@@ -147,6 +147,8 @@ class _Reader:
             step.doubts.append(SYSTEM)
         if found and block.display:
             doubt_start(found[0], self.last.get(False), formula.is_linked)
+            above, places = self.surroundings.display, self.inferrer.places
+            doubt_other_case(found[0], places[id(above)] if above else None, places[id(block)])
         if found:
             self.last[False] = self.last[block.display] = found[-1]
         stated, first = list(links(found)), ""

@@ -10,13 +10,14 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Formula
-from verify.read.infer.sentences import Place
+from verify.read.infer.sentences import SLOT, Place
 from verify.read.syntax.bounds import differentiates, states_a_range
-from verify.read.syntax.chains import NEAR_ROWS
+from verify.read.syntax.chains import CASES, NEAR_ROWS, Step
 from verify.read.syntax.clauses import Clause
-from verify.read.syntax.links import Link
+from verify.read.syntax.links import SEQUEL, Link
 from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
+from verify.read.syntax.shared_bounds import if_shared
 from verify.read.syntax.spelling import standardized
 from verify.read.syntax.valued_terms import naming_notes
 from verify.terms import Claim, Function, Node, Rel, ShapeError
@@ -25,15 +26,28 @@ NEAR = 3  # lines: a blank one and a delimiter may stand between
 NOT_CLAIMED = re.compile(
     r"(?i)\b(?:if|when|whenever|unless|whether|provided|such that|subject to|let|define|set|setting|requires?"
     r"|we (?:want|need)|solv(?:e|ing)(?: the equation| for)?|(?:solutions?|roots?) (?:of|to)|conditions?|constraints?"
+    r"|(?:consider|study|satisf\w+|graph of|has|have|with) the (?:\w+ )?(?:equation|inequality)"
+    r"|(?:circle|curve|line|plane|surface|sphere|ellipse|parabola|hyperbola|region|boundary)\b.{0,30}\b(?:by|equation)"
+    r"|(?:mistake|error|fallacy|wrong|tempting|incorrect)\b.{0,20}\bto (?:write|say|think|conclude|claim|assume)"
     r"|(?:not true|not the case|false) that|(?:not|n't|cannot|never) (?:\w+ )?(?:have|write|say|conclude))"
     r"(?: that)?\W*$"
 )
+NOT_CLAIMED_AFTER = re.compile(
+    r"(?i)\W*(?:(?:which )?is (?:\w+ )?(?:false|wrong|incorrect|not (?:\w+ )?(?:true|valid|correct))|(?:which )?fails"
+    r"|(?:which )?(?:does not|doesn't|need not) hold|(?:(?:which )?(?:holds|is true) )?(?:only|exactly) (?:if|when|for)"
+    r"|(?:(?:which )?(?:holds|is true) )?(?:iff|if and only if)|(?:which )?has (?:\w+ ){0,2}(?:solutions?|roots?))\b"
+)
+SOUGHT = re.compile(rf"(?:Find|Determine)\b[^,]*{SLOT} ?(?:with|satisfying|for which)[\s:]*$")
+GROUND = re.compile(r"(?i)\bby (?:our |the )?(?:definition|assumption|hypothesis|construction)\b(?:\W+\w+){0,4}\W*$")
+OTHER_CASE = re.compile(r"(?i)\b(?:otherwise|else|other case|instead)\b")
+A_CASE = re.compile(rf"(?i)\b(?:if(?! we| you| one)|when(?! we)|whenever|case)\b|\bfor(?: \w+)? ?{SLOT}")
 FOLLOWS = re.compile(
     r"(?i)\b(?:so|then|hence|thus|therefore|or|i\.e|that is|equivalent\w*|means|becomes|gives?|yields?|impl(?:y|ies)"
     r"|get|obtain|rearrang\w+|solv\w+)\b"
 )
 BY_ITS_WORDS = "the words before it make it a condition or deny it; mark it `claim` to have it tested"
 WORKED_ON = "it may be an equation that the next one follows from; write ⟹ between them"
+BY_A_GROUND = "the ground that it cites may tie its symbols together; `define` or `assume` that"
 NOT_IDENTICAL = "≠ may say only that the two sides are not always equal; mark it `claim` to have it tested"
 
 
@@ -99,12 +113,17 @@ class Surroundings:
             supposed = [each.condition for each in before if self.is_condition]
             self.display, self.stated = formula, list(_stated(links, found))
             self.own = [*supposed, *(clause for inline, clause in self.waiting if _is_near(inline, formula))]
-            self.waiting, self.is_condition = [], NOT_CLAIMED.search(place.lead) is not None
-            for each, why in self._doubts(before[-1:]):
+            self.waiting, self.is_condition = (
+                [],
+                bool(NOT_CLAIMED.search(place.lead) or SOUGHT.search(place.words_before)),
+            )
+            self.is_condition |= NOT_CLAIMED_AFTER.match(place.trail) is not None
+            for each, why in self._doubts(before[-1:], GROUND.search(place.lead) is not None):
                 if (known := found[each.place]) and not known.unless_proved and known.id not in self.claimed:
                     found[each.place] = replace(known, unless_proved="open", reason=why)
         else:
             stated = [Clause("condition", link.tokens) for link in links.values() if states_a_range(link.tokens)]
+            stated += [Clause("condition", each) for each in if_shared([each.tokens for each in stated])]
             self.waiting += [(formula, clause) for clause in stated]
             if not stated or self.display is None or not _is_near(self.display, formula):
                 return
@@ -116,7 +135,10 @@ class Surroundings:
                     known, replace(each.link, conditions=(*each.link.conditions, *added)), scope
                 )
 
-    def _doubts(self, before: Sequence[Stated]) -> Iterator[tuple[Stated, str]]:
+    def _doubts(self, before: Sequence[Stated], is_cited: bool) -> Iterator[tuple[Stated, str]]:
+        for number, each in enumerate(self.stated):
+            if (each.link.is_cited or (is_cited and not number)) and each.ties_symbols and not each.is_law:
+                yield each, BY_A_GROUND
         for each in (each for each in self.stated if each.is_alone):
             if self.is_condition:
                 yield each, BY_ITS_WORDS
@@ -148,7 +170,7 @@ def _stated(links: dict[int, Link], found: Sequence[Obligation | None]) -> Itera
     for number, (place, link) in enumerate(links.items()):
         known = found[place]
         is_inferred = known and known.inference and known.inference.in_inferred_symbols
-        if known and known.claim and not (known.erratum or known.settled or is_inferred):
+        if known and known.claim and not (known.erratum or known.settled or is_inferred or SEQUEL in link.doubts):
             is_first = bool(link.head) and link.head[0] is link.tokens[0]
             yield Stated(place, link, known.claim, is_first and heads[number] not in heads[number + 1 : number + 2])
 
@@ -162,6 +184,17 @@ def _narrowed(known: Obligation, link: Link, scope: Scope) -> Obligation:
             )
         return known if narrower is known.claim else replace(known, narrower=narrower)
     return known
+
+
+def doubt_other_case(first: Step, above: Place | None, place: Place) -> None:
+    """In "A = B if x > 0, and otherwise = C" the C is a second case of A, and no step from B."""
+    if above is None or not (first.chains and first.chains[0].continues):
+        return
+    start = above.position + 1 if above.sentence is place.sentence else 0
+    words = SLOT.join(place.sentence.gaps[start : place.position + 1])
+    was_a_case = first.conditions or (start == 0 and A_CASE.search(above.trail)) or A_CASE.search(above.words_before)
+    if OTHER_CASE.search(words) or len(A_CASE.findall(words)) > (0 if was_a_case else 1):
+        first.guesses.append(CASES)
 
 
 def note_named_terms(formula: Formula, scope: Scope) -> None:

@@ -16,6 +16,7 @@ from verify.read.errors import Unreadable
 from verify.read.syntax.clauses import Clause, rows
 from verify.read.syntax.names import Name, names_of
 from verify.read.syntax.parser import parse
+from verify.read.syntax.shared_bounds import if_shared
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
 from verify.read.tex.tokens import Token, Tokens, cut, find, split, texts
@@ -243,8 +244,10 @@ def _define(text: LineText) -> Iterator[Line]:
         yield Define(parse(chosen[0]), parse(chosen[1]), parts[0][1].tokens() if parts else (), is_choice=True)
         return
     several = split(tokens, ",", ";")
+    spans = [part.tokens() for _, part in parts]
     for each in several if all(find(part, {"=", v.DEFINED}) for part in several) else [tokens]:
-        yield definition(each, parts[0][1].tokens() if parts else ())
+        is_function = "(" in texts(split(each, "=", v.DEFINED)[0][1:2])
+        yield definition(each, [token for span in spans[: None if is_function else 1] for token in span])
 
 
 def _assume(text: LineText) -> Iterator[Line]:
@@ -253,7 +256,11 @@ def _assume(text: LineText) -> Iterator[Line]:
         yield Describe(parse(subject.tokens()), qualities(described[0][1]))
         return
     tokens: list[Token] = []
-    for word, part in text.cut(rf"{FOR}|and|or|if|when|whenever"):
+    parts = text.cut(rf"{FOR}|and|or|if|when|whenever")
+    words = " ".join(word for word, _ in parts).replace("whenever", "if").replace("when", "if")
+    if re.match(r" (?:and (?:and )*or|or (?:or )*and)\b|.*\bif (?:and )+if\b", words):
+        raise Unreadable("it is not clear how its parts are grouped; write each on a line of its own, or in brackets")
+    for word, part in parts:
         tokens += [Token(v.PROSE, part.line, part.column, words=word)] * bool(word) + list(part.tokens())
     clauses = [clause for row in rows(tokens) for clause in row.clauses]
     statements = [clause.tokens for clause in clauses if clause.role == "statement"]
@@ -271,7 +278,9 @@ def _assume(text: LineText) -> Iterator[Line]:
         raise Unreadable("write `for` before the range of an index")
     ranged = [each for each in statements[1:] if v.DOTS in texts(each) and is_letter(each[0])]
     conditions += [Clause("condition", each, True) for each in ranged]
-    yield from (Assume(parse(statement), conditions) for statement in statements if statement not in ranged)
+    doubt = "the `if` of an assumption may be meant for its last part alone" * words.startswith(" and if")
+    doubt = doubt or "the ends of `a < x, y < b` may be meant for both names" * any(if_shared(statements))
+    yield from (Assume(parse(each), conditions, doubt=doubt) for each in statements if each not in ranged)
 
 
 READERS = {"let": _let, "define": _define, "assume": _assume}

@@ -50,6 +50,7 @@ class Chain:
     guesses: dict[int, str] = field(default_factory=dict)  # by side
     column: int = 0
     is_claimed: bool = False  # "and" joins it to the one before
+    cited: set[int] = field(default_factory=set)  # the links that words beside them give a ground for
 
     @property
     def length(self) -> int:
@@ -69,6 +70,7 @@ class Step:
     reasons: list[Clause] = field(default_factory=list)
     nearby: list[Clause] = field(default_factory=list)  # conditions of other rows, which may be meant for it too
     labels: list[Tokens] = field(default_factory=list)
+    sequels: list[Tokens] = field(default_factory=list)  # each with the side that it goes on from
     is_premise: Premise = ""
 
     @property
@@ -103,6 +105,8 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                 on_row[found[-1]] = None
             elif clause.role == "reason" and found:
                 found[-1].reasons.append(replace(clause, role="condition"))
+            elif clause.role in ("sequel", "citation") and found and found[-1].chains:
+                _note_beside(clause, found[-1])
             elif clause.role == "neighbour" and found:
                 if is_wordlike(clause.tokens):
                     found[-1].labels.append(clause.tokens)
@@ -141,6 +145,14 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     _note_solving(found)
     _note_constraints([step for step in found if step.chains])
     return found
+
+
+def _note_beside(clause: Clause, step: Step) -> None:
+    chain = step.chains[-1]
+    if clause.role == "sequel":
+        step.sequels.append([*cut(chain.tokens, v.RELATIONS)[0][-1], *clause.tokens])
+    else:
+        chain.cited.add(chain.length - 1)
 
 
 def _picks_a_case(clause: Clause) -> bool:
@@ -307,7 +319,7 @@ def _place(clause: Clause, found: list[Step], last: Step | None, shares_row: boo
         chain = Chain(old[start:-1] if old[-1].text in v.RELATIONS else old[start:])
         chain.checked, chain.continues = chain.length, True
         kept = replace(last, conditions=list(last.conditions), reasons=last.reasons[:REMEMBERED], doubts=[], guesses=[])
-        found.append(replace(kept, chains=[chain], nearby=list(last.nearby), is_premise=""))
+        found.append(replace(kept, chains=[chain], nearby=list(last.nearby), sequels=[], is_premise=""))
     if continues and found and found[-1].chains:
         above = [chain for chain in found[-1].chains if chain.column == clause.column] or found[-1].chains
         above[-1].tokens += tokens

@@ -11,12 +11,16 @@ from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
 from verify.read.syntax.parser import parse
+from verify.read.syntax.shared_bounds import with_shared_bounds
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
 from verify.read.tex.tokens import Token, Tokens, find, is_bracketed, outermost, spell, step, texts
 
 # A reason is a relation that is given as a ground. A neighbour is mathematics that only space parts from a statement.
-Role: TypeAlias = Literal["statement", "condition", "remark", "qualification", "connective", "reason", "neighbour"]
+# A sequel is a bracket that goes on from the last side, as (= 3x) does. A citation is words that name a ground.
+Role: TypeAlias = Literal[
+    "statement", "condition", "remark", "qualification", "connective", "reason", "neighbour", "sequel", "citation"
+]
 ASIDE = "remark"  # the lead of what follows words that are not understood
 SOME = "for some"
 JOINING = v.RELATIONS | v.PRODUCTS | v.SIGNS
@@ -28,6 +32,10 @@ CONDITION = re.compile(
 CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
 CONJUNCTION = re.compile(r"and (?:also|similarly|likewise)|but(?: also)?|whereas|as well as")
 REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
+CITING = re.compile(
+    r"(?i)\b(?:def(?:n|initions?)?|assum\w+|hypothes[ie]s|construction|constraints?|above|earlier|previous|lemma"
+    r"|substitut\w+|eqn?|equations?)\b|\b(?:by|from|using) \(?\d|ref\b"
+)
 QUALIFYING = re.compile(
     r"\b(?:if|iff|for|when|whenever|where|at|only|unless|provided|assuming|subject|otherwise|else|not|approx\w*|up to"
     r"|some|false|wrong|mod|as|even|odd|eventually|large|small|near|almost|locally"
@@ -71,7 +79,7 @@ def has_relation(tokens: Tokens) -> bool:
 def rows(tokens: Tokens) -> list[Row]:
     """The rows, with a side that was broken over several put together again."""
     joined: list[tuple[list[Token], bool]] = []
-    for written in _written_rows(_with_connectives(_unwrapped(tokens))):
+    for written in _written_rows(_with_connectives(with_shared_bounds(_unwrapped(tokens)))):
         row = _without_alignment(written)
         if not (shown := _stripped(row)):
             continue
@@ -220,7 +228,7 @@ def _stripped(tokens: Tokens) -> Tokens:
 
 def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
     lead, stated, explaining, previous = "", False, False, ""
-    for part in _parts(row):
+    for part in (each for whole in _parts(row) for each in _without_sequel(whole)):
         joint, previous = previous, _said(part[0]) if len(part) == 1 else ""
         inside = part[1:-1] if is_bracketed(part) and part[0].text in "([" else ()
         if len(part) == 1 and part[0].text in v.CONNECTIVES:
@@ -233,6 +241,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
         elif len(part) == 1 and (part[0].text in (v.PROSE, r"\forall", r"\because", r"\land") or part[0].words):
             said = _said(part[0])
             explaining = bool(REASON.match(said)) and stated and not CONDITION.fullmatch(said) and said != "as"
+            yield from [Clause("citation", part)] if stated and CITING.search(said) else []
             if CONDITION.fullmatch(said):
                 lead = said
             elif explaining and RESUMING.search(said):
@@ -269,6 +278,15 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             lead = "" if is_first or lead.startswith("for") or _introduces(rest) else lead
 
 
+def _without_sequel(part: Tokens) -> list[Tokens]:
+    """`a + b (= c)` is two parts."""
+    if part[-1].text == ")":
+        for place in range(1, len(part) - 3):
+            if part[place].text == "(" and part[place + 1].text in v.COMPARISONS and is_bracketed(part[place:]):
+                return [part[:place], part[place:]] if part[place - 1].text not in JOINING else [part]
+    return [part]
+
+
 def _may_be_factor(part: Tokens, beyond: Tokens) -> bool:
     """Whether mere space, a ratio's colon or a minimum's ∧ parts some mathematics from what is `beyond` it."""
     is_joined = texts(beyond[:1]) in ([":"], [r"\land"]) and v.GAP not in texts(beyond[1:2])
@@ -301,7 +319,9 @@ def _is_long_jump(rest: Tokens) -> bool:
 
 
 def _bracketed_remark(inside: Tokens) -> Iterator[Clause]:
-    if not inside[0].words and inside[0].text not in (r"\forall", r"\because") and has_relation(inside):
+    if inside[0].text in v.RELATIONS:
+        yield Clause("sequel", inside)
+    elif not inside[0].words and inside[0].text not in (r"\forall", r"\because") and has_relation(inside):
         yield Clause("condition", inside)
     else:
         clauses = list(_clauses([inside[0].saying("="), inside[0].saying(v.COLUMN), *inside]))[1:]

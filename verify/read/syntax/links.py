@@ -13,6 +13,7 @@ from verify.read.syntax.chains import MAY_BE_SOLVED, MAY_CONSTRAIN, SOLVING, Cha
 from verify.read.syntax.clauses import SOME, Clause, has_relation
 from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
 from verify.read.syntax.parser import parse
+from verify.read.syntax.shared_bounds import if_shared
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
 from verify.read.tex.tokens import Token, Tokens, cut, outermost, texts
@@ -23,6 +24,7 @@ SYSTEM = "a system of equations or constraints is a condition; mark it `claim` t
 EQUATION_BESIDE = "an equation beside it may be a condition; write `where` or `for` before a condition"
 RELATION_BESIDE = "a relation beside it may be a condition; write `if` before a condition, or `and`"
 BOUND_BEFORE = "the bound before it may be a condition; write `for` before a condition"
+SEQUEL = "a relation in brackets may speak of a part of the side before it, or hold for another reason"
 # These doubt whether a link is claimed, and not what it says.
 OF_ITS_ROLE = (SYSTEM, EQUATION_BESIDE, RELATION_BESIDE, BOUND_BEFORE, SOLVING, MAY_BE_SOLVED, MAY_CONSTRAIN)
 
@@ -52,6 +54,7 @@ class Link:
     nearby: tuple[Clause, ...] = ()  # conditions of other rows: they may excuse it, and no proof has them
     labels: tuple[Tokens, ...] = ()  # letters beside it, which are a word unless the context knows them all
     regimes: tuple[Regime, ...] = ()  # where its sentence says that an approximation holds
+    is_cited: bool = False  # words beside it name its ground, as "by definition" does
 
     @cached_property
     def tree(self) -> Tree:
@@ -70,31 +73,38 @@ def links(found: list[Step]) -> Iterator[Link]:
     # The left of ⟺ or ⟸ is checked only from the right.
     covered = {step.before for step in found if step.connective and step.connective.text != r"\implies"}
     for step in found:
-        if step.connective is None and step in covered:
-            continue
-        before = step.before
-        premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
-        sign = step.connective.text if step.connective else ""
-        doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
-        if step.connective and step.connective.font == v.QUALIFIED:
-            doubts.append("the arrow was read as an implication; write ⟹ if it is one")
-        refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
-        if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
-            refusal = f"the statement before {sign} was read as a condition"
-        if sign != r"\impliedby":
-            yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
-        if before is not None and step.connective and sign != r"\implies" and step.chains:
-            own = tuple(chain.tokens for chain in step.chains)
-            listed = [ALTERNATIVES] * _may_list_solutions(step)
-            for link in _links(
-                replace(
-                    before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses, *listed], is_premise=""
-                ),
-                own,
-                doubts * bool(premises),
-                every=True,
-            ):
-                yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
+        yield from _in_both_directions(step, step in covered)
+        for tokens in step.sequels:
+            grounds = tuple(c.tokens for c in step.before.chains if c.length) if step.before else ()
+            yield from _links(replace(step, chains=[Chain(list(tokens))], is_premise=""), grounds, [SEQUEL])
+
+
+def _in_both_directions(step: Step, is_covered: bool) -> Iterator[Link]:
+    if step.connective is None and is_covered:
+        return
+    before = step.before
+    premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
+    sign = step.connective.text if step.connective else ""
+    doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
+    if step.connective and step.connective.font == v.QUALIFIED:
+        doubts.append("the arrow was read as an implication; write ⟹ if it is one")
+    refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
+    if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
+        refusal = f"the statement before {sign} was read as a condition"
+    if sign != r"\impliedby":
+        yield from (replace(link, refusal=refusal) for link in _links(step, premises, doubts))
+    if before is not None and step.connective and sign != r"\implies" and step.chains:
+        own = tuple(chain.tokens for chain in step.chains)
+        listed = [ALTERNATIVES] * _may_list_solutions(step)
+        for link in _links(
+            replace(
+                before, conditions=step.conditions, guesses=[*before.guesses, *step.guesses, *listed], is_premise=""
+            ),
+            own,
+            doubts * bool(premises),
+            every=True,
+        ):
+            yield replace(link, sign=step.connective.saying(link.sign.text), refusal=refusal)
 
 
 def _is_bound_on_one_side(step: Step) -> bool:
@@ -130,6 +140,11 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
     if any(each.lead == SOME for each in step.conditions):  # links that are checked apart may have different points
         is_alone = len(step.conditions) == sum(chain.length for chain in step.chains) == 1 and not premises
         step.guesses += [] if is_alone and not doubts else ["`for some` is checked only of one relation, by itself"]
+    shared = [
+        Clause("condition", each)
+        for said in ([c.tokens for c in step.conditions], premises)
+        for each in if_shared(said)
+    ]
     for chain in step.chains:
         sides, signs = cut(chain.tokens, v.RELATIONS)
         if not signs:
@@ -154,7 +169,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
             yield replace(
                 whole,
                 conditions=tuple(each for each in step.conditions if each not in later),
-                nearby=(*step.nearby, *later),
+                nearby=(*step.nearby, *later, *shared),
                 tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
                 sign=signs[place],
                 doubts=(*doubts, *noted),
@@ -162,6 +177,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 zeroed=tuple(sides) if zeros else (),
                 sets_zero=place in zeros,
                 head=sides[0],
+                is_cited=place in chain.cited,
             )
 
 
