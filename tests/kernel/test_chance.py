@@ -366,3 +366,9 @@ def test_the_mean_of_a_vector_has_no_normal_form_at_a_random_place():
     pick, V = t.Sym("J", kind="integer", nature="random"), t.Sym("V", (n, 1), nature="random")
     unit = t.Table((i, j), (n, 1), t.Entry(t.Identity((n, n)), i, pick))
     assert not is_evident(rel(unit.T * E(V), "=", E(unit.T * V)), drawn(pick, "UniformIndex", n))
+
+
+def test_a_conditional_mean_may_share_a_denominator_with_what_varies():
+    below, positive = X + E(X, (Y,)), t.Surely(rel(X, ">", 0))
+    assert is_evident(rel(E(2 / below), "=", 2 * E(1 / below)), positive)
+    assert is_evident(rel(E(X / E(X, (Y,))), "=", 1), positive)

@@ -43,7 +43,7 @@ def needs_a_model(*nodes: t.Node) -> bool:
 def _may_hold_by_failing(hypothesis: t.Prop) -> bool:
     """In a model, a statement about all outcomes or cells may be false where it should have no value."""
     choices = (each for each in t.walk(hypothesis) if isinstance(each, t.Not | t.Or | t.Implies | t.Iff | t.Cases))
-    return any(needs_a_model(each) and mentions(t.Assertion | t.ForAll, each) for each in choices)
+    return any(isinstance(each, t.Assertion | t.ForAll) and needs_a_model(each) for each in t.walk(*choices))
 
 
 def _may_jump(goal: t.Prop) -> bool:

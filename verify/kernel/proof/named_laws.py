@@ -6,7 +6,6 @@ from verify import terms as t
 from verify.kernel.meaning.context import Context
 from verify.kernel.theory.probability.images import strays_with_no_chance
 from verify.kernel.theory.probability.laws import record_of, support
-from verify.terms.node import nodes_in
 
 
 def reminders(claim: t.Claim, context: Context) -> list[t.Prop]:
@@ -18,9 +17,8 @@ def reminders(claim: t.Claim, context: Context) -> list[t.Prop]:
     if not (supposed := [each for each in parts if isinstance(each, t.Distributed)]):
         return []
     known = set(t.walk(*context.sure.hypotheses))
-    bound = dict.fromkeys(u for each in t.walk(claim) if each.binder for u in nodes_in(getattr(each, each.binder)))
     return [
-        t.Implies(t.FALSE, t.for_all(tuple(u for u in bound if u in each.free - claim.free), each))
+        t.Implies(t.FALSE, t.for_all(tuple(u for u in t.variables(each) if u not in claim.free), each))
         for each in supposed
         if each not in known
     ]

@@ -100,8 +100,10 @@ class Mean:
         for atom in filter(_is_conditional, monomial.atoms):
             finer = Mean(self.context, atom.args[1])
             inside = [each for each in factors if any(map(finer._varies, each.atoms))]
-            if inside and all(self._is_known_to(finer, each) for each in self.given):
-                averaged = finer.of(product(inside)) * product(each for each in factors if each not in inside)
+            outside = product(each for each in factors if each not in inside)
+            # With the conditional mean inside alone, the first rule would undo this one.
+            if inside and atom in outside.atoms and all(self._is_known_to(finer, each) for each in self.given):
+                averaged = finer.of(product(inside)) * outside
                 # An inner mean of 0 would hide a factor that has no mean.
                 if not any(map(finer._varies, averaged.atoms)) and self._is_tame(monomial):
                     return self.of(averaged)
