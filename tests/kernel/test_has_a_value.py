@@ -308,3 +308,47 @@ def test_naming_gamma_or_an_odd_root_does_not_make_a_number_positive(value):
 def test_a_hypothesis_brings_the_conditions_that_its_value_implies(value):
     said = rel(c, "=", value)
     assert accepted(check_proof, t.Claim((said,), said), EVIDENT)
+
+
+AT_ZERO, RATIO = rel(x, "=", 0), rel(c / x, ">", 1)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        t.Or((AT_ZERO, RATIO)),
+        t.Or((RATIO, t.And((AT_ZERO, rel(c, "=", 1))))),
+        t.Or((rel(x, "<=", c), rel(log(x), ">", 1))),
+        t.Iff(rel(x, ">", 0), rel(log(x), ">", c)),
+        t.Implies(t.And((RATIO, t.negation(AT_ZERO))), rel(z, ">", 0)),
+        t.Not(t.And((RATIO, t.negation(AT_ZERO)))),
+        rel(z, "=", t.Cases(((RATIO, ONE), (AT_ZERO, c), (t.TRUE, ZERO)))),
+        t.ForAll(step, t.Or((AT_ZERO, rel(u[step] / x, ">", 1)))),
+    ],
+    ids=range(8),
+)
+def test_a_hypothesis_does_not_rule_out_a_case_that_it_allows(said):
+    assert not accepted(check_proof, t.Claim((said,), t.negation(AT_ZERO)), EVIDENT)
+    assert accepted(check_proof, t.Claim((said, rel(x, ">", 0)), said), EVIDENT)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        t.Or((rel(z, "=", 0), rel(z, "=", 1 / x))),
+        t.Or((RATIO, rel(c / x, "<", 0))),
+        t.And((RATIO, rel(x, "<", c))),
+        t.Implies(t.negation(AT_ZERO), RATIO),
+        t.Every(i, ONE, N - 1, t.Or((rel(data[i], "=", 0), rel(data[i + 1], "=", 0)))),
+    ],
+    ids=range(5),
+)
+def test_a_compound_hypothesis_is_used_where_no_part_may_guard_another(said):
+    assert accepted(check_proof, t.Claim((said,), said), EVIDENT)
+
+
+def test_a_limit_says_nothing_of_the_early_terms():
+    said = t.Tends(step, log(u[step]) / c, ZERO)
+    for goal in (said, t.all_of(*Context().domain.conditions(said))):
+        assert accepted(check_proof, t.Claim((said, t.ForAll(step, rel(u[step], ">", 0))), goal), EVIDENT)
+        assert not accepted(check_proof, t.Claim((said,), goal), EVIDENT)

@@ -2,7 +2,8 @@
 
 A matrix that is not symmetric may have real eigenvalues or a root. A function that is not convex may have a proximal
 step, and an endless set a lowest point. A negative number has a cube root, and most have a Γ. A sum over a space
-needs no value outside it. So a hypothesis that names one of these never brings that condition with it.
+needs no value outside it, a limit none at its early terms, and "a = 0 or b/a > 1" none at a = 0. So a hypothesis that
+names one of these never brings that condition with it.
 
 The size of a step is taken to be positive, unless the other hypotheses show just that it is not negative: they then
 allow the size 0, at which the step stays where it is.
@@ -10,6 +11,7 @@ allow the size 0, at which the step stays where it is.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import permutations
 
 from verify import terms as t
 from verify.kernel.algebra.signs import is_integer
@@ -75,7 +77,37 @@ class _WidestDomain(Domain):
             case t.Operation() if isinstance(node, t.Step):
                 classes = [each for each in operator_of(node).conditions(node) if not isinstance(each, t.Rel)]
                 return [each for each in super()._conditions(node) if each not in classes]
-        return super()._conditions(node)
+            case t.Tends(index, value, limit):
+                fixed = [each for each in self._of(value) if index not in each.free]
+                return self._of(limit) + [t.ForAll(index, t.given(t.rel(index, ">=", 1), each)) for each in fixed]
+        spared = self._spared(t.conjuncts(*_need_not_hold(node)))
+        return [each for each in super()._conditions(node) if _conclusion(each) not in spared]
+
+    def _spared(self, parts: list[t.Prop]) -> set[t.Prop]:
+        """What one part needs of a variable that another speaks of without that need: the other may be its guard."""
+        return {
+            _conclusion(each)
+            for part, other in permutations(parts, 2)
+            for each in self.conditions(part)
+            if each not in self.conditions(other) and not each.free.isdisjoint(other.free)
+        }
+
+
+def _need_not_hold(node: t.Node) -> Sequence[t.Prop]:
+    match node:
+        case t.Or(parts):
+            return parts
+        case t.Iff(left, right):
+            return left, right
+        case t.Not(part) | t.Implies(part, _):
+            return (part,)
+        case t.Cases(branches):
+            return [guard for guard, _ in branches]
+    return ()
+
+
+def _conclusion(prop: t.Prop) -> t.Prop:
+    return _conclusion(prop.conclusion) if isinstance(prop, t.Implies) else prop
 
 
 def _may_be_an_odd_root(exponent: t.Term) -> bool:
