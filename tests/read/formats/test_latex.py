@@ -173,7 +173,7 @@ $ a ¶¶ $b$ ⟶ !$ is never closed ; b
 \documentclass{a} $a$ ⟶ a
 """
 LAYOUT = r"""
-$a\displaybreak[0]\\[2pt plus 1pt] \smash[b]{c} \displaybreak[x]$ ⟶ a\\\smash{c}[x]
+$a\displaybreak[0]\\[2pt plus 1pt] \smash[b]{c} [1]$ ⟶ a\\\smash{c}[1]
 $\begin{pmatrix*}[r]a\end{pmatrix*}\begin{matrix}[r]\end{matrix}$
     ⟶ \begin{pmatrix*}a\end{pmatrix*}\begin{matrix}[r]\end{matrix}
 $\textcolor<2->{red}{a} \pause {\color<+>{red}b} \alert<1,3>{c} < d >$ ⟶ \textcolor{red}{a}{\color{red}b}{c}<d>

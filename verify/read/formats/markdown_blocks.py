@@ -31,11 +31,15 @@ DIRECTIVE = re.compile(r"(?m)^[ \t>]*(?:```|~~~|:::)+[ ]?\{([A-Za-z][\w:-]*)\}")
 LIST_MARKER = re.compile(
     r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
 )
-TAB = re.compile(r'(?m)^([ \t]*)===(?= +")')
+TAB = re.compile(r'(?m)^([ \t]*)===[+!]{0,2}(?= +")')
+# What markdown-it would take for a fence, or fail to: spaces in a display, and the caption of a chunk.
+TILDES = re.compile(r"(?m)^[ \t>]*+~{3,}+[ \t]*+(?:[=&+(<>-]|(?!\{)[^\n]*\\)")
+CHUNK_HEAD = re.compile(r"(?m)^([ \t>]*`{3,}\{\w+[ ,])([^\n]*\})(?=[ \t]*$)")
 ELEMENT = re.compile(
     r"(?m)(?P<leads>^[ ]{0,3})?<(?P<closes>/?)"
     r"(?P<name>p|div|details|center|table|figure|section|article|aside|blockquote|[oud]l|li|span)(?![\w-])"
 )
+ENVIRONMENT = re.compile(r"(?m)(?P<leads>^[ ]{0,3})?\\(?:begin|(?P<closes>end))\{(?P<name>[A-Za-z]+)\*?\}")
 DISPLAY = re.compile(r"\$\$|\\[\[(]|\\begin\{")
 CHUNK_OPTIONS = re.compile(r"[^\n]*\n(?:[ \t>]*(?:#|//|%%|--)\|[^\n]*\n)*")  # with the line of the fence
 NESTED_FENCES = 10
@@ -73,6 +77,9 @@ def _parser(indents_code: bool) -> MarkdownIt:
 
 def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
     text = LIST_MARKER.sub(lambda found: found[1] + "1.".zfill(len(found[2])), TAB.sub(r"\1!!!", page.text))
+    text = CHUNK_HEAD.sub(lambda found: found[1] + found[2].replace("`", "'"), text)
+    text = TILDES.sub(lambda found: found[0].replace("~", "x"), text)
+    text = text.replace("~", "x") if dialect.is_plain else text  # there they underline a title
     if (front := FRONT_MATTER.match(page.text)) and (page.source.cell or 1) == 1:  # later it is two rules
         yield Mark(0, 0, partial(take_front_matter, page, *front.span(1)))
         yield Mark(0, front.end(), partial(page.captions, *front.span(1)))
@@ -80,11 +87,11 @@ def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
     yield from _marks(page, dialect, text, page.source.first_line, NESTED_FENCES)
 
 
-def _elements(text: str) -> list[int]:
-    """The places at which the text goes into and out of HTML elements, in turn."""
+def _edges(tags: re.Pattern[str], text: str) -> list[int]:
+    """The places at which the text goes into and out of such elements or environments, in turn."""
     places: list[int] = []
     unclosed: defaultdict[str, list[re.Match[str]]] = defaultdict(list)  # by name, since a <p> needs no end
-    for tag in ELEMENT.finditer(text):
+    for tag in tags.finditer(text):
         openers = unclosed[tag["name"]]
         if not tag["closes"]:
             openers.append(tag)
@@ -95,7 +102,8 @@ def _elements(text: str) -> list[int]:
 
 
 def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int) -> Iterator[Mark]:
-    source, elements = page.source, _elements(page.text) if levels == NESTED_FENCES else []
+    source = page.source
+    elements, environments = (_edges(tags, page.text * (levels == NESTED_FENCES)) for tags in (ELEMENT, ENVIRONMENT))
     lists: dict[int, str] = {}  # the latest at each level
     for token in _parser(dialect.indents_code).parse(text):
         if token.map is None:
@@ -104,6 +112,8 @@ def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int
         match token.type:
             case "code_block" if bisect(elements, start) % 2 and DISPLAY.search(token.content):
                 continue  # it is indented as HTML is, and kramdown and Pandoc show it
+            case "code_block" if bisect(environments, start) % 2:
+                continue  # Pandoc hands it to LaTeX
             case "code_block":
                 yield Mark(start, end)
             case "fence":

@@ -6,6 +6,7 @@ stretches of the source itself, and they are then played in order.
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -25,12 +26,13 @@ OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
 YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
 CODE_DIRECTIVES = re.compile(
     r"(?:code|ipython|jupyter|doctest|test(?:code|setup|cleanup|output)|runpython|glue(?!:figure)|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
-    r"|plot|uml|plantuml|sourcecode|highlight|index|meta|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
+    r"|plot|uml|plantuml|sourcecode|highlight(?!s)|(?:index|meta)(?![a-z])|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
 MATH_ELEMENT = r"""<(?P<element>span|div|p)\b[^<>]{0,200}?\bclass=["']?"""
 MATH_ELEMENT += r"""(?:[\w -]{0,99}[ ])?math(?:-inline|-display)?(?![\w-])[^<>]{0,200}>"""
 DELIMITER = re.compile(r"\$|(?<!\\)\\[\[(]|\\\\\(")
+OWN_DELIMITERS = re.compile(r"\s*(?:\$\$|\\\[)")
 IN_HTML = re.compile(  # what MathJax passes over, and what it typesets
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)"
     r"|\$\$(?P<dollars>.+?)(?:\$\$|\Z)|\\\[(?P<display>.+?)(?:\\\]|\Z)|\\\((?P<inline>.+?)(?:\\\)|\Z)"
@@ -40,7 +42,7 @@ IN_HTML = re.compile(  # what MathJax passes over, and what it typesets
 )
 LONGEST_ELEMENT = 5_000  # characters that are searched for delimiters and tags
 NO_INDENT = "\u00a0"  # white space that makes no code block
-ENTITIES = {"&lt;": "<   ", "&gt;": ">   ", "&amp;": "&    ", "&nbsp;": "      "}
+ENTITY = re.compile(r"&(?:[A-Za-z]{2,20}|#\d{2,6}|#x[\dA-Fa-f]{2,5});")
 SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
 
 
@@ -123,7 +125,7 @@ class Page:
     def formula(self, start: int, end: int, display: bool, labels: Iterable[str] = (), text: str | None = None) -> None:
         """`text` stands in for the source, with everything at the same line and column."""
         text = self._unquoted(start, self.text[start:end] if text is None else text)
-        text = re.sub("|".join(ENTITIES), lambda found: ENTITIES[found[0]], text)
+        text = ENTITY.sub(_character, text)
         span = self.source.span(start, end)
         self.reading.reach(self.source.anchor(span.line))
         found = self.reading.alone(text, span.line, span.column, self.source.origin)
@@ -197,6 +199,8 @@ class Page:
         options, body = self.options(line_end, body_end + 1)
         title, body = self.text[argument:line_end].strip(), min(body, end)
         labels = [options[key] for key in ("label", "name", "lid") if key in options]
+        if name == "math" and options.keys() & {"nowrap", "no-wrap"} and OWN_DELIMITERS.match(self.text, body):
+            return [Mark(start, end, partial(self.html, body, body_end))], None
         if name == "math":
             return [
                 Mark(start, end, partial(self._math, argument, line_end, body, max(body_end, argument), labels))
@@ -272,6 +276,12 @@ class Page:
         inner = Source(text, source.path, source.cell, source.parent, source.included_at, first_line=line)
         inner.is_package = bool(self.hidden)
         self.reading.readers[as_format](self.reading, self.reading.add(inner, is_file=False))
+
+
+def _character(entity: re.Match[str]) -> str:
+    """At the same width. HTML would also decode the start of a name that it does not know."""
+    text = html.unescape(entity[0])
+    return re.sub(r"\s", " ", text).ljust(len(entity[0])) if len(text) == 1 else entity[0]
 
 
 def _excerpt(text: str, options: dict[str, str]) -> str:
