@@ -16,6 +16,7 @@ from verify.claims.settings import UsageError
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.check import Basis, check_proof
+from verify.kernel.proof.grants import Grants
 from verify.kernel.proof.hypotheses import where_it_has_a_value
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take
 from verify.kernel.proof.witness import check_instance, check_witness
@@ -78,13 +79,15 @@ def recheck(entries: list[Entry]) -> Replay:
     repeated = [name for name, times in Counter(entry["id"] for entry in entries).items() if times > 1]
     faults = dict.fromkeys(repeated, "more than one result has this id")
     proved: dict[str, Claim] = {}
+    granted: dict[str, Grants] = {}
     notes: list[tuple[str, str]] = []
     confirmed: Counter[str] = Counter()
     unsupported: Counter[str] = Counter()
     for name in _lemmas_first(by_id, faults):
         entry = by_id[name]
         try:
-            claim = _replay(entry, {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)})
+            lemmas = {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)}
+            claim, granted[name] = _replay(entry, lemmas, {lemma: granted[lemma] for lemma in lemmas})
             unclear = list(_unclear(entry))
         except (Rejected, ValueError, ShapeError, RecursionError) as error:
             faults[name] = str(error)
@@ -151,8 +154,9 @@ def _lemma(name: str, by_id: Mapping[str, Entry], proved: Mapping[str, Claim]) -
     return proved[name]
 
 
-def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
-    """The claim, if evidence confirms its verdict; None if the verdict is one that has no evidence."""
+def _replay(entry: Entry, lemmas: Mapping[str, Claim], granted: Mapping[str, Grants]) -> tuple[Claim | None, Grants]:
+    """The claim, if evidence confirms its verdict and None if that has no evidence, and what its proof is granted."""
+    own: Grants = ()
     verdict, claim = entry.get("verdict"), _claim(entry)
     if verdict not in get_args(Verdict):
         raise Rejected(f"{verdict!r:.40} is not a verdict")
@@ -163,7 +167,9 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
     suspected = None if entry.get("suspect") is None else _replay_suspect(entry, claim)
     match claim, verdict, entry.get("certificate"), entry.get("witness"):
         case Claim(), "proved" | "ill-posed", certificate, None if certificate is not None:
-            basis = _replay_certificate(claim if verdict == "proved" else claim.replace(goal=FALSE), entry, lemmas)
+            shown = claim if verdict == "proved" else claim.replace(goal=FALSE)
+            basis = _replay_certificate(shown, entry, lemmas, granted)
+            own = basis.granted
             _same(entry, {"lemmas": sorted(basis.lemmas), "facts": sorted(basis.facts)}, "its certificate")
         case Claim(), "refuted" | "ill-posed", None, witness if witness is not None:
             _replay_witness(claim, verdict, witness)
@@ -181,7 +187,7 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim]) -> Claim | None:
         _refuse_false_hypotheses(claim)
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
-    return claim or suspected
+    return claim or suspected, own
 
 
 def _replay_suspect(entry: Entry, claim: Claim | None) -> Claim | None:
@@ -230,10 +236,12 @@ def _claim(holder: Entry) -> Claim | None:
     return claim
 
 
-def _replay_certificate(claim: Claim, holder: Entry, lemmas: Mapping[str, Claim]) -> Basis:
+def _replay_certificate(
+    claim: Claim, holder: Entry, lemmas: Mapping[str, Claim], granted: Mapping[str, Grants]
+) -> Basis:
     proof = _node(holder.get("certificate"), Proof)
     try:
-        basis = check_proof(claim, proof, lemmas)
+        basis = check_proof(claim, proof, lemmas, granted)
     except Rejected as error:
         raise Rejected(f"the certificate does not prove this claim: {error}") from error
     _same(holder["certificate"], certificate_fields(proof), "the certificate")
@@ -274,7 +282,7 @@ def _replay_suggestion(stored: object, written: Claim | None) -> None:
     try:
         if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
             raise Rejected("its claim is missing")
-        _replay_certificate(claim, stored, {})
+        _replay_certificate(claim, stored, {}, {})
         if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *where_it_has_a_value(claim.goal)}:
             raise Rejected("it assumes what its claim does not")
     except (Rejected, FormatError) as error:

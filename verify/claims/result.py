@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from verify.claims.obligation import Obligation, Span, Verdict
 from verify.kernel.evidence import Proof, Witness
-from verify.terms import Claim, Node, Prop, Sym
+from verify.terms import Claim, Has, Node, Prop, Sym, Term
 
 EditKind: TypeAlias = Literal[
     "relation",
@@ -110,6 +110,7 @@ class Result:
     shown: Shown | None = None
     lemmas: tuple[str, ...] = ()  # the ids that it rests on directly
     facts: tuple[str, ...] = ()  # the trusted facts that its own certificate uses
+    granted: tuple[Term | Has, ...] = ()  # the means and integrals that a use as a lemma may have to show to exist
     suggestion: Claim | None = None  # "did you mean": a small edit that the kernel proved
     suggestion_note: str = ""  # the edit in words
     suggestion_certificate: Proof | None = None

@@ -12,6 +12,7 @@ from verify.claims.options import Options
 from verify.claims.result import Result, result_of
 from verify.kernel.evidence import Proof, Witness
 from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.grants import NotGranted
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take, may_vary, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory.exchange import is_exchanged
@@ -108,13 +109,14 @@ class Inquiry:
 
     def _proved(self, proof: Proof | None, instance: Witness) -> Result:
         usable = {name: lemma.claim for name, lemma in self.lemmas.items() if lemma.verdict == "proved" and lemma.claim}
-        basis = check_proof(self.claim, proof or Proof("none"), usable)
+        granted = {name: self.lemmas[name].granted for name in usable}
+        basis = check_proof(self.claim, proof or Proof("none"), usable, granted)
         used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
         inherited = "".join(self.lemmas[name].reason for name in basis.lemmas)  # what their own proofs took for granted
         reason = "The kernel accepted a certificate." + conventions(self.claim)
         if TAKEN_TO_EXIST in inherited or takes_existence(*used):
             reason += TAKEN_TO_EXIST + EXCHANGED * (EXCHANGED in inherited or is_exchanged(*used))
-        evidence = {"certificate": proof, "instance": instance}
+        evidence = {"certificate": proof, "instance": instance, "granted": basis.granted}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 
     def _contradictory(self, proof: Proof | None) -> Result:
@@ -136,7 +138,10 @@ class Inquiry:
     def _if_satisfiable(self, proof: Proof) -> Result:
         """Anything follows from hypotheses that nothing meets, so a proof counts only once something meets them."""
         instance = self.schedule.instance(self.claim)
-        return self._without_instance() if instance is None else self._proved(proof, instance)
+        try:
+            return self._without_instance() if instance is None else self._proved(proof, instance)
+        except NotGranted as error:
+            return self._result("open", f"A lemma may not apply: {error}.")
 
     def _unsettled(self) -> Result:
         if (lemma := weak_lemma(self.obligation, self.lemmas)) is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
+from verify.kernel.proof.grants import Grants, check_grants, grants_of
 from verify.kernel.proof.improper import ImproperIntegrals
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import statement_of
@@ -20,16 +21,25 @@ class Basis:
 
     facts: tuple[str, ...]
     lemmas: tuple[str, ...]
+    granted: Grants
 
 
-def check_proof(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None = None) -> Basis:
-    """Raises `Rejected` unless the proof shows the claim from `lemmas`, which must be proved claims."""
-    return _checked(claim, proof, tuple((lemmas or {}).items()))
+def check_proof(
+    claim: Claim, proof: Proof, lemmas: Mapping[str, Claim] | None = None, granted: Mapping[str, Grants] | None = None
+) -> Basis:
+    """Raises `Rejected` unless the proof shows the claim from `lemmas`, which must be proved claims.
+
+    `granted` has what the basis of each lemma lists. Without it, the lemmas are taken to hold with nothing granted.
+    """
+    grants = tuple((name, each) for name, each in (granted or {}).items() if each)
+    return _checked(claim, proof, tuple((lemmas or {}).items()), grants)
 
 
 @lru_cache(maxsize=1)  # a search checks what it finds, and then the verdict asks again
-def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) -> Basis:
-    proved = dict(lemmas)
+def _checked(
+    claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...], grants: tuple[tuple[str, Grants], ...]
+) -> Basis:
+    proved, granted = dict(lemmas), dict(grants)
     try:
         check_use_of_chance(claim, proof)
         improper = ImproperIntegrals(proof, proved)
@@ -38,11 +48,14 @@ def _checked(claim: Claim, proof: Proof, lemmas: tuple[tuple[str, Claim], ...]) 
             path, step = pending.pop()
             left = apply_rule(path[-1], step.rule, step.args, proved)
             improper.check(step, path)
+            for use in (each for each in walk(*step.args) if isinstance(each, Lemma)) if granted else ():
+                check_grants(path[-1].context, use, proved, granted.get(use.id, ()))
             if len(left) != len(step.parts):
                 raise Rejected(f"the rule {step.rule!r} leaves {len(left)} goals, and {len(step.parts)} are proved")
             pending += [((*path, goal), part) for goal, part in zip(left, step.parts, strict=True)]
+        own = grants_of(claim, proof, proved, granted)
     except (ShapeError, RecursionError) as error:
         raise Rejected(f"the certificate is ill-formed: {error}") from error
     nodes = list(walk(proof))
     facts = {node.name for node in nodes if isinstance(node, Fact)}
-    return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})))
+    return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})), own)

@@ -1,0 +1,85 @@
+"""What a lemma's proof took for granted of unknown functions and laws is shown afresh once they are known.
+
+The lemma's statement need not mention it: the proof may have integrated a function, or differentiated a mean.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from verify import terms as t
+from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.sources import premises_and_conclusion, statement_of
+from verify.kernel.theory.probability.sources import drawn_variable
+from verify.terms.node import nodes_in
+
+Grants = tuple[t.Term | t.Has, ...]
+MEANS = (t.Expectation, t.Average, t.Integral, t.Total)
+EXCHANGES = (t.Grad, t.Hess, t.Has, t.Limit)
+
+
+class NotGranted(Rejected):
+    """A lemma is applied to a formula or a named law of which its proof may fail."""
+
+
+def grants_of(claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants]) -> Grants:
+    """The means and integrals of a proof and of its lemmas, with their derivatives and limits."""
+    stated = [claim, proof, *[statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact)]]
+    nodes = list(t.walk(*stated))
+    found = [each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each)]
+    for use in (each for each in nodes if isinstance(each, Lemma)):
+        found += _applied(granted.get(use.id, ()), lemmas[use.id], use, claim)
+    bound = {symbol for each in nodes if each.binder for symbol in nodes_in(getattr(each, each.binder))}
+    return tuple(dict.fromkeys(_renamed(each, bound & claim.free, claim) for each in found))
+
+
+def check_grants(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], granted: Grants) -> None:
+    if not granted:
+        return
+    lemma, (premises, _) = lemmas[use.id], premises_and_conclusion(statement_of(use, lemmas))
+    has_a_formula = any(isinstance(new, t.Definition) for _, new in use.bindings)
+    if has_a_formula or _gives_a_law(context, use, lemma, premises):
+        inside = context.assume(*premises)
+        if not all(_is_shown(inside, each) for each in _applied(granted, lemma, use, *inside.hypotheses)):
+            raise NotGranted(f"what the proof of {use.id} takes to exist is not shown to for this formula or law")
+
+
+def _is_a_grant(node: t.Node) -> bool:
+    if not isinstance(node, EXCHANGES):
+        return isinstance(node, MEANS)
+    return any(isinstance(each, MEANS) for each in t.walk(node if isinstance(node, t.Limit) else node.function))
+
+
+def _gives_a_law(context: Context, use: Lemma, lemma: t.Claim, premises: list[t.Prop]) -> bool:
+    """Whether a value that had no named law in the lemma may have one here."""
+    named = {variable for variable, _ in filter(None, map(drawn_variable, t.conjuncts(*lemma.hypotheses)))}
+    lawless = {each for each in lemma.free if each.is_random} - named
+    own, every = (
+        {each for each in t.walk(*props) if isinstance(each, t.Distributed)}
+        for props in (premises, (*premises, *context.hypotheses))
+    )
+    is_replaced = any(old in lawless and new is not old for old, new in use.bindings)
+    return bool(lawless and (every if is_replaced else every - own))
+
+
+def _is_shown(context: Context, grant: t.Term | t.Has) -> bool:
+    if isinstance(grant, t.Has):
+        return not context.missing(grant) and context.evident(grant)
+    if isinstance(grant, MEANS):  # the kernel grants a sum over a space, whatever it holds
+        return isinstance(grant, t.Total) or context.evident(t.Converges(grant))
+    try:
+        return not context.missing(grant)
+    except Rejected:
+        return False
+
+
+def _applied(granted: Grants, lemma: t.Claim, use: Lemma, *avoid: t.Node) -> list[t.Term | t.Has]:
+    """The symbols that only its proof had are known to nothing here."""
+    apart = (_renamed(each, each.free - lemma.free, lemma, use, *avoid) for each in granted)
+    return [t.substitute(each, dict(use.bindings)) for each in apart]
+
+
+def _renamed(grant: t.Term | t.Has, variables: Iterable[t.Node], *avoid: t.Node) -> t.Term | t.Has:
+    for each in sorted(grant.free.intersection(variables), key=repr):
+        if isinstance(each, t.Sym):
+            grant = t.substitute(grant, {each: t.fresh(each, grant, *avoid)})
+    return grant
