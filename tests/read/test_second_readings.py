@@ -148,6 +148,57 @@ open     |x| = \begin{cases} -x & x \le 1 \\ x & x \ge 0 \end{cases}
 proved   |x| = \begin{cases} x & x \ge 0 \\ -x & x \le 0 \end{cases}
 refuted  |x| = \begin{cases} -x & x \ge 0 \\ x & x \le 0 \end{cases}
 open     \begin{cases} 1 & x \ge 0 \\ 2 & x \ge s \\ 0 & \text{otherwise} \end{cases} \ge 2 \cdot \mathbf{1}[x \ge s]
+open     \nabla F(Au) = A^T \nabla F(Au)
+open     \nabla F(Au + v) = A^T \nabla F(Au + v)
+open     \nabla f(u^T v) = f'(u^T v) v
+refuted  \nabla F(Au) = A \nabla F(Au)
+refuted  \nabla_u F(Au) = \nabla F(Au)
+open     F'(u) = \nabla F(u)^T
+ill-posed F'(u) = A
+open     1000/3 = 333
+open     1000 \cdot 1.1^{10} = 2594
+open     \sqrt{1000} = 32
+refuted  1000/3 = 335
+refuted  37 \cdot 9 = 334
+refuted  7/2 = 3
+refuted  45/2 = 22
+open     \frac{1}{3000} = 3.3 \times 10^{-4}
+open     \frac{1}{3000} = 3 \times 10^{-4}
+refuted  \frac{1}{3000} = 3.3 \times 10^{-3}
+open     1/6 = 0.1(6)
+refuted  0.5(4) = 3
+open     \arctan 1 = 45
+refuted  \arctan 1 = 30
+open     \sin 20 = \cos 70
+open     \sin(90 - x) = \cos x
+refuted  \sin(90 - x) = \sin x
+open     \tan 50 = \cot 40
+refuted  \log^2 s = \log \log s
+open     \log_10 100 = 2
+proved   \log_28 = 3
+open     \sqrt{-1}^2 = -1
+open     (A + x)u = Au + x u
+open     \begin{pmatrix} 0 & 1 \\ -1 & 0 \end{pmatrix}^2 = -1
+open     1 = A^{-1} A
+ill-posed (A + x)u = (A + x I) u
+ill-posed A + u^T u = A
+ill-posed u u^T = x
+open     A W + u = u + A W
+open     \langle u | v \rangle = u^T v
+open     \langle x | y \rangle = x
+proved   \langle a X + b \rangle = a \langle X \rangle + \langle b \rangle
+open     \sum_{i=1}^N (p_i - a)^2 = \sum_{i=1}^N p_i^2 - 2 a p_i + a^2
+refuted  \sum_{i=1}^N (p_i - a)^2 = \sum_{i=1}^N p_i^2 - 2 a p_i - a^2
+refuted  \sum_{i=1}^N (p_i - a)^2 = \sum_i p_i^2 - 2 a \sum_i p_i + a^2
+open     \sum_{i=1}^N p_i + a + b = \sum_i p_i + N a + N b
+open     1 + 2 + \dots + 64 = 127
+refuted  1 + 2 + 3 + \dots + 64 = 127
+open     \binom{2}{1} + \binom{3}{1} = \binom{5}{2}
+open     \binom{1}{2} + \binom{3}{4} = \binom{4}{7}
+open     \begin{pmatrix} 1 & 0 \\ 0 & 2 \end{pmatrix} \binom{1}{1} = \binom{1}{2}
+proved   \binom{4}{1} + \binom{4}{2} = \binom{5}{2}
+refuted  \binom{4}{1} + \binom{4}{2} = \binom{6}{2}
+open     \begin{vmatrix} 3 \\ 4 \end{vmatrix} = 5
 """.strip().splitlines()
 
 
@@ -162,6 +213,9 @@ def test_a_formula(display, case):
     [
         (r"define w = \log 8", {"w = 3": "open", "w = 4": "refuted", r"w = 3 \ln 2": "proved"}),
         (r"assume x \ge \log 8", {r"x \ge 3": "open", r"x \ge 4": "refuted", r"x \ge \ln 8": "proved"}),
+        ("define w = a x^2", {"w(3) = 9a": "open", "w(x + 1) = a (x + 1)^2": "open", "w(3) = 8a": "refuted"}),
+        ("define h(x) = x^2", {"(h + h)(x) = 2x^2": "open", "(h + h) x = 2x^3": "proved"}),
+        ("define h(x, y) = x^2 y", {r"\partial_x h(y, x) = 2xy": "open", r"\partial_x h(x, y) = xy": "refuted"}),
         ("assume s = 2^n", {r"\log s = n": "open", r"\log s = -1": "refuted"}),
         (r"define H(t) = -t \log t - (1-t) \log(1-t)", {"H(1/2) = 1": "open", "H(1/2) = 2": "refuted"}),
         (
@@ -181,6 +235,19 @@ def test_a_formula(display, case):
 def test_a_context_line_has_second_readings_and_keeps_its_usual_one(document, line, formulas):
     found = document("".join(f"$$ {each} $$\n\n" for each in formulas), context=CONTEXT + line)
     assert [decide(each, {}, Options(examples=10)).verdict for each in found] == [*formulas.values()]
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_suspect"),
+    [
+        (r"\delta(xy) = x \delta y + y \delta x", False),
+        (r"\sigma^2(aX) = a^2 \sigma^2(X)", False),
+        (r"\sigma^2 (a + b) = a \sigma^2 - b \sigma^2", True),
+    ],
+)
+def test_an_inferred_letter_may_be_an_operator(tmp_path, formula, is_suspect):
+    (path := tmp_path / "notes.md").write_text(f"$$ {formula} $$\n")
+    assert bool(decide(*read_document(path, None), {}, Options()).suspect) == is_suspect
 
 
 def test_a_formula_with_too_many_readings_is_not_refuted(display):

@@ -178,8 +178,10 @@ def nabla(p: Cursor) -> Term:
     if (found := lookup(p)) and _takes_arguments(found.meaning):
         if any(script.label not in TRANSPOSES[:2] for script in found.rest):
             raise Unreadable(f"cannot read the gradient of {found.name}", at)
-        p.place = found.end
+        start, p.place = p.place, found.end
         value = differentiated(p, found, order)
+        if not found.rest and (inner := _inner_variable(p, start, at)) is not None:
+            value = _derivatives(p, p.read_all(p.items[start : p.place]), [inner] * order, at)
         if value.is_scalar and p.peek() == "^" and p.next_script not in TRANSPOSES:
             p.notes.doubts.append("it is not clear whether the power is inside the derivative; add brackets")
         return p.scripted(value, (*after, *found.rest))
@@ -188,6 +190,20 @@ def nabla(p: Cursor) -> Term:
     if len(arrays) != 1 or p.starts_factor() or isinstance(body, Sym):
         raise Unreadable(r"say with respect to what the gradient is taken, as in \nabla_w", at)
     return p.scripted(_derivatives(p, body, [arrays[0]] * order, at), after)
+
+
+def _inner_variable(p: Cursor, start: int, at: Token) -> Term | None:
+    """The x of the other reading of ∇f(Ax) = Aᵀ∇f(Ax). Only a left side is so read: on the right it lacks a factor."""
+    link, bracket = p.notes.claimed, p.items[p.place - 1]
+    is_worked_out = link is not None and link.sign.text == "=" and at in link.tree.children[0].tokens
+    if not is_worked_out or p.place == start + 1 or not isinstance(bracket, t.Group):
+        return None
+    if isinstance(bracket.inside, t.Listed) or r"\nabla" in texts(bracket.tokens):
+        return None
+    point = p.read(bracket.inside)
+    vectors = [each for each in variables(point) if isinstance(each, Sym) and each.shape[1] == 1 != each.shape[0]]
+    inner = [each for each in vectors if each is not point]
+    return next((x for x in inner if p.notes.forks.takes(f"a gradient is that of the whole, by {x.name}", at)), None)
 
 
 def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = False) -> Term | None:

@@ -18,6 +18,7 @@ from verify.read.context.entries import (
 )
 from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import need_sizes, of_any_size
+from verify.read.elaborate.angles import drop_unlikely_degrees
 from verify.read.elaborate.bases import drop_unlikely_bases
 from verify.read.elaborate.conditions import why_a_condition
 from verify.read.elaborate.constants import ranges_of
@@ -137,6 +138,7 @@ def read_link(
     notes.forks.lines = entries
     notes.forks.met |= {fork: None for entry in entries for fork in entry.forks.met}
     drop_unlikely_bases(notes, claim)
+    drop_unlikely_degrees(notes, claim)
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [
         *_generality_doubts(goal, [each for _, each in used]),

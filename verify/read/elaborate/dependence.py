@@ -78,8 +78,14 @@ def note_slots(notes: Notes, body: Term, wrt: Iterable[Term], *, is_total: bool)
         may_name = not isinstance(f, Definition) or by.name in [param.name for param in f.params]
         if may_name and by not in body.free and (args[1:] or not body.is_scalar):
             notes.guesses.append(reason)
-        elif by in args and sum(by in each.free for each in args) > 1:
+        elif by in args and (sum(by in each.free for each in args) > 1 or _is_in_another_slot(by, body)):
             notes.doubts.append(reason)
+
+
+def _is_in_another_slot(by: Sym, call: Apply) -> bool:
+    """The x of g(y, x), where g(x, y) is defined."""
+    params = call.function.params if isinstance(call.function, Definition) else ()
+    return any(param.name == by.name and arg is not by for param, arg in zip(params, call.args, strict=False))
 
 
 def tied_to(x: Sym, hypotheses: Iterable[Prop]) -> set[Variable]:

@@ -57,7 +57,15 @@ def filled_sum(before: Sequence[Term], last: Term, dots: Token, notes: Notes) ->
     if (found := progression("sum", before, last)) is None:
         raise Unreadable(r"these dots follow no plain pattern; write \sum", dots)
     notes.doubts += [BACKWARDS] * found.may_run_backwards
+    if found.written == 2 and found.whole.first is ONE and _is_a_power_of_two(found.whole.last):
+        notes.doubts.append("after 1 and 2 the numbers may double; write a third term")
     return found.whole, found.written
+
+
+def _is_a_power_of_two(end: Term) -> bool:
+    if isinstance(end, Num):
+        return end.value > 4 and end.value.numerator.bit_count() == 1
+    return isinstance(end, Pow) and end.base is term(2)
 
 
 def filled_product(before: Placed, after: Placed, dots: Token, notes: Notes) -> Placed:

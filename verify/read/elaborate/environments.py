@@ -68,7 +68,7 @@ def environment(p: Cursor, tree: Grid | Branches) -> Term:
         is_plain = all(entry.is_scalar for row in entries for entry in row)
         if is_plain and [len(row) for row in entries] == [1, 1] and _is_whole(entries[0][0], entries[1][0]):
             p.notes.shapes_are_sure = False  # in other brackets, it may be a Stirling number
-            if opener.text != r"\begin{bmatrix}" and p.notes.forks.takes(BINOMIAL, opener):
+            if opener.text not in (r"\begin{bmatrix}", DETERMINANT) and p.notes.forks.takes(BINOMIAL, opener):
                 return binomial(entries[0][0], entries[1][0])
         whole = Matrix(entries) if is_plain else matrices.blocks(entries, opener)
     return Det(whole) if opener.text == DETERMINANT else whole

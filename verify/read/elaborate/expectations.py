@@ -72,7 +72,10 @@ def of_chance(p: Cursor) -> t.Term | None:
     if isinstance(item := p.item(), s.Group) and p.peek() == r"\langle" and len(s.items(item.inside)) == 1:
         p.take()
         script = p.take() if p.next_script.startswith("_") else None
-        return _moment(p.over([item]), "mean", script.body if isinstance(script, s.Script) else None)
+        mean = _moment(p.over([item]), "mean", script.body if isinstance(script, s.Script) else None)
+        if script is None and not _has_chance(mean) and ("|" in texts(item.tokens) or not mean.is_scalar):
+            raise Unreadable(r"these angle brackets average nothing random; write \langle u, v \rangle", item.start)
+        return mean
     if not isinstance(item, s.Letter | s.Operator | s.Command):
         return None
     if (found := densities.at_a_point(p)) is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
 from functools import reduce
 
 from verify.read import size_limits as limits
@@ -25,7 +24,9 @@ from verify.read.elaborate import (
     restricted_folds,
     symbols,
 )
+from verify.read.elaborate.arguments import note_combined_functions
 from verify.read.elaborate.cursor import Cursor, Factor, Notes
+from verify.read.elaborate.decimals import with_its_period
 from verify.read.elaborate.dots import JOINTS, filled_product, filled_sum
 from verify.read.elaborate.limits import limit
 from verify.read.elaborate.points import note_point
@@ -297,6 +298,8 @@ class Elaborator(Cursor):
             return Pow(radicand, algebra.quotient(ONE, self.read(tree.degree), tree.start))
         if 1 not in radicand.shape:
             raise Unreadable("square roots of matrices are not checked", tree.start)
+        if isinstance(radicand, Num) and radicand.value < 0:
+            self.notes.doubts.append("the root of a negative number may be imaginary, which is not checked")
         return Func("sqrt", radicand)
 
     def inner_product(self) -> Term:
@@ -319,9 +322,7 @@ class Elaborator(Cursor):
             raise Unreadable(r"write a power of ten as \cdot 10^{k}", self.here)
         if digits in ("0", "1") and (self.peek() == "_" or (first.font and digits == "1")):
             return matrices.filled(self, first)
-        if digits == "1" and matrices.is_an_identity(self, first):
-            return matrices.identity(self.notes.sizes.size())
-        return Num(Fraction(digits))
+        return Num(with_its_period(self, digits))
 
     def note_brackets(self, inside: t.Tree, value: Term) -> None:
         """Square and curly brackets that group nothing, as in [x], [n/2] and [x^n] f(x), may be operators."""
@@ -357,6 +358,7 @@ class Elaborator(Cursor):
                 self.notes.brackets -= 1
             if is_alone and opener.text != "(" and value.is_scalar:
                 self.note_brackets(inside, value)
+            note_combined_functions(self, inside)
             return value
         self.notes.shapes_are_sure = False
         if isinstance(self.item(-2), t.Letter) and opener.text == "(":

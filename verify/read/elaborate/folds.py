@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import Literal, NamedTuple
 
 from verify.read import vocabulary as v
@@ -53,6 +53,7 @@ from verify.terms import (
 )
 
 OFFSET = "it is not clear whether the term that is subtracted is in the sum; add brackets"
+NEXT_TERM = "a sum takes in the term after it"
 FOLDS: dict[str, Literal["sum", "prod", "min", "max"]] = {
     r"\sum": "sum",
     r"\prod": "prod",
@@ -257,10 +258,12 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
                 p.place = start
                 terms, count = p.terms(terms[0][1] + 1), 2
                 p.place = terms[1][1]
-        elif _may_take_in_the_next(p) and p.notes.forks.takes("a sum takes in the term after it", operator):
-            p.place = start
-            terms, count = p.terms(terms[count - 1][1] + 1), count + 1
-            p.place = terms[-1][1]
+        else:
+            has_several = count > 1
+            while _may_take_in_the_next(p, has_several=has_several) and p.notes.forks.takes(NEXT_TERM, p.here):
+                p.place = start
+                terms = p.terms(terms[count - 1][1] + 1)
+                count, p.place = len(terms), terms[-1][1]
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
@@ -272,9 +275,14 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
     return product([factor for factor, _ in factors[:count]], p.notes)
 
 
-def _may_take_in_the_next(p: Cursor) -> bool:
+def _may_take_in_the_next(p: Cursor, *, has_several: bool) -> bool:
     """Σ x_i − μ may be a sum of differences, unless the formula shows that its author would bracket that."""
-    if p.peek() not in v.SIGNS or r"\sum" in texts(p.written(p.place)) or p.notes.brackets or not p.notes.claimed:
+    if p.peek() not in v.SIGNS or not p.notes.claimed:
+        return False
+    if has_several:  # so this author brackets no summand
+        following = takewhile(lambda item: item.start.text not in v.SIGNS, p.items[p.place + 1 :])
+        return all(item.start.text != r"\sum" for item in following)
+    if r"\sum" in texts(p.written(p.place)) or p.notes.brackets:
         return False
     spines = (spine(part) for part in subtrees(p.notes.claimed.tree) if isinstance(part, Product))
     from_sums = (dropwhile(lambda item: item.start.text != r"\sum", each) for each in spines)

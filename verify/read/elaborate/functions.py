@@ -9,6 +9,7 @@ from typing import Literal
 from verify.read import vocabulary as v
 from verify.read.elaborate import finite_sets, opaque
 from verify.read.elaborate.algebra import product
+from verify.read.elaborate.angles import ARCS, CIRCULAR, in_its_unit, in_radians
 from verify.read.elaborate.bases import in_its_base
 from verify.read.elaborate.calculus import starts_derivative
 from verify.read.elaborate.cursor import Cursor, Factor
@@ -83,7 +84,7 @@ DEFINED = {
     "sign": SIGN,
     "sgn": SIGN,
 }
-ANGULAR = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
+ANGULAR = (*CIRCULAR, "sinh", "cosh", "tanh")
 INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")} | {f"{n}h": f"ar{n}h" for n in ("sin", "cos", "tan")}
 OF_MATRICES: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "diag": Diag}
 
@@ -105,6 +106,8 @@ def _applied(name: str, operand: Term) -> Term:
 def builtin(p: Cursor) -> Term:
     token, scripts = p.take().start, p.scripts()
     name = token.text[1:]
+    if name == "log" and any(script.label == "_1" for script in scripts):
+        raise Unreadable("a base of several digits needs braces", token)
     if name in INVERSES and [script.label for script in scripts] == ["^- 1"]:
         p.notes.by_convention(f"{token.text}^{{-1}} was read as {INVERSES[name]}")
         name, scripts = INVERSES[name], ()
@@ -131,11 +134,11 @@ def builtin(p: Cursor) -> Term:
         p.notes.guess(f"it is not clear whether the next factor is inside {token.text}; add brackets")
     if name == "exp" and 1 not in operand.shape:
         raise Unreadable("exp of a matrix may be entrywise or the matrix exponential", token)
-    if name in ANGULAR and isinstance(operand, Num) and operand.value and operand.value % 15 == 0:
-        operand = operand * Pi() / 180 if p.notes.forks.takes("angles are in degrees") else operand
+    operand = in_radians(p.notes, operand) if name in CIRCULAR else operand
     if name == "log" and operand is ZERO:
         p.notes.doubts.append(r"\log 0 may have its value by a convention")
     value = _applied(name, operand)
+    value = in_its_unit(p.notes, value) if name in ARCS else value
     if DEFINED.get(name) is SIGN and p.notes.forks.takes("the sign of 0 is 1"):
         value = on_each_entry(Definition(rf"\mathrm{{{name}}}", (Z,), SIGN_WITHOUT_ZERO), operand)
     if name == "log" and token.font != v.NATURAL and all(script.mark.text != "_" for script in scripts):

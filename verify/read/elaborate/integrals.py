@@ -30,6 +30,8 @@ from verify.read.tex.tokens import Token, spell, texts
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 SPECIAL = {r"\Gamma": "gamma", r"\psi": "digamma", r"\mathrm{digamma}": "digamma"}
+COLUMN = r"\binom is a vector"
+SUMS_OF_PAIRS = re.compile(r"(?:[-+=0-9]*(?:\\cdot)?\\binom(?:\{-?[0-9]+\}){2})+")
 ENDLESS = {"_": (["-", r"\infty"],), "^": ([r"\infty"], ["+", r"\infty"])}
 
 
@@ -45,6 +47,8 @@ def of_analysis(p: Cursor) -> t.Term | None:
         case s.Command((top, bottom)) if p.peek() == r"\binom":
             p.take()
             n, k = p.read(top), p.read(bottom)
+            if _is_a_column(p, n, k):
+                return t.Matrix(((n,), (k,)))
             if not (n.is_scalar and k.is_scalar) or any(getattr(u, "kind", "") == "real" for u in n.free | k.free):
                 raise Unreadable("a binomial coefficient is checked only of whole numbers", item.start)
             if isinstance(n, t.Neg | t.Div) or (isinstance(n, t.Num) and (n.value < 0 or n.value.denominator > 1)):
@@ -57,6 +61,18 @@ def of_analysis(p: Cursor) -> t.Term | None:
                 p.notes.by_convention(r"\psi is not declared, and was read as the digamma function")
             return t.Special("gamma" if SPECIAL[item.start.text] == "gamma" else "digamma", p.read(p.bracketed()))
     return None
+
+
+def _is_a_column(p: Cursor, top: t.Term, bottom: t.Term) -> bool:
+    """Some authors write a vector with \\binom, as in a sum of such pairs of numbers or after a matrix."""
+    spelled = "".join(texts(p.notes.whole))
+    if not (isinstance(top, t.Num) and isinstance(bottom, t.Num)):
+        return False
+    if not SUMS_OF_PAIRS.fullmatch(spelled):
+        return r"\begin" in spelled and p.notes.forks.needs(COLUMN)
+    if top.value < bottom.value:
+        p.notes.guesses.append(r"\binom of a smaller number above a larger one may be a vector")
+    return p.notes.forks.takes(COLUMN)
 
 
 def _total(p: Cursor) -> t.Term | None:

@@ -71,12 +71,6 @@ def filled(p: Cursor, digit: Token) -> t.Term:
     return t.Fill(value, (rows, columns[0] if columns else 1))
 
 
-def is_an_identity(p: Cursor, one: Token) -> bool:
-    """The other reading of the last 1 in A A^{-1} = 1."""
-    whole = p.notes.whole
-    return texts(whole[-2:]) == ["=", "1"] and one == whole[-1] and p.must_be_array and p.notes.forks.needs(IDENTITY)
-
-
 def root(base: t.Term, exponent: Tree) -> t.Term | None:
     """A^{1/2} or A^{-1/2}."""
     spelled = texts(exponent.tokens)

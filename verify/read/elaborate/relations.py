@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.read import vocabulary as v
-from verify.read.elaborate.algebra import alike, mismatch
+from verify.read.elaborate.algebra import alike, mismatch, with_identities
 from verify.read.elaborate.approximations import approximation
 from verify.read.elaborate.constants import up_to_a_constant
 from verify.read.elaborate.cursor import Cursor, Notes
@@ -36,6 +36,8 @@ DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
     zero_on = [side is ZERO for side in (left, right)]
     left, right = alike([left, right])
+    if sign.text == "=" and all(side.free <= left.free & right.free for side in (left, right) if side.is_scalar):
+        left, right = with_identities([left, right], notes)
     is_diagonal = not right.is_scalar and right.shape[1] == 1 and left.shape == (right.shape[0],) * 2
     if is_diagonal and notes.has_jacobian and not notes.shapes_are_sure and isinstance(left, Grad):
         notes.by_convention("a vector that is equated with a Jacobian was read as its diagonal")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.read.context.entries import AnyDensity, Defined
+from verify.read.elaborate.arguments import at_its_argument, note_operator
 from verify.read.elaborate.calls import called
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import (
@@ -32,6 +33,7 @@ from verify.read.syntax.tree import (
 from verify.read.tex.tokens import split, texts
 from verify.terms import (
     ONE,
+    Apply,
     Entry,
     Family,
     Func,
@@ -70,8 +72,11 @@ def symbol(p: Cursor) -> Term:
         value = member(p, found, meaning, found.index)
     elif found.index is not None:
         value = component(p, found.name, meaning, found.index)
+    elif isinstance(meaning, Apply) and not rest:
+        value = at_its_argument(p, found.name, meaning)
     else:
         value = meaning
+        note_operator(p, found)
     for script in rest:
         if script.mark.text == "_":
             value = component(p, found.name, value, script)
