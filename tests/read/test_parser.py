@@ -118,7 +118,7 @@ def test_a_convention_is_named_and_cannot_be_refuted(display, formula):
     assert (found.unless_proved, "was read as" in found.warnings[0]) == ("open", True)
 
 
-@pytest.mark.parametrize("formula", ["A + a = B", "x = y^T", "AX = X", "Xx = x", r"\nabla f(x) = x + A"])
+@pytest.mark.parametrize("formula", ["A + x^T x = B", "x = y^T", "AX = X", "Xx = x", r"\nabla f(x) = x + A"])
 def test_shapes_that_disagree_are_ill_posed_in_a_display_only(document, formula):
     found = document(f"$${formula}$$ and ${formula}$", context=CONTEXT)
     assert [each.settled for each in found] == ["ill-posed", "open"]
