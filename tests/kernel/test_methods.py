@@ -1,6 +1,7 @@
 """Subgradients, sets and operators: each fact on real methods and beside a false neighbour, and forged evidence."""
 
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 from gmpy2 import mpq
@@ -13,7 +14,7 @@ from verify.kernel.meaning.domain import Domain
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.combination import is_positive_semidefinite
 from verify.kernel.proof.sources import premises_and_conclusion
-from verify.kernel.proof.witness import check_instance
+from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import FACTS
 from verify.kernel.theory.subgradients import optimality
 from verify.search.stress import stress
@@ -292,3 +293,22 @@ def test_naming_a_step_does_not_rule_out_a_size_of_zero_that_is_allowed(taken):
         for goal in (said, size(">")):
             with pytest.raises(Rejected):
                 check_proof(t.Claim((*classes, size(">="), said), goal), Proof("evident"))
+
+
+@pytest.mark.parametrize("size", [c ** Fraction(1, 3)])
+def test_a_size_of_zero_is_allowed_by_any_hypothesis_in_any_order(size):
+    said, setting = t.Rel(x, "=", step), (Has(g, "convex"), rel(c, ">=", 0))
+    for both in permutations((said, rel(eta, "=", size))):
+        with pytest.raises(Rejected):
+            check_proof(t.Claim((*setting, *both), rel(eta, ">", 0)), Proof("evident"))
+    for both in permutations((said, rel(eta, "=", size + 1))):
+        check_proof(t.Claim((*setting, *both), said), Proof("evident"))
+
+
+def test_a_step_of_size_zero_is_not_ill_posed():
+    h = t.Function("h", t.SCALAR)
+    claim = t.Claim((Has(h, "convex"),), rel(t.Prox(h, eta, t.ZERO), "=", 0))
+    flat = ((h, Samples(((t.ZERO, t.ZERO, t.ZERO),))),)
+    assert check_witness(claim, Witness(((eta, t.term(-1)),), flat)).verdict == "ill-posed"
+    with pytest.raises(Rejected):
+        check_witness(claim, Witness(((eta, t.ZERO),), flat))

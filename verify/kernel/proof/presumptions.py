@@ -25,16 +25,23 @@ SELF_ADJOINT = ("symmetric", "positive semidefinite", "positive definite")
 
 
 def presuming(hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
-    """Those with such a condition that is not evident from the others."""
-    doubtful = [each for each in hypotheses if _presumed(each) or step_sizes(each)]
+    """Those with such a condition that is not evident from the others, and that differentiate no formula."""
+    plain = [each for each in hypotheses if not differentiates_a_formula(each)]
+    doubtful = [each for each in plain if _presumed(each) or step_sizes(each)]
     for hypothesis in list(doubtful):
-        known = [part for each in hypotheses if each not in doubtful for part in (each, *conditions_of(each))]
+        known = [part for each in plain if each not in doubtful for part in (each, *conditions_of(each))]
         context, needs = Context((*known, *map(_only_symmetric, known))), conditions_of(hypothesis)
-        if any(context.evident(_or_zero(each)) and not context.evident(each) for each in step_sizes(hypothesis)):
+        # A hypothesis that a proof can't yet use may still be the one that allows the size 0.
+        others = [each for each in hypotheses if each is not hypothesis]
+        if any(_may_be_zero(each, context.assume(*others)) for each in step_sizes(hypothesis)):
             continue
         if all(context.assume(*needs[:k]).evident(_only_symmetric(needs[k])) for k in _presumed(hypothesis)):
             doubtful.remove(hypothesis)
     return doubtful
+
+
+def differentiates_a_formula(prop: t.Prop) -> bool:
+    return any(isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition) for node in t.walk(prop))
 
 
 def takes_a_step_of_a_formula(prop: t.Prop) -> bool:
@@ -128,8 +135,8 @@ def _only_symmetric(prop: t.Prop) -> t.Prop:
     )
 
 
-def _or_zero(positive: t.Prop) -> t.Prop:
-    return _weakened(positive, lambda p: p.replace(op=">="))
+def _may_be_zero(positive: t.Prop, context: Context) -> bool:
+    return not context.evident(positive) and context.evident(_weakened(positive, lambda p: p.replace(op=">=")))
 
 
 def _weakened(prop: t.Prop, weaker: Callable[[t.Prop], t.Prop]) -> t.Prop:

@@ -64,7 +64,9 @@ def implicit_step(
 def solved_in_table(scope: Scope, u: t.Prox | t.Resolvent) -> Grid:
     """The point x of a row (x, s) with x + step * s = at. The caller has shown that there is only one such point."""
     size, target = scope.number(u.step), scope.value(u.at)
-    require(compare(size, ">"), "a step that is not positive")
+    require(compare(size, ">="), "a step of negative size")
+    if not compare(size, ">"):
+        raise Undecided("a step of size 0 may be taken to stay where it is")
     for place, slope, _ in scope.point.table(u.of):
         if grids.equal(grids.each(lambda x, s: x + size * s, place, slope), target):
             return place
