@@ -32,6 +32,7 @@ from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.overreach import note_overreach
+from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
@@ -124,11 +125,11 @@ def read_link(
         check_size(prop)
         need_sizes(prop, link.sign)
     premises = [*_implied_ranges(p, goal, premises), *premises]
-    used = _hypotheses(p, setting, [goal, *premises])
+    used = with_zero_as_stated(_hypotheses(p, setting, [goal, *premises]), premises, notes.forks)
     props = [*(each.prop for _, each in used if not each.guess), *premises]
     props += ranges_of(notes.second_values, props)
     stated = [each if each in premises else surely(each) for each in props]
-    claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props)])), goal)
+    claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props, notes.forks)])), goal)
     note_unknowns(p, claim)
     note_entrywise(notes, claim)
     note_limits(notes, claim)

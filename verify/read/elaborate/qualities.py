@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from verify.read.context.entries import Hypothesis
+from verify.read.context.entries import Hypothesis, Used
 from verify.read.context.qualities import CLASSES, MATRICES, OF_CHANCE, OPERATORS, SIGNS, Described
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
+from verify.read.forks import Forks
 from verify.terms import (
     ONE,
     SCALAR,
@@ -19,10 +20,14 @@ from verify.terms import (
     Prop,
     Rel,
     Term,
+    conjuncts,
     rel,
     value_shape,
     zero,
 )
+from verify.terms.printing.text import text
+
+MODULI = ("strongly convex", "strongly monotone", "cocoercive")  # at 0, each is a class in its own right
 
 
 def of_function(p: Cursor, function: AnyFunction, described: list[Described]) -> list[Hypothesis]:
@@ -45,7 +50,21 @@ def of_function(p: Cursor, function: AnyFunction, described: list[Described]) ->
     orders = [rel(constant, ">", 0) for constant in constants.values()]
     if {"strongly convex", "smooth"} <= constants.keys():
         orders.append(rel(constants["strongly convex"], "<=", constants["smooth"]))
-    return found + [Hypothesis(order) for order in orders if not _is_plain(order)]
+    moduli = [rel(constants[name], ">", 0) for name in MODULI if name in constants]
+    return found + [Hypothesis(each, unless_zero_is_allowed=each in moduli) for each in orders if not _is_plain(each)]
+
+
+def with_zero_as_stated(used: list[Used], premises: list[Prop], forks: Forks) -> list[Used]:
+    """Whoever writes μ ≥ 0 includes the function that is merely convex, or may just be loose."""
+    stated = conjuncts(*premises, *(each.prop for _, each in used))
+
+    def gives_way(each: Hypothesis) -> bool:
+        if not (each.unless_zero_is_allowed and isinstance(each.prop, Rel)):
+            return False
+        c = each.prop.left
+        return (rel(c, ">=", 0) in stated or rel(0, "<=", c) in stated) and not forks.takes(f"{text(c)} is positive")
+
+    return [(entry, each) for entry, each in used if not gives_way(each)]
 
 
 def _is_plain(order: Rel) -> bool:
