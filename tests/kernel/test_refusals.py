@@ -7,6 +7,7 @@ from verify.claims.options import Options
 from verify.kernel.evidence import Lemma, Model, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.witness import check_instance, check_witness
+from verify.kernel.theory.probability.refusals import refusal
 from verify.read import read_document
 from verify.search.decide import decide
 from verify.terms import Expectation as E
@@ -53,6 +54,43 @@ def test_a_claim_is_neither_proved_nor_refuted_nor_met(make, refused, allowed):
 
 def test_a_law_that_is_claimed_may_name_a_mean():
     check_proof(t.Claim((normal(a),), normal(E(X))), EVIDENT)
+
+
+def shifted(symbol):
+    """Uniform if X is, though it leaves the support at the one outcome where X is the symbol."""
+    value = t.Cases(((rel(X, "=", symbol), t.term(2)), (t.TRUE, X)))
+    return t.Distributed(value, t.Law("Uniform", (t.ZERO, t.ONE)))
+
+
+def is_refused(hypotheses, goal):
+    return refusal(t.Claim(hypotheses, goal)) is not None
+
+
+@pytest.mark.parametrize("make", [shifted, lambda symbol: t.Surely(rel(X, "!=", symbol))], ids=["law", "surely"])
+def test_outcomes_are_not_ruled_out_for_every_real_number(make):
+    b = t.Sym("b")
+    every, countable = t.ForAll(a, make(a)), t.ForAll(n, make(n))
+    for suppose in (t.Not, lambda p: t.Implies(p, t.FALSE), lambda p: t.Iff(p, t.FALSE)):
+        assert is_refused((), suppose(every))
+        assert not is_refused((), suppose(countable))
+    assert is_refused((), t.exists(a, t.ForAll(b, t.Implies(make(b), rel(a, "!=", b)))))
+    assert not is_refused((), every)
+    assert not is_refused((), t.ForAll(a, t.Implies(make(a), rel(X, "!=", a))))
+    assert not is_refused((), t.exists(a, make(a)))
+
+
+def test_a_hypothesis_holds_at_every_outcome_but_names_no_law_for_every_real_number():
+    assert is_refused((t.Or((t.ForAll(a, shifted(a)), rel(n, ">", 1))),), t.TRUE)
+    assert not is_refused((t.ForAll(a, t.Surely(rel(X + a**2, ">", 0))),), t.TRUE)
+
+
+def test_nothing_turns_on_a_convergence_that_is_granted():
+    converges, positive = t.Converges(E(X)), rel(a, ">", 0)
+    with pytest.raises(Rejected, match="not supported"):
+        check_proof(t.Claim((t.Not(converges),), t.FALSE), Proof("have", (converges,), (EVIDENT, EVIDENT)))
+    assert is_refused((t.Implies(converges, positive),), positive)
+    assert is_refused((), rel(t.indicator(converges), "=", 1))
+    check_proof(t.Claim((t.Implies(positive, converges),), t.TRUE), EVIDENT)
 
 
 def test_no_step_of_a_proof_brings_one_in():

@@ -33,6 +33,53 @@ def _faults(node: t.Node) -> Iterator[str]:
             stated = (each.law for each in t.walk(*node.hypotheses) if isinstance(each, t.Distributed))
             if any(isinstance(each, t.Expectation) for each in t.walk(*stated)):
                 yield "an assumed law with a mean in its parameters"
+            yield from _out_of_place(node)
+
+
+def _out_of_place(claim: t.Claim) -> Iterator[str]:
+    """A proof reads more into some statements of chance than they say. They stand only where that does no harm."""
+    # A mean of no named law is taken to converge, so nothing may turn on whether it does.
+    if any(isinstance(each, t.Converges) for node in t.walk(claim) for each in t.walk(*_tested(node))):
+        yield "a condition on whether a mean or an integral converges"
+    # Each rules out some outcomes of probability 0. One such set for each real number could be all the outcomes.
+    if any(isinstance(each, t.Distributed | t.Surely) for each in _supposed_for_each_real(claim.goal, False)):
+        yield "a law or an almost sure statement that is supposed for every real number"
+    if any(
+        isinstance(each, t.Distributed) for prop in claim.hypotheses for each in _supposed_for_each_real(prop, True)
+    ):
+        yield "a law that is assumed for every real number"
+
+
+def _tested(node: t.Node) -> tuple[t.Node, ...]:
+    """The parts of it that may be false while it holds."""
+    match node:
+        case t.Not() | t.Or() | t.Iff():
+            return node.children
+        case t.Implies(premise, _):
+            return (premise,)
+        case t.Cases(branches):
+            return tuple(guard for guard, _ in branches)
+    return ()
+
+
+@lru_cache(maxsize=1024)
+def _supposed_for_each_real(prop: t.Prop, is_supposed: bool, is_inside: bool = False) -> frozenset[t.Prop]:
+    """What a proof may come to assume under a "for all" over the reals that it assumes too."""
+    parts: list[tuple[t.Prop, bool]] = []
+    match prop:
+        case t.And(each) | t.Or(each):
+            parts = [(part, is_supposed) for part in each]
+        case t.Not(operand):
+            parts = [(operand, not is_supposed)]
+        case t.Implies(premise, conclusion):
+            parts = [(premise, not is_supposed), (conclusion, is_supposed)]
+        case t.Iff(left, right):
+            parts = [(side, way) for side in (left, right) for way in (False, True)]
+        case t.ForAll(_, body) | t.Every(_, _, _, body) | t.Surely(body):
+            parts = [(body, is_supposed)]
+    own = frozenset([prop] * (is_supposed and is_inside))
+    is_inside |= is_supposed and isinstance(prop, t.ForAll) and prop.symbol.kind == "real"
+    return own.union(*[_supposed_for_each_real(part, way, is_inside) for part, way in parts])
 
 
 def _sizes(node: t.Node) -> tuple[t.Node, ...]:
