@@ -10,6 +10,7 @@ from verify.claims.obligation import Obligation, Span, Verdict
 from verify.kernel.evidence import Proof, Witness
 from verify.terms import Claim, Has, Node, Prop, Sym, Term
 
+ACCEPTED = "The kernel accepted a certificate."  # the whole reason of a proof that takes nothing for granted
 EditKind: TypeAlias = Literal[
     "relation",
     "direction",

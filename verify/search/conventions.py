@@ -1,37 +1,30 @@
-"""What the notation of a hypothesis says by convention, for the reason of a proved result to spell out."""
+"""What hypotheses say only by having a value, for the reason of a result to spell out."""
 
 from collections.abc import Iterator
 
 from verify import terms as t
 from verify.kernel.meaning.context import Context
-from verify.kernel.proof.hypotheses import conditions_of
-from verify.kernel.proof.presumptions import presuming, step_sizes
+from verify.kernel.proof.hypotheses import as_meant
+from verify.kernel.proof.rules import taken_to_have_values
 from verify.terms.printing.text import text
 
 
 def conventions(claim: t.Claim) -> str:
-    """A derivative exists on the whole space, a normal law has a density, and the size of a step is positive.
-
-    Empty if the hypotheses state as much.
-    """
-    unused = presuming(claim.hypotheses)
-    used = [each for each in claim.hypotheses if each not in unused]
-    implied = dict.fromkeys(each for hypothesis in used for each in (*_implied(hypothesis), *step_sizes(hypothesis)))
-    stated = Context(claim.hypotheses)
-    unsaid = [text(each) for each in implied if not any(map(stated.evident, _either(each)))]
+    """Each side condition that a proof may take for granted. Empty if the hypotheses state as much."""
+    unsaid = dict.fromkeys(text(as_meant(each)) for each in _unsaid(t.conjuncts(*taken_to_have_values(claim))))
     return f" The notation of its hypotheses is taken to say: {'; '.join(unsaid)}." if unsaid else ""
 
 
-def _implied(hypothesis: t.Prop) -> Iterator[t.Prop]:
-    for each in t.walk(*conditions_of(hypothesis)):
-        match each:
-            case t.Is(_, "positive definite") | t.Has(t.Function(), "differentiable" | "twice differentiable"):
-                yield each
-
-
-def _either(condition: t.Prop) -> list[t.Prop]:
-    """The gradient of a convex function may be a subgradient."""
-    match condition:
-        case t.Has(t.Function() as f, "differentiable") if f.codomain == t.SCALAR:
-            return [condition, t.Has(f, "convex")]
-    return [condition]
+def _unsaid(waiting: list[t.Prop]) -> Iterator[t.Prop]:
+    """A context takes its terms to have values, so a hypothesis joins it only after its own side conditions."""
+    known = Context()
+    while waiting:
+        ready = [each for each in waiting if not known.missing(each)]
+        if not ready:
+            ready = [min(waiting, key=lambda each: len(known.missing(each)))]
+            for condition in known.missing(ready[0]):
+                if not known.evident(condition):
+                    yield condition
+                    known = known.assume(condition)
+        known = known.assume(*ready)
+        waiting = [each for each in waiting if each not in ready]

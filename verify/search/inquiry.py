@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from verify.claims.obligation import Obligation, Verdict
 from verify.claims.options import Options
-from verify.claims.result import Result, result_of
+from verify.claims.result import ACCEPTED, Result, result_of
 from verify.kernel.evidence import Proof, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
@@ -113,7 +113,7 @@ class Inquiry:
         basis = check_proof(self.claim, proof or Proof("none"), usable, granted)
         used = [self.claim, *filter(None, [proof]), *(usable[name] for name in basis.lemmas)]
         inherited = "".join(self.lemmas[name].reason for name in basis.lemmas)  # what their own proofs took for granted
-        reason = "The kernel accepted a certificate." + conventions(self.claim)
+        reason = ACCEPTED + conventions(self.claim)
         if TAKEN_TO_EXIST in inherited or takes_existence(*used):
             reason += TAKEN_TO_EXIST + EXCHANGED * (EXCHANGED in inherited or is_exchanged(*used))
         evidence = {"certificate": proof, "instance": instance, "granted": basis.granted}
@@ -122,7 +122,7 @@ class Inquiry:
     def _contradictory(self, proof: Proof | None) -> Result:
         basis = check_proof(self.claim.replace(goal=FALSE), proof or Proof("none"))
         reason = "The hypotheses contradict each other, so nothing is claimed: drop or weaken one of them."
-        return self._result("ill-posed", reason, certificate=proof, facts=basis.facts)
+        return self._result("ill-posed", reason + conventions(self.claim), certificate=proof, facts=basis.facts)
 
     def _caught(self, witness: Witness) -> Result:
         finding = check_witness(self.claim, witness)

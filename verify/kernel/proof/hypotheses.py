@@ -58,11 +58,11 @@ def is_taken_to_exist(node: t.Node) -> bool:
 
 
 def where_it_has_a_value(goal: t.Prop) -> tuple[t.Prop, ...]:
-    """Its side conditions as an author means them: who writes a gradient has a differentiable function in mind."""
-    return tuple(_first_class(condition) for condition in conditions_of(goal))
+    return tuple(map(as_meant, conditions_of(goal)))
 
 
-def _first_class(condition: t.Prop) -> t.Prop:
+def as_meant(condition: t.Prop) -> t.Prop:
+    """A side condition as an author means it: who writes a gradient has a differentiable function in mind."""
     match condition:
         case t.Or((t.Has() as differentiable, t.Has())):
             return differentiable

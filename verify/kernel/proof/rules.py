@@ -26,10 +26,9 @@ def first_goal(claim: t.Claim) -> Goal:
     """Side conditions of the goal are to be proved; those of a hypothesis come with it."""
     Context((*claim.hypotheses, claim.goal))  # refuses reserved names
     context, prop = Context(), claim.goal
-    # A formula may have a derivative where the chain rule's conditions fail, so those are never assumed.
+    plain = taken_to_have_values(claim)
     derived = [each for each in claim.hypotheses if _differentiates_a_formula(each)]
-    doubtful = presuming([each for each in claim.hypotheses if each not in derived])
-    plain = [each for each in claim.hypotheses if each not in (*derived, *doubtful)]
+    doubtful = [each for each in claim.hypotheses if each not in (*plain, *derived)]
     derived += filter(takes_a_step_of_a_formula, doubtful)  # its class can be proved, unlike that of an unknown
     conditions = [each for hypothesis in plain for each in context.domain.conditions(hypothesis)]
     context = context.assume(*plain, *conditions)
@@ -42,6 +41,14 @@ def first_goal(claim: t.Claim) -> Goal:
     context = context.assume(*reminders(claim, context))
     context = context.assume(*support_of_claimed_law(context, prop))
     return Goal(context, t.all_of(*context.missing(prop), prop))
+
+
+def taken_to_have_values(claim: t.Claim) -> list[t.Prop]:
+    """The hypotheses that bring their side conditions with them."""
+    # A formula may have a derivative where the chain rule's conditions fail, so those are never assumed.
+    underived = [each for each in claim.hypotheses if not _differentiates_a_formula(each)]
+    doubtful = presuming(underived)
+    return [each for each in underived if each not in doubtful]
 
 
 def _differentiates_a_formula(prop: t.Prop) -> bool:

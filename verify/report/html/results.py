@@ -8,7 +8,7 @@ from functools import cached_property
 
 from verify.claims import gate
 from verify.claims.document import Document
-from verify.claims.result import LABELS, Result
+from verify.claims.result import ACCEPTED, LABELS, Result
 from verify.kernel.theory import opened
 from verify.report.evidence import readable_values
 from verify.report.html.advice import reason_and_comment
@@ -43,6 +43,10 @@ class Card:
     @property
     def reason(self) -> str:
         return reason_and_comment(self.result)[0]
+
+    @property
+    def is_told_by_its_proof(self) -> bool:
+        return self.proof is not None and self.result.reason == ACCEPTED
 
     @property
     def advice(self) -> str:
