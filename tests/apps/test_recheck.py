@@ -155,6 +155,15 @@ def test_a_suggestion_must_be_proved(entries):
     assert "suggestion is not proved" in rejected(entries)[SLIP]
 
 
+@pytest.mark.parametrize(("zero", "is_rejected"), [(ZERO, True), (Sym("q") - Sym("q"), False)])
+def test_a_suggestion_that_may_claim_nothing_is_rejected_or_named(entries, zero, is_rejected):
+    empty = Claim((rel(zero, "!=", 0),), rel(1 / zero, "=", 1 / zero))
+    entries[SLIP]["suggestion"] |= claim_fields(empty) | {"certificate": certificate_fields(Proof("evident"))}
+    replay = recheck([entries[SLIP]])
+    assert bool(replay.rejected) == is_rejected
+    assert any("hypotheses of its suggestion" in note for _, note in replay.notes) != is_rejected
+
+
 def test_an_instance_must_meet_the_hypotheses_and_print_as_it_is(entries):
     instance = decode(entries[DESCENT]["instance"]["nodes"], Witness)
     values = tuple((name, ZERO if getattr(name, "name", "") == "L" else value) for name, value in instance.values)

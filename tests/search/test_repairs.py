@@ -6,6 +6,7 @@ from verify import terms as t
 from verify.claims.obligation import Obligation
 from verify.claims.options import Options
 from verify.search.decide import decide
+from verify.search.suggest import suggestion
 
 a, b, c, eta = map(t.Sym, ("a", "b", "c", r"\eta"))
 n, k, i = t.Sym("n", kind="count"), t.Sym("k", kind="natural"), t.Sym("i", kind="integer")
@@ -86,3 +87,10 @@ def test_a_sign_is_turned_where_the_term_matters():
 def test_the_weakest_natural_hypothesis_that_suffices_is_named(goal, hypothesis):
     found = caught(goal).holds_if
     assert (found and found.hypothesis) is hypothesis
+
+
+@pytest.mark.parametrize(("added", "is_offered"), [(t.rel(c, "<", 0), False), (t.rel(c, ">", 100), True)])
+def test_a_repair_assumes_only_what_can_be_met(added, is_offered):
+    result = caught(t.rel(2 * a + b, "=", b - 2 * a), t.rel(c, ">", 0))
+    found = suggestion(result.claim, result.witness, 1e5, None, lambda goal: t.Claim((t.rel(c, ">", 0), added), goal))
+    assert (found is not None) == is_offered

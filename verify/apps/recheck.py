@@ -88,7 +88,7 @@ def recheck(entries: list[Entry]) -> Replay:
         try:
             lemmas = {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)}
             claim, granted[name] = _replay(entry, lemmas, {lemma: granted[lemma] for lemma in lemmas})
-            unclear = list(_unclear(entry))
+            unclear = [*_unclear(entry), *_unmet(entry), *_unmet(entry.get("suspect") or {})]
         except (Rejected, ValueError, ShapeError, RecursionError) as error:
             faults[name] = str(error)
             continue
@@ -105,6 +105,15 @@ def _unsaid(entry: Entry, claim: Claim) -> Iterator[str]:
         yield "no instance is stored to show that its hypotheses can be met"
     if sizes := [each for each in unseen_sizes(claim) if each not in entry.get("sizes", ())]:
         yield f"its statement does not show that {', '.join(sizes)}"
+
+
+def _unmet(holder: Entry) -> Iterator[str]:
+    """A suggestion has no instance of its own, but the witness beside it will mostly do."""
+    if holder.get("suggestion") is not None:
+        try:
+            check_instance(_node(holder["suggestion"]["claim"], Claim), _node(holder.get("witness"), Witness))
+        except (Rejected, FormatError):
+            yield "no stored point shows that the hypotheses of its suggestion can be met"
 
 
 def _unclear(entry: Entry) -> Iterator[str]:
@@ -283,6 +292,7 @@ def _replay_suggestion(stored: object, written: Claim | None) -> None:
         if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
             raise Rejected("its claim is missing")
         _replay_certificate(claim, stored, {}, {})
+        _refuse_false_hypotheses(claim)
         if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *where_it_has_a_value(claim.goal)}:
             raise Rejected("it assumes what its claim does not")
     except (Rejected, FormatError) as error:

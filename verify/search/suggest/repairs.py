@@ -11,9 +11,9 @@ from verify import terms as t
 from verify.claims.result import Edit, EditKind
 from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.search.budget import spend, within
-from verify.search.checks import checked_witness
+from verify.search.checks import checked_instance, checked_witness
 from verify.search.prove import find_proof
-from verify.search.stress import find_witness
+from verify.search.stress import find_instance, find_witness
 from verify.search.suggest.emptiness import is_empty
 from verify.search.suggest.places import Side, negated, parts, scaled, summands, unsigned
 from verify.search.suggest.screen import Screen, screen_for
@@ -54,9 +54,18 @@ def suggestion(
         edited = claim_of(changed) if claim_of else claim.replace(goal=changed)
         if _fails_at(edited, witness) or refute(edited) is not None:
             continue
-        if proof := within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=refute)):
+        proof = within(for_a_proof, partial(find_proof, edited, efforts=range(1, 2), refute=refute))
+        if proof and (set(edited.hypotheses) <= set(claim.hypotheses) or _can_be_met(edited, witness)):
             return Suggestion(edited, _note(edit), proof, edit)
     return None
+
+
+def _can_be_met(edited: t.Claim, witness: Witness) -> bool:
+    """It assumes that its sides have a value, and would be proved of a side that never has one."""
+    with suppress(Rejected):
+        checked_instance(edited, witness)
+        return True
+    return find_instance(edited) is not None
 
 
 def _screened(edits: Iterable[Edited], screen: Screen, goal: t.Prop) -> Iterator[Edited]:
