@@ -11,6 +11,9 @@ GIVEN = "<!-- verify: given -->\n\n"
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
 CUBE = "$$|a|^3 = a^3$$"
 ON_POSITIVES = "Let $g(x) = x^3$ for $x > 0$."
+SYMMETRIC = r"$$A^\top + A = 2A$$"
+ALL_POSITIVE = r"$$\sum_{i=1}^n |a_i| = \sum_{i=1}^n a_i$$"
+SMOOTH = r"$$f(y) \le f(x) + \nabla f(x)^\top (y - x) + \frac{L}{2} \|y - x\|^2$$"
 ON_UNIT = "Let $g(x) = x^3$ on $[0, 1]$."
 DECLARED = {
     r"$$e^x = y \\ x = \log y$$": "open open",
@@ -71,6 +74,26 @@ DECLARED = {
     "<!-- verify: assume x > 0 if y > 0 and z > 0 if y < 0 -->\n\n$$x^3 > 0 \\text{ if } y > 1$$": "open open",
     "<!-- verify: assume x > 0 and y > 0 if z > 0 -->\n\n$$x^3 > 0$$": "open",
     "<!-- verify: define g(x, y) = x for x \\in \\mathbb{R} for y > 0 -->\n\n$$g(1, -1) = 1$$": "open",
+    r"$$|x| = x \quad (x \ge 0), \qquad |x| = -x \quad (x < 0)$$": "proved proved",
+    r"$$|x| = x \quad (x \ge 0), \qquad |x| = 5x \quad (x \le 0)$$": "proved refuted",
+    r"$$|x| = x, \quad x \ge 0; \qquad |x| = 5x, \quad x \le 0$$": "proved refuted",
+    r"$$|x| = x \text{ if } x \ge 0, \qquad |x| = 5x \quad (x \le 0)$$": "proved refuted",
+    r"$$|x| = x \text{ for } x \ge 0, \qquad |x| = 5x \text{ when } x \le 0$$": "proved refuted",
+    r"$$\text{if } x \ge 0: |x| = x, \quad \text{if } x \le 0: |x| = 5x$$": "proved refuted",
+    r"$$|xy| = xy \quad (x \ge 0), \qquad |y| = y \quad (y \ge 0)$$": "open proved",
+    r"$$x^2 = y^2 \text{ if } x > 0, x + y = 0 \text{ and } x < 1$$": "proved",
+    r"We restrict to the case $$x + y = 1$$": "open",
+    r"Given $$x + y = 1$$ find the maximum.": "open",
+    r"The fixed points satisfy $$x^2 = x$$": "open",
+    r"For which values is $$x^2 > x$$ true?": "open",
+    r"There is an $x$ with $$x^2 = 2$$": "open",
+    r"Equality holds iff $$x = y$$": "open",
+    r"Suppose for contradiction that $$x^2 < 0$$": "open",
+    r"Choose $x$ so that $$2x = y + 1$$": "open",
+    r"We expand, so that $$(x + y)^2 = x^2 + y^2$$": "refuted",
+    r"For $x$ large enough, $$x^2 > 100x$$": "open",
+    r"$$x^2 > 100x$$ for sufficiently large $x$.": "open",
+    r"For every $x$, $$x^2 > 100x$$": "refuted",
     r"We have $$2x + 3 = 7$$": "refuted",
     r"If $$x > 1$$ then $$x^2 > x$$": "open open",
     r"It is not true that $$(x+y)^2 = x^2+y^2$$": "open",
@@ -81,6 +104,18 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    (f"Take a real symmetric matrix $A$. {SYMMETRIC}", f"Take a skew-symmetric matrix $A$. {SYMMETRIC}"),
+    (f"Let $A$ be symmetric. {SYMMETRIC}", f"Let $A$ be symmetric up to rounding. {SYMMETRIC}"),
+    (f"Each of $A$ and $B$ is symmetric. {SYMMETRIC}", f"The square of $A$ is symmetric. {SYMMETRIC}"),
+    (f"Take a twice-differentiable convex function $f$. {CONVEX}", f"Take a weakly convex function $f$. {CONVEX}"),
+    (f"The function $f$ is convex. {CONVEX}", f"The domain of $f$ is convex. {CONVEX}"),
+    (f"The gradient of $f$ is $L$-Lipschitz. {SMOOTH}", f"The conjugate of $f$ is $L$-smooth. {SMOOTH}"),
+    (f"There exist $a_i > 0$. {ALL_POSITIVE}", f"There exists $j$ with $a_j > 0$. {ALL_POSITIVE}"),
+    (f"For each $i$, $a_i > 0$. {ALL_POSITIVE}", f"For some $i$, $a_i > 0$. {ALL_POSITIVE}"),
+    (f"Each $a_i > 0$. {ALL_POSITIVE}", f"At least one $a_i > 0$. {ALL_POSITIVE}"),
+    (f"Consider the points with $a > 0$. {CUBE}", f"The set of points with $a > 0$ is open. {CUBE}"),
+    (f"We know $a > 0$. {CUBE}", f"We cannot conclude $a > 0$. {CUBE}"),
+    ("$$u = x^2$$ So $$2u = 2x^2$$", r"$$u = x^2 \text{ if } x > 0$$ So $$2u = 2x^2$$"),
     (r"$$\Omega(w) - \Omega(w) = 0$$", r"$$\Omega(n) - \Omega(n) = 0$$"),
     (r"$$\Theta(x) - \Theta(x) = 0$$", r"$$\Theta(n \log n) - \Theta(n \log n) = 0$$"),
     (r"$$n f(1) - n f(1) = 0$$", r"$$nO(1) - nO(1) = 0$$"),

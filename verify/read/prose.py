@@ -29,15 +29,25 @@ NOT_CLAIMED = re.compile(
     r"|(?:consider|study|satisf\w+|graph of|has|have|with) the (?:\w+ )?(?:equation|inequality)"
     r"|(?:circle|curve|line|plane|surface|sphere|ellipse|parabola|hyperbola|region|boundary)\b.{0,30}\b(?:by|equation)"
     r"|(?:mistake|error|fallacy|wrong|tempting|incorrect)\b.{0,20}\bto (?:write|say|think|conclude|claim|assume)"
+    r"|iff|(?:^|, )given|(?:to|in) the case|under|the system|satisfying|(?:points|solutions|roots|must|should) satisfy"
+    r"|(?:suppose|assume)\b.{0,25}\b(?:contradiction|contrary)\W*|prove or disprove|true or false"
     r"|(?:not true|not the case|false) that|(?:not|n't|cannot|never) (?:\w+ )?(?:have|write|say|conclude))"
     r"(?: that)?\W*$"
 )
 NOT_CLAIMED_AFTER = re.compile(
     r"(?i)\W*(?:(?:which )?is (?:\w+ )?(?:false|wrong|incorrect|not (?:\w+ )?(?:true|valid|correct))|(?:which )?fails"
     r"|(?:which )?(?:does not|doesn't|need not) hold|(?:(?:which )?(?:holds|is true) )?(?:only|exactly) (?:if|when|for)"
-    r"|(?:(?:which )?(?:holds|is true) )?(?:iff|if and only if)|(?:which )?has (?:\w+ ){0,2}(?:solutions?|roots?))\b"
+    r"|(?:(?:which )?(?:holds|is true) )?(?:iff|if and only if)|(?:which )?has (?:\w+ ){0,2}(?:solutions?|roots?)"
+    r"|(?:is|defines|describes) an? (?:circle|curve|line|plane|surface|sphere|ellipse|parabola|hyperbola))\b"
 )
-SOUGHT = re.compile(rf"(?:Find|Determine)\b[^,]*{SLOT} ?(?:with|satisfying|for which)[\s:]*$")
+SOUGHT = re.compile(
+    r"(?i)\b(?:find|determine|choose|pick|select|there (?:is|are|exists?))\b[^,]*"
+    rf"{SLOT} ?(?:with|for which|so that)[\s:]*$|\blet {SLOT}(?: and {SLOT})? (?:satisfy|solve)[\s:]*$"
+)
+VAGUE = re.compile(
+    r"(?i)\b(?:(?:large|small|big|close) enough|sufficiently (?:large|small|close)|eventually"
+    rf"|for (?:all )?(?:very )?(?:large|small) {SLOT}|{SLOT} is (?:very )?(?:large|small))"
+)
 GROUND = re.compile(r"(?i)\bby (?:our |the )?(?:definition|assumption|hypothesis|construction)\b(?:\W+\w+){0,4}\W*$")
 OTHER_CASE = re.compile(r"(?i)\b(?:otherwise|else|other case|instead)\b")
 A_CASE = re.compile(rf"(?i)\b(?:if(?! we| you| one)|when(?! we)|whenever|case)\b|\bfor(?: \w+)? ?{SLOT}")
@@ -48,6 +58,7 @@ FOLLOWS = re.compile(
 BY_ITS_WORDS = "the words before it make it a condition or deny it; mark it `claim` to have it tested"
 WORKED_ON = "it may be an equation that the next one follows from; write ⟹ between them"
 BY_A_GROUND = "the ground that it cites may tie its symbols together; `define` or `assume` that"
+IN_A_LIMIT = "its sentence may claim it only for large or small values; state the bound"
 NOT_IDENTICAL = "≠ may say only that the two sides are not always equal; mark it `claim` to have it tested"
 
 
@@ -117,8 +128,8 @@ class Surroundings:
                 [],
                 bool(NOT_CLAIMED.search(place.lead) or SOUGHT.search(place.words_before)),
             )
-            self.is_condition |= NOT_CLAIMED_AFTER.match(place.trail) is not None
-            for each, why in self._doubts(before[-1:], GROUND.search(place.lead) is not None):
+            self.is_condition |= place.sentence.is_question or NOT_CLAIMED_AFTER.match(place.trail) is not None
+            for each, why in self._doubts(before[-1:], place):
                 if (known := found[each.place]) and not known.unless_proved and known.id not in self.claimed:
                     found[each.place] = replace(known, unless_proved="open", reason=why)
         else:
@@ -135,8 +146,12 @@ class Surroundings:
                     known, replace(each.link, conditions=(*each.link.conditions, *added)), scope
                 )
 
-    def _doubts(self, before: Sequence[Stated], is_cited: bool) -> Iterator[tuple[Stated, str]]:
+    def _doubts(self, before: Sequence[Stated], place: Place) -> Iterator[tuple[Stated, str]]:
+        is_cited = GROUND.search(place.lead) is not None
+        is_vague = VAGUE.search(f"{place.words_before}{SLOT}{SLOT.join(place.sentence.gaps[place.position + 1 :][:2])}")
         for number, each in enumerate(self.stated):
+            if is_vague and each.link.sign.text != "=":
+                yield each, IN_A_LIMIT
             if (each.link.is_cited or (is_cited and not number)) and each.ties_symbols and not each.is_law:
                 yield each, BY_A_GROUND
         for each in (each for each in self.stated if each.is_alone):

@@ -212,6 +212,10 @@ class Inferrer:
         conditions = said.mentions(*(each.tree for each in link.conditions if not each.universal))
         parameters = {each.symbol for each in found.parameters or () if each}
         is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and conditions & parameters
+        is_a_case = any(
+            each.lead in ("if", "when", "whenever") and r"\ne" not in texts(each.tokens) for each in link.conditions
+        )
+        is_partial = is_partial or (is_a_case and not parameters)
         found = replace(found, reach="part") if link.sign.text == v.DEFINED and not self.place.is_stated else found
         return replace(found, is_partial=True) if is_partial else self.noting.piecewise(found)
 

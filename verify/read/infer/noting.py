@@ -115,6 +115,7 @@ class Noting:
         letters = fact.text.rpartition(" for all ")[2].split(", ")
         spelled = ["".join(texts(each)) for each in ranges if not set(letters).isdisjoint(texts(each))]
         is_some = offers.FOR_SOME.match(place.trail) or any(each.lead == SOME for each in clauses)
+        is_some = is_some or (offers.SOME_BEFORE.search(place.words_before) and _names_an_index(place, letters))
         return bool(is_some) or any(map(PART_OF_A_RANGE.search, spelled))
 
     def _note_facts(self, tokens: Tokens, said: Statements, scope: Scope, is_ahead: bool) -> None:
@@ -281,6 +282,14 @@ def later_side(first: Defining, said: Statements, sides: list[Tokens], signs: li
         if not is_opaque(side) and (found := said.definition(sides[0], side)):
             return replace(found, line=side[0].line)
     return first
+
+
+def _names_an_index(place: Place, letters: list[str]) -> bool:
+    """Whether "some" speaks of the index, and not of the family as in "for some a_i > 0"."""
+    if re.search(r"(?i)\b(?:one|but some|and some) ?$|^Some ?$", place.lead):
+        return True
+    before = place.sentence.formulas[: place.position][-1:]
+    return any(texts(each.tokens[:1]) in ([letter] for letter in letters) for each in before)
 
 
 def _explains_a_name(clause: Clause) -> bool:

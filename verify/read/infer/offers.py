@@ -12,6 +12,7 @@ LISTED = rf"(?:{SLOT}\W*(?:and\W*)?)*$"  # the formulas before it in the same li
 DENIED_BEFORE = re.compile(
     r"(?i)(?:\b(?:unless|except|without(?! loss)|rather than|instead of|neither|nor|whether|no longer"
     r"|even (?:if|when|for)|(?:may|might|can|could) (?:happen|be|have)|possible that|event|probability (?:that|of)"
+    r"|(?:not|cannot|never) (?:conclude|deduce|infer|guarantee|expect)|(?:may|might|could) (?:think|expect|hope|guess)"
     rf"|(?:true|case) that|not (?:\w+ )?(?:assum|suppos|requir|need|ha[vs]|impl|know)\w*)|n't \w+)"
     rf"(?:\W+\w+){{0,2}}?\W*?{LISTED}"
 )
@@ -29,6 +30,14 @@ NEXT_CLAUSE = re.compile(r"(?i)(?:;|\b(?:and|but|while|whereas))\W*(?:if|when|fo
 FOR = re.compile(rf"(?i)\bfor(?: all| any| each| every)?\s*{LISTED}")
 INTRODUCING = re.compile(r"(?i)\b(?:let|assum\w+|suppos\w+|defin\w+|consider|fix|where|given|denot\w+)\b")
 FOR_SOME = re.compile(r"(?i)\W*for (?:some|at least one|one|a certain|most|(?:sufficiently )?large|infinitely many)\b")
+SOME_BEFORE = re.compile(
+    r"(?i)\b(?:some|exists?|there (?:is|are)|at least one|(?:pick|choose|take|fix|select)(?: an?| one)?(?: index)?"
+    rf"|(?:those|indices|(?:set|number) of)(?: all)?(?: indices)?) ?"
+    rf"(?:{SLOT}(?:,| with| such that| for which| where) ?)?$"
+)
+PICKING = re.compile(
+    rf"(?i)\b(?:(?:set|number|fraction) of|region|points|those)\b[^,]{{0,30}}\b(?:with|where|which) {LISTED}"
+)
 ARBITRARY_BEFORE = re.compile(r"(?i)\b(?:arbitrary|general|generic|for any)(?: (?!of|in|and)\w+){0,2}\s*$")
 ARBITRARY_AFTER = re.compile(
     r"(?i)\s*(?:be|is|are) (?:now )?(?:an? )?(?:any|arbitrary|general|free|unconstrained|unrestricted)\b"
@@ -64,6 +73,8 @@ def opens_a_clause(place: Place) -> bool:
 
 def is_out_of_range(place: Place, here: Place) -> bool:
     """In "A for x > 0" the bound is for its sentence, and in "For x > 0, A" for its paragraph."""
+    if PICKING.search(place.words_before) and not place.is_stated and not INTRODUCING.match(place.words_before.strip()):
+        return place.sentence is not here.sentence  # it describes a set
     found = FOR.search(place.words_before)
     if found is None or place.is_stated or place.sentence is here.sentence or INTRODUCING.search(place.sentence.text):
         return False

@@ -38,13 +38,14 @@ GRADIENT = re.compile(
     rf"{SUBJECTS}[^{SLOT}]{{0,60}}? (?:has|have|with) (?:an? )?(?P<constant>{CONSTANT})\s*-\s*Lipschitz"
     r"(?:[ -]continuous)? gradient"
 )
+WITHIN = r"(?:over|on|in|subject|among|under|within|along|restricted|s\.t)\b"
 OPTIMUM = re.compile(
     rf"(?P<subjects>{FORMULA}) (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )*m(?P<most>in|ax)imi[sz]er of"
-    rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
+    rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! {WITHIN})"
 )
 WITH_OPTIMUM = re.compile(
     rf"(?P<constant>{FORMULA}){VERB} (?:{CONSTANT}\s*-\s*|(?:{QUALITY}|{FILLER}|function)[\s,]+)+with (?:an? |the )?"
-    rf"(?:unique |global )*m(?P<most>in|ax)imi[sz]er (?P<subjects>{FORMULA})(?! (?:over|on|in|subject|among)\b)"
+    rf"(?:unique |global )*m(?P<most>in|ax)imi[sz]er (?P<subjects>{FORMULA})(?! {WITHIN})"
 )
 BY_CLASS = re.compile(
     rf"(?:\b(?:by|from|using) (?:the )?|(?=\w+ of {FORMULA} (?:implies|gives|yields)))"
@@ -61,6 +62,19 @@ NORMALIZED = re.compile(
 PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
 # After these words a quality is said of something else, or holds only in places.
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
+LOOSELY = re.compile(
+    r"(?i) ?(?:up to|except|apart|under|with (?:respect|regard|high|probability)|w\.r\.t|as a function)\b"
+)
+# A skew-symmetric matrix is not symmetric, nor a weakly convex function convex.
+MODIFIER = re.compile(
+    r"(?i)(?:[a-z]{2}-|\b(?:skew|anti|log|quasi|pseudo|block|piecewise|almost|near|\w+wise"
+    r"|(?!(?:strict|strong|global|joint|uniform|similar|on|final|app|imp|fami|continuous)ly)\w+ly) )$"
+)
+# In "the domain of f is convex" the formula is not the subject.
+OWNER = re.compile(r"(?i)\b(?P<noun>\w+) (?:of|in|on|at|around|near|between|under|over|with respect to) $")
+SAME_THING = re.compile(r"(?i)each|all|both|case|assumption")
+ENTRIES = re.compile(r"(?i)entry|entries|elements?|components?|coordinates?|values?")
+SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
 UNSURE = re.compile(
     r"\b(?:not|non|necessarily|locally|if and only if|iff|called|said)\b|n't|[不非]|[证證]明|是否|[称稱]"
 )
@@ -76,6 +90,7 @@ TRANSLATIONS = {
 class Quality(NamedTuple):
     words: str  # as a context line has them
     constant: int | str | None = None  # the position of a formula, or a letter of the prose
+    is_unsure: bool = False  # the words may say it of something else, or say less
 
 
 class Phrase(NamedTuple):
@@ -96,6 +111,7 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
             is_restricted = pattern is AFTER and RESTRICTING.fullmatch(found["next"]) is not None
             is_unsure = UNSURE.search(text[max(found.start() - 25, 0) : found.end() + 16]) is not None
             qualities = () if is_restricted or is_unsure else tuple(_qualities(found))
+            qualities = tuple(_as_meant(qualities, found))
             nouns = [form for words, form in NOUNS.items() if re.search(rf"\b(?:{words})\b", found["description"])]
             if qualities or nouns:
                 for subject in _positions(found["subjects"]):
@@ -128,6 +144,23 @@ def _qualities(found: re.Match[str]) -> Iterator[Quality]:
             yield Quality(CLASSES[words], constant)
         elif words == "strongly convex":
             yield Quality("convex")
+
+
+def _as_meant(qualities: tuple[Quality, ...], found: re.Match[str]) -> Iterator[Quality]:
+    text, is_after = found.string, found.start("subjects") < found.start("description")
+    before = text[max(found.start() - 40, 0) : found.start()]
+    is_direct = is_after and re.match(r" (?:is|are|be|to be)\b", text[found.end("subjects") :]) is not None
+    owner = OWNER.search(before) if is_direct else None
+    noun = owner["noun"].lower() if owner and not SAME_THING.fullmatch(owner["noun"]) else ""
+    is_loose = is_after and LOOSELY.match(text, found.end("description")) is not None
+    is_modified = not is_after and PART.match(found["description"]) and MODIFIER.search(before)
+    for number, each in enumerate(qualities):
+        if noun == "gradient" and each.words == "lipschitz":
+            yield each._replace(words="smooth", is_unsure=is_loose)
+            continue
+        is_of_another = bool(noun) and not (ENTRIES.fullmatch(noun) and each.words in SIGNS)
+        is_changed = bool(is_modified) and not number and each.words != "differentiable"
+        yield each._replace(is_unsure=is_of_another or is_loose or is_changed)
 
 
 def _constant(written: str | None) -> int | str | None:

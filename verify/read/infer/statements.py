@@ -202,11 +202,13 @@ class Statements:
                 continue
             quality = quality._replace(words="smooth") if is_gradient else quality
             if names:
-                yield from (self._quality(name, quality, formulas) for name in names if _may_have(name, quality))
+                facts = (self._quality(name, quality, formulas) for name in names if _may_have(name, quality))
+                yield from (replace(each, is_unsure=quality.is_unsure) for each in facts)
             elif quality.words in MATRICES and tokens:
                 tree = parse(tokens)
                 if subjects := list(self.habits.occurrences(tree)):
-                    yield self._assuming(f"assume {source(tokens)} is {quality.words}", subjects, (tree,))
+                    fact = self._assuming(f"assume {source(tokens)} is {quality.words}", subjects, (tree,))
+                    yield replace(fact, is_unsure=quality.is_unsure)
 
     def _quality(self, name: Written, quality: Quality, formulas: Sequence[Tokens]) -> Assuming:
         written, subject = quality.constant, name_source(name.name)

@@ -83,7 +83,8 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
     found: list[Step] = []
     standing: list[Clause] = []  # conditions that come before every statement
     lent: list[Clause] = []  # those that rows above put before their own statements
-    parted = [part for whole in rows for half in _by_implication(whole) for part in _by_statement(half)]
+    halves = [case for whole in rows for half in _by_implication(whole) for case in _by_case(half)]
+    parted = [part for half in halves for part in _side_by_side(list(_by_statement(half)))]
     is_headed = _has_a_heading_between(parted)
     for row in parted:
         on_row: dict[Step, None] = {}
@@ -132,6 +133,7 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                 inherited = len(found[-1].conditions) if len(found) == count and not on_row else inherited
                 found[-1].conditions += [] if on_row else leading
                 found[-1].nearby += [] if on_row or leading else lent
+                found[-1].nearby += [] if on_row else row.beside
                 found[-1].doubts += ["the words before it may qualify it"] * bool(opening)
                 found[-1].guesses += [guess for words in opening for guess in _turned_by(words, found[-1])]
                 if row.loose and not on_row and len(found) > count > 0 and found[-2].chains:
@@ -210,8 +212,11 @@ def _note_solving(found: list[Step]) -> None:
 
 def _are_cases(earlier: Clause, later: Clause) -> bool:
     """x ≥ 0 and x < 0 on two rows of a chain: different conditions on the same symbols."""
-    first, second = ({token.text for token in each.tokens if is_letter(token)} for each in (earlier, later))
-    return first == second and later.lead != "for all" and texts(earlier.tokens) != texts(later.tokens)
+    return (
+        _letters(earlier) == _letters(later)
+        and later.lead != "for all"
+        and texts(earlier.tokens) != texts(later.tokens)
+    )
 
 
 def _solved(step: Step) -> list[str]:
@@ -260,13 +265,44 @@ def _by_implication(row: Row) -> list[Row]:
     return [row]
 
 
+def _by_case(row: Row) -> list[Row]:
+    """`if x > 0: A, if x < 0: B` is two rows."""
+    leading = _leading(row)
+    for place, (condition, then) in enumerate(pairwise(row.clauses) if leading else ()):
+        is_led_alike = condition.role == "condition" and condition.joint == leading[0].lead != ""
+        is_claim = then.role in ("statement", "condition") and has_relation(then.tokens) and not is_range(then.tokens)
+        if place > len(leading) and is_led_alike and is_claim and not then.joint:
+            rest = Row([condition, Clause("statement", then.tokens), *row.clauses[place + 2 :]])
+            return [Row(row.clauses[:place], row.loose), *_by_case(rest)]
+    return [row]
+
+
+def _side_by_side(parts: list[Row]) -> Iterator[Row]:
+    """In `A (x > 0), B (y > 0)` each condition may be meant for both."""
+    own = [[each for each in row.clauses if _is_condition(each)] for row in parts]
+    for place, row in enumerate(parts):
+        letters = {letter for each in own[place] for letter in _letters(each)}
+        near = (each for others in own[max(place - NEAR_ROWS, 0) : place + NEAR_ROWS] for each in others)
+        beside = [replace(each, role="condition") for each in near if letters.isdisjoint(_letters(each))]
+        yield replace(row, beside=tuple(each for each in beside if parts[1:] and _letters(each)))
+
+
+def _is_condition(clause: Clause) -> bool:
+    return clause.role == "condition" or (clause.role == "statement" and is_range(clause.tokens))
+
+
 def _by_statement(row: Row) -> Iterator[Row]:
     """`A if x > 0, B if x < 0` is two rows: B is no condition of A, since it has its own."""
     clauses, start = list(row.clauses), 0
     for place in range(2, len(clauses) - 1):
         before, this, after = clauses[place - 1 : place + 2]
-        if before.role == this.role == after.role == "condition" and this.joint in ("", "and"):
+        if _has_its_own_condition(clauses[start:place], this, after):
+            yield Row(clauses[start:place], row.loose and not start)
+            start = place
+        elif before.role == this.role == after.role == "condition" and this.joint in ("", "and"):
             is_led_alike = bool(after.joint) and after.joint.split()[:1] == this.lead.split()[:1]
+            is_own = bool(after.joint or not after.lead) and _picks_a_case(before) and _picks_a_case(after)
+            is_led_alike |= is_own and after.joint != "and" and _are_alike(before, after) and not is_range(this.tokens)
             is_stated = any(clause.role == "statement" for clause in clauses[start:place])
             if (
                 is_stated
@@ -278,6 +314,26 @@ def _by_statement(row: Row) -> Iterator[Row]:
                 yield Row(clauses[start:place], row.loose and not start)
                 start = place
     yield Row(clauses[start:], row.loose and not start)
+
+
+def _has_its_own_condition(earlier: list[Clause], this: Clause, after: Clause) -> bool:
+    """The B of `A (x > 0), B (x < 0)` or `A, x > 0; B, x < 0`."""
+
+    def is_claim(clause: Clause) -> bool:
+        return clause.role == "statement" and has_relation(clause.tokens) and not is_range(clause.tokens)
+
+    is_one = any(map(is_claim, earlier)) and all(each.role != "connective" for each in earlier)
+    is_another = is_claim(this) and this.tokens[0].text not in v.RELATIONS and this.lead != ASIDE
+    is_beside = is_one and is_another and _is_condition(earlier[-1]) and _is_condition(after)
+    return is_beside and (_are_alike(earlier[-1], after) or (_picks_a_case(earlier[-1]) and _picks_a_case(after)))
+
+
+def _are_alike(one: Clause, other: Clause) -> bool:
+    return not _letters(one).isdisjoint(_letters(other))
+
+
+def _letters(clause: Clause) -> set[str]:
+    return {token.text for token in clause.tokens if is_letter(token)}
 
 
 def _may_be_claim(clause: Clause) -> bool:

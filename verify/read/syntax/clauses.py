@@ -70,6 +70,7 @@ class Clause:
 class Row:
     clauses: list[Clause]
     loose: bool = False  # it may instead be the rest of the row above
+    beside: tuple[Clause, ...] = ()  # conditions of the statements next to it, which may be meant for it too
 
 
 def has_relation(tokens: Tokens) -> bool:
