@@ -82,6 +82,12 @@ DECLARED = {
     r"$$\text{if } x \ge 0: |x| = x, \quad \text{if } x \le 0: |x| = 5x$$": "proved refuted",
     r"$$|xy| = xy \quad (x \ge 0), \qquad |y| = y \quad (y \ge 0)$$": "open proved",
     r"$$x^2 = y^2 \text{ if } x > 0, x + y = 0 \text{ and } x < 1$$": "proved",
+    r"$$x^2 \ge 5x \text{ for } x \le 0 \text{ and for } x \ge 0$$": "open",
+    r"$$x^2 \ge 1 \text{ for } x \le -1 \text{ and } x \ge 1$$": "open",
+    r"$$x^2 \le 1 \text{ for } x \le 1 \text{ and } x \ge -1$$": "proved",
+    r"$$x^2 = 1 \text{ for } x = 1, x = -1$$": "open",
+    r"$$|x| = x \text{ if } x \ge 0 \text{ and } 5x \text{ if } x \le 0$$": "open",
+    r"We have $$x^2 = 5x$$ for $x \le 0$ and for $x \ge 0$.": "open",
     r"We restrict to the case $$x + y = 1$$": "open",
     r"Given $$x + y = 1$$ find the maximum.": "open",
     r"The fixed points satisfy $$x^2 = x$$": "open",
@@ -104,6 +110,7 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    (rf"Let $a \ge 0$ and $a \le 1$. {CUBE}", rf"We treat the cases $a \ge 0$ and $a \le 0$. In both, {CUBE}"),
     (f"Take a real symmetric matrix $A$. {SYMMETRIC}", f"Take a skew-symmetric matrix $A$. {SYMMETRIC}"),
     (f"Let $A$ be symmetric. {SYMMETRIC}", f"Let $A$ be symmetric up to rounding. {SYMMETRIC}"),
     (f"Each of $A$ and $B$ is symmetric. {SYMMETRIC}", f"The square of $A$ is symmetric. {SYMMETRIC}"),

@@ -211,7 +211,7 @@ class Inferrer:
             return None
         conditions = said.mentions(*(each.tree for each in link.conditions if not each.universal))
         parameters = {each.symbol for each in found.parameters or () if each}
-        is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and conditions & parameters
+        is_partial = any(r"\in" not in texts(each.tokens) for each in link.conditions) and bool(conditions & parameters)
         is_a_case = any(
             each.lead in ("if", "when", "whenever") and r"\ne" not in texts(each.tokens) for each in link.conditions
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
@@ -22,6 +23,7 @@ from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.infer.value_sets import value_sets
+from verify.read.syntax.bounds import are_alternatives
 from verify.read.syntax.clauses import SOME, Clause, rows
 from verify.read.syntax.layouts import trimmed
 from verify.read.syntax.links import Regime
@@ -36,6 +38,7 @@ RANGING = re.compile(r"\W*(?:for|when|whenever|if)(?: all| each| every| any)?\W*
 LIMITING = re.compile(
     r"(?i)\b(?:for|when|whenever|if|on|where)(?: all| each| every| any)?(?: [\w-]*(?:tive|zero))?\W*$|^\s*[,(]\s*$"
 )
+LISTING = re.compile(r"\W*(?:(?:and|as well as|resp|respectively)\W*(?:also )?(?:for|if|when)?\W*)?")
 PART_OF_A_RANGE = re.compile(r"\\ne|\\notin|\\in[A-Z]|>(?!0)|\\ge(?![01](?!\d))|=[2-9]|<")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
@@ -99,13 +102,23 @@ class Noting:
 
     def _is_unsure(self, fact: Assuming | Defining, tokens: Tokens, said: Statements) -> bool:
         place = said.place
-        if not place.formula.display and offers.is_not_offered(place):
+        if not place.formula.display and (offers.is_not_offered(place) or self._is_one_of_two_cases(place)):
             return True
         if isinstance(fact, Defining):
             return False
         clauses = [each for row in rows(tokens) for each in row.clauses]
         is_conditional = any(each.role == "connective" or each.lead in ("if", "when", "whenever") for each in clauses)
         return is_conditional or (" for all " in fact.text and self._limits_an_index(fact, clauses, place))
+
+    def _is_one_of_two_cases(self, place: Place) -> bool:
+        """As in "for x ≤ 0 and for x ≥ 0"."""
+        formulas = place.sentence.formulas[max(place.position - 1, 0) : place.position + 2]
+        return any(
+            LISTING.fullmatch((later := self.places[id(second)]).lead)
+            and not (first.display or second.display or offers.opens_a_clause(later))
+            and are_alternatives(trimmed(self._tokens(first)), trimmed(self._tokens(second)))
+            for first, second in pairwise(formulas)
+        )
 
     def _limits_an_index(self, fact: Assuming, clauses: list[Clause], place: Place) -> bool:
         """Whether x_i > 0, which was taken for all i, is said "for some i" or "for i ≥ 2"."""
@@ -115,8 +128,8 @@ class Noting:
         letters = fact.text.rpartition(" for all ")[2].split(", ")
         spelled = ["".join(texts(each)) for each in ranges if not set(letters).isdisjoint(texts(each))]
         is_some = offers.FOR_SOME.match(place.trail) or any(each.lead == SOME for each in clauses)
-        is_some = is_some or (offers.SOME_BEFORE.search(place.words_before) and _names_an_index(place, letters))
-        return bool(is_some) or any(map(PART_OF_A_RANGE.search, spelled))
+        is_picked = offers.SOME_BEFORE.search(place.words_before) and _names_an_index(place, letters)
+        return bool(is_some or is_picked) or any(map(PART_OF_A_RANGE.search, spelled))
 
     def _note_facts(self, tokens: Tokens, said: Statements, scope: Scope, is_ahead: bool) -> None:
         place = said.place

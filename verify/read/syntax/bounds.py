@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from verify.read import vocabulary as v
@@ -12,6 +13,8 @@ from verify.read.syntax.tree import Derivative, subtrees
 from verify.read.tex.tokens import Tokens, cut, find, split, texts
 
 COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
+SIDES = {"<": -1, r"\le": -1, "=": 0, ">": 1, r"\ge": 1}
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def is_constant(side: Tokens) -> bool:
@@ -57,6 +60,31 @@ def states_a_range(tokens: Tokens) -> bool:
     """A bound, or one value as in η = 1/L."""
     sides = split(tokens, "=")
     return is_bound(tokens) or (len(sides) == 2 and is_symbol(sides[0]) and len(tokens) < 30)
+
+
+def are_alternatives(one: Tokens, other: Tokens) -> bool:
+    """x ≤ 0 and x ≥ 0, or x = 1 and x = 2: together they leave one value at most, so each is a case of its own."""
+    first, second = _simple_bound(one), _simple_bound(other)
+    if first is None or second is None or first[0] != second[0]:
+        return False
+    (_, below, low_case), (_, above, high_case) = sorted((first, second))
+    are_numbers = bool(NUMBER.fullmatch(low_case) and NUMBER.fullmatch(high_case))
+    if below == above:
+        return below == 0 and are_numbers and low_case != high_case
+    if low_case == high_case:
+        return below * above < 0 or not {"<", ">"}.isdisjoint(texts([*one, *other]))
+    return are_numbers and float(low_case) < float(high_case)
+
+
+def _simple_bound(tokens: Tokens) -> tuple[str, int, str] | None:
+    """Its symbol, whether that is below, at or above the other side, and that side."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if len(signs) != 1 or signs[0].text not in SIDES or len(tokens) > 30 or not all(sides):
+        return None
+    left, right = ("".join(texts(side)) for side in sides)
+    if is_symbol(sides[0]):
+        return left, SIDES[signs[0].text], right
+    return (right, -SIDES[signs[0].text], left) if is_symbol(sides[1]) else None
 
 
 def is_symbol(tokens: Tokens) -> bool:

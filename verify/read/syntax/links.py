@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from verify.read import vocabulary as v
-from verify.read.syntax.bounds import is_constraint, is_plain_bound, is_zero, sets_symbol, states_a_range
+from verify.read.syntax.bounds import (
+    are_alternatives,
+    is_constraint,
+    is_plain_bound,
+    is_zero,
+    sets_symbol,
+    states_a_range,
+)
 from verify.read.syntax.chains import MAY_BE_SOLVED, MAY_CONSTRAIN, SOLVING, Chain, Premise, Step
 from verify.read.syntax.clauses import SOME, Clause, has_relation
 from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
@@ -24,6 +31,8 @@ SYSTEM = "a system of equations or constraints is a condition; mark it `claim` t
 EQUATION_BESIDE = "an equation beside it may be a condition; write `where` or `for` before a condition"
 RELATION_BESIDE = "a relation beside it may be a condition; write `if` before a condition, or `and`"
 BOUND_BEFORE = "the bound before it may be a condition; write `for` before a condition"
+SEVERAL_CASES = "its conditions may be separate cases; write `or` between them, or a row for each"
+MOST_COMPARED = 8
 SEQUEL = "a relation in brackets may speak of a part of the side before it, or hold for another reason"
 # These doubt whether a link is claimed, and not what it says.
 OF_ITS_ROLE = (SYSTEM, EQUATION_BESIDE, RELATION_BESIDE, BOUND_BEFORE, SOLVING, MAY_BE_SOLVED, MAY_CONSTRAIN)
@@ -166,9 +175,12 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
             is_left_out = texts(sides[place]) in ([v.DOTS], [v.DOTS, ","])
             skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
             later = [each for each in step.conditions if each.since and _is_before(signs[place], each.since)]
+            own = tuple(each for each in step.conditions if each not in later)
+            pairs = combinations([each.tokens for each in own[-MOST_COMPARED:]], 2)
+            guesses += [SEVERAL_CASES] * any(are_alternatives(*pair) for pair in pairs)
             yield replace(
                 whole,
-                conditions=tuple(each for each in step.conditions if each not in later),
+                conditions=own,
                 nearby=(*step.nearby, *later, *shared),
                 tokens=[*sides[place - skips], signs[place], *sides[place + 1]],
                 sign=signs[place],
