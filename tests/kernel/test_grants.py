@@ -67,6 +67,16 @@ def test_a_derivative_inside_a_mean_is_dominated_afresh(unknown, law, by_way_of_
         apply(*lemma, bindings, *known, by_way_of_another=by_way_of_another)
 
 
+@pytest.mark.parametrize("law", [WAITING, NORMAL], ids=["waiting", "normal"])
+@pytest.mark.parametrize(
+    ("bindings", "known"), [({X: Y}, ()), ({}, (t.Surely(rel(Y, "=", X)),))], ids=["bound", "equal"]
+)
+def test_a_value_may_get_its_law_from_another_of_the_lemma(bindings, known, law):
+    h = formula(a * exp(y))
+    with pytest.raises(NotGranted) if law is WAITING else nullcontext():
+        apply(*spike(Y, h, h, t.Distributed(X, law)), bindings, *known)
+
+
 @pytest.mark.parametrize(
     ("body", "is_bounded"),
     [(exp(y**3), True), (t.Norm(y), True), (t.Cases(((rel(y, ">", 0), 1 / y), (t.TRUE, ZERO))), False)],

@@ -50,15 +50,13 @@ def _is_a_grant(node: t.Node) -> bool:
 
 
 def _gives_a_law(context: Context, use: Lemma, lemma: t.Claim, premises: list[t.Prop]) -> bool:
-    """Whether a value that had no named law in the lemma may have one here."""
+    """Whether a value that had no named law in the lemma may have one here, by a binding or a further hypothesis."""
     named = {variable for variable, _ in filter(None, map(drawn_variable, t.conjuncts(*lemma.hypotheses)))}
     lawless = {each for each in lemma.free if each.is_random} - named
-    own, every = (
-        {each for each in t.walk(*props) if isinstance(each, t.Distributed)}
-        for props in (premises, (*premises, *context.hypotheses))
-    )
-    is_replaced = any(old in lawless and new is not old for old, new in use.bindings)
-    return bool(lawless and (every if is_replaced else every - own))
+    changed = [each for old, new in use.bindings if new is not old for each in (old, new)]
+    added = context.hypotheses.keys() - Context(tuple(premises)).hypotheses.keys()
+    is_touched = any(not lawless.isdisjoint(each.free) for each in (*added, *changed))
+    return is_touched and any(isinstance(each, t.Distributed) for each in t.walk(*premises, *context.hypotheses))
 
 
 def _is_shown(context: Context, grant: t.Term | t.Has) -> bool:
