@@ -84,8 +84,9 @@ def _over_an_endless_range(motion: Motion, body: t.Term, x: t.Sym) -> t.Term:
 
 
 def is_exchanged(*parts: t.Node) -> bool:
-    """Whether they differentiate, or put in a class, a formula that holds a mean or an integral."""
-    formulas = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess | t.Has)]
+    """Whether they differentiate, put in a class or take the limit of a formula that holds a mean or an integral."""
+    formulas: list[t.Node] = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess | t.Has)]
+    formulas += [each.body for each in t.walk(*parts) if isinstance(each, t.Limit) and each.variable.kind == "real"]
     return any(isinstance(each, t.Total | t.Integral | t.Expectation | t.Average) for each in t.walk(*formulas))
 
 

@@ -1,9 +1,9 @@
-"""A derivative holds all other variables fixed. That is a guess where a hypothesis ties one of them to its own."""
+"""A derivative, sum or integral holds all other variables fixed: a guess where a hypothesis ties one to its own."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from verify.read.elaborate.cursor import Notes
@@ -16,11 +16,14 @@ from verify.terms import (
     Distributed,
     Entry,
     Every,
+    Expectation,
     Family,
+    Fold,
     ForAll,
     Grad,
     Hess,
     Implies,
+    Integral,
     Minimizes,
     Node,
     Or,
@@ -29,14 +32,16 @@ from verify.terms import (
     Rel,
     Sym,
     Term,
+    conjuncts,
     walk,
 )
 
 Variable: TypeAlias = Sym | Family
 
 
-def note_dependence(notes: Notes, goal: Prop, hypotheses: Iterable[Prop], redefined: Iterable[Node]) -> None:
+def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefined: Iterable[Node]) -> None:
     """`redefined` are free by the context lines, though the document defines them."""
+    notes.guesses += _held_in_sums(goal, hypotheses)
     taken = [(_reals(body), _reals(by)) for body, by in notes.derivatives]
     for node in walk(goal):
         if isinstance(node, Grad | Hess) and isinstance(f := node.function, Definition):
@@ -62,6 +67,30 @@ def note_dependence(notes: Notes, goal: Prop, hypotheses: Iterable[Prop], redefi
                 notes.guesses.append(f"{reason} through an assumed equation; give it by `define`")
             elif moving & _reached(held, tied) and notes.has_layout:
                 notes.doubts.append(f"{reason} through an assumed equation; give it by `define`")
+
+
+def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop]) -> Iterator[str]:
+    """The y of y = 2x, or the mean of a value whose law has x, in a sum or integral over x."""
+    rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
+    drawn = set()
+    for hypothesis in conjuncts(*hypotheses):
+        match hypothesis:
+            case Distributed(Sym() as subject, law):
+                rests_on[subject] |= _symbols(law)
+                drawn.add(subject)
+            case Rel(Sym() as subject, "=", other) | Rel(other, "=", Sym() as subject):
+                rests_on[subject] |= _symbols(other)
+    for node in walk(goal) if rests_on else ():
+        if isinstance(node, Fold | Integral):
+            x = node.index if isinstance(node, Fold) else node.variable
+            averaged = {each for mean in walk(node.body) if isinstance(mean, Expectation) for each in mean.free}
+            for held in sorted((_symbols(node.body) - {x}) - (drawn - averaged), key=lambda each: each.name):
+                if x.name in {each.name for each in _reached(held, rests_on)}:
+                    yield f"{held.name} would be held fixed, though it depends on {x.name}; give it by `define`"
+
+
+def _symbols(node: Node) -> set[Variable]:
+    return {each for each in node.free if isinstance(each, Sym)}
 
 
 def note_slots(notes: Notes, body: Term, wrt: Iterable[Term], *, is_total: bool) -> None:

@@ -254,11 +254,30 @@ def _integrand(p: Cursor, length: int, end: int) -> t.Term:
     return product([factor for factor, _ in p.factors()], p.notes) if p.starts_factor() else t.ONE
 
 
+def _has_a_bare_part(u: t.Term, x: t.Sym) -> bool:
+    """Whether, multiplied out, it has a term in which nothing is unknown."""
+    match u:
+        case t.Add(terms):
+            return any(_has_a_bare_part(each, x) for each in terms)
+        case t.Neg(a) | t.Pow(a, t.Num()):
+            return _has_a_bare_part(a, x)
+        case t.Mul(a, b):
+            return _has_a_bare_part(a, x) and _has_a_bare_part(b, x)
+        case t.Div(a, b):
+            return _has_a_bare_part(a, x) and not any(unknowns(b, x))
+    return not any(unknowns(u, x))
+
+
 def _over(p: Cursor, variable: Bound, body: t.Term, extent: Extent) -> t.Term:
     written, x = variable.written, variable.value
     is_whole = not any(extent.limits) and (extent.region is None or _holds_all_values(extent.region, written))
     space = space_of(p, written.name)
-    if space and isinstance(x, t.Sym) and any(isinstance(each, t.Density) and x in each.free for each in t.walk(body)):
+    has_a_density = any(isinstance(each, t.Density) and x in each.free for each in t.walk(body))
+    is_endless = is_whole and extent.is_stated and not extent.region
+    is_of_a_density = has_a_density or p.notes.densities.kinds_at(x)
+    if is_endless and is_of_a_density and isinstance(x, t.Sym) and _has_a_bare_part(body, x):
+        p.notes.guesses.append("a part of the integrand has no density, and is not shown to converge")
+    if space and isinstance(x, t.Sym) and has_a_density:
         if not is_whole:
             raise Unreadable("a density is integrated only over all its values", written.name.head[0])
         return t.Total(x, space, body)
