@@ -199,6 +199,25 @@ open     \begin{pmatrix} 1 & 0 \\ 0 & 2 \end{pmatrix} \binom{1}{1} = \binom{1}{2
 proved   \binom{4}{1} + \binom{4}{2} = \binom{5}{2}
 refuted  \binom{4}{1} + \binom{4}{2} = \binom{6}{2}
 open     \begin{vmatrix} 3 \\ 4 \end{vmatrix} = 5
+ill-posed u u^T = 1
+ill-posed \nabla_u^2 (s u^T u) = A + u^T u
+ill-posed \nabla_u \|A u - v\|^2 = 2 (A^T A - v)
+ill-posed \nabla F(u) = A B + u
+open     \nabla_u (v^T u) = v^T
+open     \nabla_u F(Au) = \nabla F(Au) A
+ill-posed \nabla F(u)^T v = \nabla F(u) A v
+ill-posed f'(u) = u^T
+refuted  f'(2x) = 2 f'(2x)
+open     E[XY]^2 = E[X^2 Y^2]
+proved   E[XY]^2 \le E[X^2] E[Y^2]
+refuted  E[XY]^2 \ge E[X^2] E[Y^2]
+refuted  E[XY]^2 = E[(XY)^2]
+refuted  E[X]^2 = E[X^2]
+refuted  100 = 101
+refuted  0.12 = 0.13
+refuted  2 \cdot 10^3 = 3 \cdot 10^3
+refuted  4000 = 3.0 \cdot 10^3
+open     2593.7 = 2594
 """.strip().splitlines()
 
 
@@ -214,6 +233,23 @@ def test_a_formula(display, case):
         (r"define w = \log 8", {"w = 3": "open", "w = 4": "refuted", r"w = 3 \ln 2": "proved"}),
         (r"assume x \ge \log 8", {r"x \ge 3": "open", r"x \ge 4": "refuted", r"x \ge \ln 8": "proved"}),
         ("define w = a x^2", {"w(3) = 9a": "open", "w(x + 1) = a (x + 1)^2": "open", "w(3) = 8a": "refuted"}),
+        ("define w = a x^2", {"w(x) = a x^3": "open", "w(-x) = -w(x)": "open", "w(3) = 3a x^2": "open"}),
+        ("define w = a x^2", {"w(x + y) = w(x) + w(y)": "open", "2w(3) = 6w": "proved", "w(x) = a": "refuted"}),
+        ("define h(x) = x^2", {"(h + h)(2x) = 8x^2": "open", "(h + h)(h - 1) = 2 h^2": "refuted"}),
+        (
+            "define G(u) = u^T u",
+            {r"\nabla G(Av - u) = 2 A^T (Av - u)": "open", r"\nabla G(Au - v) = 2 (v - Au)": "refuted"},
+        ),
+        (
+            r"let z_k \in \mathbb{R} for k \ge 0",
+            {
+                r"z_0 + \dots + z_{2n} = \sum_{k=0}^{2n} z_k": "proved",
+                r"z_0 + \dots + z_{2n} = \sum_{k=0}^n z_{2k}": "open",
+                r"z_0 \cdots z_{2n} = \prod_{k=0}^n z_{2k}": "open",
+                r"z_0 + \dots + z_{2n} = \sum_{k=0}^n z_k": "refuted",
+                r"z_0 + z_1 + \dots + z_{2n} = \sum_{k=0}^n z_{2k}": "refuted",
+            },
+        ),
         ("define h(x) = x^2", {"(h + h)(x) = 2x^2": "open", "(h + h) x = 2x^3": "proved"}),
         ("define h(x, y) = x^2 y", {r"\partial_x h(y, x) = 2xy": "open", r"\partial_x h(x, y) = xy": "refuted"}),
         ("assume s = 2^n", {r"\log s = n": "open", r"\log s = -1": "refuted"}),
@@ -248,6 +284,20 @@ def test_a_context_line_has_second_readings_and_keeps_its_usual_one(document, li
 def test_an_inferred_letter_may_be_an_operator(tmp_path, formula, is_suspect):
     (path := tmp_path / "notes.md").write_text(f"$$ {formula} $$\n")
     assert bool(decide(*read_document(path, None), {}, Options()).suspect) == is_suspect
+
+
+@pytest.mark.parametrize(
+    ("formula", "elsewhere", "verdict"),
+    [
+        ("(A^T A + s) u = v", "A + s I", "ill-posed"),
+        ("(A^T A + s) u = v", "I(X; Y)", "open"),
+        (r"\nabla_u (v^T u) = v^T", r"u - \eta \nabla F(u)", "ill-posed"),
+        (r"\nabla_u (v^T u) = v^T", r"\nabla_u F(u)^\top v", "ill-posed"),
+        (r"\nabla_u (v^T u) = v^T", r"u - \eta \nabla F(u)^T", "open"),
+    ],
+)
+def test_the_notation_of_other_formulas_rules_out_a_reading(document, formula, elsewhere, verdict):
+    assert [each.settled for each in document(f"$${formula}$$\n\nTake ${elsewhere}$.\n", context=CONTEXT)] == [verdict]
 
 
 def test_a_formula_with_too_many_readings_is_not_refuted(display):

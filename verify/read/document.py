@@ -13,6 +13,7 @@ from verify.read.context.entries import Entry, Origin
 from verify.read.context.line_text import LineText
 from verify.read.context.lines import Marks, Reset
 from verify.read.context.scope import Scope
+from verify.read.context.style import style_of
 from verify.read.elaborate.directives import obey
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Unreadable
@@ -82,7 +83,9 @@ class _Reader:
 
     def read(self, blocks: Sequence[Block], *, infer: bool = False) -> list[Obligation]:
         stream = list(formulas(blocks))
-        self.inferrer = Inferrer(blocks, [each for each in stream if isinstance(each, Joined)], advises_only=not infer)
+        written = [each for each in stream if isinstance(each, Joined)]
+        self.inferrer = Inferrer(blocks, written, advises_only=not infer)
+        self.scope.style = style_of(each.tokens for each in written)
         for each in stream:
             if isinstance(each, ContextLine):
                 self.directive(each)
@@ -115,7 +118,8 @@ class _Reader:
                 self.marks |= said
             elif isinstance(said, Reset):
                 self.report_context()
-                self.scope, self.marks, self.last, self.surroundings = Scope(), Marks(), {}, Surroundings()
+                self.scope, self.marks = Scope(self.scope.style), Marks()
+                self.last, self.surroundings = {}, Surroundings()
                 self.inferrer.forget()
 
     def report_context(self) -> None:

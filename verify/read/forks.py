@@ -25,6 +25,7 @@ MIXED_READINGS = 8  # of those, how many take a reading in some places and not i
 class Fork(NamedTuple):
     other: str  # the second reading, in words
     at: Token | None  # None where one choice holds throughout a formula
+    first: str = ""  # the first reading in words, where it is no likelier than the second: a proof has to cover both
 
 
 Choice = frozenset[Fork | str]  # words alone choose their reading wherever it arises
@@ -37,9 +38,9 @@ class Forks:
     has_misfit: bool = False  # the shapes of the usual reading disagree
     lines: Sequence[Entry] = ()  # the context lines that the formula rests on, whose forks are its own too
 
-    def takes(self, other: str, at: Token | None = None) -> bool:
+    def takes(self, other: str, at: Token | None = None, first: str = "") -> bool:
         """Whether to take the second reading here."""
-        self.met[fork := Fork(other, at)] = None
+        self.met[fork := Fork(other, at, first)] = None
         return self.has(fork)
 
     def needs(self, other: str, at: Token | None = None) -> bool:

@@ -19,10 +19,9 @@ from verify.read.elaborate.definitions import define
 from verify.read.elaborate.directives import enter
 from verify.read.elaborate.environments import BINOMIAL
 from verify.read.elaborate.folds import OFFSET
-from verify.read.elaborate.overlaps import FIRST_ROW, OVERLAP
 from verify.read.elaborate.unsupported import root_cause
 from verify.read.errors import Misfit, Mismatch, PastLimit, Undeclared, Unreadable
-from verify.read.forks import Choice, Fork, Forks, other_readings
+from verify.read.forks import Choice, Forks, other_readings
 from verify.read.formats.blocks import Span
 from verify.read.syntax.clauses import Clause
 from verify.read.syntax.links import Link
@@ -130,9 +129,11 @@ def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
             if not isinstance(other, Misfit | ShapeError | Undeclared):
                 raise other from None
         raise
-    rivals = {usual.claim: FIRST_ROW}
-    if Fork(OVERLAP, None) in forks.met:
-        usual = _with_both_goals(usual, read(forks.choosing(Choice([OVERLAP]))))
+    even = [each for each in forks.met if each.first]
+    rivals = {usual.claim: even[0].first if even else ""}
+    for fork in even:
+        with suppress(Misfit, ShapeError):
+            usual = _with_both_goals(usual, read(forks.choosing(Choice([fork.other]))))
     for words, other in () if usual.guesses or usual.doubts else other_readings(read, forks):
         if isinstance(other, Reading):
             for claim in filter(None, (other.claim, other.other_layout)):
@@ -144,7 +145,7 @@ def _with_its_rivals(link: Link, scope: Scope, marks: Marks) -> Reading:
 
 def _with_both_goals(one: Reading, other: Reading) -> Reading:
     """Where neither of two readings is the usual one, a proof has to cover both."""
-    if one.claim.goal is other.claim.goal or one.claim.hypotheses != other.claim.hypotheses:
+    if one.claim.goal is other.claim.goal or not {*other.claim.hypotheses} <= {*one.claim.hypotheses}:
         return one
     return replace(one, claim=one.claim.replace(goal=And((one.claim.goal, other.claim.goal))))
 

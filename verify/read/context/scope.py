@@ -14,6 +14,7 @@ from typing import Literal
 
 from verify.read import size_limits as limits
 from verify.read.context.entries import Entry, Hypothesis, Meaning, Resolved, Used
+from verify.read.context.style import Style
 from verify.read.errors import Inherited, Misfit, PastLimit, Unreadable
 from verify.read.forks import Choice, Forks
 from verify.read.syntax.names import Key, Name
@@ -24,7 +25,8 @@ CONSTANTS = (Key("e"), Key(r"\pi"))  # set upright, they are not the variables o
 
 
 class Scope:
-    def __init__(self) -> None:
+    def __init__(self, style: Style | None = None) -> None:
+        self.style = style or Style()
         self.named: dict[Key, dict[str, Entry]] = {}  # by font
         self.added: list[Entry] = []  # those that were replaced too
         self.unreadable: dict[Entry, None] = {}  # the assumptions in force that have no meaning

@@ -8,8 +8,9 @@ from functools import reduce
 from verify.read.elaborate.cursor import Factor, Notes
 from verify.read.errors import Misfit, Mismatch, Unreadable
 from verify.read.shapes.solver import UNKNOWN, Solver, is_unknown
-from verify.read.tex.tokens import Token, texts
+from verify.read.tex.tokens import Token
 from verify.terms import (
+    ONE,
     ZERO,
     Add,
     Dim,
@@ -27,7 +28,6 @@ from verify.terms import (
     ShapeError,
     Sym,
     Term,
-    Transpose,
     fresh,
     inner,
     substitute,
@@ -82,7 +82,7 @@ def mismatch(error: ShapeError, notes: Notes, at: Token) -> Unreadable:
 def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
     if len(parts) == 1:
         return parts[0]
-    parts = _broadcast(alike(parts), notes)
+    parts = _with_a_bias(_broadcast(alike(parts), notes), notes)
     parts = with_identities(parts, notes) if any(part.is_scalar and part.free for part in parts) else parts
     try:
         return Add(tuple(parts))
@@ -93,15 +93,13 @@ def total(parts: Sequence[Term], notes: Notes, at: Token) -> Term:
                 raise Misfit(ADDED_NUMBER, at) from None
             notes.guesses.append(ADDED_NUMBER)  # either way it is a matrix, so the shapes can still be judged
             return Add(tuple(Fill(part, arrays[0].shape) if part.is_scalar else part for part in parts))
-        if notes.may_broadcast and _adds_a_bias(parts):
-            raise Misfit(r"a vector may be added to each row or column; write it with \mathbf{1}", at) from None
         raise mismatch(error, notes, at) from None
 
 
 def with_identities(parts: Sequence[Term], notes: Notes) -> Sequence[Term]:
     """The other reading of A + λ and A A⁻¹ = 1, by an author who writes no I. A trace or a norm is a slip there."""
     numbers, shapes = [part for part in parts if part.is_scalar], {part.shape for part in parts if not part.is_scalar}
-    if not numbers or len(shapes) != 1 or len({*(shape := shapes.pop())}) != 1 or "I" in texts(notes.whole):
+    if not numbers or len(shapes) != 1 or len({*(shape := shapes.pop())}) != 1 or notes.style.writes_identity:
         return parts
     is_plain = all(each.is_scalar for each in walk(*numbers) if isinstance(each, Term))
     if not (is_plain and notes.may_broadcast and notes.forks.needs("a number stands for that multiple of I")):
@@ -109,12 +107,17 @@ def with_identities(parts: Sequence[Term], notes: Notes) -> Sequence[Term]:
     return [Mul(part, Identity(shape)) if part.is_scalar else part for part in parts]
 
 
-def _adds_a_bias(parts: Sequence[Term]) -> bool:
-    """X W + b, for a batch of inputs."""
-    if len(parts) != 2 or not isinstance(layer := parts[0], Mul) or 1 in (*layer.left.shape, *layer.right.shape):
-        return False
-    bias = parts[1].operand if isinstance(parts[1], Transpose) else parts[1]
-    return not isinstance(bias, Mul) and any({*bias.shape} == {size, 1} for size in layer.shape)
+def _with_a_bias(parts: Sequence[Term], notes: Notes) -> Sequence[Term]:
+    """The other reading of X W + b, for a batch of inputs."""
+    layer, *others = sorted(parts, key=lambda part: 1 in part.shape)
+    if len(others) != 1 or not isinstance(layer, Mul) or 1 in (*layer.left.shape, *layer.right.shape):
+        return parts
+    (rows, columns), bias = layer.shape, others[0] if others[0].shape[1] == 1 else others[0].T
+    is_named = not any(isinstance(each, Mul) for each in (others[0], *others[0].children))
+    fits = is_named and layer.left is not layer.right.T and bias.shape in ((rows, 1), (columns, 1))
+    if not (fits and notes.may_broadcast and notes.forks.needs("a vector is added to each row or column")):
+        return parts
+    return [layer, bias * Fill(ONE, (1, columns)) if bias.shape[0] == rows else Fill(ONE, (rows, 1)) * bias.T]
 
 
 def _broadcast(parts: list[Term], notes: Notes) -> list[Term]:

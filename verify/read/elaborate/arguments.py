@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import Found
 from verify.read.elaborate.variation import exposed
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import Name, as_name, names_in
-from verify.read.tex.tokens import is_sum
+from verify.read.tex.tokens import is_sum, texts
 from verify.terms import Sym, Term, substitute
 
 OPERATOR_LETTERS = (r"\delta", r"\Delta", "D", r"\sigma", r"\mu")
+SCRIPTS_AND_BRACKET = re.compile(r"(?:[_^]\{[^{}]*\})*\(")
+COMBINED = "the bracket after a combination of functions may hold their argument; write it for each"
+LONGEST_CALL = 20  # tokens
 
 
 def _bracket(p: Cursor) -> t.Tree | None:
@@ -28,21 +33,29 @@ def at_its_argument(p: Cursor, name: Name, value: Term) -> Term:
     """The other reading of w(3) and w(x + 1), where w abbreviates a term in x."""
     if (inside := _bracket(p)) is None or isinstance(inside, t.Listed):
         return value
-    own = [each for each in value.free if isinstance(each, Sym) and each.kind == "real"]
+    own = sorted((each for each in value.free if isinstance(each, Sym) and each.kind == "real"), key=lambda x: x.name)
+    spelled, head = texts(p.notes.whole), name.head[-1].text
+    after = ["".join(spelled[place + 1 : place + LONGEST_CALL]) for place, each in enumerate(spelled) if each == head]
+    brackets = [each[each.index("(") :] for each in after if SCRIPTS_AND_BRACKET.match(each)]
+    shown = [x for x in own if any(each.startswith(f"({x.name})") for each in brackets)]  # by a w(x) in the formula
+    is_even = bool(shown) or (_is_needless(inside) and len(brackets) == len(after))
     named = {each.head[0].text for each in names_in(inside)}
-    for x in sorted(own, key=lambda each: each.name):
-        if (_is_needless(inside) or named == {x.name}) and p.notes.forks.takes(
-            f"{name}(…) is its value at that {x.name}"
-        ):
+    for x in shown or [x for x in own if _is_needless(inside) or named == {x.name}]:
+        first = f"the bracket after {name} is a factor" * is_even
+        if p.notes.forks.takes(f"{name}(…) is its value at that {x.name}", first=first):
             return substitute(exposed(value, x), {x: p.read(p.bracketed())})
     return value
 
 
 def note_combined_functions(p: Cursor, inside: t.Tree) -> None:
     """In (f + g)(x) the functions are not without their argument."""
-    is_called = (following := _bracket(p)) is not None and _is_needless(following)
-    if is_called and any(str(name) in p.notes.bare for name in names_in(inside)):
-        p.notes.guess("the bracket after a combination of functions may hold their argument; write it for each")
+    if (following := _bracket(p)) is None:
+        return
+    these, those = ([str(name) in p.notes.bare for name in names_in(each)] for each in (inside, following))
+    if any(these) and _is_needless(following):
+        p.notes.guess(COMBINED)
+    elif these[1:] and all(these) and not any(those):
+        p.notes.doubts.append(COMBINED)
 
 
 def note_operator(p: Cursor, found: Found) -> None:

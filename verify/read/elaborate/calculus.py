@@ -37,6 +37,7 @@ from verify.terms import (
     Hadamard,
     Hess,
     Identity,
+    Mul,
     Num,
     Sym,
     Table,
@@ -45,6 +46,7 @@ from verify.terms import (
     applied,
     substitute,
     variables,
+    walk,
 )
 from verify.terms.printing.text import text
 
@@ -174,25 +176,32 @@ def nabla(p: Cursor) -> Term:
             by, order = parse(half), 2
         value = _operator(p, [by] * order, at)
         note_point(p)
-        return p.scripted(value, after)
+        return p.scripted(_as_laid_out(p, value), after)
     if (found := lookup(p)) and _takes_arguments(found.meaning):
         if any(script.label not in TRANSPOSES[:2] for script in found.rest):
             raise Unreadable(f"cannot read the gradient of {found.name}", at)
         start, p.place = p.place, found.end
         value = differentiated(p, found, order)
-        if not found.rest and (inner := _inner_variable(p, start, at)) is not None:
+        if not found.rest and (inner := _inner_variable(p, found.meaning, start, at)) is not None:
             value = _derivatives(p, p.read_all(p.items[start : p.place]), [inner] * order, at)
         if value.is_scalar and p.peek() == "^" and p.next_script not in TRANSPOSES:
             p.notes.doubts.append("it is not clear whether the power is inside the derivative; add brackets")
-        return p.scripted(value, (*after, *found.rest))
+        return p.scripted(_as_laid_out(p, value), (*after, *found.rest))
     body = p.factor()
     arrays = [each for each in variables(body) if isinstance(each, Sym) and not each.is_scalar]
     if len(arrays) != 1 or p.starts_factor() or isinstance(body, Sym):
         raise Unreadable(r"say with respect to what the gradient is taken, as in \nabla_w", at)
-    return p.scripted(_derivatives(p, body, [arrays[0]] * order, at), after)
+    return p.scripted(_as_laid_out(p, _derivatives(p, body, [arrays[0]] * order, at)), after)
 
 
-def _inner_variable(p: Cursor, start: int, at: Token) -> Term | None:
+def _as_laid_out(p: Cursor, gradient: Term) -> Term:
+    """Some authors take a gradient to be a row."""
+    is_column = isinstance(gradient, Grad) and gradient.shape[1] == 1 != gradient.shape[0]
+    may_be_row = is_column and p.notes.may_broadcast and not p.notes.style.has_column_gradients
+    return gradient.T if may_be_row and p.notes.forks.needs("gradients are rows") else gradient
+
+
+def _inner_variable(p: Cursor, function: Meaning, start: int, at: Token) -> Term | None:
     """The x of the other reading of ∇f(Ax) = Aᵀ∇f(Ax). Only a left side is so read: on the right it lacks a factor."""
     link, bracket = p.notes.claimed, p.items[p.place - 1]
     is_worked_out = link is not None and link.sign.text == "=" and at in link.tree.children[0].tokens
@@ -203,6 +212,10 @@ def _inner_variable(p: Cursor, start: int, at: Token) -> Term | None:
     point = p.read(bracket.inside)
     vectors = [each for each in variables(point) if isinstance(each, Sym) and each.shape[1] == 1 != each.shape[0]]
     inner = [each for each in vectors if each is not point]
+    if isinstance(function, Defined):  # by the b of ∇f(Ax − b), a lost sign would be excused
+        products = [part for part in walk(point) if isinstance(part, Mul) and not part.left.is_scalar]
+        mapped = [x for x in inner if any(x in part.free for part in products)]
+        inner = mapped or [x for x in inner if x in function.definition.params] or inner
     return next((x for x in inner if p.notes.forks.takes(f"a gradient is that of the whole, by {x.name}", at)), None)
 
 

@@ -161,7 +161,8 @@ def called(p: Cursor, found: Found) -> Term:
     if any(script.label not in ("^2", "^3", "^4", "^T", r"^\top") for script in powers):
         raise undeclared(p, found.name)
     value = differentiated(p, found, primes) if primes else value_at(*call(p, found))
-    if primes == 1 and not value.is_scalar and not powers and p.notes.forks.needs("a derivative with a prime is a row"):
+    is_gradient = isinstance(value, Grad) and not value.is_scalar
+    if is_gradient and not powers and p.notes.forks.needs("a derivative with a prime is a row"):
         value = value.T
     if not primes and any(script.label[1:].isdigit() for script in powers) and _may_iterate(p, found.name):
         p.notes.guesses.append(f"a power on {found.name} may mean that it is applied again; put it after the argument")

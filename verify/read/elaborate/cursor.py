@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from verify.read.context.entries import Meaning
 from verify.read.context.scope import Scope
+from verify.read.context.style import Style
 from verify.read.elaborate.marginals import Densities
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
@@ -31,6 +32,7 @@ class Notes:
     guesses: list[str] = field(default_factory=list)  # the author may mean something else: never prove it either
     widened: list[str] = field(default_factory=list)  # sets that were read as the larger of two
     forks: Forks = field(default_factory=Forks)
+    style: Style = field(default_factory=Style)
     shapes_are_sure: bool = True
     free_indices: dict[Key, Sym] = field(default_factory=dict)
     sizes: Solver = field(default_factory=Solver)  # of an I or a vector of ones that is written without one

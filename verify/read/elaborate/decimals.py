@@ -11,7 +11,7 @@ from verify.read.elaborate.variation import rewritten
 from verify.read.errors import PastLimit
 from verify.read.syntax.tree import Group, Number, Tree, subtrees
 from verify.read.tex.tokens import Token, texts
-from verify.terms import Add, Node, Norm, Num, Prop, Term, rel
+from verify.terms import Add, Extremum, Node, Norm, Num, Pow, Prop, Term, rel, term
 
 ALMOST = Fraction(99, 100)  # a whole unit in the last place is a slip
 A_NUMBER = re.compile(r"[-+]?(?P<digits>[0-9.]+)(?P<power>(?:\\times|\\cdot|\*)10\^\{[-+]?[0-9]+\})?")
@@ -30,7 +30,9 @@ def to_its_digits(notes: Notes, sign: Token, written: Sequence[Tree], sides: Seq
         return None
     if len(decimals) > MOST_DECIMALS:
         raise PastLimit(f"it has more than {MOST_DECIMALS} decimals", sign)
-    errors = [Norm(_moved(side, value, unit * ALMOST) - side) for side, value, unit in decimals]
+    errors: list[Term] = [Norm(_moved(side, value, unit * ALMOST) - side) for side, value, unit in decimals]
+    if errors[1:] and all(A_NUMBER.fullmatch("".join(texts(each.tokens))) for each in written):
+        errors = [Extremum("max", tuple(errors))]  # one is the other, rounded
     return rel(Norm(sides[0] - sides[1]), "<=", Add(tuple(errors)) if errors[1:] else errors[0])
 
 
@@ -56,6 +58,8 @@ def with_its_period(p: Cursor, digits: str) -> Fraction:
 
 def _moved(side: Term, decimal: Fraction, step: Fraction) -> Term:
     def moved(node: Node) -> Term | None:
+        if isinstance(node, Pow) and node.base is term(10) and decimal.denominator == 1:  # as in 3.0 × 10³
+            return node
         return Num(node.value + step) if isinstance(node, Num) and abs(node.value) == decimal else None
 
     return rewritten(side, moved)

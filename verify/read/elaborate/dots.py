@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from verify.read.elaborate.cursor import Factor, Notes
-from verify.read.elaborate.progressions import progression
+from verify.read.elaborate.progressions import is_written, linear, progression
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Unreadable
 from verify.read.tex.tokens import Token
@@ -38,6 +38,8 @@ BACKWARDS = "the dots may be meant only where there are terms for them to stand 
 
 def filled_sum(before: Sequence[Term], last: Term, dots: Token, notes: Notes) -> tuple[Term, int]:
     """The sum that ends with `last`, and how many of the terms `before` the dots are part of it."""
+    if (spaced := _in_longer_steps("sum", before, last, notes)) is not None:
+        return spaced
     for end in dict.fromkeys(node.index for node in walk(last) if isinstance(node, At) and node.index.free):
         index = fresh(Sym("i", kind="integer"), last)
         body = _reindexed(last, end, index)
@@ -62,6 +64,27 @@ def filled_sum(before: Sequence[Term], last: Term, dots: Token, notes: Notes) ->
     return found.whole, found.written
 
 
+def _in_longer_steps(
+    op: Literal["sum", "prod"], before: Sequence[Term], last: Term, notes: Notes
+) -> tuple[Term, int] | None:
+    """The other reading of z_0 + ... + z_{2n}, where what is written is the last term at the first values of n."""
+    ends = [node.index for node in walk(last) if isinstance(node, At) and _counts(node.index)]
+    if not ends or len(ends[0].free) != 1 or not isinstance(n := next(iter(ends[0].free)), Sym):
+        return None
+    if linear(ends[0] - n).keys() <= {ONE}:
+        return None
+    index = fresh(Sym("i", kind="integer"), last)
+    for count, first in ((count, first) for count in (3, 2, 1) for first in (0, 1)):
+        whole = Fold(op, index, term(first), n, rewritten(last, {n: index}.get))
+        expected = [rewritten(whole.at(first + step), _as_written) for step in range(count)]
+        is_all = len(before) == count or (
+            len(before) > count and variables(before[-count - 1]) != variables(expected[0])
+        )
+        if is_all and all(map(is_written, expected, before[-count:])):
+            return (whole, count) if notes.forks.takes(f"it is {n.name} that the dots move by one") else None
+    return None
+
+
 def _is_a_power_of_two(end: Term) -> bool:
     if isinstance(end, Num):
         return end.value > 4 and end.value.numerator.bit_count() == 1
@@ -82,10 +105,11 @@ def filled_product(before: Placed, after: Placed, dots: Token, notes: Notes) -> 
         except ShapeError:
             continue
         if (found := progression("prod", written, last)) is not None:
-            start = len(before) - found.written * width
+            filled, count = _in_longer_steps("prod", written, last, notes) or (found.whole, found.written)
+            start = len(before) - count * width
             if all(factor.sign in JOINTS for factor, _ in (*before[start:], *after[:width])):
                 notes.doubts += [BACKWARDS] * found.may_run_backwards
-                whole = before[start][0]._replace(term=found.whole), after[width - 1][1]
+                whole = before[start][0]._replace(term=filled), after[width - 1][1]
                 return [*before[:start], whole, *after[width:]]
     raise Unreadable(r"these dots follow no plain pattern; write \prod", dots)
 

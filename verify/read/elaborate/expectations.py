@@ -13,6 +13,7 @@ from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
 from verify.read.syntax import tree as s
+from verify.read.syntax.bounds import is_symbol
 from verify.read.syntax.names import as_name
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import Spine, spine
@@ -202,11 +203,18 @@ def _goes_on(p: Cursor, role: str, group: s.Group) -> bool:
     elif is_summed and is_raised:
         p.notes.by_convention("a power after the brackets of an expectation was read as outside it")
     elif is_raised:
-        is_plain = p.peek() != "(" and not isinstance(group.inside, s.Quotient)
+        is_plain = p.peek() != "(" and not isinstance(group.inside, s.Quotient) and _is_plainly_outside(p, group.inside)
         return not is_plain and p.notes.forks.takes("a power after brackets is inside the expectation", group.start)
     elif is_summed and isinstance(p.item(1), s.Letter | s.Group) and _next_is_random(p, 1):
         p.notes.guess("it is not clear whether the next factor is inside the expectation; add brackets")
     return False
+
+
+def _is_plainly_outside(p: Cursor, inside: s.Tree) -> bool:
+    """The power of E[X]², and that of E[XY]² in a formula that also has (XY)²."""
+    operand, spelled = "".join(texts(inside.tokens)), "".join(texts(p.notes.whole))
+    is_raised_within = f"({operand})^" in spelled or f"[{operand}^" in spelled
+    return is_symbol(inside.tokens) or is_raised_within
 
 
 def _is_centred(inside: s.Tree) -> bool:

@@ -66,7 +66,7 @@ SCIENTIFIC = re.compile(r"[eE][+-]?\d")
 
 
 def elaborator(scope: Scope) -> Elaborator:
-    return Elaborator((), scope=scope, notes=Notes(forks=scope.forks))
+    return Elaborator((), scope=scope, notes=Notes(forks=scope.forks, style=scope.style))
 
 
 def _varies(value: Term) -> bool:
@@ -78,8 +78,12 @@ class Elaborator(Cursor):
         return relations.condition(self, tree)
 
     def expression(self) -> Term:
-        start = self.here
-        return algebra.total([term for term, _ in self.terms()], self.notes, start)
+        start, elsewhere = self.here, self.notes.may_be_scalar
+        self.notes.may_be_scalar = ""  # a Laplacian on one side does not excuse a sum on the other
+        try:
+            return algebra.total([term for term, _ in self.terms()], self.notes, start)
+        finally:
+            self.notes.may_be_scalar = self.notes.may_be_scalar or elsewhere
 
     def terms(self, end: int | None = None) -> list[tuple[Term, int]]:
         terms = [(self.product(), self.place)]

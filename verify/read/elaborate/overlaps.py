@@ -22,7 +22,9 @@ Bound = tuple[Fraction, set[int]]  # the signs that a quantity less this number 
 def by_cases(rows: Sequence[tuple[Prop, Term]], forks: Forks) -> Cases:
     guarded, rest = ([row for row in rows if (row[0] is TRUE) == is_rest] for is_rest in (False, True))
     overlaps = {_overlap(one, other) for (one, a), (other, b) in combinations(guarded, 2) if a is not b} - {False}
-    is_reversed = bool(overlaps) and forks.takes(OVERLAP if True in overlaps else LAST_ROW)
+    is_reversed = bool(overlaps) and (
+        forks.takes(OVERLAP, first=FIRST_ROW) if True in overlaps else forks.takes(LAST_ROW)
+    )
     return Cases((*guarded[:: -1 if is_reversed else 1], *rest))
 
 

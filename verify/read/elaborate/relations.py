@@ -28,7 +28,7 @@ from verify.read.syntax.tree import (
     items,
 )
 from verify.read.tex.tokens import Token, find, texts
-from verify.terms import ZERO, Diag, Distributed, Grad, Is, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts, rel
+from verify.terms import ZERO, Diag, Distributed, Grad, Is, Mul, Or, Prop, Rel, ShapeError, Term, all_of, conjuncts, rel
 
 DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 
@@ -36,7 +36,9 @@ DECIMAL = re.compile(r"-?[0-9]{1,30}\.([0-9]{1,30})")
 def related(left: Term, sign: Token, right: Term, notes: Notes) -> Prop:
     zero_on = [side is ZERO for side in (left, right)]
     left, right = alike([left, right])
-    if sign.text == "=" and all(side.free <= left.free & right.free for side in (left, right) if side.is_scalar):
+    is_outer = any(isinstance(side, Mul) and side.left.shape[1] == 1 != side.left.shape[0] for side in (left, right))
+    numbers = [side for side in (left, right) if side.is_scalar]
+    if sign.text == "=" and not is_outer and all(each.free <= left.free & right.free for each in numbers):
         left, right = with_identities([left, right], notes)
     is_diagonal = not right.is_scalar and right.shape[1] == 1 and left.shape == (right.shape[0],) * 2
     if is_diagonal and notes.has_jacobian and not notes.shapes_are_sure and isinstance(left, Grad):
