@@ -295,7 +295,7 @@ def test_naming_a_step_does_not_rule_out_a_size_of_zero_that_is_allowed(taken):
                 check_proof(t.Claim((*classes, size(">="), said), goal), Proof("evident"))
 
 
-@pytest.mark.parametrize("size", [c ** Fraction(1, 3)])
+@pytest.mark.parametrize("size", [c ** Fraction(1, 3), t.derivative(c**2, c) ** 2])
 def test_a_size_of_zero_is_allowed_by_any_hypothesis_in_any_order(size):
     said, setting = t.Rel(x, "=", step), (Has(g, "convex"), rel(c, ">=", 0))
     for both in permutations((said, rel(eta, "=", size))):

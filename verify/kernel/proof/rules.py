@@ -13,7 +13,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.combination import check_combination
 from verify.kernel.proof.named_laws import reminders, support_of_claimed_law
-from verify.kernel.proof.presumptions import presuming, takes_a_step_of_a_formula
+from verify.kernel.proof.presumptions import differentiates_a_formula, presuming, takes_a_step_of_a_formula
 from verify.kernel.proof.sources import arguments_of, premises_and_conclusion, statement_of
 
 
@@ -27,7 +27,7 @@ def first_goal(claim: t.Claim) -> Goal:
     Context((*claim.hypotheses, claim.goal))  # refuses reserved names
     context, prop = Context(), claim.goal
     plain = taken_to_have_values(claim)
-    derived = [each for each in claim.hypotheses if _differentiates_a_formula(each)]
+    derived = [each for each in claim.hypotheses if differentiates_a_formula(each)]
     doubtful = [each for each in claim.hypotheses if each not in (*plain, *derived)]
     derived += filter(takes_a_step_of_a_formula, doubtful)  # its class can be proved, unlike that of an unknown
     conditions = [each for hypothesis in plain for each in context.domain.conditions(hypothesis)]
@@ -46,13 +46,8 @@ def first_goal(claim: t.Claim) -> Goal:
 def taken_to_have_values(claim: t.Claim) -> list[t.Prop]:
     """The hypotheses that bring their side conditions with them."""
     # A formula may have a derivative where the chain rule's conditions fail, so those are never assumed.
-    underived = [each for each in claim.hypotheses if not _differentiates_a_formula(each)]
-    doubtful = presuming(underived)
-    return [each for each in underived if each not in doubtful]
-
-
-def _differentiates_a_formula(prop: t.Prop) -> bool:
-    return any(isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition) for node in t.walk(prop))
+    doubtful = presuming(claim.hypotheses)
+    return [each for each in claim.hypotheses if each not in doubtful and not differentiates_a_formula(each)]
 
 
 def apply_rule(goal: Goal, rule: str, args: tuple[t.Node, ...], lemmas: Mapping[str, t.Claim]) -> list[Goal]:
