@@ -25,6 +25,7 @@ def verdict_of(project, lines, formula):
         ([CONVEX, r"assume 0 \le \mu \le L"], r"1 - \mu/L < 1", "open"),
         ([r"let \mu \ge 0", CONVEX, r"assume \mu > 0"], r"1 - \mu/L < 1", "proved"),
         ([r"let \mu \ge 0", CONVEX], GROWTH % r"\mu", "proved"),
+        ([r"let \mu \ge 0", CONVEX.removesuffix(", L-smooth")], GROWTH % r"\mu", "proved"),
         ([r"let \mu \ge 0", CONVEX], GROWTH % r"2 \mu", "refuted"),
         ([MONOTONE, "assume F(x) = F(y)"], r"\|x - y\| = 0", "proved"),
         ([r"let \mu \ge 0", MONOTONE, "assume F(x) = F(y)"], r"\|x - y\| = 0", "open"),

@@ -95,7 +95,7 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
             found.append(
                 Member(
                     f,
-                    profile.said,
+                    _usable(context, profile.said),
                     profile.classes,
                     sorted(points, key=lambda each: each in minimisers),
                     minimisers,
@@ -103,6 +103,14 @@ def members(context: Context, terms: list[Term], extra: tuple[Term, ...] = ()) -
                 )
             )
     return found
+
+
+def _usable(context: Context, said: dict[str, Term | None]) -> dict[str, Term | None]:
+    """The facts of strong convexity need μ > 0. Where μ may be 0, those of convexity take their place."""
+    mu = said.get("strongly convex")
+    if mu is not None and not context.evident(rel(mu, ">", 0)) and context.evident(rel(mu, ">=", 0)):
+        return {name: constant for name, constant in said.items() if name != "strongly convex"}
+    return said
 
 
 def sharpest_facts(member: Member) -> Iterator[Source]:
