@@ -31,6 +31,7 @@ from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
+from verify.read.elaborate.outcomes import as_meant
 from verify.read.elaborate.overreach import note_overreach
 from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
@@ -126,9 +127,10 @@ def read_link(
         need_sizes(prop, link.sign)
     premises = [*_implied_ranges(p, goal, premises), *premises]
     used = with_zero_as_stated(_hypotheses(p, setting, [goal, *premises]), premises, notes.forks)
-    props = [*(each.prop for _, each in used if not each.guess), *premises]
-    props += ranges_of(notes.second_values, props)
-    stated = [each if each in premises else surely(each) for each in props]
+    assumed = [each.prop for _, each in used if not each.guess]
+    ranges = ranges_of(notes.second_values, [*assumed, *premises])
+    props = [*assumed, *premises, *ranges]
+    stated = [*map(surely, assumed), *as_meant(premises, goal, assumed, notes.forks), *map(surely, ranges)]
     claim = Claim(tuple(dict.fromkeys([*stated, *differentiability(goal, props, notes.forks)])), goal)
     note_unknowns(p, claim)
     note_entrywise(notes, claim)
