@@ -59,7 +59,7 @@ def assume(scope: Scope, line: Assume, origin: Origin) -> None:
             raise setting.unread[0]
         symbols = list(dict.fromkeys([*setting.symbols, *p.notes.free_indices.values()]))
         premises = [*_declared_ranges(p, setting), *setting.premises]
-        props = [_quantified(part, symbols, premises) for part in conjuncts(statement)]
+        props = [quantified(part, symbols, premises) for part in conjuncts(statement)]
         for prop in props:
             check_size(prop)
             need_sizes(prop, line.statement.start)
@@ -94,7 +94,7 @@ def assume_qualities(scope: Scope, line: Describe, origin: Origin) -> None:
                 found += of_function(p, function, described)
             else:
                 props = of_value(p.read(part), described)
-                found += [Hypothesis(_quantified(prop, [*p.notes.free_indices.values()], [])) for prop in props]
+                found += [Hypothesis(quantified(prop, [*p.notes.free_indices.values()], [])) for prop in props]
         if words := {word for word, _ in described}.intersection(OF_CHANCE[1:]):
             parts = [p.read(part) for part in items(line.subjects)]
             found += map(Hypothesis, _independence(parts, [*p.notes.free_indices.values()], words != {"independent"}))
@@ -131,7 +131,7 @@ def _allow_earlier_members(scope: Scope, tree: Tree, origin: Origin) -> None:
             scope.add(Entry("implicit", resolve, origin, name, name.key), keep_assumptions=True)
 
 
-def _quantified(body: Prop, symbols: list[Sym], premises: list[Prop]) -> Prop:
+def quantified(body: Prop, symbols: list[Sym], premises: list[Prop]) -> Prop:
     """An index ranges over its family, and any other symbol over all that the premises allow."""
     premises = list(premises)
     used = [symbol for symbol in symbols if any(symbol in part.free for part in (body, *premises))]

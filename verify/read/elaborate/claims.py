@@ -26,6 +26,7 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
+from verify.read.elaborate.general_premises import for_every_place, scope_doubts
 from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
@@ -127,6 +128,7 @@ def read_link(
         need_sizes(prop, link.sign)
     premises = [*_implied_ranges(p, goal, premises), *premises]
     used = with_zero_as_stated(_hypotheses(p, setting, [goal, *premises]), premises, notes.forks)
+    premises += for_every_place(premises, goal, notes.forks)
     assumed = [each.prop for _, each in used if not each.guess]
     ranges = ranges_of(notes.second_values, [*assumed, *premises])
     props = [*assumed, *premises, *ranges]
@@ -144,6 +146,7 @@ def read_link(
     drop_unlikely_degrees(notes, claim)
     notes.doubts += [*setting.wide_premises, *(f"a condition is unreadable: {error}" for error in setting.unread)]
     notes.doubts += [
+        *scope_doubts(premises, goal, setting.symbols),
         *_generality_doubts(goal, [each for _, each in used]),
         *_context_doubts(scope, entries, claim, used),
     ]
