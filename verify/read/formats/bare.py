@@ -15,7 +15,7 @@ RELATION = re.compile(
 )
 NOTATION = re.compile(r"\\[A-Za-z|]|\^|_\{|[‖∇∂∑²≤≥]")
 PARAGRAPH = re.compile(r"\n[ \t>]*\n([^\n%]+)")
-MARKER = re.compile(r"[ \t]*(?:>[ \t]+)*(?P<item>(?:[-*+•]|#+|\d+[.)])[ \t]+)?")
+MARKER = re.compile(r"[ \t]*(?:>[ \t]+)*(?P<item>(?:[-*+•]|#+|\d+[.)]|\[\^[^\]]{1,99}\]:)[ \t]+(?:>[ \t]+)*)?")
 SHORT_WORDS = re.compile("a[nst]|b[ey]|d[eo]|e[nst]|i[fnst]|l[ae]|o[fnr]|so|to|u[mnps]|we|zu")
 FUNCTION = re.compile(r"(?:exp|log|sinh?|cosh?|tanh?|sqrt|max|min|det|diag|softplus|sigmoid)[A-Za-z]?")
 

@@ -26,6 +26,7 @@ from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading, span_of
 from verify.read.formats.source import Source
+from verify.read.formats.templates import SPACED, filled_in
 from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
 from verify.read.tex.hidden import shown_of_listing
 from verify.read.tex.macros import with_commands
@@ -163,7 +164,7 @@ class Typesetter:
             self.end_paragraph()
             self.reading.events += [Listing("item")] * (name == r"\item")
         elif not self.is_shown(token):
-            return
+            self.includes.notice(self.expander, token)
         elif name in SECTIONS:
             stream.skip("*")
             short, title = stream.optional() or [], stream.argument(token)
@@ -192,7 +193,8 @@ class Typesetter:
         else:
             self.drop_arguments(token, DROPPED_ARGUMENTS.get(name))
             self.notice(token)
-            self.includes.notice(self.expander, token)
+            if name not in DROPPED_ARGUMENTS:
+                self.includes.notice(self.expander, token)
             self.say(token, SPELLED.get(name, ""))
 
     def drop_box(self, token: Token) -> None:
@@ -318,6 +320,8 @@ class Typesetter:
         closer = found.closer if found.closer.origin == opener.origin else opener
         start = min([opener[1:3] if is_environment else opener[6:8], *(token[1:3] for token in found.tokens)])
         end = max([closer[1:3], start, *(token[6:8] for token in found.tokens)])
+        if template := SPACED.search(source.text, source.offset(*start), source.offset(*end)):
+            found.error = found.error or Unreadable(filled_in(template[0]))
         self.reading.formula(source, Span(source.file, source.cell, *start, *end), found, not ending.is_inline)
         return None
 

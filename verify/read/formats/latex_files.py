@@ -29,6 +29,14 @@ DISTRIBUTION = re.compile(
 )
 BEGINS_DOCUMENT = re.compile(r"^[^%\n]{0,200}\\begin\s*\{document\}", re.MULTILINE)
 DRAWING = re.compile(rb"(?:\s|%[^\n]*\n|\\(?!begin\{)[^\n$]*\n)*+\\begin\{(?:tikz|pgf|ps|)picture\}")
+BRINGS_IN = re.compile("(?i)input|include|import|load|insert|embed|execute|catch")
+ONLY_NAMES = re.compile(
+    r"(?i)only|list|lst|mint|verb|code|text|emph|url|path|external|typeout|message|warning|error|write|open|font"
+    r"|graphics|^\\(?:file|filename|tt|bf|it|em|\W)$"
+)
+ARGUMENTS = re.compile(r"\*?(?:\\[A-Za-z]+)?(?:[ ]?(?:\[[^\]\n]*\]|\{[^{}\n]*\})){1,4}")
+DOCUMENT_SUFFIXES = (".tex", ".md", ".rnw")
+LOOKAHEAD = 300  # characters
 
 
 class Includes:
@@ -36,6 +44,7 @@ class Includes:
         self.reading = reading
         self.in_preamble = False
         self.documents = 0  # environments of that name that are open
+        self.noticed: set[tuple[int, int, str]] = set()  # files that were not read, with the origin and the line
 
     def commands(self) -> dict[str, Command]:
         return {
@@ -71,15 +80,22 @@ class Includes:
             stream.suspended.clear()
 
     def notice(self, expander: Expander, token: Token) -> None:
-        """A command that is not known, and whose name and argument both say that it brings in LaTeX."""
+        """A command that is not known, and whose arguments name a document: in full, unless its own name tells."""
         stream = expander.stream
-        if re.search("(?i)input|include|import", token.text) and not re.search(
-            "(?i)only|list|lst|mint|verb", token.text
-        ):
-            found = re.compile(r"\*?(?:\[[^\]\n]*\])?\{([^{}\n]+)\}").match(stream.lexer.text, stream.lexer.place)
-            file = first_file(self._options_for(found[1], token)) if found and not stream.pending else None
-            if file and file.suffix == ".tex":
-                raise Unreadable(f"{token.text} is not known, so the file {file.name} was not read", token)
+        if ONLY_NAMES.search(token.text):
+            return
+        ahead = written(stream.pending[: -LOOKAHEAD - 1 : -1])
+        ahead += stream.lexer.text[stream.lexer.place : stream.lexer.place + LOOKAHEAD - len(ahead)]
+        brings_in, arguments = BRINGS_IN.search(token.text), ARGUMENTS.match(ahead)
+        for name in map(_file_name, re.findall(r"[^\[\]{}=,]+(?=[\]},])", arguments[0] if arguments else "")):
+            is_full = name.lower().endswith(DOCUMENT_SUFFIXES)
+            file = first_file(self._options_for(name, token)) if is_full or brings_in else None
+            is_document = (is_full and (brings_in or file)) or (file and file.suffix == ".tex")
+            if is_document and (use := (token.origin, token.line, name)) not in self.noticed:
+                self.noticed.add(use)
+                raise Unreadable(
+                    f"{token.text} is not known, so the file {file.name if file else name} was not read", token
+                )
 
     def admits(self, path: Path) -> bool:
         return not _is_large_drawing(path)

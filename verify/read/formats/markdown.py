@@ -16,6 +16,7 @@ from verify.read.formats.page import DELIMITER, MATH_ELEMENT, Directive, Page
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
 from verify.read.formats.source import Source
+from verify.read.formats.unfollowed import COMPUTED_NAME, FILE_NAME, NAMES_MATHEMATICS, TAG, is_lost_equation
 from verify.read.tex.environments import DRAWINGS, MATHEMATICS, VERBATIM
 from verify.read.tex.expander import Expander
 from verify.read.tex.macros import DEFINER, PRIMITIVES
@@ -24,6 +25,10 @@ from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Lexer, blanked
 
 RENDERERS = r"(?:[\w.]{0,30}codecogs\.com|render\.githubusercontent\.com/render/math|[\w.]{0,30}zhihu\.com/equation)"
+# A picture of a formula is given the formula in its address.
+PICTURE = r"(?:[\w.-]{0,40}(?:math|tex)[\w.-]{0,40}/"
+PICTURE += r"|[^\s<>()]{0,200}?(?:/render/math|/math/render|tex\.(?:php|cgi)|cht=tx))"
+PICTURE += r"(?![^\s<>()]{0,2000}\.(?i:png|jpe?g|gif|svg|webp)[\s\"')?])"
 MARKUP = re.compile(
     rf"""(?:<!--[ ]*@include:[ ]*|\{{![ ]*|^@import[ ]+|^!include[ ]+|\{{\{{?%-?[ ]*include(?:-markdown|_relative)?[ ]+)
         ["']?(?P<snippet>[^\s{{}}%"']+\.(?:md|markdown|tex))\b(?:[^%!>\n]{{0,200}}(?:%\}}\}}?|!\}}|(?<=--)>)|["']?)
@@ -45,13 +50,15 @@ MARKUP = re.compile(
     | {MATH_ELEMENT}
     | !\[\[(?P<embed>[^\[\]|\n]{{1,200}})(?:\|[^\[\]\n]{{0,200}})?\]\]
     | (?P<foreign>(?:<img\b[^<>]{{0,300}}?|\]\()(?:https?:)?//{RENDERERS}[^\s<>]{{0,2000}}
+        | (?:<img\b[^<>]{{0,300}}?|!\[[^\]\n]{{0,300}}\]\()(?:https?:)?//{PICTURE}[^\s<>]{{0,2000}}
         | <math\b[^<>]{{0,300}}> | <(?:Inline|Block)Math\b[^<>\n]{{0,999}}> | \[latex\][^\n]{{0,999}}?\[/latex\])
     | (?P<unshown><img\b[^<>]{{0,2000}}> | ^[ ]{{0,3}}\[[^\]^\n]{{1,99}}\]:[ ]*(?:\#|<>)[ ]+[("'][^\n]*
         | \{{\{{\{{<[^\n]{{0,200}}?>\}}\}}\}})
-    | \]\(\#(?P<link>[^\s()]+)\) | (?P<address>\]\([^\s()]*\)) | https?://[^\s$<>]+
+    | \]\(\#(?P<link>[^\s()]+)\) | (?P<address>\]\([^\s()]*\)) | https?://[^\s$<>\\]+
     | \\(?:input|include)\{{(?P<input>[^\s{{}}]+)\}}
     | (?:\{{\{{<[ ]*include[ ]+|\{{\{{\#include[ ]+|^[ \t]*--8<--[ ]+|^import[ ]\w+[ ]from[ ](?=\S+\.mdx?["']))
         ["']?(?P<include>[^\s{{}}<>"']+)["']?;?(?:[ ]*>?\}}\}})?
+    | (?P<unknown>{TAG} | <[A-Za-z-]{{0,20}}(?i:math|tex|equation|formula)[^<>]{{0,999}}> | \[(?:tex|math)\])
     | (?P<macro>{DEFINER})
     | \\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
     | ^[ \t]*\\b(?!egin)(?P<short>[a-z]{{1,8}})(?=\s|\\label)
@@ -153,6 +160,8 @@ class _Scanner:
             case "include" | "snippet":
                 name = found[kind].partition(":")[0]
                 page.mark(start, end, partial(page.include, start, name, {"site": ""}, "markdown"))
+            case "unknown":
+                self.unknown(found)
             case "macro":
                 self.definition(start)
             case "environment":
@@ -176,6 +185,25 @@ class _Scanner:
             self.marked(found)
             start = max(self.page.place, found.end())
 
+    def unknown(self, tag: re.Match[str]) -> None:
+        """It stays in the prose, and may have formulas of its own."""
+        page, (start, end) = self.page, tag.span()
+        cause = "a formula as a picture or a tag is not read"
+        if tag[0].startswith("\\"):
+            page.mark(start, end, partial(page.problem, start, end, f"{tag[0]} is not followed outside LaTeX"))
+            return
+        if (name := re.match(r"[{<%\[ -]+([\w-]+)", tag[0])) and NAMES_MATHEMATICS.search(name[1]):
+            closer = self.source.search(rf"[{{<%\[ -]+(?:/ ?|end){re.escape(name[1])}\b[ %>}}\]-]*", end)
+            texts = [self.text[end : closer.start()]] if closer else re.findall(r"""["']([^"']*)["']""", tag[0])
+            if any(is_lost_equation(text, finds_bare=True) for text in texts):
+                page.mark(start, closer.end() if closer else end, partial(page.problem, start, end, cause))
+                return
+        if COMPUTED_NAME.search(tag[0]):
+            page.mark(start, start, partial(page.problem, start, end, "a template names the file, so it was not read"))
+        elif FILE_NAME.search(tag[0]):
+            page.mark(start, start, partial(page.unfollowed, start, end))
+        self.rescan(start + 1, end)
+
     def code(self, ticks: re.Match[str]) -> None:
         """It ends within its paragraph or item. Pandoc hands on what is marked as raw."""
         page, (start, end) = self.page, ticks.span()
@@ -186,6 +214,8 @@ class _Scanner:
             page.mark(start, raw.end(), partial(page.html, end, closer.start()))
         elif raw:
             page.mark(start, raw.end(), partial(page.embedded, end, closer.start(), "latex"))
+        elif re.match(r"r .*knit_child", self.text[end : closer.start()]):
+            page.mark(start, closer.end(), partial(page.unfollowed, start, closer.end()))
         else:
             page.mark(start, closer.end(), says=self.text[start : closer.end()].replace("\n", " "))
 

@@ -26,6 +26,7 @@ from verify.read.tex.tokens import blanked
 FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*[\w-]+:)((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
+AROUND_BODY = re.compile(r"(?:before|after)[-_]body:[^\n]*(?:\n[ ]*-[ ][^\n]*)*")
 DIRECTIVE = re.compile(r"(?m)^[ \t>]*(?:```|~~~|:::)+[ ]?\{([A-Za-z][\w:-]*)\}")
 # Pandoc's other lists and the tabs of MkDocs, which markdown-it is shown as lists and admonitions of the same width.
 LIST_MARKER = re.compile(
@@ -82,6 +83,8 @@ def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
     text = text.replace("~", "x") if dialect.is_plain else text  # there they underline a title
     if (front := FRONT_MATTER.match(page.text)) and (page.source.cell or 1) == 1:  # later it is two rules
         yield Mark(0, 0, partial(take_front_matter, page, *front.span(1)))
+        for setting in AROUND_BODY.finditer(page.text, *front.span(1)):
+            yield Mark(0, 0, partial(page.unfollowed, *setting.span(), of_any_name=True))
         yield Mark(0, front.end(), partial(page.captions, *front.span(1)))
         text = blanked(front[0]) + text[front.end() :]
     yield from _marks(page, dialect, text, page.source.first_line, NESTED_FENCES)
@@ -147,8 +150,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     source, info = page.source, token.info.strip()
     start, body = source.offset(line), source.offset(line + 1)
     body_end = source.offset(line + 1 + token.content.count("\n") + (token.content[-1:] not in "\n"))
-    named = re.match(r"(math|katex)\b|\{\.(math)\}|\{([A-Za-z][\w:-]*)\}", info)
-    name = next(filter(None, named.groups())).replace("katex", "math") if named else ""
+    named = re.match(r"(?i:(math|katex))\b|\{\.(math)(?: [^{}]*)?\}|\{([A-Za-z][\w:-]*)\}", info)
+    name = next(filter(None, named.groups())).lower().replace("katex", "math") if named else ""
     chunk = re.match(r"\{(\w+)[ ,}]", info) if dialect.runs_chunks or not named else None
     prose: int | None = None
     options = CHUNK_OPTIONS.match(page.text, start, end)
@@ -171,6 +174,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
         yield Mark(start, body, partial(division, page, start, info, "chunk"))
         yield Mark(body_end, end, partial(page.event, Closing("chunk")))
         prose, dialect = body, dialect._replace(indents_code=dialect.indents_code and info != "{=html}")
+    elif info.startswith("{.include"):
+        yield Mark(start, end, partial(page.unfollowed, start, end))
     elif named and (name == "math" or not dialect.runs_chunks):
         argument = page.text.index(named[0], start) + len(named[0])
         marks, prose = page.directive(Directive(name, start, argument, body_end, end))

@@ -11,15 +11,27 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from heapq import merge
+from pathlib import Path
 from typing import NamedTuple
 
+from verify.read.errors import Unreadable
 from verify.read.formats.bare import HIDDEN, bare_formulas
 from verify.read.formats.blocks import PartKind
 from verify.read.formats.captions import caption_formulas
 from verify.read.formats.outline import Closing, Event, Opening
 from verify.read.formats.part_names import kind_of
-from verify.read.formats.reading import Format, Reading
+from verify.read.formats.reading import Format, Reading, first_file
 from verify.read.formats.source import Source
+from verify.read.formats.tables import Tables
+from verify.read.formats.templates import foreign_markup
+from verify.read.formats.unfollowed import (
+    BRINGS_IN,
+    FILE_NAME,
+    LINKS,
+    NAMES_MATHEMATICS,
+    holds_a_statement,
+    is_lost_equation,
+)
 from verify.read.tex.tokens import blanked
 
 OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
@@ -68,6 +80,7 @@ class Page:
         self.reading, self.source, self.text = reading, source, source.text
         self.format, self.cleaned = own_format, cleaned
         self.marks: list[Mark] = []
+        self.tables = Tables(source)
         self.place = 0  # the end of the last mark
         self.hidden = 0  # how many divisions that show nothing are open; their macros still count
 
@@ -125,10 +138,15 @@ class Page:
     def formula(self, start: int, end: int, display: bool, labels: Iterable[str] = (), text: str | None = None) -> None:
         """`text` stands in for the source, with everything at the same line and column."""
         text = self._unquoted(start, self.text[start:end] if text is None else text)
-        text = ENTITY.sub(_character, text)
+        if (own := self.tables.in_its_cell(start, end, text)) is None:
+            self.problem(start, end, "this formula can't be told from the cells beside it; write it on one line")
+            return
+        text = ENTITY.sub(_character, own)
         span = self.source.span(start, end)
         self.reading.reach(self.source.anchor(span.line))
         found = self.reading.alone(text, span.line, span.column, self.source.origin)
+        if found.tokens and (cause := foreign_markup(self.source, start, own)):
+            found.error = Unreadable(cause)
         if not self.hidden:
             self.reading.formula(self.source, span, found, display, labels)
 
@@ -142,7 +160,7 @@ class Page:
         if "\n" not in text:
             return text
         line_start = self.source.offset(self.source.position(start)[0])
-        before = re.compile(r"(?:[ \t>*+-]|\d+[.)])*").match(self.text, line_start, start)
+        before = re.compile(r"(?:[ \t>*+:-]|\d+[.)]|\[\^[^\]]*\])*").match(self.text, line_start, start)
         depth = before[0].count(">") if before else 0
         return re.sub(rf"(?<=\n)(?:[ \t]*>){{0,{depth}}}", lambda found: blanked(found[0]), text) if depth else text
 
@@ -170,18 +188,34 @@ class Page:
     def include(
         self, start: int, name: str, options: dict[str, str] | None = None, as_format: Format | None = None
     ) -> None:
-        """A path that starts with / counts from the root of the site, which is some folder above."""
-        here, names = self.source.path.parent, [name.lstrip("/"), *([f"{name}.tex"] if as_format == "latex" else [])]
-        above = [here / up for up in ("..", "../..", "../../..", "../../../..")]
-        folders = [here, self.reading.folder, *(above if name.startswith("/") else [])]
-        folders += [each / "_includes" for each in (here, *above)] if options and "site" in options else []
-        paths = [folder / each for folder in folders for each in names]
+        names = [name, *([f"{name}.tex"] if as_format == "latex" else [])]
+        paths = self._paths(names, in_site="site" in (options or {}))
         if source := self.reading.included(name, paths, self.source, self.source.span(start, start)):
             source.text = _excerpt(source.text, options or {})
             self.reading.break_paragraph()
             self.reading.readers[as_format or SUFFIX_FORMATS.get(source.path.suffix.lower(), self.format)](
                 self.reading, source
             )
+
+    def _paths(self, names: list[str], *, in_site: bool) -> list[Path]:
+        """A path that starts with / counts from the root of the site, which is some folder above."""
+        here = self.source.path.parent
+        above = [here / up for up in ("..", "../..", "../../..", "../../../..")]
+        folders = [here, self.reading.folder, *(above if names[0].startswith("/") else [])]
+        folders += [each / "_includes" for each in (here, *above)] if in_site else []
+        return [folder / name.lstrip("/") for folder in folders for name in names]
+
+    def unfollowed(self, start: int, end: int, *, of_any_name: bool = False) -> None:
+        """Markup that names files. A document may be out of sight; any other file counts if it has formulas."""
+        markup = self.text[start:end]
+        brings_in = not of_any_name and BRINGS_IN.search(FILE_NAME.sub("x", markup))
+        if not (brings_in or of_any_name) and LINKS.search(FILE_NAME.sub("x", markup)):
+            return
+        for name in FILE_NAME.finditer(markup):
+            path = first_file(self._paths([name[0]], in_site=True))
+            is_link = LINKS.search(markup[: name.start()].rpartition(" ")[2]) and not of_any_name
+            if not is_link and ((brings_in and name["document"]) or (path and holds_a_statement(path))):
+                self.problem(start, end, f"this way to bring in {name[0]} is not followed, so the file was not read")
 
     def options(self, start: int, end: int) -> tuple[dict[str, str], int]:
         """Those of a directive, and where they end."""
@@ -210,6 +244,10 @@ class Page:
             return [Mark(start, end, partial(self.include, start, title, options, as_format))], None
         if name == "raw" and title in ("latex", "tex") and "file" in options:
             return [Mark(start, end, partial(self.include, start, options["file"], as_format="latex"))], None
+        if name == "raw" and "file" in options:
+            return [Mark(start, end, partial(self.unfollowed, line_end, body, of_any_name=True))], None
+        if name == "embed":
+            return [Mark(start, end, partial(self.problem, start, line_end, "what is embedded is not followed"))], None
         if name == "raw" and title in ("latex", "tex"):
             return [Mark(start, end, partial(self.embedded, body, body_end, "latex"))], None
         if name == "raw" and title == "html":
@@ -218,6 +256,10 @@ class Page:
             return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
         if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
             return [Mark(start, end, partial(self.captions, line_end, body))], None
+        inside = self.text[argument:line_end] + self.text[body:body_end]
+        if NAMES_MATHEMATICS.search(name) and is_lost_equation(inside, finds_bare=self.format == "markdown"):
+            cause = f"the directive {name} is not known, so the equation in it was not read"
+            return [Mark(start, end, partial(self.problem, start, line_end, cause))], None
         word, _, gate = name.rpartition(":")[2].partition("-")
         words = [word, *options.get("tag", "").split(), *options.get("class", "").split()]
         opening: Callable[[], object] = partial(self.event, Opening(None, word))
@@ -237,6 +279,8 @@ class Page:
 
     def _end_title(self, options: int, body: int) -> None:
         self.captions(options, body)
+        if file := re.compile(r":file:[^\n]*").search(self.text, options, body):
+            self.unfollowed(*file.span(), of_any_name=True)
         self.reading.break_paragraph()
 
     def _titled_part(

@@ -53,7 +53,7 @@ def _included_texts(source: Source) -> Iterator[str]:
 
 def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found: re.Match[str]) -> None:
     (start, end), role = found.span(), found["role"] or found["after"]
-    role = own_roles.get(role, role)
+    role = own_roles.get(role, (role or "").lower())
     if found["blank"]:
         page.mark(start + 1, start + 1, page.reading.break_paragraph)
     elif found["comment"]:  # docutils keeps no line for these
@@ -68,7 +68,7 @@ def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found:
         page.mark(start, end, partial(page.formula, *found.span("dollars"), False))
     elif role == "math" or (found["text"] and math_is_default and not role and not found["link"]):
         page.mark(start, end, partial(page.formula, *found.span("text"), False))
-    elif role in ("raw", "raw-latex") and re.search(r"\$|\\[\[(]|\\begin", found["text"]):
+    elif re.search("raw|math|latex", role) and re.search(r"\$|\\[\[(]|\\begin", found["text"]):
         page.mark(start, end, partial(page.embedded, *found.span("text"), "latex"))
     elif role in ("eq", "ref", "numref", "math:numref", "prf:ref"):
         label = found["text"].rpartition("<")[2].rstrip(">")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from verify.read.tex.expander import Expander
 from verify.read.tex.meanings import Macro, Meanings
@@ -16,7 +17,7 @@ SIGN = r"(?:\{([^{}]+)\}|(\\?[^\s{}]))"
 DOLLARS = r"(?<!\\)\$(?:\\.|[^$\\\n])+\$"
 IN_COMMENT = r"(?:#|//|%|--|/\*)[^\n$]{0,200}+(\$[^\n]*\$)"
 BRACKETS = r"\\\((?s:.{1,2000}?)\\\)|(?<!\\)\\\[(?s:.{1,2000}?)\\\]|\\ensuremath\{(?:[^{}]|\{[^{}]*\})*+\}"
-DISPLAY = r"equation|align|alignat|flalign|gather|eqnarray|multline|displaymath"
+DISPLAY = r"equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|dmath|IEEEeqnarray|empheq"
 TEXT_BOX = re.compile(rf"(?<!\\)\\\[|\\begin\s*\{{(?:minipage|varwidth|{DISPLAY})\*?\}}")
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
 LONGEST_FRAME = 100_000  # characters of a drawing that may frame a display
@@ -113,7 +114,7 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
     stream.skip_verbatim(endings, token)
     inside, text = given[: len(given) - len(stream.pending)], lexer.text[start : lexer.place]
     stream.skip(rf"\end{{{name}}}")
-    if TEXT_BOX.search(text) and len(text) < LONGEST_FRAME:
+    if (TEXT_BOX.search(text) or "$$" in text) and len(text) < LONGEST_FRAME:
         inside += iter(Lexer(text, line, column, lexer.origin, document=True).next, None)
     stream.push(list(_text_boxes(inside)), token)
 
@@ -127,9 +128,15 @@ def _opens_a_box(tokens: Tokens) -> bool:
 
 
 def _text_boxes(tokens: Tokens) -> Iterator[Token]:
-    closer = ""
-    for token in tokens:
-        if closer or token.text == r"\BODY":
+    closer, dollars = "", 0  # those of a display that are still to come, or minus those of a label
+    for token, following in pairwise([*tokens, Token("", 0, 0)]):
+        if not closer and (dollars > 0 or token.text == "$"):
+            if dollars == 0:
+                dollars = 4 if following.text == "$" and not following.spaced else -2
+            if dollars > 0:
+                yield token
+            dollars += (token.text == "$") * (1 if dollars < 0 else -1)
+        elif closer or token.text == r"\BODY":
             closer = "" if token.text == closer else closer
             yield token
         elif TEXT_BOX.fullmatch(token.text):

@@ -30,7 +30,8 @@ ARGUMENTS |= dict.fromkeys(
 PRIMITIVE = commands("sqrt widehat widetilde")  # in TeX itself these take only the first thing that the macro gives
 OPTIONAL = ("bracketed", "flag", "marked")
 LENGTH = re.compile(
-    r"[-+]*(?:[\d.,]+(?:pt|e[mx]|[mc]m|in|mu|bp|pc)|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))" + STRETCH
+    r"[-+]*(?:[\d.,]+(?i:(?:true)?(?:p[tcx]|r?em|ex|[mc]m|in|mu|[bs]p|dd|cc))"
+    r"|[\d.]*\\(?:jot|\w*(?:skip|amount|height|sep)))" + STRETCH
 )
 
 

@@ -13,9 +13,9 @@ from verify.read.errors import PastLimit, Unreadable
 def _pattern(letters: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
-        | (?P<code>\\(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]{{0,99}}\])?(?:\{{\w+\}}(?=[|!+{{]))?)
+        | (?P<code>\\(?:verb\*?|(?:lstinline|mintinline|mint|Verb\*?)(?:\[[^\]\n]{{0,99}}\])?(?:\{{\w+\}}(?=[|!+{{]))?)
             (?:(?P<quote>[^A-Za-z@\s{{}}\[\\])[^\n]{{0,500}}?(?P=quote) | \{{[^{{}}\n]{{0,500}}\}})
-          | \\(?:url|href|path)\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
+          | \\(?:url|nolinkurl|href|path)\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
         | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",
         re.DOTALL | re.VERBOSE,
     )
