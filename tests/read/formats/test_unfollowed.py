@@ -129,6 +129,15 @@ def test_a_file_that_is_only_named_or_has_no_formula_gives_no_result(found, name
         ("a.rst", ".. mymath::\n\n   a=b", "!the directive mymath is not known, so the equation in it was not read"),
         ("a.tex", r"\begin{tikzpicture}\node{$a$$b$};\node{$$c$$ $d$};\end{tikzpicture}", "[c]"),
         ("a.tex", r"\Verb|$| $a$ \mint{c}|$| \nolinkurl{a%20b} $b$", "a ; b"),
+        ("a.md", "<d-footnote>\n\n    $$a$$\n\n</d-footnote>\n\n    $$x$$", "[a]"),
+        ("a.md", "{{< notice >}}\n\n    $$a$$\n\n{{< /notice >}}\n\n<pre>\n\n    $$x$$\n\n</pre>", "[a]"),
+        ("a.qmd", "```{=typst}\n$a=b$\n```", "!formulas in {=typst} are not read"),
+        ("a.ipynb", '{"cells": [{"cell_type": "code", "source": "%md $a$"}]}', "a"),
+        (
+            "a.tex",
+            r"\def\q{\[a\]}\begin{tikzpicture}\node{\q};\end{tikzpicture}$b$",
+            r"!the display that \q opens in this drawing is not read ; b",
+        ),
         ("a.md", r"$$a\\[5px]b\\[1rem]c$$", r"[a\\b\\c]"),
     ],
 )

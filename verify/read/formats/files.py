@@ -26,6 +26,7 @@ from verify.read.tex.macros import built_in
 AT = re.compile(r"at(?:\s+cell\s+(\d{1,9}),?)?(?:\s+line\s+(\d{1,9}))?\s*:?\s*")
 FORMATS: dict[str, Format] = {".tex": "latex", "latex": "latex", ".rst": "rst", "rst": "rst"}
 RAW_CELLS = {"text/latex": "latex", "text/markdown": "", "text/restructuredtext": "rst", "text/html": "html"}
+RAW_CELLS |= {"text/x-rst": "rst"}
 COLAB_TEXT = re.compile(r"(?m)^[ \t]*#[ ]?@markdown\b")
 END = Anchor(sys.maxsize, 0)
 
@@ -104,8 +105,8 @@ def _typeset(cell: dict[str, object]) -> tuple[object, str] | None:
         found = map(COLAB_TEXT.match, text.split("\n"))
         return "\n".join(" " * each.end() + each.string[each.end() :] if each else "" for each in found), "html"
     if cell["cell_type"] == "code":  # MathJax is given %%latex as it is given HTML
-        magic = re.match(r"(\s*)%%(latex|html|HTML|markdown)\b", text)
-        return (magic[1] + text[magic.end() :], "html" * (magic[2] != "markdown")) if magic else None
+        magic = re.match(r"(\s*)%(?:%(latex|html|HTML)|%markdown|%?md)\b", text)
+        return (magic[1] + text[magic.end() :], "html" * bool(magic[2])) if magic else None
     formats = [metadata.get(key) for key in ("format", "raw_mimetype")] if isinstance(metadata, dict) else []
     known = next((shown_as for name, shown_as in RAW_CELLS.items() if name in formats), None)
     return (lines, known or "") if known is not None or FRONT_MATTER.fullmatch(text) else None

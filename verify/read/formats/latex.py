@@ -46,7 +46,7 @@ from verify.read.tex.tokens import (
     written,
 )
 
-MATH_COLUMN = r">\{[^{}]*(?:\$|\\\()|mode=[di]?math"
+MATH_COLUMN = r">\{[^{}]*(?:\$|\\\(|\\ensuremath)|mode=[di]?math"
 END_OF_TITLE = r"\end of title"  # no source can spell it
 
 

@@ -15,6 +15,7 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from verify.read.formats.captions import FORMULA
 from verify.read.formats.configuration import is_jekyll_site, take_front_matter
 from verify.read.formats.lists import LATER_NUMBER, Listing
 from verify.read.formats.outline import Closing, Opening
@@ -36,9 +37,8 @@ TAB = re.compile(r'(?m)^([ \t]*)===[+!]{0,2}(?= +")')
 # What markdown-it would take for a fence, or fail to: spaces in a display, and the caption of a chunk.
 TILDES = re.compile(r"(?m)^[ \t>]*+~{3,}+[ \t]*+(?:[=&+(<>-]|(?!\{)[^\n]*\\)")
 CHUNK_HEAD = re.compile(r"(?m)^([ \t>]*`{3,}\{\w+[ ,])([^\n]*\})(?=[ \t]*$)")
-ELEMENT = re.compile(
-    r"(?m)(?P<leads>^[ ]{0,3})?<(?P<closes>/?)"
-    r"(?P<name>p|div|details|center|table|figure|section|article|aside|blockquote|[oud]l|li|span)(?![\w-])"
+ELEMENT = re.compile(  # of HTML, or a shortcode of Hugo
+    r"(?m)(?P<leads>^[ ]{0,3})?(?:\{\{[<%][ ]*|<)(?P<closes>/?)[ ]?(?P<name>[A-Za-z][\w-]{0,40})(?![\w-])"
 )
 ENVIRONMENT = re.compile(r"(?m)(?P<leads>^[ ]{0,3})?\\(?:begin|(?P<closes>end))\{(?P<name>[A-Za-z]+)\*?\}")
 DISPLAY = re.compile(r"\$\$|\\[\[(]|\\begin\{")
@@ -162,6 +162,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
         yield Mark(start, end, partial(page.problem, start, body - 1, "this fence is never closed"))
     elif info.replace(" ", "") in ("{=latex}", "{=tex}", "{=beamer}"):
         yield Mark(start, end, partial(page.embedded, body, body_end, "latex"))
+    elif info.startswith("{=") and info != "{=html}" and FORMULA.search(token.content):
+        yield Mark(start, end, partial(page.problem, start, body - 1, f"formulas in {info} are not read"))
     elif chunk and (child := re.search(r"\bchild\s*[=:]\s*(.*)", page.text[start:head_end])):
         for file in re.findall(r"""["']([^"']+)["']""", child[1]) or [child[1].strip("} ")]:
             yield Mark(start, start, partial(page.include, start, file))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from verify.read.errors import Unreadable
 from verify.read.tex.expander import Expander
 from verify.read.tex.meanings import Macro, Meanings
 from verify.read.tex.tokens import Lexer, Token, Tokens, blanked, texts, written
@@ -19,6 +20,8 @@ IN_COMMENT = r"(?:#|//|%|--|/\*)[^\n$]{0,200}+(\$[^\n]*\$)"
 BRACKETS = r"\\\((?s:.{1,2000}?)\\\)|(?<!\\)\\\[(?s:.{1,2000}?)\\\]|\\ensuremath\{(?:[^{}]|\{[^{}]*\})*+\}"
 DISPLAY = r"equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|dmath|IEEEeqnarray|empheq"
 TEXT_BOX = re.compile(rf"(?<!\\)\\\[|\\begin\s*\{{(?:minipage|varwidth|{DISPLAY})\*?\}}")
+OPENS_DISPLAY = re.compile(rf"\\\[|\\begin\{{(?:{DISPLAY})\*?\}}")
+COMMAND = re.compile(r"\\[A-Za-z]+")
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
 LONGEST_FRAME = 100_000  # characters of a drawing that may frame a display
 
@@ -116,7 +119,10 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
     stream.skip(rf"\end{{{name}}}")
     if (TEXT_BOX.search(text) or "$$" in text) and len(text) < LONGEST_FRAME:
         inside += iter(Lexer(text, line, column, lexer.origin, document=True).next, None)
-    stream.push(list(_text_boxes(inside)), token)
+    stream.push(boxes := list(_text_boxes(inside)), token)
+    for name in sorted(set(COMMAND.findall(text)).difference(texts(boxes))):
+        if (macro := expander.meanings.own(name)) and any(map(OPENS_DISPLAY.fullmatch, texts(macro.body))):
+            raise Unreadable(f"the display that {name} opens in this drawing is not read", token)
 
 
 def _opens_a_box(tokens: Tokens) -> bool:
