@@ -12,7 +12,7 @@ VALUE = r"[A-Za-z_][^{}\\^\n]{0,200}"
 SPACED = re.compile(rf"\{{\{{-?[ ]{VALUE}[ ]-?\}}\}}")
 # Without spaces it is also how editors write an argument, or a letter with its index.
 TIGHT = re.compile(rf"\{{\{{[ ]?({VALUE})\}}\}}")
-BEFORE_ARGUMENT = re.compile(r"(?:\\[A-Za-z]+|[\^_}\]])[ ]*\{*\Z")
+BEFORE_ARGUMENT = re.compile(r"(?:\\[A-Za-z]+|[\^_{}\]])[ ]*\Z")
 WORD = re.compile(r"[A-Za-z]+[ ]?|[A-Za-z]{2,}[\w. ]*")
 VARIABLE = re.compile(r"(?m)\{%-?[ ]*(?:set|assign|capture|for)[ ]+(\w+)|^[ ]*(\w+):[ ]")
 STATEMENT = re.compile(r"\{%-?[ ]*[a-z][^\n]{0,200}?%\}|\{\{[<%][ ]*[a-z][^\n]{0,200}?[>%]\}\}")
