@@ -88,6 +88,7 @@ class _Reader:
         self.scope.style = style_of(each.tokens for each in written)
         for each in stream:
             if isinstance(each, ContextLine):
+                self.scope.together_from = self.scope.together_from if self.marks_are_fresh else len(self.scope.added)
                 self.directive(each)
                 self.marks_are_fresh = True
                 continue

@@ -100,6 +100,7 @@ class Entry:
     letter: str = ""  # the index of a family
     counts: frozenset[Key] = frozenset()  # the names that it uses as sizes
     only_abbreviates: bool = False  # it never has hypotheses, so it can wait until it is used
+    only_bounds: bool = False  # as `let x > 0` does, which names no space
     is_sequence: Callable[[], bool] = bool
     state: Resolved | Unreadable | Literal["working"] | None = None
     doubt: str = ""  # what the document itself says of the name, beyond this line

@@ -24,6 +24,7 @@ from verify.read.tex.tokens import Token, Tokens, cut, find, split, texts
 MARKS = ("given", "skip", "claim", "erratum")
 FOR = r"for all|for each|for every|for any|for"
 OPTIMUM = r"(?:m(?:in|ax)imi[sz]es?|be (?:a|the) (?:global )?m(?:in|ax)imi[sz]er of)"
+WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{(?!\+)[^{}]*\})?")
 KEYWORD = re.compile(r"\s*(find\s+least\b|[A-Za-z]+\b)?:?")
 
 
@@ -34,6 +35,7 @@ class Let:
     codomain: Tree | None  # of a function
     ranges: list[Tokens]  # of the indices of a family
     described: list[Described]
+    only_bounds: bool = False  # as `let x > 0` does, which names no space
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,10 @@ def read_line(text: LineText) -> list[Line] | Marks | Reset:
         if word == "reset":
             return Reset()
         if word in MARKS:
+            if word != "skip" and word != "erratum" and re.search(r"[<>=≤≥∈]|\\(?:[lg]eq?|in|neq?)\b", rest.text):
+                raise Unreadable(
+                    f"`{word}` marks the next formula, and takes none of its own; a hypothesis follows `assume`"
+                )
             return Marks(frozenset({word}))
         if word == "find least":
             return Marks(least=names_of(parse(rest.tokens()))[0])
@@ -157,10 +163,14 @@ def _let(text: LineText) -> Iterator[Line]:
     if parts and re.fullmatch(OPTIMUM, parts[0][0]):
         if len(parts) > 1:
             raise Unreadable("a minimiser is global, and takes no further conditions")
-        names = names_of(parse(split(head.tokens(), r"\in")[0]))
+        subjects, *within = split(head.tokens(), r"\in")
+        names = names_of(parse(subjects))
         (_, function), *over = parts[0][1].cut("over|on")
         if len(over) > 1:
             raise Unreadable("a minimiser is over one set")
+        spelled = ["".join(texts(each)) for each in (*within, *(part.tokens() for _, part in over))]
+        if within and not WHOLE_SPACE.fullmatch(spelled[0]) and spelled[1:] != spelled[:1]:
+            raise Unreadable("a minimiser within a set is declared as `let x minimize f over C`")
         yield Optimum(
             names, parse(function.tokens()), "max" in parts[0][0], parse(over[0][1].tokens()) if over else None
         )
@@ -173,12 +183,16 @@ def _let(text: LineText) -> Iterator[Line]:
         return
     described = [each for word, part in parts if word == "be" for each in qualities(part)]
     ranges = [span for word, part in parts if word.startswith("for") for span in _ranges(part.tokens())]
-    for tokens in (each for _, part in head.cut("and") for each in _declarations_in(part.tokens())):
+    is_constant = any(word == "be" and re.search(r"\bconstant\b", part.text) for word, part in parts)
+    declarations = [each for _, part in head.cut("and") for each in _declarations_in(part.tokens())]
+    for tokens in declarations:
         written, signs = cut(tokens, v.RELATIONS | {":"})
         sides = [parse(side, next(iter(signs), None)) for side in written]
         match texts(signs):
             case [r"\in"]:
                 yield Let(names_of(sides[0]), sides[1], None, ranges, described)
+            case [":", r"\to" | r"\mapsto"] if is_constant:
+                raise Unreadable("`be constant` only says that a value is not random; `define` a constant function")
             case [":", r"\to" | r"\mapsto"]:
                 yield Let(names_of(sides[0]), sides[1], sides[2], ranges, described)
             case [r"\sim"] if all(each.word in OF_CHANCE for each in described):
@@ -190,10 +204,13 @@ def _let(text: LineText) -> Iterator[Line]:
                 yield Describe(sides[0], described)
             case [*bounds] if bounds and all(sign in v.COMPARISONS for sign in bounds):
                 reals = parse([signs[0].saying(r"\mathbb{R}")])
-                yield Let(names_of(sides[len(sides) == 3]), reals, None, ranges, described)
+                yield Let(names_of(sides[len(sides) == 3]), reals, None, ranges, described, only_bounds=True)
                 yield Assume(parse(tokens))
             case _:
                 raise Unreadable(r"a declaration has the form `let x \in \mathbb{R}^n`", next(iter(tokens), None))
+    if declarations[1:] and (independent := [each for each in described if each.word == "independent"]):
+        subjects = [token for each in declarations for token in (each[0].saying(","), *cut(each, v.RELATIONS)[0][0])]
+        yield Describe(parse(subjects[1:]), independent)
     for word, part in parts:
         if word in ("with", "such that", "where"):
             yield from _assume(part)

@@ -31,6 +31,7 @@ class Scope:
         self.added: list[Entry] = []  # those that were replaced too
         self.unreadable: dict[Entry, None] = {}  # the assumptions in force that have no meaning
         self.counts: Counter[Key] = Counter()  # how many lines use each name as a size
+        self.together_from = 0  # the number of the first line since the last formula
         self.longest_head = 1
         self.steps = 0
         self._in_force: set[Entry] = set()
@@ -208,6 +209,10 @@ class Scope:
         old = self.entry(entry.key, entry.name.font) if entry.key and entry.name else None
         if old and entry.origin.kind == "inferred" and old.origin.kind != "inferred":
             return
+        if old and self._stand_together(old, entry):  # `let n ≥ 1` and `let n ∈ ℕ` both hold, in either order
+            if entry.only_bounds:
+                return
+            keep_assumptions |= old.only_bounds
         self._count(entry.counts, 1)
         if entry.name is not None and entry.key is not None:
             if old is not None and old.name is not None and old.name.font == entry.name.font:
@@ -219,6 +224,11 @@ class Scope:
         self.added.append(entry)
         self._in_force.add(entry)
         self._set(entry, None)
+
+    def _stand_together(self, old: Entry, new: Entry) -> bool:
+        is_same = old.name is not None and new.name is not None and old.name.font == new.name.font
+        are_declared = all(each.role == "let" and each.origin.kind == "declared" for each in (old, new))
+        return is_same and are_declared and old.number >= self.together_from
 
     def remove(self, old: Entry, *, keep_assumptions: bool = False) -> None:
         """Forget a line and, with a name, what was assumed of it."""

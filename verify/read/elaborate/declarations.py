@@ -110,6 +110,7 @@ def declare(scope: Scope, let: Let, origin: Origin) -> None:
         entry = Entry("let", partial(_resolve, scope, let, script), origin, name, key, space=let.space)
         entry.letter, entry.counts = "".join(indices), frozenset(size.key for size in sizes)
         entry.is_random = _nature(let) == "random"
+        entry.only_bounds = let.only_bounds and not (let.ranges or let.described)
         scope.add(entry)
     for name in (*sizes, *lasts):
         imply(scope, name, "count", origin)
