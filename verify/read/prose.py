@@ -48,7 +48,19 @@ VAGUE = re.compile(
     r"(?i)\b(?:(?:large|small|big|close) enough|sufficiently (?:large|small|close)|eventually"
     rf"|for (?:all )?(?:very )?(?:large|small) {SLOT}|{SLOT} is (?:very )?(?:large|small))"
 )
-GROUND = re.compile(r"(?i)\bby (?:our |the )?(?:definition|assumption|hypothesis|construction)\b(?:\W+\w+){0,4}\W*$")
+GROUND = re.compile(
+    r"(?i)\b(?:by (?:our |the )?(?:definition|assumption|hypothesis|construction)|equating"
+    r"|(?:substitut|plugg|insert)ing .{1,30} into)\b(?:\W+\w+){0,4}\W*$"
+)
+AT_A_POINT = re.compile(
+    r"(?i)\b(?:at|in|on) (?:(?:an?|the|this|that|any|each|every) )?(?:\w+ )?(?:equilibri\w+|steady[ -]state"
+    r"|optim(?:um|ality)|m(?:in|ax)im(?:um|i[sz]er)|convergence|resonance|balance|boundary|threshold|intersection"
+    r"|(?:fixed|stationary|critical|saddle|turning|this|that) point)(?:\W+(?:we|have|get|obtain|find|that|then))*\W*$"
+)
+SUBSTITUTION = re.compile(
+    rf"(?i)\b(?:substitut|replac|plug|put|writ)\w*(?: in)? ?{SLOT} ?(?:for|by|with|in\w* (?:place )?of) ?{SLOT}"
+    rf"|\b(?:change of variables?|substitution) ?{SLOT}"
+)
 OTHER_CASE = re.compile(r"(?i)\b(?:otherwise|else|other case|instead)\b")
 A_CASE = re.compile(rf"(?i)\b(?:if(?! we| you| one)|when(?! we)|whenever|case)\b|\bfor(?: \w+)? ?{SLOT}")
 FOLLOWS = re.compile(
@@ -58,6 +70,7 @@ FOLLOWS = re.compile(
 BY_ITS_WORDS = "the words before it make it a condition or deny it; mark it `claim` to have it tested"
 WORKED_ON = "it may be an equation that the next one follows from; write ⟹ between them"
 BY_A_GROUND = "the ground that it cites may tie its symbols together; `define` or `assume` that"
+BY_A_SETTING = "the words before it may give its symbols certain values; `define` or `assume` those"
 IN_A_LIMIT = "its sentence may claim it only for large or small values; state the bound"
 NOT_IDENTICAL = "≠ may say only that the two sides are not always equal; mark it `claim` to have it tested"
 
@@ -149,7 +162,11 @@ class Surroundings:
     def _doubts(self, before: Sequence[Stated], place: Place) -> Iterator[tuple[Stated, str]]:
         is_cited = GROUND.search(place.lead) is not None
         is_vague = VAGUE.search(f"{place.words_before}{SLOT}{SLOT.join(place.sentence.gaps[place.position + 1 :][:2])}")
+        is_at_a_point, is_substituted = AT_A_POINT.search(place.lead), SUBSTITUTION.search(place.words_before)
         for number, each in enumerate(self.stated):
+            left, right = each.sides
+            if (left != right and (is_substituted or is_at_a_point)) or (is_at_a_point and left and not number):
+                yield each, BY_A_SETTING
             if is_vague and each.link.sign.text != "=":
                 yield each, IN_A_LIMIT
             if (each.link.is_cited or (is_cited and not number)) and each.ties_symbols and not each.is_law:

@@ -37,6 +37,7 @@ HEADING = "a condition on a row of its own may belong to the rows above or below
 # These say that a statement may be a condition, and not that it says less than it seems to.
 MAY_BE_SOLVED = "the row below may solve it; write ⟹ between them"
 MAY_CONSTRAIN = "it may be a condition of the rows beside it; write `if` before a condition"
+CALCULATING = v.OPERATORS | {*"+-|", r"\frac", r"\sqrt"}  # which conditions such as AB = BA and A² = A lack
 REMEMBERED = 20  # links of a chain that goes on over several displays
 NEAR_ROWS = 4  # how far above and below its own row a constraint may reach
 Premise: TypeAlias = Literal["", "beside", "above"]  # where it stands to the ⟹ that follows it
@@ -115,7 +116,7 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                     found[-1].guesses.append(BESIDE)
             elif was_condition:
                 is_implicit |= clause.role == "statement" and v.DOTS not in texts(clause.tokens)
-                if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause)):
+                if on_row and ((is_implicit and found[-1].connective) or _may_be_claim(clause, found[-1])):
                     found[-1].guesses.append(CLAIM_OR_CONDITION)
                 if on_row and any(_are_cases(earlier, clause) for earlier in found[-1].conditions[:inherited]):
                     found[-1].guesses.append(CASES)
@@ -336,10 +337,18 @@ def _letters(clause: Clause) -> set[str]:
     return {token.text for token in clause.tokens if is_letter(token)}
 
 
-def _may_be_claim(clause: Clause) -> bool:
-    """The B of `A for all x and B`, unless it is a range."""
-    is_joined = clause.universal and clause.joint == "and"
-    return is_joined and has_relation(clause.tokens) and not states_a_range(clause.tokens)
+def _may_be_claim(clause: Clause, step: Step) -> bool:
+    """The B of `A for all x and B` or of `A if x > 0, B`, unless it looks like a condition."""
+    if not has_relation(clause.tokens) or states_a_range(clause.tokens):
+        return False
+    sides = cut(clause.tokens, v.RELATIONS)[0]
+    explains = clause.lead in ("where", "with", "let") and (is_symbol(sides[0]) or texts(sides[0][1:2]) == ["("])
+    if clause.joint or not clause.lead or explains or not {v.DOTS, r"\in"}.isdisjoint(texts(clause.tokens)):
+        return clause.universal and clause.joint == "and"
+    left, right = ({token.text for token in side if is_letter(token)} for side in (sides[0], sides[-1]))
+    around = step.spelled.union(*map(_letters, step.conditions))
+    is_law = bool(left & right) and not CALCULATING.isdisjoint(texts(clause.tokens))
+    return is_law or around.isdisjoint(_letters(clause))
 
 
 def _leading(row: Row) -> list[Clause]:
