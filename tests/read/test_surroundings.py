@@ -15,7 +15,15 @@ SYMMETRIC = r"$$A^\top + A = 2A$$"
 ALL_POSITIVE = r"$$\sum_{i=1}^n |a_i| = \sum_{i=1}^n a_i$$"
 SMOOTH = r"$$f(y) \le f(x) + \nabla f(x)^\top (y - x) + \frac{L}{2} \|y - x\|^2$$"
 ON_UNIT = "Let $g(x) = x^3$ on $[0, 1]$."
+SIGNATURE = r"Let $g : [0, 1] \to \mathbb{R}$ be given by $g(x) = x^3$."
 DECLARED = {
+    r"At equilibrium, $$ax = by$$": "open",
+    r"Substituting $2y$ for $x$, $$x^2 = 4y^2$$": "open",
+    r"Substituting $2y$ for $x$, $$(2y + 1)^2 = 4y^2 + 1$$": "refuted",
+    r"Substituting (3) into (4), $$x^2 = 4y^2$$": "open",
+    r"$$|x| = x \text{ if } x \ge 0, \quad (x+1)^2 = x^2 + 1$$": "open",
+    r"$$|x| = x \text{ if } x \ge 0, \quad y^2 < 0$$": "open",
+    r"$$x^2 + ax + b > 0 \text{ if } b > 0, \quad a^2 < 4b$$": "proved",
     r"$$e^x = y \\ x = \log y$$": "open open",
     r"$$e^x = y \\ x = 2 \log y$$": "open refuted",
     r"$$2(x+y) = a \\ x+y = a/2$$": "open open",
@@ -110,6 +118,15 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    (f"Let $a > 0$. Replace $x$ by $a + b$. {CUBE}", f"Let $a > 0$. Replace $a$ by $-a$. {CUBE}"),
+    (f"Let $a > 0$. Replace $a$ by $2a$. {CUBE}", f"Let $a > 0$. Swap $a$ and $b$. {CUBE}"),
+    (f"{SIGNATURE} $$g(p) = p^3$$", f"{SIGNATURE} $$g(-1) = -1$$"),
+    (f"{SIGNATURE} $$\\int_0^1 g(t) dt = 1/4$$", f"{SIGNATURE} $$\\int_0^2 g(t) dt = 4$$"),
+    (r"Let $g(x) = x^3$ for $x \in S$. $$g(y) + 1 = y^3 + 1$$", r"Let $g(x) = x^3$ for $x \in S$. $$g(-1) = -1$$"),
+    (f"{ON_POSITIVES} $$2g(x) = 2x^3$$", r"Let $g(x) = x^3$ for $x > 0$ and $0$ otherwise. $$2g(x) = 2x^3$$"),
+    (f"Let $a_i > 0$ for $i \\le n$. {ALL_POSITIVE}", f"Let $a_i > 0$ for $i \\le m$. {ALL_POSITIVE}"),
+    (f"For $i \\ge 1$, let $a_i > 0$. {ALL_POSITIVE}", f"For $i \\ge 2$, let $a_i > 0$. {ALL_POSITIVE}"),
+    (f"Let $a_i > 0$ for $i = 1, 2, \\dots$. {ALL_POSITIVE}", f"Let $a_i > 0$ for $i = 1, 2$. {ALL_POSITIVE}"),
     (rf"Let $a \ge 0$ and $a \le 1$. {CUBE}", rf"We treat the cases $a \ge 0$ and $a \le 0$. In both, {CUBE}"),
     (f"Take a real symmetric matrix $A$. {SYMMETRIC}", f"Take a skew-symmetric matrix $A$. {SYMMETRIC}"),
     (f"Let $A$ be symmetric. {SYMMETRIC}", f"Let $A$ be symmetric up to rounding. {SYMMETRIC}"),
@@ -230,3 +247,26 @@ def test_an_item_in_latex_supposes_for_itself(project):
 )
 def test_a_given_formula_is_assumed_only_as_far_as_it_is_read(project, given, verdict):
     assert verdicts(project, f"{REALS}{GIVEN}$${given}$$\n\n$$x^3 > 0$$")[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    ("lines", "formula", "found"),
+    [
+        (r"let n \in \mathbb{N}; let n \ge 1", r"n^2 \ge 3n - 2", "proved"),
+        (r"let n \ge 1; let n \in \mathbb{N}", r"n^3 > 0", "proved"),
+        (r"let x \in \mathbb{R}^n; let x \ne 0", r"\|x\|_1 = \|x\|_2", "refuted"),
+        (r"let X \sim N(0, 1), Y \sim N(1, 1) be independent", "E[XY] = 0", "proved"),
+        (r"let X \sim N(0, 1), Y \sim N(1, 1)", "E[XY] = 0", "refuted"),
+        (r"let f : \mathbb{R} \to \mathbb{R}; let z \in \mathbb{R} minimize f", r"f(z) \le f(5)", "proved"),
+        (r"let f : \mathbb{R} \to \mathbb{R}; let z \in (0, 1) minimize f", r"f(z) \le f(5)", "open open"),
+        (r"let f : \mathbb{R} \to \mathbb{R} be constant", "f(0) = f(1)", "open open"),
+        (r"let x \in \mathbb{R}; given x > 0", "x = x + 1", "open open"),
+    ],
+)
+def test_no_part_of_a_context_line_is_dropped(project, lines, formula, found):
+    assert " ".join(verdicts(project, f"<!-- verify: {lines} -->\n\n$${formula}$$")) == found
+
+
+def test_a_bound_declares_its_name_anew_after_a_formula(project):
+    text = "<!-- verify: let x \\in \\mathbb{R}^n -->\n\n$$x = x$$\n\n<!-- verify: let x > 0 -->\n\n$$x^3 > 0$$"
+    assert verdicts(project, text) == ["proved", "proved"]

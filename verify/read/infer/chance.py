@@ -12,6 +12,7 @@ from verify.read.elaborate.integrals import INTEGRALS, differential, differentia
 from verify.read.errors import Unreadable
 from verify.read.infer.densities import AVERAGED, AnyDensities, fit_one_joint, heads_in, is_no_density
 from verify.read.infer.facts import Fact, Known
+from verify.read.infer.randomness import PARAMETERS
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, name_source
 from verify.read.shapes.constraints import Local
 from verify.read.syntax import tree as t
@@ -37,6 +38,7 @@ class Chance:
     densities: dict[str, None] = field(default_factory=dict)  # of that one list
     variables: dict[Symbol, Written] = field(default_factory=dict)
     has_values: bool = False  # as P(Z = 1) does
+    averaged: list[tuple[list[Written], set[str]]] = field(default_factory=list)  # with what their subscripts name
     others: AnyDensities = field(default_factory=AnyDensities)
 
     @staticmethod
@@ -51,8 +53,20 @@ class Chance:
     def declares(self, symbol: Symbol | None) -> bool:
         return symbol in self.variables or symbol in self.others.stand_ins
 
+    def _held_fixed(self, usage: Usage) -> Iterator[Written]:
+        """What a mean under a density would take for a constant, though its author may not: the X of E_q[X]."""
+        for operand, named in self.averaged:
+            others = [each for each in operand if each.symbol not in self.variables]
+            has_no_variable = bool(self.densities) and not named and len(others) == len(operand)
+            capitals = {each.upper() for each in named & {*"xyz"}} - named
+            for each in others:
+                is_a_value = each.letter not in PARAMETERS or usage.randomness.said(each.symbol)
+                yield from [each] if each.letter in capitals or (has_no_variable and is_a_value) else []
+
     def lines(self, usage: Usage) -> Iterator[tuple[str, Fact | None]]:
         yield from self.others.lines(usage)
+        for each in self._held_fixed(usage):
+            raise Unreadable(f"it is not clear whether {each.name} is averaged, as z is in E_q(z)", each.name.head[0])
         if not self.densities:
             return
         for symbol, written in self.variables.items():

@@ -10,6 +10,7 @@ from verify.read import vocabulary as v
 from verify.read.infer import drawn
 from verify.read.infer.drawn import IID, Subject
 from verify.read.infer.facts import Fact, Typed
+from verify.read.infer.phrases import MODIFIER, OWNER
 from verify.read.infer.sentences import SLOT
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import source
@@ -37,7 +38,7 @@ DESCRIPTION = rf"(?P<words>(?:(?<![\w-])(?:{ADJECTIVE})(?![\w-])[\s,]*)+)"
 RUN = rf"(?P<subjects>{FORMULA}(?:(?:,| and|, and) {FORMULA})*)"
 AFTER = re.compile(
     rf"{RUN}(?:,? (?:which|that))? (?:(?:is|are) assumed to be|to be|is|are|be|being|denotes?|follows?|has|have) "
-    rf"{DESCRIPTION}(?P<next>\w*)(?: (?P<other>{FORMULA}))?",
+    rf"{DESCRIPTION}(?P<next>\w*)(?=(?: (?P<other>{FORMULA}))?)",
     re.IGNORECASE,
 )
 BEFORE = re.compile(rf"{DESCRIPTION}(?<!,)(?<!, )(?<!and ){RUN}(?!\s*-)", re.IGNORECASE)
@@ -62,6 +63,25 @@ PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|se
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
 CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or", "in")
 CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA},|$)")
+# After these words the description is of another value than its subject, or says less than it seems to.
+CHANGED = re.compile(
+    r"(?i)[\s,]*(?:but |and then )?(?:(?:truncat|restrict|clipp|censor|condition|squar|multipli|divid|(?:re)?scal|shift"
+    r"|round|transform|fold|rectifi)ed|conditional\w*|given(?! by| as| in| that)|once|at (?:most|least)|respectively)\b"
+    r"| ?(?:times|plus|minus|half|halves|thirds?|quarters?|or|(?:and )?\d+)\b"
+)
+INTRODUCING = re.compile(
+    r"(?i)(?:^|[^\w\s-]|\b(?:an?|the|two|three|some|any|for|of|by|from|to|with|and|is|are|be|as|let|given|consider|take"
+    r"|draw|sample|add|have|has|suppose|assume|that|if|where|new|another|single|additive|white|jointly|isotropic"
+    r"|centered|centred))\s*$"
+)
+DETERMINED = re.compile(r"(?:an?|the|two|three|both|some|any|and)\b")
+ITS_LAW = re.compile(r"(?i)each|all|both|case|assumption|distributions?|laws?|prior|density")
+NOT_UNIFORMLY = re.compile(r"(?:\bnon-?|\b(?:not|than|instead of|almost|nearly|approximately)(?: \w+)? )uniformly")
+CALLED_RANDOM = re.compile(
+    rf"{RUN},? (?:(?:is|are|be) (?:also |itself )?random(?=[,.;]| and | *$)|(?:(?:is|be) )?an? (?:stopping time"
+    r"|random (?:parameter|number|scalar|time|weight|coefficient))\b|(?:has|have) an? (?:\w+ )?prior\b"
+    rf"|(?:(?:may )?depends? on|(?:is|be) a function of) (?P<other>{FORMULA}))"
+)
 SAME = {"expected value": "mean", "expectation": "mean", "covariance": "variance", "probability": "parameter"}
 
 
@@ -79,10 +99,16 @@ class Prose:
         for pattern in (AFTER, BEFORE, HAVING):
             for found in pattern.finditer(self.text):
                 if _positions(found["subjects"])[0] == self.said.place.position:
-                    yield from self._phrase(found)
+                    facts = list(self._phrase(found))
+                    yield from drawn.in_doubt(facts) if self._may_mean_less(found) else facts
+        for found in CALLED_RANDOM.finditer(self.text):
+            is_by_chance = all(each.text in "XYZ" for each in self._subjects(found["other"] or ""))
+            if _positions(found["subjects"])[0] == self.said.place.position and is_by_chance:
+                yield from (drawn.random(self.said, each) for each in self._subjects(found["subjects"]))
         for found in LATER.finditer(self.text):
             if _positions(found["subjects"])[0] == self.said.place.position and self._is_sure(found, found.end()):
-                yield from self._later_independence(found)
+                facts = list(self._later_independence(found))
+                yield from drawn.in_doubt(facts) if self._is_of_another(found) else facts
         for found in DEPENDENT.finditer(self.text):
             if _positions(found["subjects"])[0] == self.said.place.position:
                 about = self._subjects(found["subjects"])
@@ -99,6 +125,26 @@ class Prose:
         after = self.text[end:].strip(" ,").split(" ")[0]
         is_limited = found.re is not BEFORE and after in CONDITIONED
         return self.may_assume and self.said.place.cue != "wished" and not (is_denied or is_conditional or is_limited)
+
+    def _may_mean_less(self, found: re.Match[str]) -> bool:
+        """As "a truncated normal X", "the logarithm of X is normal" and "with variance v at most" do."""
+        before, words = self.text[: found.start()], (found.groupdict().get("words") or "").lower()
+        end = found.end("words" if found.re is AFTER else "subjects")
+        while value := VALUE.match(self.text, end):
+            end = value.end()
+        if found.re is not BEFORE:
+            return bool(CHANGED.match(self.text, end)) or self._is_of_another(found)
+        is_kind = re.search("|".join(LAWS), words) and not INTRODUCING.search(before)
+        is_loose = re.match(rf"{IID}|independent|uncorrelated", words) and MODIFIER.search(before)
+        is_modified = not DETERMINED.match(words) and (is_kind or is_loose) and not INTRODUCING.search(before)
+        return bool(is_modified or CHANGED.match(self.text, end) or re.search(r"(?i)\bcondition\w* on\b", before))
+
+    def _is_of_another(self, found: re.Match[str]) -> bool:
+        """Whether the verb has another subject, as in "the sum of X and Y has mean m"."""
+        verb = re.match(r" (is|are|be|follows?|has|have)\b", self.text[found.end("subjects") :])
+        owner = OWNER.search(self.text[: found.start()][-40:])
+        is_one_of_several = verb and verb[1] in ("is", "has") and " and " in found["subjects"]
+        return bool(verb and owner and not ITS_LAW.fullmatch(owner["noun"])) or bool(is_one_of_several)
 
     def _later_independence(self, found: re.Match[str]) -> Iterator[Fact]:
         """ "X_i ∼ law independently", or "ε has mean 0 and is independent of x"."""
@@ -129,13 +175,15 @@ class Prose:
             yield self._typed(each, FORMS[noun[1]] if noun else "scalar", words)
         if not about or not self._is_sure(found, end):
             return
-        if parts.get("next") == "of" and words.rstrip().endswith("independent"):
-            others, is_sure = self._subjects(parts["other"] or ""), self._is_sure(found, found.end())
+        if parts.get("next") in ("of", "from") and re.search(r"independent(?: noise)?\s*$", words):
+            others = self._subjects(parts["other"] or "")
+            is_sure = self._is_sure(found, found.end("other" if parts["other"] else 0))
             yield from [drawn.between(said, [*about, *others])] if len(about) == len(others) == 1 and is_sure else []
             return
         if (identical := re.search(IID, words)) or re.search(r"independent(?! variable)", words):
             yield from drawn.independence(said, about, identical=bool(identical))
-        if "uncorrelated" in words and len(about) == 2:
+        is_with_another = bool(parts.get("other")) and parts["next"] in ("with", "to")
+        if "uncorrelated" in words and len(about) == 2 and not is_with_another:
             yield drawn.hypothesis(said, about, rf"\mathrm{{Cov}}({about[0].text}, {about[1].text}) = 0")
         values = self._values(words, end, is_one=len(about) == 1)
         yield from self._described(about, words, values)
@@ -188,6 +236,8 @@ class Prose:
         """ "Draw i ∈ {1, …, n} uniformly at random", or "draw i uniformly from {1, …, n}"."""
         position = self.said.place.position
         if not (self.may_assume and UNIFORMLY.search(self.text) and PICKED.search(self.text)):
+            return
+        if NOT_UNIFORMLY.search(self.text):
             return
         sides, signs = cut(self._formula(position), v.RELATIONS)
         among = re.search(rf"{SLOT}{position}{SLOT}[^{SLOT}]* (?:from|in|over) (?:the set )?({FORMULA})", self.text)

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 AVERAGED = re.compile(r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]")
 LIKELIHOOD = re.compile(r"\\log|\\prod|\\int|\\sum|\\propto")
-OTHER_KIND = r"(?:un-?normali[sz]ed|improper|polynomial|quadratic)"
+OTHER_KIND = r"(?:un-?normali[sz]ed|improper|sub-?probability|arbitrary function|polynomial|quadratic)"
 OTHER_BEFORE = re.compile(rf"\b{OTHER_KIND}(?: density| distribution| posterior| prior| function)?\s*$")
 OTHER_AFTER = re.compile(rf"\s*(?:is|be|denotes?) (?:(?:an?|the|any) )?{OTHER_KIND}")
 

@@ -12,6 +12,7 @@ from verify.read.infer.ranges import ORDERS, Bound, bounds_in, follows
 from verify.read.infer.symbols import Habits
 from verify.read.shapes.constraints import SEPARATORS
 from verify.read.syntax.links import Link
+from verify.read.syntax.names import as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter, standardized
 from verify.read.syntax.tree import Tree, items
@@ -19,6 +20,7 @@ from verify.read.tex.tokens import Tokens, cut, texts, tokenize
 
 BINDERS = v.commands("sum prod lim min max sup inf argmin argmax")
 WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{[^{}+]*\})?")
+NAMED_SET = re.compile(r"[A-Z]|\\(?:Omega|Theta|mathcal\{[A-Z]\})")
 SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
 SIGNED = re.compile(r"(?i)\bfor (?:all |any |each |every )?(positive|non-?negative|negative|non-?zero)\s*$")
 INTEGRAL = re.compile(r"\\int _ \{ ([^{}]+) \} \^ \{ ([^{}]+) \}")
@@ -31,8 +33,20 @@ def limits(condition: Tokens, definition: Defining) -> bool:
     if texts(signs) == [r"\in"]:
         is_interval = texts(sides[1][:1]) in (["("], ["["], ["]"], [r"\{"], [r"\mathbb{R}"])
         is_part = is_interval and not WHOLE_SPACE.fullmatch("".join(texts(sides[1])))
-        return is_part and not letters.isdisjoint(texts(sides[0]))
+        return (is_part or is_in_a_named_set(condition)) and not letters.isdisjoint(texts(sides[0]))
     return bool(signs) and set(texts(signs)) <= ORDERS and not letters.isdisjoint(texts(condition))
+
+
+def is_in_a_named_set(condition: Tokens) -> bool:
+    sides, signs = cut(condition, v.RELATIONS)
+    return texts(signs) == [r"\in"] and NAMED_SET.fullmatch("".join(texts(sides[1]))) is not None
+
+
+def by_its_signature(inputs: Tokens, definition: Defining) -> tuple[Tokens, ...]:
+    """The x ∈ [0, 1] of g : [0, 1] → ℝ. A name for all of its inputs, as 𝒳 is, leaves out nothing."""
+    letters = [each.letter for each in definition.parameters or () if each]
+    condition = [*_written(rf"{letters[0]} \in"), *inputs] if len(letters) == 1 and inputs else []
+    return (condition,) if limits(condition, definition) and not is_in_a_named_set(condition) else ()
 
 
 def as_a_bound(tokens: Tokens, lead: str, definition: Defining) -> Tokens:
@@ -61,10 +75,30 @@ def used_outside(proposal: Proposal, link: Link, habits: Habits, memory: Memory)
         is_freed = any(isinstance(each, Freed) and each.number > definition.number for each in since)
         is_defined = any(each.subjects[0] in symbols for each in definitions)
         known = held if is_freed or is_defined else _over(held, _domain(definition))
+        known = [*known, *_of_names(link.tree, definition, held, habits)] if definition.has_no_other_values else known
         callers = [(tree, known) for tree in (link.tree, *map(parse, link.premises))]
         callers += [(each.body, _over(_domain(each), known)) for each in definitions]
         if any(_calls_outside(tree, definition, _inside(tree.tokens, bounds), habits) for tree, bounds in callers):
             yield definition
+
+
+def _of_names(tree: Tree, definition: Defining, held: list[Bound], habits: Habits) -> Iterator[Bound]:
+    """The y of g(y) is in the domain of g, unless it has bounds of its own. Those say nothing of a named set."""
+    bounded = {letter for each in held if each.sign != r"\in" for letter in _letters(each)}
+    for values in _arguments(tree, definition, habits):
+        names = {letter: value for letter, value in values.items() if as_name(parse(value))}
+        for left, sign, right in _domain(definition):
+            bound = Bound(_at(left, names), sign, _at(right, names))
+            is_named = names.keys() == values.keys()
+            yield from [bound] if is_named and (sign == r"\in" or bounded.isdisjoint(_letters(bound))) else []
+
+
+def _arguments(tree: Tree, definition: Defining, habits: Habits) -> Iterator[dict[str, Tokens]]:
+    """Of each call, by the letter of the parameter."""
+    letters = [each.letter if each else "" for each in definition.parameters or ()]
+    for call in (each for each in habits.occurrences(tree) if each.symbol == definition.subjects[0]):
+        arguments = [each.tokens for each in items(call.bracket.inside, SEPARATORS)] if call.bracket else []
+        yield dict(zip(letters, arguments, strict=False))
 
 
 def _relation(fact: Assuming) -> str:
@@ -105,10 +139,7 @@ def _inside(tokens: Tokens, known: list[Bound]) -> list[Bound]:
 
 
 def _calls_outside(tree: Tree, definition: Defining, known: list[Bound], habits: Habits) -> bool:
-    letters = [each.letter if each else "" for each in definition.parameters or ()]
-    for call in (each for each in habits.occurrences(tree) if each.symbol == definition.subjects[0]):
-        arguments = [each.tokens for each in items(call.bracket.inside, SEPARATORS)] if call.bracket else []
-        values = dict(zip(letters, arguments, strict=False))
+    for values in _arguments(tree, definition, habits):
         for left, sign, right in _domain(definition):
             if not follows(Bound(_at(left, values), sign, _at(right, values)), known):
                 return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,6 +13,7 @@ from verify.read.context.chance import stacked
 from verify.read.elaborate.expectations import spelled_role
 from verify.read.elaborate.laws import arguments_label, spelled_law
 from verify.read.infer.facts import Assuming, Fact, Known, Typed
+from verify.read.infer.laws_meant import as_meant
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Symbol, Written, name_source, source
 from verify.read.syntax import tree as t
@@ -26,8 +27,10 @@ IID = r"\bi\.?\s?i\.?\s?d\b\.?|independent(?:ly)?,? (?:and )?identically[ -]dist
 EACH = re.compile(rf"\b(?:all|every|each|any)\b|{IID}", re.IGNORECASE)
 ROUGHLY = re.compile(r"(?i)approx|asymptot|\broughly|\blarge\b|\\dot\b|\{(?:a|\.|\\cdot)\}\s*\{?\\sim")
 ALTERED = re.compile(
-    r"[\s,]*(?:(?:but |is |be )?(?:truncated|restricted|clipped|censored|conditioned)|with probability)"
+    r"[\s,]*(?:(?:but |is |be )?(?:truncated|restricted|clipped|censored|condition(?:ed|al))|with probability"
+    r"|given(?! by| as| in| that)|once\b)"
 )
+SIGNS_AS_VALUES = re.compile(r"\\pm\s*1|\{\s*-1\s*,\s*\+?1\s*\\\}")
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
 DENSITIES = ("p", "q", "P", "Q")
 
@@ -37,7 +40,6 @@ class Random(Fact):
     sample: Literal["", "independent", "i.i.d."] = ""  # of the members of a family
     is_new: bool = False  # what was said of the symbol before no longer holds
     has_unread_law: bool = False
-    last: str = ""  # the n of X_1, …, X_n
 
 
 @dataclass(eq=False, kw_only=True)
@@ -51,7 +53,6 @@ class OfChance(Assuming):
 
     is_law: bool = False
     given: frozenset[Symbol] = frozenset()  # of a conditional law
-    last: str = ""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -187,32 +188,38 @@ def between(said: Statements, about: Sequence[Subject]) -> OfChance:
 
 
 def with_law(said: Statements, about: Sequence[Subject], law: Tokens, *, is_assumed: bool) -> Iterator[Fact]:
-    is_assumed = is_assumed and not ROUGHLY.search(said.place.sentence.text + said.place.formula.source)
-    is_assumed = is_assumed and not _is_altered(said)
     known = spelled_law(parse(law))
+    is_assumed = is_assumed and not _is_altered(said) and not (known and _has_other_values(said, known[0]))
     is_named = known is not None or bool(said.lone(parse(law), may_be_called=True) and ANY_LAW.match(source(law)))
     for each in about:
         yield replace(random(said, each, is_new=is_assumed), has_unread_law=not (is_assumed and is_named))
         if known is not None and is_assumed:
-            yield hypothesis(said, [each], rf"{each.text} \sim {_with_a_rate(said, law, *known)}")
+            yield hypothesis(said, [each], rf"{each.text} \sim {as_meant(said.place, law, *known)}")
     if is_assumed and re.search(IID, said.place.formula.source, re.IGNORECASE):
         yield from independence(said, about, identical=True)
 
 
+def in_doubt(facts: Iterable[Fact]) -> list[Fact]:
+    """They are in no proof. The symbols are still random, and a law among them counts as one that is not read."""
+    found = list(facts)
+    has_law = any(isinstance(each, OfChance) and each.is_law for each in found)
+    for each in found:
+        each.is_unsure = True
+        if isinstance(each, Random):
+            each.has_unread_law |= has_law
+    return found
+
+
 def _is_altered(said: Statements) -> bool:
-    """Whether the words after X ∼ law make it another law, or one part of a mixture."""
+    """Whether the words around X ∼ law or X ⊥ Y make it approximate, conditional, or one part of a mixture."""
     place = said.place
-    return r"\sim" in place.formula.source and ALTERED.match(place.sentence.gaps[place.position + 1]) is not None
+    is_written = re.search(r"\\(?:sim|perp)|[∼⊥]", place.formula.source) is not None
+    is_rough = ROUGHLY.search(place.sentence.text + place.formula.source) is not None
+    return is_rough or (is_written and ALTERED.match(place.trail) is not None)
 
 
-def _with_a_rate(said: Statements, law: Tokens, name: str, inside: t.Tree) -> str:
-    """A context line takes a rate, where the text may give a scale."""
-    *others, last = (source(each.tokens) for each in t.items(inside))
-    words = said.place.sentence.text
-    is_scale = not re.search(r"\brate\b", words) and (last == r"\theta" or re.search(r"\bscale\b", words))
-    if name in ("Gamma", "Exponential") and is_scale and law[0].text != r"\chi":
-        return rf"\mathrm{{{name}}}({', '.join([*others, rf'1/({last})'])})"
-    return source(law)
+def _has_other_values(said: Statements, name: str) -> bool:
+    return name == "Bernoulli" and any(SIGNS_AS_VALUES.search(each.source) for each in said.place.sentence.formulas)
 
 
 def stated_laws(said: Statements, clause: Tokens, before: Tokens, *, is_assumed: bool) -> Iterator[Fact]:
@@ -223,7 +230,7 @@ def stated_laws(said: Statements, clause: Tokens, before: Tokens, *, is_assumed:
     if texts(signs) == [r"\perp"] and is_assumed:
         both = [each for side in sides for each in subjects(said, side)]
         if len(both) == 2 and all(each.written.is_capital for each in both):
-            yield between(said, both)
+            yield replace(between(said, both), is_unsure=_is_altered(said))
     elif texts(signs) == [r"\sim"]:
         yield from _drawn(said, sides[0], sides[1], before, is_assumed)
     elif signs[0].text in ("=", v.DEFINED) and is_assumed and spelled_law(parse(sides[1])):
@@ -232,6 +239,7 @@ def stated_laws(said: Statements, clause: Tokens, before: Tokens, *, is_assumed:
 
 def _drawn(said: Statements, left: Tokens, law: Tokens, before: Tokens, is_assumed: bool) -> Iterator[Fact]:
     about, is_named = subjects(said, left), spelled_law(parse(law)) is not None
+    is_assumed = is_assumed and not _is_altered(said)
     lead = [token for token in before if token.text not in (v.GAP, "&")]
     label = said.names(lead[-2:-1]) if texts(lead[-1:]) == [":"] and texts(lead[-3:-2]) in ([], [v.ROW], [","]) else []
     if label and len(about) == 1 and is_named:

@@ -29,6 +29,7 @@ class Fact:
     line: int = 0  # of the source
     number: int = -1  # in the order of the document
     is_unsure: bool = False  # the text may not mean it to hold as it stands
+    last: str = ""  # the n of x_1, …, x_n, if it is said of these members
 
 
 @dataclass(eq=False, kw_only=True)
@@ -39,6 +40,7 @@ class Typed(Fact):
     form: Form | None = None  # when there is only a noun
     domain: Shape | None = None
     is_function: bool = False
+    inputs: Tokens = ()  # the A of f : A → B
     whole: str = ""  # the set, if it is one of whole numbers
 
 
@@ -53,6 +55,7 @@ class Defining(Fact):
     is_value: bool = False  # a number or another name, which as a rule holds for one example
     is_partial: bool = False  # it holds under a condition, so it only says that the symbol is not free
     domain: tuple[Tokens, ...] = ()  # the bounds on its parameters
+    has_no_other_values: bool = False  # so whoever applies it to a name takes that to be in the domain
 
 
 @dataclass(eq=False, kw_only=True)

@@ -138,13 +138,21 @@ def _moment(usage: Usage, row: Spine, role: str, local: Local) -> Shape:
     if not operands and row.item() is None:
         return SCALAR
     if is_bound:
+        start = row.place
         shapes = [usage.of(each, local) for each in operands] or [usage.factor(row, local)]
+        named = {text for each in scripts if _names_a_variable(each.body) for text in texts(each.body.tokens)}
+        inside = [each for tree in operands or row.items[start : row.place] for each in usage.habits.occurrences(tree)]
+        usage.chance.averaged.append((inside, named))
     else:
         shapes = _averaged(usage, operands or [row], local)
     for each in given:
         _condition(usage, each, local)
     state.conditions.add(frozenset(each.symbol for tree in given for each in usage.habits.occurrences(tree)))
     return shapes[0] if role == "mean" else (shapes[0][0], shapes[-1][0])
+
+
+def _names_a_variable(below: t.Tree) -> bool:
+    return isinstance(below, t.Related) or isinstance(spine(below)[-1], t.Group)
 
 
 def _condition(usage: Usage, given: t.Tree, local: Local) -> None:

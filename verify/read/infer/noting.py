@@ -10,19 +10,20 @@ from verify.read import vocabulary as v
 from verify.read.context.scope import Scope
 from verify.read.formats.blocks import Formula
 from verify.read.formulas import Joined
-from verify.read.infer import drawn, offers
+from verify.read.infer import drawn, index_ranges, offers
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
-from verify.read.infer.domains import as_a_bound, limits
+from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
 from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Memory, Normalized
 from verify.read.infer.foreign import Foreign, kind_given
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.phrases import Phrase, phrases
+from verify.read.infer.randomness import PARAMETERS
 from verify.read.infer.regimes import regimes
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
 from verify.read.infer.symbols import Habits, Symbol
-from verify.read.infer.value_sets import value_sets
+from verify.read.infer.value_sets import HasValues, value_sets
 from verify.read.syntax.bounds import are_alternatives
 from verify.read.syntax.clauses import SOME, Clause, rows
 from verify.read.syntax.layouts import trimmed
@@ -32,14 +33,16 @@ from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 DEFINITION, HYPOTHESIS = "it is a definition", "it is a hypothesis"
 TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b", re.IGNORECASE)
-OF_CHANCE = re.compile(r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend")
+OF_CHANCE = re.compile(
+    r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend|prior|stopping"
+)
 SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
 RANGING = re.compile(r"\W*(?:for|when|whenever|if)(?: all| each| every| any)?\W*")
 LIMITING = re.compile(
     r"(?i)\b(?:for|when|whenever|if|on|where)(?: all| each| every| any)?(?: [\w-]*(?:tive|zero))?\W*$|^\s*[,(]\s*$"
 )
 LISTING = re.compile(r"\W*(?:(?:and|as well as|resp|respectively)\W*(?:also )?(?:for|if|when)?\W*)?")
-PART_OF_A_RANGE = re.compile(r"\\ne|\\notin|\\in[A-Z]|>(?!0)|\\ge(?![01](?!\d))|=[2-9]|<")
+ELSEWHERE = re.compile(r"\b(?:otherwise|elsewhere|outside)\b")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -86,7 +89,9 @@ class Noting:
         count = self.memory.count
         self._note_facts(tokens, said, scope, is_ahead)
         for fact in self.memory.facts[count:]:
-            fact.is_unsure |= isinstance(fact, Assuming | Defining) and self._is_unsure(fact, tokens, said)
+            fact.is_unsure |= isinstance(fact, Assuming | Defining | HasValues) and self._is_unsure(fact, tokens, said)
+            if isinstance(fact, Assuming) and " for all " in fact.text:
+                fact.last = fact.last or index_ranges.last_of(self._ranges(fact, tokens, place))
 
     def _note_freedom(self, tokens: Tokens, said: Statements) -> None:
         place, (sides, signs) = said.place, cut(tokens, v.RELATIONS | {":"})
@@ -95,20 +100,44 @@ class Noting:
         is_whole_set = texts(signs) == [r"\in"] and texts(sides[1][:1]) == [r"\mathbb{R}"]
         is_general = offers.EVERY.search(place.lead) or (is_whole_set and offers.FOR.search(place.lead))
         is_arbitrary = offers.is_arbitrary(place) and (is_whole_set or not signs)
-        if is_arbitrary or offers.starts_afresh(place) or (is_general and (is_whole_set or not signs)):
+        is_afresh = offers.starts_afresh(place) or self._is_replaced(tokens, said)
+        if is_arbitrary or is_afresh or (is_general and (is_whole_set or not signs)):
             for name in said.names(sides[0]):
                 if name.index is None:
                     self.memory.add(Freed(place=place, subjects=(name.symbol,), is_arbitrary=is_arbitrary))
 
-    def _is_unsure(self, fact: Assuming | Defining, tokens: Tokens, said: Statements) -> bool:
+    def _is_replaced(self, tokens: Tokens, said: Statements) -> bool:
+        """In "replace a by −a" and "swap a and b", the letter goes on with another value."""
+        place, own = said.place, texts(trimmed(tokens))
+        if offers.SWAPPING.search(place.words_before):
+            return True
+        beside = place.sentence.formulas[max(place.position - 1, 0) : place.position + 2]
+        others = (texts(self._tokens(each)) for each in beside if each is not place.formula and not each.display)
+        return (
+            len(own) == 1
+            and bool(offers.REPLACING.search(place.sentence.text))
+            and any(
+                own[0] in each and v.RELATIONS.isdisjoint(each) and not offers.is_a_multiple(each) for each in others
+            )
+        )
+
+    def _is_unsure(self, fact: Assuming | Defining | HasValues, tokens: Tokens, said: Statements) -> bool:
         place = said.place
+        if isinstance(fact, HasValues):  # the "or" of "y = 0 or y = 1" is a part of it
+            return offers.is_only_likely(place) or (r"\in" in texts(tokens) and offers.is_not_offered(place))
         if not place.formula.display and (offers.is_not_offered(place) or self._is_one_of_two_cases(place)):
             return True
         if isinstance(fact, Defining):
             return False
+        if offers.is_only_likely(place) and self._may_be_random(fact):
+            return True
         clauses = [each for row in rows(tokens) for each in row.clauses]
         is_conditional = any(each.role == "connective" or each.lead in ("if", "when", "whenever") for each in clauses)
-        return is_conditional or (" for all " in fact.text and self._limits_an_index(fact, clauses, place))
+        return is_conditional or (" for all " in fact.text and self._limits_an_index(fact, tokens, place))
+
+    def _may_be_random(self, fact: Assuming) -> bool:
+        """The δ of "with probability 1 − δ, for δ > 0" is not."""
+        return fact.subjects[0].key.head not in (r"\delta", r"\epsilon", r"\varepsilon", *PARAMETERS)
 
     def _is_one_of_two_cases(self, place: Place) -> bool:
         """As in "for x ≤ 0 and for x ≥ 0"."""
@@ -120,21 +149,29 @@ class Noting:
             for first, second in pairwise(formulas)
         )
 
-    def _limits_an_index(self, fact: Assuming, clauses: list[Clause], place: Place) -> bool:
+    def _ranges(self, fact: Assuming, tokens: Tokens, place: Place) -> list[str]:
+        """Those of its index: in its own formula, in the next one, or after a "for" that comes before it."""
+        ranges = [each.tokens for row in rows(tokens) for each in row.clauses if each.role == "condition"]
+        formulas, gaps = place.sentence.formulas, place.sentence.gaps
+        if place.position + 1 < len(formulas) and RANGING.fullmatch(place.trail):
+            ranges.append(self._tokens(formulas[place.position + 1]))
+        if place.position == 1 and RANGING.fullmatch(gaps[0].lower()):
+            ranges.append(self._tokens(formulas[0]))
+        letters = set(fact.text.rpartition(" for all ")[2].split(", "))
+        return ["".join(texts(each)) for each in ranges if not letters.isdisjoint(texts(each))]
+
+    def _limits_an_index(self, fact: Assuming, tokens: Tokens, place: Place) -> bool:
         """Whether x_i > 0, which was taken for all i, is said "for some i" or "for i ≥ 2"."""
-        ranges = [each.tokens for each in clauses if each.role == "condition"]
-        if place.position + 1 < len(place.sentence.formulas) and RANGING.fullmatch(place.trail):
-            ranges.append(self._tokens(place.sentence.formulas[place.position + 1]))
         letters = fact.text.rpartition(" for all ")[2].split(", ")
-        spelled = ["".join(texts(each)) for each in ranges if not set(letters).isdisjoint(texts(each))]
-        is_some = offers.FOR_SOME.match(place.trail) or any(each.lead == SOME for each in clauses)
+        is_some = offers.FOR_SOME.match(place.trail) or any(c.lead == SOME for r in rows(tokens) for c in r.clauses)
         is_picked = offers.SOME_BEFORE.search(place.words_before) and _names_an_index(place, letters)
-        return bool(is_some or is_picked) or any(map(PART_OF_A_RANGE.search, spelled))
+        return bool(is_some or is_picked) or any(map(index_ranges.PART.search, self._ranges(fact, tokens, place)))
 
     def _note_facts(self, tokens: Tokens, said: Statements, scope: Scope, is_ahead: bool) -> None:
         place = said.place
         if signature := list(said.signature(tokens)):
-            self.add(signature, scope)
+            for fact in signature:  # its formula holds on the set that the type before it gives
+                self.add([self._in_its_domain(fact) if isinstance(fact, Defining) else fact], scope)
             self.given |= dict.fromkeys(map(id, tokens), DEFINITION)
         clauses = [] if signature else [each for row in rows(tokens) for each in enumerate(row.clauses)]
         for number, clause in clauses:
@@ -230,7 +267,7 @@ class Noting:
     def piecewise(self, definition: Defining) -> Defining:
         """ "g(x) = x for x > 0 and g(x) = 0 for x ≤ 0" gives g two pieces, of which neither is all of it."""
         place, known = definition.place, self.memory.seen_from(definition.place)
-        definition = replace(definition, domain=self._domain(definition)) if definition.parameters else definition
+        definition = self._in_its_domain(definition) if definition.parameters else definition
         if not RANGING.fullmatch(place.trail):
             return definition
         for other in known.definitions(definition.subjects[0])[:1]:
@@ -240,6 +277,17 @@ class Noting:
                 other.is_partial = True
                 return replace(definition, is_partial=True)
         return definition
+
+    def _in_its_domain(self, definition: Defining) -> Defining:
+        place, domain = definition.place, self._domain(definition)
+        if domain and ELSEWHERE.search(" ".join(place.sentence.gaps[place.position + 1 :][:4])):
+            return replace(definition, domain=domain, is_partial=True)
+        if domain:
+            return replace(definition, domain=domain, has_no_other_values=all(map(is_in_a_named_set, domain)))
+        known = self.memory.seen_from(place)
+        typed = known.typed(definition.subjects[0])
+        stated = by_its_signature(typed.inputs, definition) if typed and not known.is_far(typed) else ()
+        return replace(definition, domain=stated, has_no_other_values=True)
 
     def _domain(self, definition: Defining) -> tuple[Tokens, ...]:
         """The bounds on its parameters that stand beside it, or after a "for" or "if" in its sentence."""

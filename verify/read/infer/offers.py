@@ -29,7 +29,17 @@ DRAWN_FROM_IT = re.compile(
 NEXT_CLAUSE = re.compile(r"(?i)(?:;|\b(?:and|but|while|whereas))\W*(?:if|when|for(?! all| any| each| every))\s*$")
 FOR = re.compile(rf"(?i)\bfor(?: all| any| each| every)?\s*{LISTED}")
 INTRODUCING = re.compile(r"(?i)\b(?:let|assum\w+|suppos\w+|defin\w+|consider|fix|where|given|denot\w+)\b")
-FOR_SOME = re.compile(r"(?i)\W*for (?:some|at least one|one|a certain|most|(?:sufficiently )?large|infinitely many)\b")
+FOR_SOME = re.compile(
+    r"(?i)\W*for (?:some|at least one|one|a certain|most|infinitely many"
+    r"|(?:all |each |every )?(?:odd|even|(?:sufficiently )?(?:large|small)|other|but|the (?:first|last|other)))\b"
+)
+LIKELY = (
+    r"with (?:\w+ )?probability(?! (?:1|one)\b| (?:density|mass|distribution|vector))|w\.h\.p|on average|in expectation"
+)
+LIKELY_AFTER = re.compile(rf"(?i)[\s,]*(?:holds )?(?:{LIKELY})")
+LIKELY_BEFORE = re.compile(rf"(?i)\b(?:{LIKELY})(?: at least)?(?: ?{SLOT})?,?(?: we have| it holds)?(?: that)?\s*$")
+REPLACING = re.compile(r"(?i)\b(?:replac|substitut)\w+|\bin place of\b")
+SWAPPING = re.compile(rf"(?i)\b(?:swap|interchang|exchang|switch)\w*(?: the roles of)?\s*{LISTED}")
 SOME_BEFORE = re.compile(
     r"(?i)\b(?:some|exists?|there (?:is|are)|at least one|(?:pick|choose|take|fix|select)(?: an?| one)?(?: index)?"
     rf"|(?:those|indices|(?:set|number) of)(?: all)?(?: indices)?) ?"
@@ -57,6 +67,19 @@ def is_not_offered(place: Place) -> bool:
     is_aim = not place.is_stated and place.cue not in ("assumed", "case") and TO_BE_SHOWN.search(before)
     is_asked = place.sentence.is_question and not SUPPOSING.search(before) and not INTRODUCING.search(before)
     return bool(DENIED_BEFORE.search(before) or DENIED_AFTER.match(after) or is_alternative or is_aim or is_asked)
+
+
+def is_only_likely(place: Place) -> bool:
+    """Whether it holds "with probability 1 − δ" or "on average", and so not at every outcome."""
+    if not (found := LIKELY_AFTER.match(place.trail)):
+        return LIKELY_BEFORE.search(place.words_before) is not None
+    following = place.sentence.formulas[place.position + 1 :][:1] if found.end() >= len(place.trail) - 1 else []
+    return not any(each.source.strip("$\\() .,") == "1" for each in following)
+
+
+def is_a_multiple(spelled: list[str]) -> bool:
+    """As 2a is, which has the sign of a."""
+    return len(spelled) > 1 and "".join(spelled[:-1]).isdigit()
 
 
 def is_drawn_from(place: Place, display: Place) -> bool:

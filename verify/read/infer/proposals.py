@@ -13,6 +13,7 @@ from verify.read.infer.chance import Chance
 from verify.read.infer.declaring import Declaring, Line
 from verify.read.infer.drawn import OfChance
 from verify.read.infer.facts import Assuming, Defining, Known, Start
+from verify.read.infer.index_ranges import runs_past
 from verify.read.infer.randomness import Randomness
 from verify.read.infer.shaping import solved
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
@@ -122,6 +123,8 @@ class Proposer:
                 bears = usage.randomness.bears(each) if isinstance(each, OfChance) else bears
                 if isinstance(each, Start):
                     bears = each.first not in present and r"\sum" in texts(self.link.tokens)
+                if each.last and not self.known.is_trusting:
+                    bears = bears and not runs_past(self.link.tree, self.habits, each.subjects, each.last)
                 is_new = each not in found and each not in without and len(found) < MOST_HYPOTHESES
                 if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
                     found[each] = None

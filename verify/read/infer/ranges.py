@@ -16,6 +16,7 @@ from verify.read.tex.tokens import Tokens, cut, split, step, texts
 ORDERS = {">", r"\ge", "<", r"\le", r"\ne"}
 TURNED = {"<": ">", r"\le": r"\ge"}
 NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?")
+HALF_LINE = re.compile(r"\\mathbb\{R\}[_^]\{(\+\+?|>0|\\ge0)\}")
 POSITIVE_SIGNS = {*"+/(){}^", r"\cdot", r"\frac", r"\sqrt"}
 LONGEST, MOST_LETTERS = 60, 6
 FAR = Fraction(10**1000)  # stands for a missing end: no numbers in so few tokens outweigh it
@@ -43,6 +44,8 @@ def bounds_in(tokens: Tokens) -> Iterator[Bound]:
             if len(ends) == 2 and spelled[0] in "([]" and spelled[-1] in ")][":
                 yield Bound(name, r"\ge" if spelled[0] == "[" else ">", ends[0])
                 yield Bound(ends[1], r"\ge" if spelled[-1] == "]" else ">", name)
+            elif half := HALF_LINE.fullmatch(spelled):
+                yield Bound(name, ">" if half[1] in ("++", ">0") else r"\ge", [signs[0].saying("0")])
             else:
                 yield Bound(name, r"\in", sides[1])
         return

@@ -81,6 +81,7 @@ class Statements:
                 shape=shape,
                 domain=domain.shape if domain else None,
                 is_function=True,
+                inputs=parts[1],
             )
         if len(names) == 1 and signs[-1].text == r"\mapsto" and not (values and len(signs) == 2):
             parameter = split(parts[-2], ",", ";", v.GAP)[-1]

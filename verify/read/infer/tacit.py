@@ -113,6 +113,7 @@ class Tacit:
             states = [each.proposal.usage.randomness for each in (self.found, other)]
             written = attempt.proposer.habits.occurrences(attempt.proposer.link.tree)
             free = [each for each in written if each.symbol not in used]
+            free += [use.first for symbol, use in self.found.proposal.usage.uses.items() if states[0].said(symbol)]
             is_said = any(map(states[0].said, self.found.proposal.usage.uses))
             is_kept = all(states[0].is_random(each) == states[1].is_random(each) for each in free)
             yield OtherReading(other.reading.claim, other.lines, may_prove=is_said and is_kept)

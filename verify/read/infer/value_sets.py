@@ -32,7 +32,7 @@ class HasValues(Fact):
 
 def stated_values(known: Known, symbols: Sequence[Symbol]) -> HasValues | None:
     found = (each for symbol in symbols for each in known.current(symbol) if isinstance(each, HasValues))
-    return next((each for each in found if not known.is_far(each)), None)
+    return next((each for each in found if not (known.is_far(each) or each.is_unsure)), None)
 
 
 def value_sets(place: Place, formulas: Sequence[Tokens], habits: Habits) -> Iterator[HasValues]:
@@ -53,7 +53,8 @@ def value_sets(place: Place, formulas: Sequence[Tokens], habits: Habits) -> Iter
             and {*following} == {"0", "1"}
             and MORE.isdisjoint(later[1:2])
         )
-        values = BINARY * bool(is_listed or IS_BINARY.match(after) or BINARY_NOUN.search(before))
+        is_signed = any(each.startswith((r"\pm", "-1", r"\{-1", r"\{\pm", r"\{+1")) for each in following)
+        values = BINARY * bool(is_listed or (not is_signed and (IS_BINARY.match(after) or BINARY_NOUN.search(before))))
     if (
         values
         and subject
