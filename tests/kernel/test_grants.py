@@ -93,3 +93,32 @@ def test_a_bound_symbol_of_the_proof_is_not_the_lemmas_symbol_of_that_name():
     pole = formula(t.Cases(((rel(y, ">", 0), 1 / y), (t.TRUE, ZERO))))
     with pytest.raises(NotGranted):
         apply(t.Claim((), rel(f(a) ** 2, ">=", 0)), citing(Known(every)), {f: pole, a: ZERO})
+
+
+def wave(value):
+    """Of 1/X for a uniform X, this mean has a positive slope at z = 0, though what it holds has the slope 0."""
+    return t.Expectation(t.Func("sin", z * value) ** 3)
+
+
+UNIFORM = t.Distributed(X, t.Law("Uniform", (ZERO, ONE)))
+TAILS = pytest.mark.parametrize("value", [X, 1 / X], ids=["bounded", "heavy"])
+
+
+@TAILS
+def test_a_derivative_that_only_the_statement_of_a_lemma_takes_is_dominated_afresh(value):
+    tangent = t.Claim((t.Has(f, "convex"),), rel(f(a), ">=", f(ZERO) + t.inner(t.Grad(f, ZERO), a - ZERO)))
+    curve = t.Definition("", (z,), 9 * z**2 - wave(Y))
+    lemma = t.Claim((t.Has(curve, "convex"),), rel(curve(a), ">=", 0))
+    granted = {"lemma": check_proof(lemma, citing(Lemma("tangent", ((f, curve),))), {"tangent": tangent}).granted}
+    claim = t.substitute(lemma, {Y: value})
+    claim = claim.replace(hypotheses=(UNIFORM, *claim.hypotheses))
+    with nullcontext() if value is X else pytest.raises(NotGranted):
+        check_proof(claim, citing(Lemma("lemma", ((Y, value),))), {"lemma": lemma}, granted)
+
+
+@TAILS
+def test_a_limit_that_is_known_to_exist_is_moved_inside_afresh(value):
+    slope = t.Limit(z, ZERO, "both", wave(Y) / z)
+    lemma = t.Claim((rel(slope, "<=", 9),), rel(slope, "=", 0))
+    with nullcontext() if value is X else pytest.raises(NotGranted):
+        apply(lemma, EVIDENT, {Y: value}, UNIFORM)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from verify import terms as t
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
 from verify.kernel.meaning.context import Context
+from verify.kernel.proof.hypotheses import mentions
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
 from verify.kernel.theory.probability.sources import drawn_variable
 from verify.terms.node import nodes_in
@@ -22,9 +23,9 @@ class NotGranted(Rejected):
 
 
 def grants_of(claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants]) -> Grants:
-    """The means and integrals of a proof and of its lemmas, with their derivatives and limits."""
-    stated = [claim, proof, *[statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact)]]
-    nodes = list(t.walk(*stated))
+    """The means and integrals of a proof, of what it cites and of its lemmas' proofs, with their derivatives and limits."""
+    cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma)]
+    nodes = list(t.walk(claim, proof, *cited))
     found = [each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each)]
     for use in (each for each in nodes if isinstance(each, Lemma)):
         found += _applied(granted.get(use.id, ()), lemmas[use.id], use, claim)
@@ -39,8 +40,14 @@ def check_grants(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], gr
     has_a_formula = any(isinstance(new, t.Definition) for _, new in use.bindings)
     if has_a_formula or _gives_a_law(context, use, lemma, premises):
         inside = context.assume(*premises)
-        if not all(_is_shown(inside, each) for each in _applied(granted, lemma, use, *inside.hypotheses)):
+        afresh = inside.without(_says_what_exists)
+        if not all(_is_shown(afresh, each) for each in _applied(granted, lemma, use, *inside.hypotheses)):
             raise NotGranted(f"what the proof of {use.id} takes to exist is not shown to for this formula or law")
+
+
+def _says_what_exists(prop: t.Prop) -> bool:
+    """That a limit or a mean exists does not allow the steps by which the lemma worked it out."""
+    return mentions(t.Converges | t.Finite, prop)
 
 
 def _is_a_grant(node: t.Node) -> bool:
