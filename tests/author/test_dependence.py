@@ -1,6 +1,6 @@
 """What the hypotheses tie together: an iterate and its step size, or a dimension and the vectors in it."""
 
-from verify import Theorem, belongs, derivative, dot, for_all, norm
+from verify import Theorem, belongs, derivative, dot, for_all, integral, law, mean, norm, tends_to
 
 
 def descent():
@@ -38,6 +38,38 @@ def test_equations_need_not_be_solved_for_what_they_determine(judge):
         ([x[1] - x[0] == -eta * x[0]], x[1]),
     ]:
         assert judge(setting, derivative(moving + eta, eta) == 1, assuming=hypotheses).verdict == "open"
+
+
+def test_an_integral_or_a_limit_does_not_hold_fixed_what_depends_on_its_variable(judge):
+    setting, t, eta, x = descent()
+    y, w, a = setting.real("y", "w", "a")
+    setting.assume(y == 2 * eta, w == 1 / (t + 1))
+    for goal in (integral(y, eta, 0, 1) == y, integral(y, eta, 0, 1) == 1, tends_to(w, w, t), tends_to(w, 0, t)):
+        assert "depends on" in judge(setting, goal).reason
+    for goal in (
+        2 * integral(x[1], eta, 0, 1) == x[0],
+        integral(y, a, 0, 1) == y,
+        2 * integral(eta, eta, 0, y) == y**2,
+    ):
+        assert judge(setting, goal).verdict == "proved"
+
+
+def test_a_bound_symbol_of_a_hypothesis_ties_nothing(judge):
+    setting = Theorem("The same name")
+    z, f = setting.real("z"), setting.function("f", dim=1)
+    assert "depends on" not in judge(setting, integral(f(z), z, 0, 1) == 1, assuming=[for_all(z, f(z) == 1)]).reason
+
+
+def test_a_mean_is_not_held_fixed_while_its_law_moves(judge):
+    setting = Theorem("A law that moves")
+    mu, a = setting.real("mu", "a")
+    X = setting.random("X", law("Normal", mu, 1))
+    Y, Z = setting.random("Y", law("Normal", X, 1)), setting.random("Z")
+    for value, known in ((X, []), (Y, []), (Z, [2 * X == Z])):
+        for goal in (derivative(mean(value), mu) == 0, integral(mean(value), mu, 0, 1) == mu):
+            assert "depends on μ" in judge(setting, goal, assuming=known).reason
+    for goal in (mean(derivative((X - mu) ** 2, mu)) == 0, derivative(mean(a * X), a) == mu):
+        assert judge(setting, goal).verdict == "proved"
 
 
 def test_a_constraint_leaves_a_partial_derivative_as_it_is(judge):

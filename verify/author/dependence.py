@@ -1,4 +1,4 @@
-"""A function of η holds all else fixed, yet the hypotheses may make an iterate, or another symbol, depend on η."""
+"""A function of η, or an integral or limit over it, holds all else fixed. Yet hypotheses may make that depend on η."""
 
 from __future__ import annotations
 
@@ -18,18 +18,25 @@ class HiddenDependence(Exception):
 
 
 def with_dependence_shown(claim: t.Claim, stated: Sequence[t.Prop]) -> t.Claim:
-    """Inside each function, the iterates that depend on its parameter are written out. Raises where they can't be."""
+    """Where a variable varies, the iterates that depend on it are written out. Raises where they can't be."""
     varied = {f for node in t.walk(claim) for f in node.children if isinstance(f, t.Definition) and _varies(node, f)}
     rules = {each.sequence: each for each in reversed(stated) if isinstance(each, t.Recurrence)}
 
     @cache
     def shown(node: Any) -> Any:
         found = node.map(shown)
-        for parameter in node.params if node in varied else ():
-            found = found.replace(body=_written_out(found.body, parameter, stated, rules))
+        match node:
+            case t.Definition(_, parameters) if node in varied:
+                for parameter in parameters:
+                    found = found.replace(body=_written_out(found.body, parameter, stated, rules))
+            case t.Integral(variable) | t.Total(variable):
+                found = found.replace(body=_written_out(found.body, variable, stated, rules))
+            case t.Tends(index):
+                found = found.replace(value=_written_out(found.value, index, stated, rules))
         return found
 
-    result: t.Claim = shown(claim) if varied else claim
+    has_a_range = any(isinstance(node, t.Integral | t.Total | t.Tends) for node in t.walk(claim))
+    result: t.Claim = shown(claim) if varied or has_a_range else claim
     return result
 
 
@@ -39,12 +46,15 @@ def _varies(use: t.Node, f: t.Definition) -> bool:
 
 def _written_out(body: t.Term, by: t.Sym, stated: Sequence[t.Prop], rules: dict[t.Family, t.Recurrence]) -> t.Term:
     tied, run = _dependents(by, stated, implicitly=by not in body.free)
+    drawn = _drawn({by, *tied, *run}, stated)
 
     @cache
     def written(node: Any) -> Any:
         match node:
-            case _ if node.free.isdisjoint(tied | run):
+            case _ if node.free.isdisjoint(tied | run | drawn):
                 return node
+            case t.Expectation() if not node.free.isdisjoint(drawn):
+                pass
             case t.At(t.Family() as family, index) if family in run - tied:
                 rule, place = rules[family], _number(index)
                 if place is not None and place < rule.first + rule.offset:
@@ -78,13 +88,27 @@ def _dependents(by: t.Sym, stated: Sequence[t.Prop], implicitly: bool) -> tuple[
     """What equations and minimisers make depend on a symbol, and what recurrences do."""
     tied: set[t.Node] = set()
     run: set[t.Node] = set()
-    while by.kind == "real":
+    while True:
         moving = {by, *tied, *run}
         run |= {each.sequence for each in stated if isinstance(each, t.Recurrence) and each.free & moving}
         tied |= _determined(stated, moving, implicitly) - {by}
         if moving == {by, *tied, *run}:
-            break
-    return tied, run
+            return tied, run
+
+
+def _drawn(moving: set[t.Node], stated: Sequence[t.Prop]) -> set[t.Node]:
+    """The random values whose laws move. One outcome of them may be held fixed, as in a likelihood, but no mean."""
+    parts = [(node, each.free) for each in stated for node in t.walk(each)]
+    laws = [(node.subject.free, node.law.free & free) for node, free in parts if isinstance(node, t.Distributed)]
+    equations = [
+        node.free for node, _ in parts if isinstance(node, t.Recurrence) or (isinstance(node, t.Rel) and node.op == "=")
+    ]
+    found: set[t.Node] = set()
+    for _ in range(len(laws) + len(equations)):
+        reached = [subject for subject, law in laws if law & (moving | found)]
+        reached += [each for each in equations if each & found]
+        found |= {variable for each in reached for variable in each if variable.is_random}
+    return found
 
 
 def _determined(stated: Sequence[t.Prop], moving: set[t.Node], implicitly: bool) -> set[t.Node]:
@@ -97,7 +121,8 @@ def _determined(stated: Sequence[t.Prop], moving: set[t.Node], implicitly: bool)
         v for node, _ in parts if isinstance(node, t.Minimizes) and node.function.free & moving for v in node.point.free
     }
     equations = {node: _unknowns(node) & free for node, free in parts if isinstance(node, t.Rel) and node.op == "="}
-    system = [each for each in equations if each.free & moving]
+    moved = {node for node, free in parts if node.free & free & moving}  # a bound symbol only shares the name
+    system = [each for each in equations if each in moved]
     for each in system:
         solved = [one for one, other in ((each.left, each.right), (each.right, each.left)) if other.free & moving]
         found |= {one.family if isinstance(one, t.At) else one for one in solved} & equations[each]
