@@ -5,7 +5,6 @@ import pytest
 from verify.claims.options import Options
 from verify.read import read_document
 from verify.search.decide import decide
-from verify.search.inquiry import EXCHANGED
 
 LINKED = r"""<!-- verify
 let \mu, y, z \in \mathbb{R}
@@ -56,4 +55,10 @@ def test_an_inferred_law_is_not_dropped_for_a_mean_to_exist(result, body, verdic
 
 
 def test_a_limit_inside_a_mean_is_said_to_be_granted(result):
-    assert EXCHANGED in result(NORMAL, r"\lim_{h \to 0} \mathbb{E}[f(X + h)] = \mathbb{E}[f(X)]").reason
+    reason = result(NORMAL, r"\lim_{h \to 0} \mathbb{E}[f(X + h)] = \mathbb{E}[f(X)]").reason
+    assert "for a limit to move inside" in reason
+
+
+@pytest.mark.parametrize("context", [NORMAL, LINKED], ids=["inferred", "declared"])
+def test_a_mean_that_is_not_shown_to_converge_is_named(result, context):
+    assert "𝔼[e^{X^4}] is not shown to converge" in result(context, r"\mathbb{E}[e^{X^4}] > 0").reason

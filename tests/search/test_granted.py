@@ -9,12 +9,12 @@ from verify.claims.options import Options
 from verify.kernel.evidence import Fact, Lemma, Proof
 from verify.read import read_document
 from verify.search.decide import decide
-from verify.search.inquiry import EXCHANGED, TAKEN_TO_EXIST, Inquiry
+from verify.search.inquiry import TAKEN_TO_EXIST, Inquiry
 from verify.search.schedule import Schedule
 from verify.terms import ONE, ZERO, Integral, Sym
 
 
-@pytest.mark.parametrize("granted", ["", TAKEN_TO_EXIST, TAKEN_TO_EXIST + EXCHANGED])
+@pytest.mark.parametrize("granted", ["", TAKEN_TO_EXIST])
 def test_what_a_lemma_took_for_granted_is_handed_on(tmp_path, granted):
     (path := tmp_path / "a.md").write_text("<!-- verify\nlet a \\in \\mathbb{R}\n-->\n\n$$a^2 \\ge 0$$\n", "utf-8")
     obligation = read_document(path)[-1]

@@ -15,10 +15,9 @@ from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take, may_vary, room_below
 from verify.kernel.proof.witness import check_instance, check_witness
-from verify.kernel.theory.exchange import is_exchanged
 from verify.kernel.theory.probability.growth import takes_existence
 from verify.kernel.theory.probability.refusals import refusal
-from verify.search.conventions import conventions
+from verify.search.conventions import conventions, exchanges, unshown_convergence
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 BESIDE = "It fails in general, but seems to hold under the condition in the prose beside it; `assume` that."
 SPECIAL_CASE = "The kernel accepted a certificate, and yet the claim fails on a run of its method."
 TAKEN_TO_EXIST = " The expectations and integrals of unknown laws and functions that it uses are taken to exist."
-EXCHANGED = " They are taken to be regular enough for a derivative to move inside them."
 REMEMBERED = (
     *("suggestion", "suggestion_note", "suggestion_certificate", "suggestion_edit", "holds_if"),
     *("best_constant", "lower_witness", "lower_certificate"),
@@ -115,7 +113,7 @@ class Inquiry:
         inherited = "".join(self.lemmas[name].reason for name in basis.lemmas)  # what their own proofs took for granted
         reason = ACCEPTED + conventions(self.claim)
         if TAKEN_TO_EXIST in inherited or takes_existence(*used):
-            reason += TAKEN_TO_EXIST + EXCHANGED * (EXCHANGED in inherited or is_exchanged(*used))
+            reason += TAKEN_TO_EXIST + exchanges(basis.granted)
         evidence = {"certificate": proof, "instance": instance, "granted": basis.granted}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 
@@ -131,6 +129,8 @@ class Inquiry:
     def _without_instance(self) -> Result:
         if (proof := self.schedule.contradiction(self.claim)) is not None:
             return self._contradictory(proof)
+        if doubt := unshown_convergence(self.claim):
+            return self._result("open", f"{doubt}.")
         reason = "No values were found that meet the hypotheses; they may contradict each other"
         stopped = f", and the search ran {self.schedule.out_of_budget}" * self.schedule.budget.instance.cut_short
         return self._result("open", f"{reason}{stopped}.")
@@ -149,7 +149,8 @@ class Inquiry:
             return self._result("tested" if lemma.verdict == "tested" else "open", reason, lemmas=(lemma.id,))
         if self.schedule.instance(self.claim) is None:
             return self._without_instance()
-        return self._result("tested", self.schedule.why_unsettled())
+        causes = self.schedule.why_unsettled(), unshown_convergence(self.claim)
+        return self._result("tested", "; ".join(filter(None, causes)))
 
     def _stressed(self, result: Result) -> Result:
         """`tested` comes in as a hope, and stays only if the trials bear it out."""

@@ -83,13 +83,6 @@ def _over_an_endless_range(motion: Motion, body: t.Term, x: t.Sym) -> t.Term:
     return _change(motion, body)
 
 
-def is_exchanged(*parts: t.Node) -> bool:
-    """Whether they differentiate, put in a class or take the limit of a formula that holds a mean or an integral."""
-    formulas: list[t.Node] = [each.function for each in t.walk(*parts) if isinstance(each, t.Grad | t.Hess | t.Has)]
-    formulas += [each.body for each in t.walk(*parts) if isinstance(each, t.Limit) and each.variable.kind == "real"]
-    return any(isinstance(each, t.Total | t.Integral | t.Expectation | t.Average) for each in t.walk(*formulas))
-
-
 def _guarded(derivative: t.Term, *guards: t.Prop) -> t.Term:
     return t.Cases(((t.all_of(*guards), derivative),)) if guards else derivative
 
