@@ -23,7 +23,7 @@ class NotGranted(Rejected):
 
 
 def grants_of(claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants]) -> Grants:
-    """The means and integrals of a proof, of what it cites and of its lemmas' proofs, with their derivatives and limits."""
+    """The means and integrals of a proof, of what it cites and of its lemmas, with their derivatives and limits."""
     cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma)]
     nodes = list(t.walk(claim, proof, *cited))
     found = [each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each)]
