@@ -66,3 +66,23 @@ def test_a_law_whose_support_is_never_left_is_used(name, total):
     hypotheses = (drawn(X, name, 1), drawn(Y, name, 1), t.Independent((X, Y)))
     assert is_proved(hypotheses, total, Proof("have", (total,), (EVIDENT, EVIDENT)))
     assert is_proved(hypotheses, total, by_lemma(), t.Claim(hypotheses, total))
+
+
+def test_a_discrete_law_that_is_proved_rules_out_no_value_of_mass_zero():
+    """A lemma that did could be applied to the indicator of X = a, for every a."""
+    never, doubled, small = drawn(Y, "Bernoulli", 0), drawn(2 * Y, "Bernoulli", 0), rel(2 * Y, "<=", 1)
+    assert is_proved((never,), doubled)
+    assert not is_proved((never,), small, Proof("have", (doubled,), (EVIDENT, EVIDENT)))
+    assert not is_proved((never,), small, by_lemma(), t.Claim((never,), doubled))
+
+
+@pytest.mark.parametrize(
+    ("law", "image"),
+    [
+        (drawn(X, "Bernoulli", a), drawn(1 - X, "Bernoulli", 1 - a)),
+        (drawn(X, "Bernoulli", a), drawn(X**2, "Bernoulli", a)),
+    ],
+)
+def test_a_discrete_law_whose_support_is_never_left_is_used(law, image):
+    assert is_proved((law,), image, Proof("have", (image,), (EVIDENT, EVIDENT)))
+    assert is_proved((law,), image, by_lemma(), t.Claim((law,), image))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from verify import terms as t
 from verify.kernel.meaning.context import Context
-from verify.kernel.theory.probability.images import strays_with_no_chance
-from verify.kernel.theory.probability.laws import record_of, support
+from verify.kernel.theory.probability.images import stays_in_support, strays_with_no_chance
+from verify.kernel.theory.probability.laws import support
 
 
 def reminders(claim: t.Claim, context: Context) -> list[t.Prop]:
@@ -37,15 +37,19 @@ def _suppositions(goal: t.Prop) -> Iterator[t.Prop]:
             yield goal
 
 
-def support_of(goal: t.Prop) -> list[t.Prop]:
-    """If the whole goal is a continuous law. A proof may be granted this, so a lemma needs it as a premise."""
-    if not isinstance(goal, t.Distributed) or record_of(goal.law).is_discrete:
+def support_of_lemma(premises: list[t.Prop], goal: t.Prop) -> list[t.Prop]:
+    """A proof of a law may be granted this, so a lemma needs it as a premise."""
+    if not isinstance(goal, t.Distributed) or not (inside := _support_of(goal)):
         return []
-    return [t.surely(each) for each in support(goal.subject, goal.law)]
+    return [] if stays_in_support(Context(tuple(premises)).sure, goal.subject, goal.law) else inside
 
 
 def support_of_claimed_law(context: Context, goal: t.Prop) -> list[t.Prop]:
     """Where it fails only with probability 0, as |X| > 0 does for a continuous X."""
     if not isinstance(goal, t.Distributed) or context.missing(goal):
         return []
-    return support_of(goal) if strays_with_no_chance(context.sure, goal.subject, goal.law) else []
+    return _support_of(goal) if strays_with_no_chance(context.sure, goal.subject, goal.law) else []
+
+
+def _support_of(stated: t.Distributed) -> list[t.Prop]:
+    return [t.surely(each) for each in support(stated.subject, stated.law)]

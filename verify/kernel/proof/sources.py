@@ -6,7 +6,7 @@ from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Rejected, Source
 from verify.kernel.meaning.domain import Domain
 from verify.kernel.proof.hypotheses import mentions
-from verify.kernel.proof.named_laws import support_of
+from verify.kernel.proof.named_laws import support_of_lemma
 from verify.kernel.theory import FACTS
 from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.kernel.theory.ranges import between, integers
@@ -94,5 +94,5 @@ def _applied(lemma: t.Claim, bindings: dict[t.Node, t.Node]) -> t.Prop:
     # The lemma's proof took its hypotheses to have values, with its own ranges and its own unknown functions.
     domain = Domain()
     premises = [each for prop in lemma.hypotheses for each in (*domain.conditions(prop), prop)]
-    premises += support_of(lemma.goal)
+    premises += support_of_lemma(premises, lemma.goal)
     return t.given(*kinds, t.substitute(t.given(*dict.fromkeys(premises), lemma.goal), bindings))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import product
 from typing import TYPE_CHECKING
 
 from verify import terms as t
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
 
 COMPARED = 4  # moments
+MOST_COINS = 4
 
 
 def has_law(context: Context, subject: t.Term, law: t.Law) -> bool:
@@ -29,7 +31,7 @@ def has_law(context: Context, subject: t.Term, law: t.Law) -> bool:
 def strays_with_no_chance(context: Context, subject: t.Term, law: t.Law) -> bool:
     """Whether it has the law once the outcomes at which it leaves the support are set aside, as one claim may do."""
     with suppress(Rejected):
-        is_in_doubt = not (law.is_random or _stays_in_support(context, subject, law))
+        is_in_doubt = not (law.is_random or stays_in_support(context, subject, law))
         return is_in_doubt and _by_generating_function(context, subject, law)
     return False
 
@@ -94,17 +96,31 @@ def _is_affine(u: t.Node) -> bool:
 
 
 def _within_its_support(context: Context, subject: t.Term, law: t.Law) -> bool:
-    return _stays_in_support(context, subject, law) and _by_generating_function(context, subject, law)
+    return stays_in_support(context, subject, law) and _by_generating_function(context, subject, law)
 
 
-def _stays_in_support(context: Context, subject: t.Term, law: t.Law) -> bool:
-    """A law puts its subject in its support at every outcome.
+def stays_in_support(context: Context, subject: t.Term, law: t.Law) -> bool:
+    """Whether the subject, if it has the law, is in the support at every outcome.
 
-    Exceptions of probability 0, one for each real number, could be all the outcomes. Discrete values have too few.
+    Exceptions of probability 0, one for each real number, could be all the outcomes.
     """
-    own = (s.law_of(context, each) for each in s.sources(context.algebra.matrix(subject).term))
-    is_countable = all(each is not None and record_of(each).is_discrete for each in own)
-    return is_countable or all(map(context.evident, support(subject, law)))
+    found = s.in_order(s.sources(context.algebra.matrix(subject).term))
+    own = {each: s.law_of(context, each) for each in found}
+    if all(
+        _has_mass_everywhere(context, own[each]) and s.independent(context, frozenset([each]), frozenset(found[:k]))
+        for k, each in enumerate(found)
+    ):
+        return True
+    coins = [u for u, its in own.items() if isinstance(u, t.Term) and its and its.name == "Bernoulli"][:MOST_COINS]
+    tosses = product(*[(t.rel(coin, "=", 0), t.rel(coin, "=", 1)) for coin in coins])
+    return all(context.assume(*faces).evident(t.all_of(*support(subject, law))) for faces in tosses)
+
+
+def _has_mass_everywhere(context: Context, law: t.Law | None) -> bool:
+    if law is None or law.is_random or not record_of(law).is_discrete:
+        return False
+    p = law.parameters[-1]
+    return law.name in ("Poisson", "UniformIndex") or context.evident(t.And((t.rel(p, ">", 0), t.rel(p, "<", 1))))
 
 
 def _by_generating_function(context: Context, subject: t.Term, law: t.Law) -> bool:
