@@ -66,7 +66,14 @@ def is_refused(hypotheses, goal):
     return refusal(t.Claim(hypotheses, goal)) is not None
 
 
-@pytest.mark.parametrize("make", [shifted, lambda symbol: t.Surely(rel(X, "!=", symbol))], ids=["law", "surely"])
+def apart(symbol):
+    """True if X is continuous."""
+    return t.Independent((t.indicator(rel(X, "=", symbol)), X))
+
+
+@pytest.mark.parametrize(
+    "make", [shifted, apart, lambda symbol: t.Surely(rel(X, "!=", symbol))], ids=["law", "independence", "surely"]
+)
 def test_outcomes_are_not_ruled_out_for_every_real_number(make):
     b = t.Sym("b")
     every, countable = t.ForAll(a, make(a)), t.ForAll(n, make(n))
@@ -76,11 +83,17 @@ def test_outcomes_are_not_ruled_out_for_every_real_number(make):
     assert is_refused((), t.exists(a, t.ForAll(b, t.Implies(make(b), rel(a, "!=", b)))))
     assert not is_refused((), every)
     assert not is_refused((), t.ForAll(a, t.Implies(make(a), rel(X, "!=", a))))
+    assert is_refused((), t.Surely(t.ForAll(a, t.Implies(make(a), rel(X, "!=", a)))))
+    assert not is_refused((), t.Surely(t.ForAll(a, t.Implies(make(b), rel(X, "!=", a)))))
+    assert not is_refused((), t.And((t.ForAll(a, t.Implies(make(a), rel(E(X), "!=", a))),)))
     assert not is_refused((), t.exists(a, make(a)))
 
 
 def test_a_hypothesis_holds_at_every_outcome_but_names_no_law_for_every_real_number():
     assert is_refused((t.Or((t.ForAll(a, shifted(a)), rel(n, ">", 1))),), t.TRUE)
+    assert is_refused((t.ForAll(a, apart(a)),), t.TRUE)
+    assert is_refused((t.Surely(t.exists(a, t.And((rel(X, "=", a), shifted(a))))),), t.TRUE)
+    assert not is_refused((t.exists(a, shifted(a)),), t.TRUE)
     assert not is_refused((t.ForAll(a, t.Surely(rel(X + a**2, ">", 0))),), t.TRUE)
 
 

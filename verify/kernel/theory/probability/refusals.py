@@ -42,12 +42,12 @@ def _out_of_place(claim: t.Claim) -> Iterator[str]:
     if any(isinstance(each, t.Converges) for node in t.walk(claim) for each in t.walk(*_tested(node))):
         yield "a condition on whether a mean or an integral converges"
     # Each rules out some outcomes of probability 0. One such set for each real number could be all the outcomes.
-    if any(isinstance(each, t.Distributed | t.Surely) for each in _supposed_for_each_real(claim.goal, False)):
-        yield "a law or an almost sure statement that is supposed for every real number"
-    if any(
-        isinstance(each, t.Distributed) for prop in claim.hypotheses for each in _supposed_for_each_real(prop, True)
-    ):
-        yield "a law that is assumed for every real number"
+    goal = claim.goal
+    while isinstance(goal, t.ForAll):  # its symbol is as good as free
+        goal = goal.body
+    assumed = (each for prop in claim.hypotheses for each in _supposed_for_each_real(prop, True))
+    if _supposed_for_each_real(goal, False) or not all(isinstance(each, t.Surely) for each in assumed):
+        yield "a law, independence or an almost sure statement that is supposed for every real number"
 
 
 def _tested(node: t.Node) -> tuple[t.Node, ...]:
@@ -63,8 +63,10 @@ def _tested(node: t.Node) -> tuple[t.Node, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _supposed_for_each_real(prop: t.Prop, is_supposed: bool, is_inside: bool = False) -> frozenset[t.Prop]:
-    """What a proof may come to assume under a "for all" over the reals that it assumes too."""
+def _supposed_for_each_real(
+    prop: t.Prop, is_supposed: bool, moving: frozenset[t.Sym] = frozenset()
+) -> frozenset[t.Prop]:
+    """The statements about all outcomes that a proof may come to assume at uncountably many values of a symbol."""
     parts: list[tuple[t.Prop, bool]] = []
     match prop:
         case t.And(each) | t.Or(each):
@@ -77,9 +79,11 @@ def _supposed_for_each_real(prop: t.Prop, is_supposed: bool, is_inside: bool = F
             parts = [(side, way) for side in (left, right) for way in (False, True)]
         case t.ForAll(_, body) | t.Every(_, _, _, body) | t.Surely(body):
             parts = [(body, is_supposed)]
-    own = frozenset([prop] * (is_supposed and is_inside))
-    is_inside |= is_supposed and isinstance(prop, t.ForAll) and prop.symbol.kind == "real"
-    return own.union(*[_supposed_for_each_real(part, way, is_inside) for part, way in parts])
+    own = [prop] * (is_supposed and isinstance(prop, AboutAllOutcomes) and not moving.isdisjoint(prop.free))
+    # One value is enough to deny a "for all", unless that value may vary with the outcome or with an outer symbol.
+    if isinstance(prop, t.ForAll) and prop.symbol.kind == "real" and (is_supposed or prop.is_random or moving):
+        moving |= {prop.symbol}
+    return frozenset(own).union(*[_supposed_for_each_real(part, way, moving) for part, way in parts])
 
 
 def _sizes(node: t.Node) -> tuple[t.Node, ...]:
