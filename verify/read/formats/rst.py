@@ -13,6 +13,7 @@ from docutils.parsers import rst
 from docutils.parsers.rst import directives, states
 
 from verify.read.errors import DocumentError
+from verify.read.formats.lists import LATER_NUMBER, Listing
 from verify.read.formats.outline import Naming
 from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
 from verify.read.formats.reading import Reading
@@ -129,8 +130,21 @@ def _blocks(page: Page) -> Iterator[Mark]:
             start, level = offset(line - 1), sum(isinstance(each, nodes.section) for each in _ancestors(node))
             yield Mark(start, start, partial(page.heading, start, level))
             yield Mark(offset(line), offset(line + 1), page.reading.break_paragraph)
+        elif isinstance(node, nodes.list_item) and line:
+            yield from _item(page, node, offset(line))
         elif isinstance(node, nodes.literal_block | nodes.doctest_block) and line:
             yield Mark(offset(line), offset(line + node.astext().count("\n") + 1))
+
+
+def _item(page: Page, node: nodes.list_item, start: int) -> Iterator[Mark]:
+    key, siblings = f"list {id(node.parent)}", node.parent.children
+    events = [(start, Listing("item", key))]
+    if node is siblings[0]:
+        events.insert(0, (start, Listing("resume" if LATER_NUMBER.match(page.text, start) else "open", key)))
+    if node is siblings[-1]:
+        events.append((min(_block_end(page.text, start) + 1, len(page.text)), Listing("close", key)))
+    yield Mark(start, start, page.reading.break_paragraph)
+    yield from (Mark(at, at, partial(page.reading.events.append, event)) for at, event in events)
 
 
 def _ancestors(node: nodes.Node) -> Iterator[nodes.Node]:
