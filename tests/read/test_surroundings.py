@@ -16,6 +16,8 @@ ALL_POSITIVE = r"$$\sum_{i=1}^n |a_i| = \sum_{i=1}^n a_i$$"
 SMOOTH = r"$$f(y) \le f(x) + \nabla f(x)^\top (y - x) + \frac{L}{2} \|y - x\|^2$$"
 ON_UNIT = "Let $g(x) = x^3$ on $[0, 1]$."
 SIGNATURE = r"Let $g : [0, 1] \to \mathbb{R}$ be given by $g(x) = x^3$."
+OR_ZERO = r"Let $f(x) = 2x$ for $0 \le x \le 1$ and $0$ otherwise."
+UP_TO_N = r"Let $a_i > 0$ for $i = 1, \dots, n$."
 DECLARED = {
     r"At equilibrium, $$ax = by$$": "open",
     r"Substituting $2y$ for $x$, $$x^2 = 4y^2$$": "open",
@@ -118,6 +120,11 @@ DECLARED = {
 }
 # The first proves its last formula, and the second must neither prove nor flag it.
 INFERRED = [
+    (f"{OR_ZERO} $$\\int_0^1 x f(x) dx = 2/3$$", f"{OR_ZERO} $$\\int_0^2 x f(x) dx = 16/3$$"),
+    (f"Let $a_i > 0$, $i = 1, \\dots, n$. {ALL_POSITIVE}", f"Let $a_i > 0$, $i = 2, \\dots, n$. {ALL_POSITIVE}"),
+    (f"Let $a_i > 0, i = 1, \\dots, n$. {ALL_POSITIVE}", f"Let $a_i > 0, i = 1, \\dots, n - 1$. {ALL_POSITIVE}"),
+    (f"{UP_TO_N} $$|a_i|^3 = a_i^3$$", f"{UP_TO_N} $$|a_{{n+1}}|^3 = a_{{n+1}}^3$$"),
+    (f"{UP_TO_N} {ALL_POSITIVE}", f"{UP_TO_N} {ALL_POSITIVE.replace('i=1', 'i=0')}"),
     (f"Let $a > 0$. Replace $x$ by $a + b$. {CUBE}", f"Let $a > 0$. Replace $a$ by $-a$. {CUBE}"),
     (f"Let $a > 0$. Replace $a$ by $2a$. {CUBE}", f"Let $a > 0$. Swap $a$ and $b$. {CUBE}"),
     (f"{SIGNATURE} $$g(p) = p^3$$", f"{SIGNATURE} $$g(-1) = -1$$"),
@@ -229,6 +236,15 @@ def test_an_item_in_latex_supposes_for_itself(project):
     )
     assert verdicts(project, parts % ("Let $a > 0$.", ""), "a.tex")[-1] == "proved"
     assert verdicts(project, parts % ("", "Let $a > 0$."), "a.tex")[-1] == "open"
+
+
+@pytest.mark.parametrize("bullet", ["- ", "#. "])
+def test_an_item_in_rst_supposes_for_itself(project, bullet):
+    indent, positive = " " * len(bullet), "Let :math:`a > 0`."
+    parts = f"%s\n\n{bullet}%s Show it.\n{bullet}%s Show\n\n{indent}.. math:: |a|^3 = a^3"
+    assert verdicts(project, parts % (positive, "Go on.", "Go on."), "a.rst")[-1] == "proved"
+    assert verdicts(project, parts % ("", "Go on.", positive), "a.rst")[-1] == "proved"
+    assert verdicts(project, parts % ("", positive, "Go on."), "a.rst")[-1] == "open"
 
 
 @pytest.mark.parametrize(

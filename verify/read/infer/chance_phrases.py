@@ -72,7 +72,7 @@ CHANGED = re.compile(
 INTRODUCING = re.compile(
     r"(?i)(?:^|[^\w\s-]|\b(?:an?|the|two|three|some|any|for|of|by|from|to|with|and|is|are|be|as|let|given|consider|take"
     r"|draw|sample|add|have|has|suppose|assume|that|if|where|new|another|single|additive|white|jointly|isotropic"
-    r"|centered|centred))\s*$"
+    r"|centered|centred|observe|inject|introduce|use|generate|contains?|under|plus))\s*$"
 )
 DETERMINED = re.compile(r"(?:an?|the|two|three|both|some|any|and)\b")
 ITS_LAW = re.compile(r"(?i)each|all|both|case|assumption|distributions?|laws?|prior|density")
@@ -144,7 +144,7 @@ class Prose:
         verb = re.match(r" (is|are|be|follows?|has|have)\b", self.text[found.end("subjects") :])
         owner = OWNER.search(self.text[: found.start()][-40:])
         is_one_of_several = verb and verb[1] in ("is", "has") and " and " in found["subjects"]
-        return bool(verb and owner and not ITS_LAW.fullmatch(owner["noun"])) or bool(is_one_of_several)
+        return bool(verb and (not ITS_LAW.fullmatch(owner["noun"]) if owner else is_one_of_several))
 
     def _later_independence(self, found: re.Match[str]) -> Iterator[Fact]:
         """ "X_i ∼ law independently", or "ε has mean 0 and is independent of x"."""

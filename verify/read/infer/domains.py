@@ -74,8 +74,11 @@ def used_outside(proposal: Proposal, link: Link, habits: Habits, memory: Memory)
         since = (each for symbol in symbols for each in memory.about.get(symbol, [])[-REMEMBERED:])
         is_freed = any(isinstance(each, Freed) and each.number > definition.number for each in since)
         is_defined = any(each.subjects[0] in symbols for each in definitions)
-        known = held if is_freed or is_defined else _over(held, _domain(definition))
-        known = [*known, *_of_names(link.tree, definition, held, habits)] if definition.has_no_other_values else known
+        known = (
+            held if is_freed or is_defined or definition.outside == "other values" else _over(held, _domain(definition))
+        )
+        if definition.outside == "no values":
+            known = [*known, *_of_names(link.tree, definition, held, habits)]
         callers = [(tree, known) for tree in (link.tree, *map(parse, link.premises))]
         callers += [(each.body, _over(_domain(each), known)) for each in definitions]
         if any(_calls_outside(tree, definition, _inside(tree.tokens, bounds), habits) for tree, bounds in callers):

@@ -165,6 +165,7 @@ def hypothesis(said: Statements, about: Sequence[Subject], statement: str) -> Of
         mentions=said.mentions(tree),
         is_law=r"\sim" in statement,
         last=about[0].last,
+        is_from_one=bool(about[0].last),
     )
 
 

@@ -30,6 +30,7 @@ class Fact:
     number: int = -1  # in the order of the document
     is_unsure: bool = False  # the text may not mean it to hold as it stands
     last: str = ""  # the n of x_1, …, x_n, if it is said of these members
+    is_from_one: bool = False  # and so says nothing of x_0
 
 
 @dataclass(eq=False, kw_only=True)
@@ -55,7 +56,7 @@ class Defining(Fact):
     is_value: bool = False  # a number or another name, which as a rule holds for one example
     is_partial: bool = False  # it holds under a condition, so it only says that the symbol is not free
     domain: tuple[Tokens, ...] = ()  # the bounds on its parameters
-    has_no_other_values: bool = False  # so whoever applies it to a name takes that to be in the domain
+    outside: Literal["unsaid", "no values", "other values"] = "unsaid"  # of that domain
 
 
 @dataclass(eq=False, kw_only=True)

@@ -42,7 +42,6 @@ LIMITING = re.compile(
     r"(?i)\b(?:for|when|whenever|if|on|where)(?: all| each| every| any)?(?: [\w-]*(?:tive|zero))?\W*$|^\s*[,(]\s*$"
 )
 LISTING = re.compile(r"\W*(?:(?:and|as well as|resp|respectively)\W*(?:also )?(?:for|if|when)?\W*)?")
-ELSEWHERE = re.compile(r"\b(?:otherwise|elsewhere|outside)\b")
 WHERE = re.compile(r"\W*(?:where|with|here|and|其中|且|où|avec|wobei)\W*", re.IGNORECASE)
 
 
@@ -91,7 +90,7 @@ class Noting:
         for fact in self.memory.facts[count:]:
             fact.is_unsure |= isinstance(fact, Assuming | Defining | HasValues) and self._is_unsure(fact, tokens, said)
             if isinstance(fact, Assuming) and " for all " in fact.text:
-                fact.last = fact.last or index_ranges.last_of(self._ranges(fact, tokens, place))
+                index_ranges.note_ends(fact, self._ranges(fact, tokens, place))
 
     def _note_freedom(self, tokens: Tokens, said: Statements) -> None:
         place, (sides, signs) = said.place, cut(tokens, v.RELATIONS | {":"})
@@ -151,13 +150,16 @@ class Noting:
 
     def _ranges(self, fact: Assuming, tokens: Tokens, place: Place) -> list[str]:
         """Those of its index: in its own formula, in the next one, or after a "for" that comes before it."""
-        ranges = [each.tokens for row in rows(tokens) for each in row.clauses if each.role == "condition"]
+        clauses = [each for row in rows(tokens) for each in row.clauses]
+        ranges = [each.tokens for each in clauses if each.role == "condition" or v.DOTS in texts(each.tokens)]
         formulas, gaps = place.sentence.formulas, place.sentence.gaps
-        if place.position + 1 < len(formulas) and RANGING.fullmatch(place.trail):
-            ranges.append(self._tokens(formulas[place.position + 1]))
+        for following in map(self._tokens, formulas[place.position + 1 :][:1]):
+            is_beside = place.trail.strip() in (",", "(") and v.DOTS in texts(following)
+            ranges += [following] if is_beside or RANGING.fullmatch(place.trail) else []
         if place.position == 1 and RANGING.fullmatch(gaps[0].lower()):
             ranges.append(self._tokens(formulas[0]))
         letters = set(fact.text.rpartition(" for all ")[2].split(", "))
+        ranges = [each for each in ranges if v.DOTS not in texts(each) or each[0].text in letters]
         return ["".join(texts(each)) for each in ranges if not letters.isdisjoint(texts(each))]
 
     def _limits_an_index(self, fact: Assuming, tokens: Tokens, place: Place) -> bool:
@@ -280,14 +282,15 @@ class Noting:
 
     def _in_its_domain(self, definition: Defining) -> Defining:
         place, domain = definition.place, self._domain(definition)
-        if domain and ELSEWHERE.search(" ".join(place.sentence.gaps[place.position + 1 :][:4])):
-            return replace(definition, domain=domain, is_partial=True)
+        if domain and offers.has_another_case(place):
+            return replace(definition, domain=domain, outside="other values")
         if domain:
-            return replace(definition, domain=domain, has_no_other_values=all(map(is_in_a_named_set, domain)))
+            is_named = all(map(is_in_a_named_set, domain))
+            return replace(definition, domain=domain, outside="no values" if is_named else "unsaid")
         known = self.memory.seen_from(place)
         typed = known.typed(definition.subjects[0])
         stated = by_its_signature(typed.inputs, definition) if typed and not known.is_far(typed) else ()
-        return replace(definition, domain=stated, has_no_other_values=True)
+        return replace(definition, domain=stated, outside="no values")
 
     def _domain(self, definition: Defining) -> tuple[Tokens, ...]:
         """The bounds on its parameters that stand beside it, or after a "for" or "if" in its sentence."""

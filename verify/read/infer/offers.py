@@ -38,6 +38,7 @@ LIKELY = (
 )
 LIKELY_AFTER = re.compile(rf"(?i)[\s,]*(?:holds )?(?:{LIKELY})")
 LIKELY_BEFORE = re.compile(rf"(?i)\b(?:{LIKELY})(?: at least)?(?: ?{SLOT})?,?(?: we have| it holds)?(?: that)?\s*$")
+ELSEWHERE = re.compile(r"(?<!stated )(?<!unless )\b(?:otherwise|elsewhere|outside)\b")
 REPLACING = re.compile(r"(?i)\b(?:replac|substitut)\w+|\bin place of\b")
 SWAPPING = re.compile(rf"(?i)\b(?:swap|interchang|exchang|switch)\w*(?: the roles of)?\s*{LISTED}")
 SOME_BEFORE = re.compile(
@@ -99,10 +100,17 @@ def is_out_of_range(place: Place, here: Place) -> bool:
     if PICKING.search(place.words_before) and not place.is_stated and not INTRODUCING.match(place.words_before.strip()):
         return place.sentence is not here.sentence  # it describes a set
     found = FOR.search(place.words_before)
+    if found is not None and has_another_case(place):
+        return place.sentence is not here.sentence
     if found is None or place.is_stated or place.sentence is here.sentence or INTRODUCING.search(place.sentence.text):
         return False
     opens = len(place.words_before[: found.start()].split()) < 2 and SLOT not in place.words_before[: found.start()]
     return not opens or place.formula.paragraph != here.formula.paragraph
+
+
+def has_another_case(place: Place) -> bool:
+    """Whether its sentence goes on as in "and 0 otherwise"."""
+    return ELSEWHERE.search(" ".join(place.sentence.gaps[place.position + 1 :][:4])) is not None
 
 
 def is_supposed(place: Place) -> bool:

@@ -124,7 +124,7 @@ class Proposer:
                 if isinstance(each, Start):
                     bears = each.first not in present and r"\sum" in texts(self.link.tokens)
                 if each.last and not self.known.is_trusting:
-                    bears = bears and not runs_past(self.link.tree, self.habits, each.subjects, each.last)
+                    bears = bears and not runs_past(self.link.tree, self.habits, each)
                 is_new = each not in found and each not in without and len(found) < MOST_HYPOTHESES
                 if bears and is_new and each.place.formula is not self.known.here.formula and _fits(usage, each):
                     found[each] = None
