@@ -22,7 +22,13 @@ def paper(body, preamble=""):
     ("name", "text", "held"),
     [
         ("a.md", "$$x+x={{ c }}x$$", "{{ c }}"),
-        ("a.md", "$$x+x={{c}}x$$", "{{c}}"),
+        ("a.md", "$$x+x={{rate}}x$$", "{{rate}}"),
+        ("a.md", "---\nsubstitutions:\n  c: 2\n---\n$$x+x={{c}}x$$", "{{c}}"),
+        (
+            "a.ipynb",
+            '{"cells":[{"cell_type":"markdown","metadata":{"variables":{"c":"2"}},"source":"${{c}}$"}]}',
+            "{{c}}",
+        ),
         ("a.md", r"{% assign c = 2 %} $$\frac{{c}}{2}=1$$", "{{c}}"),
         ("a.md", "{% raw %}{% endraw %} $$x={{ c + 1 }}$$", "{{ c + 1 }}"),
         ("a.md", "$$x{% if a %}=1{% endif %}$$", "{% if a %}"),
@@ -143,3 +149,39 @@ def test_a_file_that_is_only_named_or_has_no_formula_gives_no_result(found, name
 )
 def test_mathematics_in_other_markup_is_read_or_reported(found, name, text, expected):
     assert found(text, name) == expected
+
+
+def test_a_letter_in_two_braces_is_a_letter(found):
+    assert found("n: the size\n\n$${{x}}+{{n}}=x_{{n}}$$", "a.md") == "[{{x}}+{{n}}=x_{{n}}]"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\node{$c=d$}; \[a=b\]", "[a=b] ; e=f"),
+        (r"\draw (0,0) node {$c=d$};", "e=f"),
+        (r"\input{gone}", "!the file gone was not found, so its formulas and macros are missing ; e=f"),
+    ],
+)
+def test_a_file_in_a_drawing_is_part_of_it(found, text, expected):
+    body = r"\begin{tikzpicture}\node{\input{part}}; \input{data\i}\end{tikzpicture} $e=f$"
+    assert found(paper(body), "a.tex", {"part.tex": text}) == expected
+
+
+@pytest.mark.parametrize("head", ["---\nlayout: post\n---", "{% include head.html %}"])
+@pytest.mark.parametrize(
+    "macros",
+    [
+        r"<div hidden>$$\newcommand{\abs}[1]{(#1)}$$</div><!-- \(\def\abs{}\) -->",
+        r"<script>MathJax = {tex: {macros: {/* ours */ f: g(1), h: [a, 1], abs: [String.raw`(#1)`, 1]}}}</script>",
+    ],
+)
+def test_macros_come_from_the_templates_of_jekyll(found, head, macros):
+    files = {"_layouts/post.html": "---\nlayout: base\n---", "_layouts/base.html": "{% include head.html %}"}
+    files |= {"_includes/head.html": "{% include head.html %}{% include math.html %}", "_includes/math.html": macros}
+    assert found(head + "\n\n$\\abs{x}=x$", "_posts/a.md", files) == "(x)=x"
+
+
+@pytest.mark.parametrize(("files", "expected"), [({"config.toml": ""}, "a=b ; [c=d] ; e=f"), ({}, "")])
+def test_formulas_of_hugo_may_stand_in_backticks(found, files, expected):
+    assert found("`$a=b$` `$$c=d$$` `\\(e=f\\)` `$A/$B` `$x`", "content/post/a.md", files) == expected

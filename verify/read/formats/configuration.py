@@ -24,11 +24,13 @@ LEVELS = 6  # of folders, from the page's own upwards
 TABLES = ("macros", "Macros", "math", "katex_macros")
 HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
 SCRIPT_TABLE = re.compile(r"""\b[Mm]acros["']?\s*:\s*\{""")
+GAP = r"(?:[\s,]|//[^\n]*|/\*(?s:.*?)\*/)*+"
 SCRIPT_ENTRY = re.compile(
-    rf"""(?:[\s,]|//[^\n]*)*+["']?\\*(?P<name>\w+)["']?\s*:\s*(?P<list>\[\s*)?(?P<body>{STRING})
-    (?(list)(?:\s*,\s*(?P<count>\d)(?:\s*,\s*(?P<default>{STRING}))?)?\s*\])(?=\s*(?:[,}}]|//))""",
+    rf"""{GAP}["']?\\*(?P<name>\w+)["']?\s*:\s*(?P<list>\[\s*)?(?P<body>{STRING}|(?:String\.raw)?`[^`$]*`)
+    (?(list)(?:\s*,\s*(?P<count>\d)(?:\s*,\s*(?P<default>{STRING}))?)?\s*\])(?=\s*(?:[,}}]|/[/*]))""",
     re.VERBOSE,
 )
+OTHER_ENTRY = re.compile(rf"{GAP}(?:{STRING}|`[^`]*`|\[(?:{STRING}|[^\]])*+\]|[^,{{}}\[\"'`])++")
 TAG = re.compile(r"</?(?:div|span|p|script|link|meta)\b[^<>]*>|<style\b[^<]*")
 
 
@@ -75,11 +77,17 @@ def take_script(reading: Reading, text: str) -> None:
     """The table of macros in the JavaScript that sets up MathJax or KaTeX, as far as it holds plain strings."""
     for table in SCRIPT_TABLE.finditer(text):
         place = table.end()
-        while entry := SCRIPT_ENTRY.match(text, place):
-            parts = filter(None, entry.group("body", "count", "default"))
-            meaning = [part if part.isdecimal() else re.sub(r"\\(.)", r"\1", part[1:-1]) for part in parts]
-            reading.alone(_definition(entry["name"], meaning))
+        while entry := SCRIPT_ENTRY.match(text, place) or OTHER_ENTRY.match(text, place):
+            if entry.re is SCRIPT_ENTRY:
+                parts = filter(None, entry.group("body", "count", "default"))
+                reading.alone(_definition(entry["name"], list(map(_script_value, parts))))
             place = entry.end()
+
+
+def _script_value(literal: str) -> str:
+    if literal.startswith("String.raw"):
+        return literal.split("`")[1]
+    return literal if literal.isdecimal() else re.sub(r"\\(.)", r"\1", literal[1:-1])
 
 
 def _yaml(text: str) -> object:

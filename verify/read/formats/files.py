@@ -130,4 +130,6 @@ def _cells(path: Path) -> Iterator[Source]:
             if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
                 raise DocumentError(f'{path}: the "source" of cell {number} of the notebook is not text')
             text = with_plain_line_ends("".join(lines)).encode(errors="replace").decode()
-            yield Source(text, path, number, shown_as=shown_as)
+            filled = metadata.get("variables") if isinstance(metadata := cell.get("metadata"), dict) else None
+            variables = frozenset(map(str.strip, filled if isinstance(filled, dict) else ()))
+            yield Source(text, path, number, shown_as=shown_as, variables=variables)

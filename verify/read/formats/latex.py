@@ -27,10 +27,11 @@ from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading, span_of
 from verify.read.formats.source import Source
 from verify.read.formats.templates import SPACED, filled_in
+from verify.read.tex.characters import short_verbs
 from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
 from verify.read.tex.hidden import shown_of_listing
 from verify.read.tex.macros import with_commands
-from verify.read.tex.mathematics import Gathered, gather
+from verify.read.tex.mathematics import Gathered, gather, next_cell
 from verify.read.tex.meanings import Meanings
 from verify.read.tex.tokens import (
     CODE,
@@ -39,6 +40,7 @@ from verify.read.tex.tokens import (
     Lexer,
     Token,
     Tokens,
+    commands,
     find,
     spell,
     split,
@@ -47,6 +49,9 @@ from verify.read.tex.tokens import (
 )
 
 MATH_COLUMN = r">\{[^{}]*(?:\$|\\\(|\\ensuremath)|mode=[di]?math"
+TAKE_CODE = commands("verb Verb spverb lstinline mintinline url nolinkurl")
+LONGEST_CODE = 500  # characters
+HAS_CELLS = "(?i)tabular|longtable|tblr"
 END_OF_TITLE = r"\end of title"  # no source can spell it
 
 
@@ -64,10 +69,10 @@ class Typesetter:
         self.front, self.arguments = Front(self.expander), UnknownArguments(self.expander)
 
     def run(self) -> None:
-        stream, token = self.stream, None
+        stream, meanings, token = self.stream, self.reading.meanings, None
         while True:
             try:
-                if token is None and not stream.pending and (words := stream.lexer.words()):
+                if token is None and not stream.pending and (words := stream.lexer.words(short_verbs(meanings))):
                     self.say(words)
                     self.arguments.words(is_shown=not self.includes.in_preamble)
                 if (token := token or self.expander.next()) is not None:
@@ -127,6 +132,8 @@ class Typesetter:
         self.arguments.follow(token, is_shown=self.is_shown(token))
         if self.source(token).is_package:
             return None
+        if text in ("&", "\\\\") and re.search(HAS_CELLS, self.reading.meanings.innermost):
+            next_cell(self.expander)
         if text == CONTEXT_LINE:
             self.flush()
             self.reading.context_line(self.source(token), self.span(token), token.words)
@@ -137,9 +144,14 @@ class Typesetter:
             return self.formula(token)
         elif text in OPENERS:
             self.front.keep(token)
-        elif text == CODE:
+        elif text == CODE and token.words:
             self.say(token, "")
             self.inline_listing(token)
+        elif text in TAKE_CODE:
+            self.say(token, "")
+            self.pass_over_code(token)
+        elif len(text) == 1 and text in short_verbs(self.reading.meanings) and self.pass_over_short_verb(token):
+            self.say(token, "")
         elif text.startswith(r"\begin{"):
             return self.begin(token)
         elif text.startswith(r"\end{"):
@@ -150,6 +162,25 @@ class Typesetter:
             self.notice(token)
             self.say(token, SPELLED.get(text))
         return None
+
+    def pass_over_code(self, command: Token) -> None:
+        """After a macro that ends in such a command."""
+        stream = self.stream
+        for _ in range(2):
+            if stream.pending and not stream.skip("*") and stream.peek() == "[":
+                stream.optional()
+        if command.text == r"\mintinline" and stream.pending:
+            stream.argument(command)
+        if not stream.pending:
+            stream.lexer.skip_code()
+
+    def pass_over_short_verb(self, sign: Token) -> bool:
+        lexer = self.stream.lexer
+        if self.stream.pending or not self.is_shown(sign) or not lexer.text.startswith(sign.text, lexer.place - 1):
+            return False
+        code, closer, _ = lexer.text[lexer.place : lexer.place + LONGEST_CODE].partition("\n")[0].partition(sign.text)
+        lexer.move_to(lexer.place + (len(code) + 1) * len(closer))
+        return bool(closer)
 
     def inline_listing(self, token: Token) -> None:
         source = self.source(token)
@@ -187,9 +218,8 @@ class Typesetter:
             self.drop_box(token)
         elif name == r"\footnote":
             stream.optional()
-            stream.push(
-                [token.saying("(")._replace(spaced=True), *stream.argument(token), stream.last.saying(")")], token
-            )
+            inside = [token.saying(r"\begingroup"), *stream.argument(token), token.saying(r"\endgroup")]
+            stream.push([token.saying("(")._replace(spaced=True), *inside, stream.last.saying(")")], token)
         else:
             self.drop_arguments(token, DROPPED_ARGUMENTS.get(name))
             self.notice(token)

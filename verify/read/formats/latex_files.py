@@ -11,7 +11,7 @@ from verify.read.formats.reading import Reading, first_file, span_of
 from verify.read.formats.source import Source
 from verify.read.tex.conditionals import choice
 from verify.read.tex.expander import Command, Expander
-from verify.read.tex.hidden import has_escapes, shown_of_listing
+from verify.read.tex.hidden import DRAWN, has_escapes, pass_over_drawing, shown_of_listing
 from verify.read.tex.macros import package_lexer
 from verify.read.tex.meanings import Macro
 from verify.read.tex.prelude import PACKAGES
@@ -132,9 +132,20 @@ class Includes:
                 parts.append(stream.pending.pop())
             name = written(expander.fully(parts, token))
         name = _file_name(name)
+        if token.words == DRAWN:
+            self._enter_drawing(expander, token, name)
+            return
         source = self._enter(expander, token, name, self._options_for(name, token))
         if source and token.text.startswith(r"\subfile"):
             source.folder = source.path.parent
+
+    def _enter_drawing(self, expander: Expander, token: Token, name: str) -> None:
+        """Coordinates may be many, and a loop may name their files."""
+        options = self._options_for(name, token)
+        is_drawn = path.stat().st_size > limits.FILE_BYTES if (path := first_file(options)) else "\\" in name
+        if not is_drawn and self._enter(expander, token, name, options):
+            expander.stream.lexer.text += "\n" + (ending := rf"\end{{{DRAWN}}}")
+            pass_over_drawing(expander, token, DRAWN, {ending})
 
     def _import(self, expander: Expander, token: Token) -> None:
         expander.stream.skip("*")

@@ -15,6 +15,7 @@ from verify.read.formats.outline import Closing, Naming
 from verify.read.formats.page import DELIMITER, MATH_ELEMENT, Directive, Page
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
+from verify.read.formats.site import take_templates
 from verify.read.formats.source import Source
 from verify.read.formats.unfollowed import COMPUTED_NAME, FILE_NAME, NAMES_MATHEMATICS, TAG, is_lost_equation
 from verify.read.tex.environments import DRAWINGS, MATHEMATICS, VERBATIM
@@ -71,6 +72,9 @@ CONTEXT = re.compile(
 )
 COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{:": r"\{:/(?:comment)?\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
 RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
+IN_BACKTICKS = re.compile(
+    r"(?s)\$\$(?P<dollars>.+)\$\$|\\\[(?P<display>.+)\\\]|\$(?P<dollar>[^$]+)\$|\\\((?P<inline>.+)\\\)"
+)
 TEX_SCRIPT = re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""")
 IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
@@ -198,6 +202,7 @@ class _Scanner:
             if any(is_lost_equation(text, finds_bare=True) for text in texts):
                 page.mark(start, closer.end() if closer else end, partial(page.problem, start, end, cause))
                 return
+        page.mark(start, start, partial(take_templates, page.reading, tag[0], self.source.path))
         if COMPUTED_NAME.search(tag[0]):
             page.mark(start, start, partial(page.problem, start, end, "a template names the file, so it was not read"))
         elif FILE_NAME.search(tag[0]):
@@ -214,6 +219,9 @@ class _Scanner:
             page.mark(start, raw.end(), partial(page.html, end, closer.start()))
         elif raw:
             page.mark(start, raw.end(), partial(page.embedded, end, closer.start(), "latex"))
+        elif self.dialect.is_hugo and (inside := IN_BACKTICKS.fullmatch(self.text, end, closer.start())):
+            kind = inside.lastgroup or 0
+            page.mark(start, closer.end(), partial(page.formula, *inside.span(kind), kind in ("dollars", "display")))
         elif re.match(r"r .*knit_child", self.text[end : closer.start()]):
             page.mark(start, closer.end(), partial(page.unfollowed, start, closer.end()))
         else:

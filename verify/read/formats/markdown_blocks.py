@@ -21,6 +21,7 @@ from verify.read.formats.lists import LATER_NUMBER, Listing
 from verify.read.formats.outline import Closing, Opening
 from verify.read.formats.page import CODE_DIRECTIVES, Directive, Mark, Page
 from verify.read.formats.part_names import kind_of
+from verify.read.formats.site import is_hugo_site, take_templates
 from verify.read.formats.source import Source
 from verify.read.tex.tokens import blanked
 
@@ -52,6 +53,7 @@ class Dialect(NamedTuple):
     runs_chunks: bool  # ```{name} is code in the language of that name
     has_directives: bool
     is_jekyll: bool
+    is_hugo: bool  # a formula may be written as code, to keep Markdown out of it
     is_obsidian: bool  # %% starts and ends a comment
 
 
@@ -66,7 +68,8 @@ def dialect_of(source: Source) -> Dialect:
     is_jekyll = suffix in (".md", ".markdown") and not has_directives and front and is_jekyll_site(root.path, front[1])
     in_vault = "%%" in source.text and any((each / ".obsidian").is_dir() for each in root.path.absolute().parents)
     indents_code = suffix not in (".txt", ".mdx") and source.shown_as != "html"
-    return Dialect(suffix == ".txt", indents_code, runs_chunks, has_directives, bool(is_jekyll), in_vault)
+    is_hugo = "`" in source.text and is_hugo_site(root.path)
+    return Dialect(suffix == ".txt", indents_code, runs_chunks, has_directives, bool(is_jekyll), is_hugo, in_vault)
 
 
 @cache
@@ -82,6 +85,7 @@ def block_marks(page: Page, dialect: Dialect) -> Iterator[Mark]:
     text = TILDES.sub(lambda found: found[0].replace("~", "x"), text)
     text = text.replace("~", "x") if dialect.is_plain else text  # there they underline a title
     if (front := FRONT_MATTER.match(page.text)) and (page.source.cell or 1) == 1:  # later it is two rules
+        yield Mark(0, 0, partial(take_templates, page.reading, front[1], page.source.path))
         yield Mark(0, 0, partial(take_front_matter, page, *front.span(1)))
         for setting in AROUND_BODY.finditer(page.text, *front.span(1)):
             yield Mark(0, 0, partial(page.unfollowed, *setting.span(), of_any_name=True))

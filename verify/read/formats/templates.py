@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import chain
 
 from verify.read.formats.source import Source
 
@@ -13,8 +12,10 @@ SPACED = re.compile(rf"\{{\{{-?[ ]{VALUE}[ ]-?\}}\}}")
 # Without spaces it is also how editors write an argument, or a letter with its index.
 TIGHT = re.compile(rf"\{{\{{[ ]?({VALUE})\}}\}}")
 BEFORE_ARGUMENT = re.compile(r"(?:\\[A-Za-z]+|[\^_{}\]])[ ]*\Z")
-WORD = re.compile(r"[A-Za-z]+[ ]?|[A-Za-z]{2,}[\w. ]*")
-VARIABLE = re.compile(r"(?m)\{%-?[ ]*(?:set|assign|capture|for)[ ]+(\w+)|^[ ]*(\w+):[ ]")
+WORD = re.compile(r"[A-Za-z]{2,}[\w. ]*")
+VARIABLE = re.compile(r"\{%-?[ ]*(?:set|assign|capture|for)[ ]+(\w+)")
+SETTINGS = re.compile(r"(?s)\s*---[ \t]*\n.*?\n---")
+SETTING = re.compile(r"(?m)^[ ]*(\w+):[ ]")
 STATEMENT = re.compile(r"\{%-?[ ]*[a-z][^\n]{0,200}?%\}|\{\{[<%][ ]*[a-z][^\n]{0,200}?[>%]\}\}")
 HTML = re.compile(r"<!--|<br[ ]*/?>|</[a-z]{1,9}>")
 ESCAPED_EQUALS = re.compile(r"(?<!\\)\\=")
@@ -42,11 +43,13 @@ def _value(source: Source, text: str) -> re.Match[str] | None:
         return None
     for found in TIGHT.finditer(text):
         is_argument = BEFORE_ARGUMENT.search(text, max(found.start() - 40, 0), found.start())
-        if found[1].strip() in _variables(source.text) or (WORD.fullmatch(found[1]) and not is_argument):
+        is_variable = found[1].strip() in _variables(source.text) | source.variables
+        if is_variable or (WORD.fullmatch(found[1]) and not is_argument):
             return found
     return SPACED.search(text)
 
 
 @lru_cache(maxsize=1)
 def _variables(page: str) -> frozenset[str]:
-    return frozenset(filter(None, chain.from_iterable(VARIABLE.findall(page))))
+    front = SETTINGS.match(page)
+    return frozenset([*VARIABLE.findall(page), *SETTING.findall(front[0] if front else "")])

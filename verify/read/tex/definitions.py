@@ -14,7 +14,7 @@ from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_word, texts, tokenize, ungrouped
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
-GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected")  # the ends of names
+GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected", "mathcode")  # the ends of names
 
 
 def _def(expander: Expander, definer: Token) -> None:
@@ -152,7 +152,7 @@ def _specified(stream: Stream, name: str, definer: Token) -> tuple[Parameter, ..
     return tuple(parameters)
 
 
-SIMPLE = {"m": Parameter(), "v": Parameter(), "o": OPTION, "s": STAR, "b": Parameter("body")}
+SIMPLE = {"m": Parameter(), "v": Parameter("verbatim"), "o": OPTION, "s": STAR, "b": Parameter("body")}
 SIMPLE |= {"g": Parameter("bracketed", ("{", "}")), "l": Parameter("until", ("{",))}
 
 

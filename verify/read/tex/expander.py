@@ -12,7 +12,7 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.tex.meanings import FALSE, TRUE, Macro, Meanings, Parameter
 from verify.read.tex.stream import Stream
-from verify.read.tex.tokens import Token, Tokens, is_control_word, spell, ungrouped
+from verify.read.tex.tokens import CODE, WHOLE, Token, Tokens, is_control_word, spell, ungrouped
 
 Command: TypeAlias = Callable[["Expander", Token], Token | None]  # may give a token to be typeset
 FROZEN = "frozen"  # the font of a token that keeps its built-in meaning
@@ -159,7 +159,7 @@ class Expander:
 
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
         globally, self.is_global = globally or self.is_global or not self.scoped, False
-        if len(name) == 1 and self.scoped and "@" not in self.stream.lexer.letters:
+        if len(name) == 1 and not name.isalnum() and self.scoped and "@" not in self.stream.lexer.letters:
             self.meanings.define(ACTIVE + name, Macro(), globally=globally)
         hides = name == r"\footnote" and macro and macro.parameters and not macro.body and not self.doubt
         if name in FENCES and macro and not self._is_fence(macro):
@@ -231,6 +231,9 @@ class Expander:
         match parameter.kind:
             case "plain":
                 return self.argument(use)
+            case "verbatim":
+                is_code = not stream.pending and stream.lexer.skip_code(unless_argument=True)
+                return [use.saying(CODE)._replace(words=WHOLE)] if is_code else self.argument(use)
             case "word":
                 return ungrouped(stream.word(use))
             case "bracketed":

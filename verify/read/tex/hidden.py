@@ -22,6 +22,7 @@ DISPLAY = r"equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|
 TEXT_BOX = re.compile(rf"(?<!\\)\\\[|\\begin\s*\{{(?:minipage|varwidth|{DISPLAY})\*?\}}")
 OPENS_DISPLAY = re.compile(rf"\\\[|\\begin\{{(?:{DISPLAY})\*?\}}")
 COMMAND = re.compile(r"\\[A-Za-z]+")
+DRAWN = "drawn"  # the `words` of an \input whose file is part of a drawing
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
 LONGEST_FRAME = 100_000  # characters of a drawing that may frame a display
 
@@ -117,7 +118,7 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
     stream.skip_verbatim(endings, token)
     inside, text = given[: len(given) - len(stream.pending)], lexer.text[start : lexer.place]
     stream.skip(rf"\end{{{name}}}")
-    if (TEXT_BOX.search(text) or "$$" in text) and len(text) < LONGEST_FRAME:
+    if (TEXT_BOX.search(text) or re.search(r"\$\$|\\input\b", text)) and len(text) < LONGEST_FRAME:
         inside += iter(Lexer(text, line, column, lexer.origin, document=True).next, None)
     stream.push(boxes := list(_text_boxes(inside)), token)
     for name in sorted(set(COMMAND.findall(text)).difference(texts(boxes))):
@@ -134,9 +135,13 @@ def _opens_a_box(tokens: Tokens) -> bool:
 
 
 def _text_boxes(tokens: Tokens) -> Iterator[Token]:
+    in_name = False  # of a file
     closer, dollars = "", 0  # those of a display that are still to come, or minus those of a label
     for token, following in pairwise([*tokens, Token("", 0, 0)]):
-        if not closer and (dollars > 0 or token.text == "$"):
+        if in_name or (not closer and not dollars and (token.text, following.text) == (r"\input", "{")):
+            yield token if in_name else token._replace(words=DRAWN)
+            in_name = token.text != "}"
+        elif not closer and (dollars > 0 or token.text == "$"):
             if dollars == 0:
                 dollars = 4 if following.text == "$" and not following.spaced else -2
             if dollars > 0:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
+from verify.read.tex.characters import CHARACTERS
 from verify.read.tex.conditionals import EXPANDABLE, is_unknown_conditional
 from verify.read.tex.deferred import DEFERRED
 from verify.read.tex.definitions import CHANGERS, DEFINERS
@@ -18,7 +19,7 @@ from verify.read.tex.prelude import PRELUDE
 from verify.read.tex.stream import Budget, Stream
 from verify.read.tex.tokens import Lexer, Token, Tokens
 
-PRIMITIVES = Primitives(EXPANDABLE, DEFINERS | CHANGERS | STRUCTURE | DEFERRED, is_unknown_conditional)
+PRIMITIVES = Primitives(EXPANDABLE, DEFINERS | CHANGERS | CHARACTERS | STRUCTURE | DEFERRED, is_unknown_conditional)
 DEFINER = "(?:" + "|".join(map(re.escape, [*DEFINERS, r"\DeclareMathOperator"])) + ")(?![A-Za-z])"
 
 

@@ -61,7 +61,7 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
             elif token.text in ("$", r"\(", r"\)") and modes:
                 expander.in_math = not expander.in_math
             elif token.text in ("&", "\\\\") and expander.scoped:
-                _next_cell(expander)
+                next_cell(expander)
             elif token.text in (r"\left", r"\middle", r"\right") and expander.scoped:
                 _fence(expander, token.text)
             before = token.text
@@ -88,7 +88,7 @@ def between_rows(tokens: Tokens) -> Iterator[list[Token]]:
             prose = None
 
 
-def _next_cell(expander: Expander) -> None:
+def next_cell(expander: Expander) -> None:
     """Each cell of an alignment is a group."""
     meanings, group = expander.meanings, expander.meanings.innermost
     if group not in ("", "{", r"\begingroup", r"\left") and not meanings.own(rf"\end{group}"):
@@ -111,8 +111,10 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
     elif text == r"\label":
         stream.optional()
         found.labels.append((expander.text_of(token), token))
-    elif len(text) == 1 and not text.isalnum() and expander.meanings.get(ACTIVE + text):
-        raise Unreadable(f"the document defines {text} as a command, which is not followed", token)
+    elif len(text) == 1 and (active := expander.meanings.get(ACTIVE + text)):
+        if not active.body:
+            raise Unreadable(f"the document defines {text} as a command, which is not followed", token)
+        expander.call(active, token)
     elif text != PARAGRAPH and not token.words.startswith(OWN) and not found.error:
         if found.tokens and _is_display(token, r"\begin{") and _is_display(found.tokens[-1], r"\end{"):
             found.tokens.append(found.tokens[-1].saying("\\\\"))  # two displays are no product

@@ -28,7 +28,7 @@ STANDARD = frozenset(
 class Parameter(NamedTuple):
     """How an argument is found. `signs` are its brackets, its flag, its mark or what ends it."""
 
-    kind: Literal["plain", "bracketed", "flag", "marked", "until", "word", "prefix", "body"] = "plain"
+    kind: Literal["plain", "bracketed", "flag", "marked", "until", "word", "verbatim", "prefix", "body"] = "plain"
     signs: tuple[str, ...] = ()
     default: tuple[Token, ...] = (Token(NO_VALUE, 0, 0),)
     is_tight: bool = False  # after a space it counts as not given

@@ -50,6 +50,9 @@ KERNEL = r"""
 \NewDocumentCommand\newtcblisting{o m o o m}{\@listing\tcblisting{#2}{#5}} \let\renewtcblisting\newtcblisting
 \NewDocumentCommand\NewTCBListing{o m m m}{\@listing\tcblisting{#2}{#4}} \let\DeclareTCBListing\NewTCBListing
 \NewDocumentCommand\newminted{o m m}{\IfValueTF{#1}{\@listing\minted{#1}}{\@listing\minted{#2code}}{#3}}
+\def\CustomVerbatimCommand#1#2#3{\def#1{\Verb}} \def\DeclareUrlCommand#1#2{\def#1{\url}}
+\NewDocumentCommand\SaveVerb{o m}{\verb} \NewDocumentCommand\newmintinline{o m m}
+  {\IfValueTF{#1}{\@namedef{#1}}{\@namedef{#2inline}}{\Verb}}
 \def\lstset{\@options\lstlisting} \def\fvset{\@options\Verbatim} \def\tcbset{\@options\tcblisting}
 \NewDocumentCommand\setminted{o}{\@options\minted}
 \def\lstdefinestyle#1{\@globally{style@#1}} \NewDocumentCommand\lstdefinelanguage{o m o}{\IfValueTF{#3}

@@ -4,27 +4,41 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 
+OPTION = r"(?:\[[^\]\n]{0,99}\])?"
+QUOTED = r"(?P<quote>[^A-Za-z@\s{}\[\\])[^\n]{0,500}?(?P=quote)|\{[^{}\n]{0,500}\}"
+CODE_AHEAD = re.compile(rf"\*?[ ]?(?:\[(?:[^\]{{}}\n]|\{{[^{{}}\n]*\}}){{0,99}}\])?(?:{QUOTED})")
+DEFINES = re.compile(r"\\(?:[gex]?def|let|[A-Za-z]*[Cc]ommand\*?)\s*\Z")
+# In an address or a DOI, % and two digits are a character, whichever command takes it.
+ADDRESS_START = re.compile(r"\{(?=[^\s{}\\$]*[/:])[\w.-]+[^\s{}\\$]*\Z")
+ADDRESS_END = re.compile(r"%[\dA-Fa-f]{2}[^\s{}\\$]{0,500}\}")
+
 
 def _pattern(letters: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
-        | (?P<code>\\(?:verb\*?|(?:lstinline|mintinline|mint|Verb\*?)(?:\[[^\]\n]{{0,99}}\])?(?:\{{\w+\}}(?=[|!+{{]))?)
-            (?:(?P<quote>[^A-Za-z@\s{{}}\[\\])[^\n]{{0,500}}?(?P=quote) | \{{[^{{}}\n]{{0,500}}\}})
-          | \\(?:url|nolinkurl|href|path)\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
+        | (?P<code>\\(?:verb\*?|(?:lstinline|Verb\*?){OPTION}|mint(?:inline)?{OPTION}\{{[\w+\#-]+\}})
+            (?:{QUOTED})
+          | \\(?:url|nolinkurl|href|path){OPTION}[ ]?\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
         | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",
         re.DOTALL | re.VERBOSE,
     )
 
 
+@cache
+def _plain(stops: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:[ \t]*+[^\\{{}}$%&~^_#\[\]\s{re.escape(stops)}]++)++")
+
+
 PATTERNS = {letters: _pattern(letters) for letters in ("", "@", "@_:")}  # by what else counts as a letter
 TOKEN = PATTERNS[""]
-PLAIN = re.compile(r"(?:[ \t]*+[^\\{}$%&~^_#\[\]\s]++)++")
 PARAGRAPH, CONTEXT_LINE, CODE = r"\par", "%verify", r"\verb"
+WHOLE = "whole"  # the `words` of a CODE that has taken its text
 PAIRS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
 CLOSERS = frozenset(PAIRS.values())
 
@@ -65,8 +79,10 @@ class Lexer:
             kind, text, words = found.lastgroup, found[0], ""
             start = found.start("context") if kind == "context" else self.place
             line, column = self.line, start - self.line_start + 1
-            if kind == "comment" and not self.document and self._is_percentage(text):
+            if kind == "comment" and (self._is_in_address() if self.document else self._is_percentage(text)):
                 kind, text = None, "%"
+            elif kind == "code" and DEFINES.search(self.text, max(self.place - 40, 0), self.place):
+                kind, text = None, re.split(r"(?<=\w)\b", text)[0]  # its name alone
             self.move_to(self.place + len(text))
             if kind == "blank" and self.document and text.count("\n") > 1:
                 text = PARAGRAPH
@@ -76,7 +92,7 @@ class Lexer:
             elif kind == "context":
                 text, words = CONTEXT_LINE, found[kind]
             elif kind == "code":
-                text = CODE
+                text, words = CODE, WHOLE
             elif len(text) > 1:
                 text = r"\ " if text[1:].isspace() else "".join(text.split())
             return Token(
@@ -84,12 +100,24 @@ class Lexer:
             )
         return None
 
-    def words(self) -> Token | None:
+    def words(self, stops: str = "") -> Token | None:
         """A run of plain text as one token, which is many times quicker than a token for each letter."""
-        if not (found := PLAIN.match(self.text, self.place)):
+        if not (found := _plain(stops).match(self.text, self.place)):
             return None
         column, self.place = self.place - self.line_start + 1, found.end()
         return Token(found[0], self.line, column, False, "", "", self.line, column + len(found[0]), self.origin)
+
+    def skip_code(self, *, unless_argument: bool = False) -> bool:
+        r"""What a command such as \verb takes, or only what could not be read as an ordinary argument."""
+        found = CODE_AHEAD.match(self.text, self.place)
+        if found is None or (unless_argument and not found["quote"] and "%" not in found[0]):
+            return False
+        self.place = found.end()
+        return True
+
+    def _is_in_address(self) -> bool:
+        is_end = ADDRESS_END.match(self.text, self.place)
+        return bool(is_end and ADDRESS_START.search(self.text, max(self.place - 500, 0), self.place))
 
     def move_to(self, place: int) -> None:
         if breaks := self.text.count("\n", self.place, place):
