@@ -36,6 +36,7 @@ def test_code_hides_nothing_after_it(found, preamble, code):
     [
         (r"\DefineShortVerb{\|}", r"\UndefineShortVerb{\|} |$a=b$|", "a=b"),
         (r"\DefineShortVerb{\|}", "$|a|=b$ | $c=d$\n|", "|a|=b ; c=d"),
+        (r"\MakeShortVerb{\|}", r"\begin{grid}{|c}$a=b$ |x|\end{grid}", "a=b"),
         ("", "\\textbf{a%20} $c=d$\n} $a=b$", "a=b"),
         ("", r"\catcode`\%=12 a", "!the document makes % an ordinary character, but it is still read as a comment"),
         (r"\newunicodechar{×}{\otimes}", "$a×b=c$", r"a\otimes b=c"),

@@ -179,8 +179,10 @@ class Typesetter:
         if self.stream.pending or not self.is_shown(sign) or not lexer.text.startswith(sign.text, lexer.place - 1):
             return False
         code, closer, _ = lexer.text[lexer.place : lexer.place + LONGEST_CODE].partition("\n")[0].partition(sign.text)
-        lexer.move_to(lexer.place + (len(code) + 1) * len(closer))
-        return bool(closer)
+        if not closer or re.match(r"[^{]*\}.*[$\\]", code):  # the sign was in an argument, as among a table's columns
+            return False
+        lexer.move_to(lexer.place + len(code) + 1)
+        return True
 
     def inline_listing(self, token: Token) -> None:
         source = self.source(token)
