@@ -17,6 +17,7 @@ from verify.search.budget import Budget, Share, within
 from verify.search.checks import checked_witness
 from verify.search.methods import is_run, uses_methods
 from verify.search.prove import MOST_EFFORT, find_proof
+from verify.search.zero_modulus import by_sign, modulus_that_may_vanish
 from verify.terms import FALSE, Claim, Prop, Sym
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ class Schedule:
         yield from (thorough, self.worst_case) if self.obligation.erratum else ()
         yield partial(self.proof, efforts=range(1), part=GLANCE)
         yield from [self.worst_case] * fixed
+        if (mu := modulus_that_may_vanish(claim)) is not None:
+            yield partial(by_sign, mu=mu, prove=self._proof_of_a_case)
         yield partial(self.proof, part=FIRST_TRY)
         yield self.worst_case
         if self.brief:
@@ -78,6 +81,14 @@ class Schedule:
         share, hints = self.budget.proof, self.obligation.hints
         search = partial(find_proof, claim, hints, efforts, counterexample)
         return share.run(search, part * share.limit) if self.may_prove else None
+
+    def _proof_of_a_case(self, claim: Claim) -> Proof | None:
+        from verify.search.worst_case import examine
+
+        if (proof := self.proof(claim, range(2), FIRST_TRY / 2)) is not None or not self.may_prove:
+            return proof
+        outcome = self.budget.worst_case.run(partial(examine, claim), self.budget.worst_case.limit / 2)
+        return outcome.evidence if outcome and isinstance(outcome.evidence, Proof) else None
 
     def witness(self, claim: Claim, *, thorough: bool = False) -> Witness | None:
         from verify.search.stress import far_point, find_witness
