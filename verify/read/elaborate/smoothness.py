@@ -23,8 +23,15 @@ def _has_two_slopes(f: t.Function, props: list[t.Prop]) -> bool:
     """Whether ∇f may stand where another subgradient is known. Elsewhere, rounding off a kink changes little."""
     nodes = list(t.walk(*props))
     least = [each.point for each in nodes if isinstance(each, t.Minimizes | t.MinimizesOver)]
-    is_at_a_minimiser = any(isinstance(each, t.Grad) and each.function is f and each.at in least for each in nodes)
-    return is_at_a_minimiser or any(isinstance(each, t.Step | t.Subgradient) and each.of is f for each in nodes)
+    slopes = [each for each in nodes if isinstance(each, t.Grad) and each.function is f]
+    if any(each.at in least for each in slopes):
+        return True
+    # An equation, or a strict comparison with the least value, singles out a minimiser that has another name.
+    marks = {*least, *slopes, *[f(each) for each in least if each.shape == f.domain]} if least else set()
+    exact = [each for each in nodes if isinstance(each, t.Rel) and each.op not in ("<=", ">=")]
+    if any(each.left in marks or each.right in marks for each in exact):
+        return True
+    return any(isinstance(each, t.Step | t.Subgradient) and each.of is f for each in nodes)
 
 
 def _needed(f: t.Function, order: int, through_formula: bool, props: list[t.Prop], forks: Forks) -> Iterator[t.Prop]:
