@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -77,14 +78,45 @@ from verify.terms.expressions import Nature
 
 def imply(scope: Scope, name: Name, kind: Kind, origin: Origin) -> None:
     """Declare a dimension, a class constant or a step counter that no `let` has declared."""
-    if scope.entry(name.key) is None:
-        scope.add(Entry("implicit", lambda _: Resolved(Sym(str(name), kind=kind)), origin, name, name.key))
+
+    def resolve(_: Entry) -> Resolved:
+        member = _numbered_member(scope, name)
+        if member is not None and kind == "real":
+            return Resolved(member)
+        hides = member is not None or _is_general_member(scope, name)
+        return Resolved(Sym(str(name), kind=kind), (), f"{name} is read as a number apart from its family" * hides)
+
+    if scope.entry(name.key) is None and not (kind == "real" and _is_general_member(scope, name)):
+        scope.add(Entry("implicit", resolve, origin, name, name.key))
 
 
-def imply_constants(scope: Scope, described: list[Described], origin: Origin) -> None:
+def _numbered_member(scope: Scope, name: Name) -> Term | None:
+    """L_1, where a `let` declares a family L_i that has it."""
+    for script in name.scripts:
+        key, number = name.family_key(script), spell(script.index.tokens)
+        if number.isdigit() and (entry := scope.entry(key)) and entry.role == "let":
+            family = scope.find(key)
+            if isinstance(family, Family) and family.size == SCALAR and family.first <= int(number):
+                return family[int(number)]
+    return None
+
+
+def _is_general_member(scope: Scope, name: Name) -> bool:
+    """As L_i is of a declared family, which a number of that name would hide. The f of L_f is a label."""
+    families = [(scope.entry(name.family_key(script)), spell(script.index.tokens)) for script in name.scripts]
+    return any(entry and entry.role == "let" and entry.letter == index for entry, index in families)
+
+
+def _has_index(name: Name, indices: Sequence[str]) -> bool:
+    return any(each in indices for script in name.scripts for each in texts(script.index.tokens))
+
+
+def imply_constants(scope: Scope, described: list[Described], origin: Origin, indices: Sequence[str] = ()) -> None:
+    """One that has the index of its line belongs to a family."""
     for _, constant in described:
         for name in _whole_names(constant) if constant else ():
-            imply(scope, name, "real", origin)
+            if not _has_index(name, indices):
+                imply(scope, name, "real", origin)
 
 
 def _whole_names(tree: Tree) -> list[Name]:
@@ -112,10 +144,10 @@ def declare(scope: Scope, let: Let, origin: Origin) -> None:
         entry.is_random = _nature(let) == "random"
         entry.only_bounds = let.only_bounds and not (let.ranges or let.described)
         scope.add(entry)
-    for name in (*sizes, *lasts):
+    for name in (*[each for each in sizes if not _has_index(each, indices)], *lasts):
         imply(scope, name, "count", origin)
     _imply_ends(scope, *listed_ends(let.space), origin)
-    imply_constants(scope, let.described, origin)
+    imply_constants(scope, let.described, origin, indices)
     if any(word in OF_CHANCE[1:] for word, _ in let.described):
         if not let.ranges and any(word in OF_CHANCE[2:] for word, _ in let.described):
             raise Unreadable("only the members of a family can be declared i.i.d.")
