@@ -60,7 +60,6 @@ class Hypothesis:
     is_structural: bool = False  # it says what a function or a sequence is, and restricts no other variable
     pointwise: bool = True  # False when its author may mean it for every argument of its functions
     guess: str = ""  # why the line may mean something else, so that no proof may use it
-    unless_zero_is_allowed: bool = False  # it says c > 0 by convention, and gives way to a stated c ≥ 0
 
 
 @dataclass(frozen=True)

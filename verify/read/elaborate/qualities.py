@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from verify.read.context.entries import Hypothesis, Used
+from dataclasses import replace
+
+from verify.read.context.entries import Entry, Hypothesis, Used
 from verify.read.context.qualities import CLASSES, MATRICES, OF_CHANCE, OPERATORS, SIGNS, Described
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
@@ -10,13 +12,23 @@ from verify.read.forks import Forks
 from verify.terms import (
     ONE,
     SCALAR,
+    ZERO,
+    Add,
     AnyFunction,
+    At,
+    Div,
+    Every,
+    ForAll,
     Has,
     Identity,
+    Implies,
     Is,
+    Mul,
+    Node,
     Norm,
     Num,
     OperatorIs,
+    Pow,
     Prop,
     Rel,
     Term,
@@ -27,6 +39,7 @@ from verify.terms import (
 )
 from verify.terms.printing.text import text
 
+TURNED = str.maketrans("<>", "><")
 MODULI = ("strongly convex", "strongly monotone", "cocoercive")  # at 0, each is a class in its own right
 
 
@@ -50,21 +63,67 @@ def of_function(p: Cursor, function: AnyFunction, described: list[Described]) ->
     orders = [rel(constant, ">", 0) for constant in constants.values()]
     if {"strongly convex", "smooth"} <= constants.keys():
         orders.append(rel(constants["strongly convex"], "<=", constants["smooth"]))
-    moduli = [rel(constants[name], ">", 0) for name in MODULI if name in constants]
-    return found + [Hypothesis(each, unless_zero_is_allowed=each in moduli) for each in orders if not _is_plain(each)]
+    return found + [Hypothesis(each) for each in orders if not _is_plain(each)]
 
 
 def with_zero_as_stated(used: list[Used], premises: list[Prop], forks: Forks) -> list[Used]:
-    """Whoever writes μ ≥ 0 includes the function that is merely convex, or may just be loose."""
-    stated = conjuncts(*premises, *(each.prop for _, each in used))
+    """Whoever writes μ ≥ 0 includes the function that is merely convex, or may just be loose. μ = 0 leaves no doubt."""
+    stated = conjuncts(*map(_of_one_member, conjuncts(*premises, *(each.prop for _, each in used))))
+    relations = [each for each in stated if isinstance(each, Rel)]
+    bounds: list[tuple[Term, str]] = [(each.left, each.op) for each in relations if each.right is ZERO]
+    bounds += [(each.right, each.op.translate(TURNED)) for each in relations if each.left is ZERO]
+    at_least_zero = {_or_its_family(u) for u, op in bounds if op == ">="}
 
-    def gives_way(each: Hypothesis) -> bool:
-        if not (each.unless_zero_is_allowed and isinstance(each.prop, Rel)):
-            return False
-        c = each.prop.left
-        return (rel(c, ">=", 0) in stated or rel(0, "<=", c) in stated) and not forks.takes(f"{text(c)} is positive")
+    def as_stated(line: Entry, each: Hypothesis) -> Hypothesis:
+        if (mu := _modulus_said_positive(each.prop, line, used)) is None:
+            return each
+        may_vanish = not at_least_zero.isdisjoint(map(_or_its_family, _factors_and_terms(mu)))
+        if mu is ZERO or (mu, "=") in bounds or (may_vanish and not forks.takes(f"{text(mu)} is positive")):
+            return replace(each, prop=_or_zero(each.prop))
+        return each
 
-    return [(entry, each) for entry, each in used if not gives_way(each)]
+    return [(entry, as_stated(entry, each)) for entry, each in used]
+
+
+def _factors_and_terms(u: Term) -> list[Term]:
+    match u:
+        case Add(terms):
+            return [u, *[part for each in terms for part in _factors_and_terms(each)]]
+        case Mul(a, b):
+            return [u, *_factors_and_terms(a), *_factors_and_terms(b)]
+        case Div(a, _) | Pow(a, _):
+            return [u, *_factors_and_terms(a)]
+    return [u]
+
+
+def _or_its_family(u: Term) -> Node:
+    return u.family if isinstance(u, At) else u
+
+
+def _modulus_said_positive(prop: Prop, line: Entry, used: list[Used]) -> Term | None:
+    """The μ, if this is the μ > 0 that the line brings by naming a class."""
+    for entry, each in used:
+        match _of_one_member(each.prop) if entry is line else None:
+            case Has(_, name, Term() as c) | OperatorIs(_, name, Term() as c) if name in MODULI:
+                if _of_one_member(prop) is rel(c, ">", 0):
+                    return c
+    return None
+
+
+def _of_one_member(prop: Prop) -> Prop:
+    match prop:
+        case Every(body=inner) | ForAll(body=inner) | Implies(conclusion=inner):
+            return _of_one_member(inner)
+    return prop
+
+
+def _or_zero(positive: Prop) -> Prop:
+    match positive:
+        case Every() | ForAll():
+            return positive.replace(body=_or_zero(positive.body))
+        case Implies(in_range, conclusion):
+            return Implies(in_range, _or_zero(conclusion))
+    return positive.replace(op=">=")
 
 
 def _is_plain(order: Rel) -> bool:
