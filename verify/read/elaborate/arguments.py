@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.indexing import Found
@@ -15,11 +16,12 @@ from verify.terms import Sym, Term, substitute
 OPERATOR_LETTERS = (r"\delta", r"\Delta", "D", r"\sigma", r"\mu")
 SCRIPTS_AND_BRACKET = re.compile(r"(?:[_^]\{[^{}]*\})*\(")
 COMBINED = "the bracket after a combination of functions may hold their argument; write it for each"
+ROUND = {"[": "(", "]": ")"}
 LONGEST_CALL = 20  # tokens
 
 
-def _bracket(p: Cursor) -> t.Tree | None:
-    return group.inside if isinstance(group := p.item(), t.Group) and p.peek() == "(" else None
+def _bracket(p: Cursor, openers: Container[str] = ("(",)) -> t.Tree | None:
+    return group.inside if isinstance(group := p.item(), t.Group) and p.peek() in openers else None
 
 
 def _is_needless(inside: t.Tree) -> bool:
@@ -30,11 +32,11 @@ def _is_needless(inside: t.Tree) -> bool:
 
 
 def at_its_argument(p: Cursor, name: Name, value: Term) -> Term:
-    """The other reading of w(3) and w(x + 1), where w abbreviates a term in x."""
-    if (inside := _bracket(p)) is None or isinstance(inside, t.Listed):
+    """The other reading of w(3), w[x] and w(x + 1), where w abbreviates a term in x."""
+    if (inside := _bracket(p, ("(", "["))) is None or isinstance(inside, t.Listed):
         return value
     own = sorted((each for each in value.free if isinstance(each, Sym) and each.kind == "real"), key=lambda x: x.name)
-    spelled, head = texts(p.notes.whole), name.head[-1].text
+    spelled, head = [ROUND.get(each, each) for each in texts(p.notes.whole)], name.head[-1].text
     after = ["".join(spelled[place + 1 : place + LONGEST_CALL]) for place, each in enumerate(spelled) if each == head]
     brackets = [each[each.index("(") :] for each in after if SCRIPTS_AND_BRACKET.match(each)]
     shown = [x for x in own if any(each.startswith(f"({x.name})") for each in brackets)]  # by a w(x) in the formula

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from verify.read import vocabulary as v
 from verify.read.elaborate import algebra, indexing, matrices
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.overlaps import by_cases
 from verify.read.errors import Unreadable
-from verify.read.syntax.bounds import is_symbol
+from verify.read.syntax.bounds import are_alternatives, is_symbol
 from verify.read.syntax.names import Key
-from verify.read.syntax.tree import Branches, Grid, Group, Script, Tree
+from verify.read.syntax.tree import Branches, Grid, Group, Script, Tree, items
 from verify.read.tex.tokens import find, texts
 from verify.terms import ONE, TRUE, ZERO, Cases, Det, Matrix, Num, Prop, Sym, Term, binomial
 
@@ -43,6 +45,10 @@ def read_guard(p: Cursor, tree: Tree) -> Prop:
     return guard
 
 
+def _lists_alternatives(guard: Tree) -> bool:
+    return any(are_alternatives(one.tokens, other.tokens) for one, other in combinations(items(guard), 2))
+
+
 def _is_whole(*entries: Term) -> bool:
     return all(getattr(each, "kind", "real") != "real" for entry in entries for each in entry.free) and not any(
         isinstance(each, Num) and (each.value < 0 or each.value.denominator > 1) for each in entries
@@ -52,6 +58,8 @@ def _is_whole(*entries: Term) -> bool:
 def environment(p: Cursor, tree: Grid | Branches) -> Term:
     opener = tree.start
     if isinstance(tree, Branches) and tree.rows:
+        if any(guard and _lists_alternatives(guard) for _, guard in tree.rows):
+            p.notes.guesses.append(r"a comma between conditions that exclude each other may mean \text{ or }")
         guards = [TRUE if guard is None else read_guard(p, guard) for _, guard in tree.rows]
         values = algebra.alike([p.read(value) for value, _ in tree.rows])
         return by_cases([*zip(guards, values, strict=True)], p.notes.forks)

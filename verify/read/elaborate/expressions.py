@@ -141,6 +141,8 @@ class Elaborator(Cursor):
             if sign and self.items[before].start.font == v.BULLET and 1 not in factors[-1][0].term.shape:
                 raise Unreadable(r"a heavy dot may be an inner product; write \langle A, B \rangle", start)
             self.check_joint(factors[-1][0], sign)
+            if sign == "/" == factors[-1][0].sign:
+                self.check_slashes(self.items[factors[-2][1]].start, self.items[before].start)
             is_ring, factor = self.items[before].start.font == v.RING, Factor(sign, self.signed(), start)
             factors.append((self.joined(factors[-1][0], factor, is_ring=is_ring), self.place))
             if len(factors) > limits.TERM_DEPTH:
@@ -176,6 +178,11 @@ class Elaborator(Cursor):
             case t.Number(), t.Quotient(t.Number(), t.Number()):
                 self.notes.guesses.append(r"a number before a fraction may be a mixed number; write \cdot or +")
 
+    def check_slashes(self, first: Token, second: Token) -> None:
+        """In 1/2 ÷ 3/4 and 1/2 / 3/4 the divisor is a fraction."""
+        if second.font != v.OBELUS and (first.font == v.OBELUS or (first.spaced and not second.spaced)):
+            raise Unreadable(r"the divisor may be a fraction; use brackets or \frac", second)
+
     def starts_factor(self) -> bool:
         return self.peek() not in ENDS and not isinstance(self.item(), t.Sign | t.Script)
 
@@ -196,7 +203,7 @@ class Elaborator(Cursor):
         powers = [each for each in scripts if each.mark.text == "^" and each.label not in TRANSPOSES]
         if powers[1:] and base.is_scalar:
             raise Unreadable("it is not clear which of two powers comes first; add brackets", powers[1].mark)
-        for script in scripts:
+        for script in self.in_order(base, scripts):
             if script.label == "_+" and base.is_scalar:
                 base = Extremum("max", (ZERO, base))
             elif script.mark.text == "_":
@@ -209,6 +216,20 @@ class Elaborator(Cursor):
             else:
                 base = self.raised(base, script)
         return base
+
+    def in_order(self, base: Term, scripts: tuple[t.Script, ...]) -> list[t.Script]:
+        """A subscript and a superscript print alike in either order. A transpose comes first, and a power last."""
+        if len(scripts) != 2 or [each.mark.text for each in scripts].count("_") != 1:
+            return [*scripts]
+        below, above = sorted(scripts, key=lambda each: each.mark.text != "_")
+        if above.label in TRANSPOSES:
+            return [*scripts] if base.is_scalar else [above, below]
+        is_inverted = texts(above.body.tokens)[:1] == ["-"]
+        if base.shape[0] == base.shape[1] != 1:
+            if is_inverted != (above is scripts[0]):
+                self.notes.guesses.append("it is not clear whether the matrix or its entry is raised; add brackets")
+            return [*scripts]
+        return [below, above]
 
     def raised(self, base: Term, script: t.Script) -> Term:
         spelled = texts(script.body.tokens)
@@ -330,7 +351,7 @@ class Elaborator(Cursor):
 
     def note_brackets(self, inside: t.Tree, value: Term) -> None:
         """Square and curly brackets that group nothing, as in [x], [n/2] and [x^n] f(x), may be operators."""
-        is_fraction = isinstance(value, Div) or (isinstance(value, Num) and value.value.denominator > 1)
+        is_fraction = isinstance(value, Div | Func) or (isinstance(value, Num) and value.value.denominator > 1)
         if isinstance(inside, t.Letter) or (is_fraction and not _varies(value)):
             self.notes.guesses.append("these brackets may take the whole or the fractional part of what they hold")
         elif isinstance(value, Pow) and isinstance(value.base, Sym) and self.starts_factor():
@@ -346,7 +367,8 @@ class Elaborator(Cursor):
             tight = before not in ("", "+") or self.peek() in v.PRODUCTS or self.starts_factor()
             is_product = isinstance(value, Mul) and not isinstance(inside, t.Group)
             if scripted and isinstance(inside, t.Signed | t.Product) and inside.tokens[-1].text not in ")]":
-                self.notes.doubts.append("braces do not show as brackets, so the script may be on the last symbol")
+                notes = self.notes.guesses if isinstance(inside, t.Signed) else self.notes.doubts
+                notes.append("braces do not show as brackets, so the script may be on the last symbol")
             if (summed and tight) or (scripted and (summed or is_product)):
                 raise Unreadable("braces do not show as brackets, so the grouping here is ambiguous", opener)
             return value
@@ -354,6 +376,9 @@ class Elaborator(Cursor):
         if opener.text == r"\{" and isinstance(inside, t.Listed):
             raise Unreadable(r"a set is checked only after \in", opener)
         is_alone = before in ("", "+", "-") and not self.next_script
+        # Neither a multiple nor a power of a letter needs brackets: 2[x], x[n] and [x]².
+        is_factor = before in ("", "+", "-") or isinstance(self.item(-2), t.Number | t.Letter)
+        is_alone |= is_factor and isinstance(inside, t.Letter) and "_" not in (self.peek(), self.peek(1))
         if len(entries) == 1:
             self.notes.brackets += 1
             try:

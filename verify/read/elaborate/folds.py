@@ -37,6 +37,7 @@ from verify.terms import (
     Entry,
     Family,
     Fold,
+    Func,
     Function,
     Identity,
     Limit,
@@ -71,7 +72,7 @@ class Range(NamedTuple):
     is_whole: bool = False
 
 
-def _limit(p: Cursor, end: End | None, *, is_series: bool = False) -> Term | None:
+def _limit(p: Cursor, end: End | None, *, is_series: bool = False, is_bound: bool = False) -> Term | None:
     if end is None:
         return None
     if is_series and texts(end.value.tokens) in ([r"\infty"], ["+", r"\infty"]):
@@ -87,13 +88,16 @@ def _limit(p: Cursor, end: End | None, *, is_series: bool = False) -> Term | Non
         raise Unreadable("the limits of an index are whole numbers", end.value.start)
     if any(isinstance(node, Div) for node in walk(value)):
         p.notes.doubts.append("a limit that is a quotient may be meant to be rounded")
+    elif any(isinstance(node, Func) or (is_bound and getattr(node, "kind", "") == "real") for node in walk(value)):
+        p.notes.doubts.append("a limit that is not a whole number may be meant to be rounded")
     return value + 1 if end.shift > 0 else value - 1 if end.shift else value
 
 
 def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None, *, is_series: bool = False) -> Range | None:
     if (written := written_range(tokens, above)) is None:
         return None
-    first, last = _limit(p, written.first), _limit(p, written.last, is_series=is_series)
+    first = _limit(p, written.first, is_bound=not written.is_whole)
+    last = _limit(p, written.last, is_series=is_series, is_bound=not written.is_whole)
     excluded = _limit(p, written.excluded)
     return Range(written.letters, first, last, excluded, written.is_whole)
 
@@ -114,6 +118,8 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
         raise Unreadable(f"a prime on {operator.text} may leave out terms", operator)
     if span.first and span.last and _may_count_down(span.first, span.last):
         p.notes.guesses.append(f"{operator.text} may count down; write its smaller limit below")
+    if span.last is None and isinstance(span.first, Sym) and span.first.kind == "integer":
+        p.notes.guesses.append(f"{operator.text} may take only the terms whose two indices are equal; give its limits")
     indices = [Sym(letter.text, kind="integer") for letter in span.letters]
     outer = p.bound
     for letter, index in zip(span.letters, indices, strict=True):

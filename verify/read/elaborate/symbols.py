@@ -72,7 +72,7 @@ def symbol(p: Cursor) -> Term:
         value = member(p, found, meaning, found.index)
     elif found.index is not None:
         value = component(p, found.name, meaning, found.index)
-    elif isinstance(meaning, Apply) and all(script.label in ("^2", "^3") for script in rest):
+    elif isinstance(meaning, Apply) and all(script.label[1:].isdigit() and script.mark.text == "^" for script in rest):
         value = at_its_argument(p, found.name, meaning)
     else:
         value = meaning

@@ -71,7 +71,20 @@ def solved(usage: Usage, known: Known, forms: Mapping[Symbol, Form], *, as_scala
     if as_scalars:
         return _chosen(solver, [(shape, SCALAR_FIRST) for shape, _ in _choices(usage, {})])
     nouns = {symbol: fact.form for symbol, fact in typed.items() if fact.form}
-    return _chosen(solver, list(_choices(usage, {**forms, **nouns})))
+    choices = list(_choices(usage, {**forms, **nouns}))
+    usual = _chosen(solver, choices)
+    return usual and (_with_arrays_measured(solver, usual, usage.measured, choices) or usual)
+
+
+def _with_arrays_measured(solver: Solver, usual: Solver, measured: list[Shape], choices: list[Choice]) -> Solver | None:
+    """‖Ax‖ = ‖A‖ ‖x‖ and det(a + b) = det a + det b hold only if a number is taken for what need not be one."""
+    free = [shape for shape in measured if not solver.is_scalar(shape)]
+    if not any(map(usual.is_scalar, free)):
+        return None
+    trial = solver.copy()
+    for shape in free:
+        trial.not_scalar(shape)
+    return _chosen(trial, choices)
 
 
 def _chosen(solver: Solver, choices: list[Choice]) -> Solver | None:

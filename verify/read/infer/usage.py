@@ -109,6 +109,7 @@ class Usage(Constraints):
             row.take()
             shape = self.of(item.inside, local)
             scripts = row.scripts()
+            self.note_measured(shape, item.inside.tokens)
             self.normed += [] if any(script.label == "_F" for script in scripts) else [shape]
             return self.scripted(SCALAR, [script for script in scripts if script.mark.text == "^"], local)
         if isinstance(item, t.Group) and item.start.text == r"\langle":

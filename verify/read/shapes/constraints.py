@@ -20,7 +20,7 @@ from verify.read.syntax.names import TRANSPOSES, Key, Name, as_name, is_counter,
 from verify.read.syntax.parser import DIGITS, parse
 from verify.read.syntax.ranges import ARROWS, WrittenRange, approach, written_range
 from verify.read.syntax.spine import Spine, spine
-from verify.read.tex.tokens import cut
+from verify.read.tex.tokens import Tokens, cut, texts
 from verify.terms import SCALAR, Family, Function, Shape, Sym, Term
 
 Local: TypeAlias = Mapping[Key, Shape]
@@ -51,6 +51,7 @@ class Constraints:
     ranges: dict[Key, WrittenRange] = field(default_factory=dict)  # of the indices of sums
     defined: dict[Entry, Shape] = field(default_factory=dict)  # the definitions that have no meaning yet
     numbered: int = 0  # the length that components such as x_3 call for
+    measured: list[Shape] = field(default_factory=list)  # whose norm, trace or determinant says little of a number
     _calling: list[Entry] = field(default_factory=list)
 
     def solve(self, choices: Sequence[Choice]) -> list[Shape]:
@@ -204,6 +205,7 @@ class Constraints:
             else:
                 shape = self.gradient(row, order, local)
             return self.scripted(shape, [script for script in scripts if script.label in TRANSPOSES], local)
+        start = row.place
         if isinstance(group := row.item(), t.Group):
             row.take()
             shape = self.alike(t.items(group.inside), local)
@@ -211,10 +213,17 @@ class Constraints:
             shape = self.product(row, local)
         else:
             return self.solver.shape()
+        if sign in (r"\tr", r"\det", r"\diag"):
+            self.note_measured(shape, row.written(start, row.place)[isinstance(group, t.Group) :])
         if sign in (r"\tr", r"\det"):
             self.solver.unify(*shape)
             return SCALAR
         return (shape[0], shape[0]) if sign == r"\diag" else shape
+
+    def note_measured(self, shape: Shape, written: Tokens) -> None:
+        """A value of a function may well be a number, and so is the xᵀAx that a trace is put around."""
+        if {"(", "T", r"\top", "'"}.isdisjoint(texts(written)):
+            self.measured.append(shape)
 
     def gradient(self, row: Spine, order: int, local: Local) -> Shape:
         """∇f(x) has the shape of x."""

@@ -3,14 +3,16 @@
 import unicodedata
 
 from verify.read import vocabulary as v
-from verify.read.tex.tokens import Token, Tokens
+from verify.read.tex.tokens import Token, Tokens, texts
 
 COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
+VARIANTS = frozenset("ϕϵϑϱϖϰ")
+ALPHABETS = {"SCRIPT": r"\mathcal", "DOUBLE-STRUCK": r"\mathbb", "FRAKTUR": r"\mathfrak", "BLACK-LETTER": r"\mathfrak"}
 
 
 def from_unicode(tokens: Tokens) -> list[Token]:
     done: list[Token] = []
-    script = ""
+    script, written = "", set(texts(tokens))
     for token in tokens:
         if token.text.isascii() or token.text in v.SAME:
             font = v.SPELLED_AS.get(token.text, token.font)
@@ -20,8 +22,13 @@ def from_unicode(tokens: Tokens) -> list[Token]:
         tag = unicodedata.decomposition(token.text[-1]).partition(" ")[0]
         mark = {"<super>": "^", "<sub>": "_"}.get(tag, "")
         base, *accents = list(unicodedata.normalize("NFKD", token.text))
-        if base in COMBINING and done:
-            done.insert(-1, token.saying(COMBINING[base]))
+        if tag == "<circle>" or (token.text in VARIANTS and base in written):  # a label, or another letter
+            done.append(token)
+        elif alphabet := _alphabet(token.text[-1], base):
+            done += map(token.saying, [alphabet, "{", base, "}"])
+        elif base in COMBINING and done:
+            is_lettered = done[-1].text == "}" and not v.ALPHABETS.isdisjoint(texts(done[-4:-3]))
+            done.insert(-4 if is_lettered else -1, token.saying(COMBINING[base]))
         elif mark:
             done[len(done) - (mark == script) :] = [] if mark == script else [token.saying(mark), token.saying("{")]
             done += [token.saying(_character(base)), token.saying("}")]
@@ -36,6 +43,12 @@ def from_unicode(tokens: Tokens) -> list[Token]:
             done.append(token)
         script = mark
     return done
+
+
+def _alphabet(character: str, base: str) -> str:
+    name = unicodedata.name(character, "")
+    is_told_apart = base != character and base.isascii() and (base.isupper() or base == "1") and "ITALIC" not in name
+    return next((command for word, command in ALPHABETS.items() if word in name.split() and is_told_apart), "")
 
 
 def _character(character: str) -> str:

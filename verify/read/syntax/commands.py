@@ -11,7 +11,7 @@ SYMBOLS = v.commands(
     "unclosed text quad dots lvert rvert lVert rVert lfloor rfloor lceil rceil langle rangle substack choose atop over "
     "overset underset stackrel pmod mod textdegree degree uparrow downarrow Uparrow Downarrow nearrow searrow "
     "overleftarrow mathring acute grave dddot xrightarrow xleftarrow multicolumn cline vline hdots iddots dotsm dotsi "
-    "complement nexists blacktriangle bigstar S P"
+    "complement nexists blacktriangle bigstar S P square Box overrightarrow"
 )
 KNOWN = SYMBOLS.union(
     *(v.PREFIXES, v.RELATIONS, v.CONNECTIVES, v.PRODUCTS, v.OTHER_PRODUCTS, v.OTHER_SUMS),

@@ -25,8 +25,9 @@ DIGRAPHS = {
     (r"\to", r"\gets"): "",
 }
 BARE_FUNCTION = re.compile(
-    r"(?:exp|log|arc(?:sin|cos|tan)|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|soft(?:plus|max)|sigmoid|ReLU)$"
+    r"(?:exp|log|arc(?:sin|cos|tan)h?|sinh?|cosh?|tanh?|sqrt|max|min|det|diag)$|^(?:ln|[Tt]r|soft(?:plus|max)|sigmoid|ReLU)$"
 )
+SHORT_ARC = re.compile(r"a(?:sin|cos|tan)h?")  # an inverse, or a multiple
 
 
 def with_compound_signs(tokens: Tokens) -> list[Token]:
@@ -47,7 +48,10 @@ def with_compound_signs(tokens: Tokens) -> list[Token]:
             done.append(token)
         run = ("" if token.spaced else run[-12:]) + token.text if _is_latin(token) else ""
         ends = not following or not _is_latin(tokens[place + 1]) or tokens[place + 1].spaced
-        if ends and (word := BARE_FUNCTION.search(run)) and (len(word[0]) > 2 or following[:1] == ["("]):
+        if ends and SHORT_ARC.fullmatch(run):
+            done[-len(run) :] = [done[-len(run)].saying(rf"\mathrm{{{run}}}")._replace(words=run)]
+            run = ""
+        elif ends and (word := BARE_FUNCTION.search(run)) and (len(word[0]) > 2 or following[:1] == ["("]):
             command = "\\" + word[0].lower()
             done[-len(word[0]) :] = [done[-len(word[0])].saying(v.SAME.get(command, command))]
             run = ""

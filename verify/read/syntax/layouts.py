@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.read import vocabulary as v
 from verify.read.syntax.spelling import is_letter
-from verify.read.tex.tokens import Tokens, group_end, split, texts
+from verify.read.tex.tokens import Token, Tokens, group_end, split, texts
 
 DIFFERENTIALS = ("d", r"\partial")
+JOINING = v.RELATIONS | v.SIGNS | v.commands("land lor")
 OTHERWISE = ("otherwise", "else", "o.w", "o/w", "elsewhere")
 
 
@@ -49,12 +51,21 @@ def _guarded_rows(rows: list[Tokens]) -> Iterator[tuple[Tokens, Tokens | None]]:
             cells = [cell for cell in map(trimmed, split(cells[0], v.GAP)) if cell]
         if not cells:
             continue
-        guard = [token for cell in cells[1:] for token in cell if token.text != v.GAP]
+        guard = [token for token in _joined(cells[1:]) if token.text != v.GAP]
         words = guard[0].words.lower().strip(" .,") if guard else ""
         if "".join(texts(guard)) in ("otherwise", "else") or (len(guard) == 1 and words in OTHERWISE):
             yield cells[0], None
         else:
             yield cells[0], guard[1 if words in ("if", "for", "when") else 2 * (texts(guard[:2]) == ["i", "f"]) :]
+
+
+def _joined(cells: list[Tokens]) -> Iterator[Token]:
+    """Two operands in different columns are no product, so the & between them stays."""
+    for before, cell in pairwise([(), *cells]):
+        ends = (*before[-1:], cell[0])
+        if before and texts(before) != ["i", "f"] and not any(each.words or each.text in JOINING for each in ends):
+            yield cell[0].saying("&")
+        yield from cell
 
 
 def trimmed(cell: Tokens) -> Tokens:

@@ -157,6 +157,7 @@ class _Parser:
                 base = t.Postfix(base, tokens=self.since(start))
             else:
                 base = t.Scripted(base, self.scripts(), tokens=self.since(start))
+                _check_limits(base)
         return base
 
     def scripts(self) -> tuple[t.Script, ...]:
@@ -275,6 +276,14 @@ class _Parser:
             return t.Branches(tuple(branches), tokens=self.since(start))
         cells = (tuple(self.inner(trimmed(cell)) for cell in split(row, "&")) for row in rows)
         return t.Grid(tuple(cells), tokens=self.since(start))
+
+
+def _check_limits(tree: t.Scripted) -> None:
+    """A second script below or above Σ restricts it further."""
+    marks = [script.mark.text for script in tree.scripts]
+    may_stack = tree.start.text in (*v.FUNCTIONS, r"\nabla", r"\partial")  # a power and a transpose
+    if isinstance(tree.base, t.Operator) and (marks.count("_") > 1 or (marks.count("^") > 1 and not may_stack)):
+        raise Unreadable(f"cannot read two scripts in one place on {tree.start.text}", tree.start)
 
 
 def _barred(inside: t.Tree, tokens: Tokens) -> t.Bars:

@@ -10,11 +10,13 @@ import re
 from verify.read import size_limits as limits
 from verify.read import vocabulary as v
 from verify.read.errors import PastLimit, Unreadable
+from verify.read.syntax.accents import joins_points, marks_a_name
 from verify.read.syntax.characters import from_unicode
 from verify.read.syntax.compound_signs import with_compound_signs, with_primed_indices
 from verify.read.syntax.grouping import may_be_an_operand, side_of_bar
 from verify.read.syntax.margins import possible_label
 from verify.read.syntax.spacing import is_gap, is_numbered, run_of_spaces
+from verify.read.syntax.stacks import is_script
 from verify.read.syntax.valued_terms import with_valued_terms
 from verify.read.tex.tokens import Token, Tokens, find, group_end, is_bracketed, is_sum, spell, step, texts
 
@@ -31,6 +33,7 @@ SUPPOSING = re.compile(r"(?i)\b(?:if|when|whenever|suppose|assume|assuming|provi
 OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.*|L\^.*")
 DENYING = re.compile(r"(?i)\b(?:not?|never|false|wrong|incorrect|invalid|fails)\b|^(?:\\(?:times|neg|not|xmark)|/)$")
 OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
+BOXES = v.commands("square Box")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
 
@@ -121,7 +124,7 @@ class _Speller:
         if text in OVERLAYS and self.peek() == "<":
             raise Unreadable(f"{text} shows different formulas on different slides", token)
         if text in v.SILENT:
-            return []
+            return [token] if text in BOXES and self.is_before_mathematics() else []
         if text in v.KERNS:
             length = LENGTH.match("".join(texts(self.tokens[self.place : self.place + 12])))
             self.place += length.end() if length else 0
@@ -144,6 +147,15 @@ class _Speller:
             return self.decorated(token)
         return self.lettering(token) if text[0] == "\\" else [token]
 
+    def is_before_mathematics(self) -> bool:
+        """A box there is an operator or a blank, and does not end a proof."""
+        following = next((each for each in self.tokens[self.place :] if each.text not in v.SILENT), None)
+        return following is not None and (
+            following.text in v.RELATIONS | v.SIGNS | v.PRODUCTS | {"^", "_", "(", r"\left", r"\frac", *v.BOLD}
+            or following.text.isdigit()
+            or is_letter(following)
+        )
+
     def is_at_subscript(self) -> bool:
         """Some sites need every underscore escaped. In a name such as n\\_samples it is no subscript."""
         ahead = self.tokens[self.place : self.place + 2]
@@ -157,6 +169,7 @@ class _Speller:
         if not inside and self.done and self.peek() == "^" and "t" in texts(self.tokens[self.place + 1 :][:2]):
             raise Unreadable(r"a raised t before a name may transpose it; write \top after the name", brace)
         scripted = self.peek() in ("^", "_", "'") and len(inside) > 1 and inside[0].text not in (r"\sum", r"\prod")
+        scripted = scripted and not is_bracketed(inside)  # \log{(x)}^2 shows as log(x)²
         return _braced(brace, inside) if scripted or may_be_an_operand(self.done, inside) else inside
 
     def delimiter(self, size: Token) -> list[Token]:
@@ -243,8 +256,10 @@ class _Speller:
             rest, self.place = self.tokens[self.place :], len(self.tokens)
             return self.inner([token.saying(SWITCHES[text]), *_braced(token, rest)])
         if text in v.BOLD or text in (r"\vec", r"\overrightarrow"):
-            font = "bold" if text in v.BOLD else "arrow"
-            return [each._replace(font=font) for each in self.argument(token)]
+            font, covered = "bold" if text in v.BOLD else "arrow", self.argument(token)
+            if font == "arrow" and joins_points(text, covered):
+                return [token.saying(r"\overrightarrow"), *_braced(token, covered)]
+            return [each._replace(font=font) for each in covered]
         if text in v.TEXT or text in (r"\intertext", r"\shortintertext"):
             return self.prose(token)
         if text in v.UPRIGHT:
@@ -263,7 +278,7 @@ class _Speller:
             first, *rest = self.argument(token) or [token]
             if text == r"\mathbb" and first.text == "1":
                 return [first._replace(font="bold"), *rest]
-            if is_letter(first) and (not rest or rest[0].text in ("_", "^")):
+            if is_letter(first) and marks_a_name(text, first, rest):
                 return [first._replace(text=f"{text}{{{first.text}}}", words=""), *rest]
             return [token, *_braced(token, [first, *rest])]
         return self.command(token)
@@ -282,7 +297,7 @@ class _Speller:
                 return [token, *index, *_braced(token, radicand)]
             case r"\overset" | r"\stackrel" | r"\underset":
                 note, base = self.raw_argument(token), self.argument(token)
-                if base and base[-1].text in v.OPERATORS | {r"\sum", r"\prod"}:
+                if is_script(note, base):
                     return [
                         *base,
                         token.saying("_" if "under" in token.text else "^"),
