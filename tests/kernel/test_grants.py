@@ -122,3 +122,26 @@ def test_a_limit_that_is_known_to_exist_is_moved_inside_afresh(value):
     lemma = t.Claim((rel(slope, "<=", 9),), rel(slope, "=", 0))
     with nullcontext() if value is X else pytest.raises(NotGranted):
         apply(lemma, EVIDENT, {Y: value}, UNIFORM)
+
+
+@pytest.mark.parametrize("is_proper", [False, True])
+def test_a_formula_makes_no_integral_of_a_proof_improper_unless_the_claim_needs_it(is_proper):
+    """With g(y)/y² for f, a lemma that no f stays above 1/y² would say that no g stays above 1."""
+    g = t.Function("g", t.SCALAR)
+    h = formula(g(y) * y**2 if is_proper else t.Cases(((rel(y, ">", 0), g(y) / y**2), (t.TRUE, ZERO))))
+    area = Integral(z, ZERO, ONE, f(z) ** 2)
+    proof = citing(Fact("positive integral", (area,)))
+    apply(t.Claim((), rel(area, ">=", 0)), proof, {f: h})
+    with nullcontext() if is_proper else pytest.raises(NotGranted, match="improper"):
+        apply(t.Claim((), rel(f(1) ** 2, ">=", 0)), proof, {f: h})
+
+
+def test_a_claim_that_names_no_law_is_granted_no_mean_under_one():
+    """This one is infinite for every f above the identity, and then anything would follow."""
+    mean = t.Average(z, NORMAL, f(exp(z**2)))
+    lemma, other = t.Claim((), rel(mean, "=", mean)), t.Claim((), rel(f(1) ** 2, ">=", 0))
+    proof = citing(Fact("mean by density", (mean,)))
+    granted = {"lemma": check_proof(lemma, proof).granted}
+    for forged in (proof, citing(Lemma("lemma"))):
+        with pytest.raises(NotGranted, match="names no law"):
+            check_proof(other, forged, {"lemma": lemma}, granted)

@@ -218,8 +218,8 @@ def test_a_mean_that_exists_only_because_it_vanishes_is_not_differentiated_insid
 
 def test_a_mean_does_not_bring_in_the_improper_integrals_that_it_holds():
     def cite(body):
-        use = Fact("mean by density", (t.Average(a, t.Law("Normal", (ZERO, ONE)), body),))
-        check_proof(t.Claim((), t.TRUE), Proof("use", (use,), (Proof("evident"),)))
+        use = Fact("mean by density", (t.Average(a, law := t.Law("Normal", (ZERO, ONE)), body),))
+        check_proof(t.Claim((), rel(t.Average(a, law, a), "=", 0)), Proof("use", (use,), (Proof("evident"),)))
 
     cite(f(a))
     with pytest.raises(Rejected, match="brings in"):
@@ -448,3 +448,24 @@ def test_a_case_that_only_the_range_chooses_does_not_leave_an_empty_interval(is_
     assert is_evident(whole, rel(a, ">", 0))
     assert not is_evident(whole, rel(a, ">=", 0))
     assert is_evident(rel(Integral(x, ZERO, a, t.indicator(rel(x, "<", a))), "=", a), rel(a, ">=", 0))
+
+
+@pytest.mark.parametrize(
+    "integral",
+    [
+        Integral(x, ZERO, None, exp(x**3)),
+        Integral(x, None, None, 1 + t.Func("sin", x)),
+        Integral(x, ONE, None, 1 / x),
+        Integral(x, ZERO, ONE, 1 / (1 - x)),
+        Integral(v, None, None, exp(t.Norm(v) ** 2)),
+    ],
+    ids=range(5),
+)
+def test_an_integral_that_diverges_has_no_value_in_a_trial(integral):
+    assert np.isnan(in_floats(integral))
+
+
+def test_an_integral_that_converges_slowly_or_overflows_has_its_value_in_a_trial():
+    assert in_floats(Integral(x, ONE, None, x ** (-3 * HALF))) == pytest.approx(2)
+    assert in_floats(Integral(x, ZERO, ONE, 1 / t.Func("sqrt", 1 - x))) == pytest.approx(2)
+    assert in_floats(Integral(x, None, None, exp(x) / (1 + exp(x)) ** 2)) == pytest.approx(1)

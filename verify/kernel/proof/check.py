@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
-from verify.kernel.proof.grants import Grants, check_grants, grants_of
-from verify.kernel.proof.improper import ImproperIntegrals
+from verify.kernel.proof.grants import Grants, grants_of, shown_afresh
+from verify.kernel.proof.improper import ImproperIntegrals, check_tails
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import statement_of
 from verify.kernel.theory.probability.refusals import check_use_of_chance
@@ -49,11 +49,12 @@ def _checked(
             left = apply_rule(path[-1], step.rule, step.args, proved)
             improper.check(step, path)
             for use in (each for each in walk(*step.args) if isinstance(each, Lemma)) if granted else ():
-                check_grants(path[-1].context, use, proved, granted.get(use.id, ()))
+                improper.check_lemma(use, shown_afresh(path[-1].context, use, proved, granted.get(use.id, ())), path)
             if len(left) != len(step.parts):
                 raise Rejected(f"the rule {step.rule!r} leaves {len(left)} goals, and {len(step.parts)} are proved")
             pending += [((*path, goal), part) for goal, part in zip(left, step.parts, strict=True)]
         own = grants_of(claim, proof, proved, granted)
+        check_tails(claim, own)
     except (ShapeError, RecursionError) as error:
         raise Rejected(f"the certificate is ill-formed: {error}") from error
     nodes = list(walk(proof))

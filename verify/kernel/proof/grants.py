@@ -33,16 +33,19 @@ def grants_of(claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], grant
     return tuple(dict.fromkeys(_renamed(each, bound & claim.free, claim) for each in found))
 
 
-def check_grants(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], granted: Grants) -> None:
+def shown_afresh(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], granted: Grants) -> Grants:
+    """The grants that this use has to show again. The certificate brings them in, as if it had written them."""
     if not granted:
-        return
+        return ()
     lemma, (premises, _) = lemmas[use.id], premises_and_conclusion(statement_of(use, lemmas))
     has_a_formula = any(isinstance(new, t.Definition) for _, new in use.bindings)
-    if has_a_formula or _gives_a_law(context, use, lemma, premises):
-        inside = context.assume(*premises)
-        afresh = inside.without(_says_what_exists)
-        if not all(_is_shown(afresh, each) for each in _applied(granted, lemma, use, *inside.hypotheses)):
-            raise NotGranted(f"what the proof of {use.id} takes to exist is not shown to for this formula or law")
+    if not (has_a_formula or _gives_a_law(context, use, lemma, premises)):
+        return ()
+    inside = context.assume(*premises)
+    afresh, needed = inside.without(_says_what_exists), tuple(_applied(granted, lemma, use, *inside.hypotheses))
+    if not all(_is_shown(afresh, each) for each in needed):
+        raise NotGranted(f"what the proof of {use.id} takes to exist is not shown to for this formula or law")
+    return needed
 
 
 def _says_what_exists(prop: t.Prop) -> bool:

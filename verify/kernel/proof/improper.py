@@ -9,9 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from verify import terms as t
 from verify.kernel.evidence import Fact, Known, Lemma, Proof, Rejected
 from verify.kernel.meaning.context import Context
+from verify.kernel.proof.grants import Grants, NotGranted
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import statement_of
-from verify.kernel.theory.integrands import may_be_improper
+from verify.kernel.theory.integrands import is_unknown, may_be_improper
 from verify.terms.node import nodes_in
 
 
@@ -23,15 +24,23 @@ class ImproperIntegrals:
 
     def check(self, step: Proof, path: Sequence[Goal]) -> None:
         """`path` holds the goals from the claim's to that of this step."""
-        if not self.is_needed:
-            return
-        context = path[-1].context
-        brought = [each for arg in step.args for each in self._brought(context, arg)]
-        needs = [each for node in brought for each in (node, *context.domain.conditions(node))]
-        if any(_needs_more(context, each, frozenset()) for each in needs):
-            granted = frozenset(self._granted(path))
-            if any(_needs_more(context, each, granted) for each in needs):
+        if self.is_needed:
+            brought = [each for arg in step.args for each in self._brought(path[-1].context, arg)]
+            if self._is_too_much(brought, path):
                 raise Rejected("the certificate brings in an improper integral of an unknown function")
+
+    def check_lemma(self, use: Lemma, grants: Grants, path: Sequence[Goal]) -> None:
+        """An integral of f is improper once g(x)/x stands for f(x), whether or not the lemma's statement shows it."""
+        if self._is_too_much(grants, path):
+            raise NotGranted(f"the proof of {use.id} brings in an improper integral of an unknown function")
+
+    def _is_too_much(self, brought: Sequence[t.Node], path: Sequence[Goal]) -> bool:
+        context = path[-1].context
+        needs = [each for node in brought for each in (node, *context.domain.conditions(node))]
+        if not any(_needs_more(context, each, frozenset()) for each in needs):
+            return False
+        granted = frozenset(self._granted(path))
+        return any(_needs_more(context, each, granted) for each in needs)
 
     def _brought(self, context: Context, node: t.Node) -> Iterator[t.Node]:
         if isinstance(node, Fact | Lemma):
@@ -54,6 +63,13 @@ class ImproperIntegrals:
             mean, integral = statement_of(cited, self.lemmas).children
             if not context.missing(mean) and isinstance(integral, t.Integral):
                 yield t.Converges(integral)
+
+
+def check_tails(claim: t.Claim, grants: Grants) -> None:
+    """A mean under a named law is an integral too, and that of f(exp x²) diverges for every f above the identity."""
+    is_used = any(map(is_unknown, t.walk(*[each for each in grants if isinstance(each, t.Average)])))
+    if is_used and not any(isinstance(each, t.Law) or _is_improper(Context(), each) for each in t.walk(claim)):
+        raise NotGranted("the proof brings in a mean of an unknown function, and the claim names no law")
 
 
 def _needs_more(context: Context, whole: t.Node, granted: frozenset[t.Prop]) -> bool:
