@@ -86,3 +86,38 @@ def test_a_kink_alone_does_not_refute_a_formula_with_a_gradient(project, formula
 def test_nor_does_a_kink_at_a_minimiser_of_another_name(project, line):
     lines = [r"let f : \mathbb{R}^n \to \mathbb{R} be convex, G-Lipschitz", "let x_* minimize f", line]
     assert verdict_of(project, lines, r"\|\nabla f(x)\| \le 0") == "open"
+
+
+@pytest.mark.parametrize(
+    ("line", "formula", "verdict"),
+    [
+        (STRONG % r"\lambda_{\min}(A)", r"x^\top A x \ge \lambda_{\min}(A) \|x\|^2", "proved"),
+        (STRONG % r"\lambda_{\min}(A)", GROWTH % r"\lambda_{\min}(A)", "proved"),
+        (STRONG % r"\lambda_{\min}", GROWTH % r"\lambda_{\min}", "proved"),
+        (STRONG % r"2\pi", r"\pi > 3", "proved"),
+        (r"let C \subseteq \mathbb{R}^n be closed, convex, of diameter 2\pi", r"\pi > 3", "proved"),
+    ],
+)
+def test_a_constant_takes_no_name_from_a_number_or_an_eigenvalue(project, line, formula, verdict):
+    assert verdict_of(project, [r"let A \in \mathbb{R}^{n \times n} be positive definite", line], formula) == verdict
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("lines", "formula", "verdict"),
+    [
+        (["let R > 0", STRONG % r"\frac{R^2}{4}"], r"\sqrt{R^2} = R", "proved"),
+        (["let R > 0", STRONG % "R^2"], GROWTH % "2 R R", "refuted"),
+        ([STRONG % "R^2"], r"\sqrt{R^2} = R", "open"),
+        ([r"let \sigma^2 > 0", STRONG % r"\sigma^2"], GROWTH % r"2 \sigma^2", "refuted"),
+        ([STRONG % "x_1"], r"x_1 \le \|x\|", "open"),
+        ([STRONG % r"\pi^2"], r"\pi^2 > 9", "proved"),
+        (
+            [r"let A \in \mathbb{R}^{n \times n}", STRONG % r"\lambda_{\min}(A^\top A)"],
+            r"x^\top A^\top y = y^\top A x",
+            "proved",
+        ),
+    ],
+)
+def test_a_power_or_an_entry_in_a_constant_is_no_new_symbol(project, lines, formula, verdict, order):
+    assert verdict_of(project, lines[::order], formula) == verdict

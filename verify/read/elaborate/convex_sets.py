@@ -6,7 +6,7 @@ from verify import terms as t
 from verify.read.context.entries import Entry, Hypothesis, Origin, Resolved
 from verify.read.context.lines import LetSet
 from verify.read.context.scope import Scope
-from verify.read.elaborate.declarations import imply
+from verify.read.elaborate.declarations import imply, imply_reals
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.sets import Space, read_set, written_sizes
 from verify.read.errors import Unreadable
@@ -32,5 +32,5 @@ def declare_set(scope: Scope, line: LetSet, origin: Origin) -> None:
         scope.add(Entry("let", resolve, origin, name, name.key, counts=frozenset(size.key for size in sizes)))
     for name in sizes:
         imply(scope, name, "count", origin)
-    for name in names_in(line.diameter) if line.diameter else ():
-        imply(scope, name, "real", origin)
+    if line.diameter:
+        imply_reals(scope, line.diameter, origin)

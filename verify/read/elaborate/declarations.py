@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 from verify.read import vocabulary as v
 from verify.read.context.entries import (
@@ -16,25 +17,29 @@ from verify.read.context.entries import (
 )
 from verify.read.context.lines import Let, Optimum
 from verify.read.context.qualities import OF_CHANCE, Described
-from verify.read.context.scope import Scope
+from verify.read.context.scope import CONSTANTS, Scope
 from verify.read.context.steps import named
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.folds import Range, index_range
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.indices import whole_number
+from verify.read.elaborate.matrices import SPECTRAL
 from verify.read.elaborate.qualities import of_function, of_value
 from verify.read.elaborate.sequences import member_of_sequence
 from verify.read.elaborate.sets import Space, dimension, listed_ends, read_set, written_sizes
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import (
+    TRANSPOSES,
     Key,
     Name,
     as_name,
+    is_label,
     names_in,
 )
 from verify.read.syntax.parser import parse
 from verify.read.syntax.ranges import written_range
+from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
     Product,
@@ -76,15 +81,17 @@ from verify.terms import (
 from verify.terms.expressions import Nature
 
 
-def imply(scope: Scope, name: Name, kind: Kind, origin: Origin) -> None:
+def imply(scope: Scope, name: Name, kind: Kind, origin: Origin, doubt: str = "") -> None:
     """Declare a dimension, a class constant or a step counter that no `let` has declared."""
 
     def resolve(_: Entry) -> Resolved:
         member = _numbered_member(scope, name)
         if member is not None and kind == "real":
             return Resolved(member)
-        hides = member is not None or _is_general_member(scope, name)
-        return Resolved(Sym(str(name), kind=kind), (), f"{name} is read as a number apart from its family" * hides)
+        hides = member is not None or _is_general_member(scope, name) or (kind == "real" and _is_an_entry(scope, name))
+        hides |= (base := _base_of_power(scope, name)) is not None and scope.entry(base.key) is not None
+        apart = f"{name} is read as a number of its own; give it another name"
+        return Resolved(Sym(str(name), kind=kind), (), apart if hides else doubt)
 
     if scope.entry(name.key) is None and not (kind == "real" and _is_general_member(scope, name)):
         scope.add(Entry("implicit", resolve, origin, name, name.key))
@@ -96,7 +103,7 @@ def _numbered_member(scope: Scope, name: Name) -> Term | None:
         key, number = name.family_key(script), spell(script.index.tokens)
         if number.isdigit() and (entry := scope.entry(key)) and entry.role == "let":
             family = scope.find(key)
-            if isinstance(family, Family) and family.size == SCALAR and family.first <= int(number):
+            if isinstance(family, Family) and family.first <= int(number):
                 return family[int(number)]
     return None
 
@@ -107,16 +114,44 @@ def _is_general_member(scope: Scope, name: Name) -> bool:
     return any(entry and entry.role == "let" and entry.letter == index for entry, index in families)
 
 
+def _is_an_entry(scope: Scope, name: Name) -> bool:
+    """As a_1 is of a declared vector."""
+    numbered = [name.without(each).key for each in name.scripts if spell(each.index.tokens).isdigit()]
+    return any(isinstance(whole := scope.find(key), Term) and not whole.is_scalar for key in numbered)
+
+
+def _base_of_power(scope: Scope, name: Name) -> Name | None:
+    """The R of R^2 and the A of A^T. A letter above an undeclared name may be a label."""
+    for script in (each for each in name.scripts if each.mark.text == "^" and not is_label(each)):
+        base = name.without(script)
+        is_known = base.key in CONSTANTS or scope.entry(base.key) is not None
+        if is_known or script.label in TRANSPOSES or not all(map(is_letter, script.body.tokens)):
+            return base
+    return None
+
+
 def _has_index(name: Name, indices: Sequence[str]) -> bool:
     return any(each in indices for script in name.scripts for each in texts(script.index.tokens))
 
 
 def imply_constants(scope: Scope, described: list[Described], origin: Origin, indices: Sequence[str] = ()) -> None:
-    """One that has the index of its line belongs to a family."""
     for _, constant in described:
-        for name in _whole_names(constant) if constant else ():
-            if not _has_index(name, indices):
-                imply(scope, name, "real", origin)
+        if constant:
+            imply_reals(scope, constant, origin, indices)
+
+
+def imply_reals(scope: Scope, constant: Tree, origin: Origin, indices: Sequence[str] = ()) -> None:
+    """Not π, e or the λ_max of λ_max(A), which have a meaning, nor what has the index of its line or of a sum."""
+    following = {id(token): after.text for token, after in pairwise(constant.tokens)}
+    bound = [*indices, *(token.text for token in constant.tokens if following.get(id(token)) == "=")]
+    for written in _whole_names(constant):
+        name = (None if scope.entry(written.key) else _base_of_power(scope, written)) or written
+        is_spectral = any(
+            (name.key.head, script.label) in SPECTRAL and following.get(id(script.tokens[-1])) in ("(", "[")
+            for script in name.scripts
+        )
+        if not (is_spectral or name.key in CONSTANTS or str(name) in bound or _has_index(name, bound)):
+            imply(scope, name, "real", origin, f"no line gives the sign of {name}" * (name is not written))
 
 
 def _whole_names(tree: Tree) -> list[Name]:
