@@ -32,7 +32,7 @@ from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
-from verify.read.elaborate.outcomes import as_meant
+from verify.read.elaborate.outcomes import as_meant, null_event_doubts
 from verify.read.elaborate.overreach import note_overreach
 from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
@@ -149,6 +149,7 @@ def read_link(
         *scope_doubts(premises, goal, setting.symbols),
         *_generality_doubts(goal, [each for _, each in used]),
         *_context_doubts(scope, entries, claim, used),
+        *null_event_doubts(claim),
     ]
     if not notes.paired.isdisjoint(notes.free_indices):
         notes.guesses.append(r"\sum may run over both of its indices; give each its limits")
