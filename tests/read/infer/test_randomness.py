@@ -163,6 +163,16 @@ CASES = [
     (r"Let $u \sim N(0, s^2)$ and $Y = W + u$. $$Var(Y) = s^2$$", "proved"),
     (r"Let $u \sim N(0, s^2)$. $$Var(W + u) = s^2$$", "-"),
     (r"Let $X$ and $Y$ be independent. $$Var(X - Y) = Var(X) - Var(Y)$$", "suspect"),
+    (r"Let $X \sim N(0, 1)$. If $X > 0$, then $$E[X] > 0$$", "-"),
+    (r"Let $X \sim N(0, 1)$. If $X > 0$, then $$E[2X] = 2 E[X]$$", "proved"),
+    (r"Let $X \sim N(0, 1)$. $$E[\sqrt{X^2}] = E[(\sqrt{X})^2]$$", "-"),
+    (r"Let $X \sim \mathrm{Exp}(1)$. If $X > 0$, then $$E[X] > 0$$", "proved"),
+    (r"Let $X$ be a random variable with mean $0$. If $X > 0$, then $$E[X] > 0$$", "-"),
+    (r"Let $X$ be a random variable with mean $m$ and variance $v$. If $X \ge 0$, then $$E[X] \ge 0$$", "proved"),
+    (r"Let $X \sim Bern(1/2)$. If $X = 1$, then $$X - E[X] = 0$$", "-"),
+    (r"Let $X \sim Bern(1/2)$. If $X = 1$, then $$X - E[X] = \frac12$$", "-"),
+    (r"Let $X \sim Bern(p)$. If $X = 1$, then $$E[X] = p$$", "proved"),
+    (r"Let $X, Y \sim N(0, 1)$ be independent. $$P(X > 0 \mid Y = 1) = \frac12$$", "-"),
 ]
 
 

@@ -10,8 +10,8 @@ from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
-from verify.read.infer.drawn import said_random
-from verify.read.infer.facts import Assuming, Known
+from verify.read.infer.drawn import OfChance, said_random
+from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.foreign import foreign_product, foreign_symbol
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
@@ -97,6 +97,8 @@ def guess(found: Inferred, known: Known) -> str:
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
+    if (taken := _value_taken(found, known)) and taken in found.definitions:
+        return f"{taken.written.name} is random, and takes that value only at some outcomes"
     for body, by in found.reading.derivatives:
         moving = {each.name for each in by.free if getattr(each, "kind", "real") == "real"}
         held = {each.name for each in body.free if getattr(each, "kind", "real") == "real"}
@@ -107,6 +109,16 @@ def guess(found: Inferred, known: Known) -> str:
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def _value_taken(found: Inferred, known: Known) -> Defining | None:
+    """The X = 1 of "if X = 1", where X is averaged and has a law or a moment. That does not make it a constant."""
+    for written in found.proposal.usage.randomness.averaged:
+        is_described = any(isinstance(each, OfChance) for each in known.hypotheses(written.symbol))
+        for definition in known.definitions(written.symbol)[:1] if is_described else ():
+            if not definition.mentions and definition.written.index is None:
+                return definition
+    return None
 
 
 def _is_held(use: Use, body: Term, by: Term) -> bool:
@@ -158,10 +170,12 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
     return ""
 
 
-def unread(found: Inferred) -> str:
+def unread(found: Inferred, known: Known) -> str:
     """What may make it true, and is not among its hypotheses."""
     if left_out := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {left_out[0].line} cannot be read"
+    if taken := _value_taken(found, known):
+        return f"it may speak of the outcomes at which {taken.written.name} takes the value on line {taken.line}"
     return ""
 
 

@@ -304,7 +304,7 @@ class Inferrer:
             ),
             in_chain=in_chain and is_sure and not lists_values and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
-            unread=excuses.unread(full),
+            unread=excuses.unread(full, known),
             one_sided=alone,
             redefines=definition is not None,
         )

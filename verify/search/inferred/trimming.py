@@ -7,7 +7,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.hypotheses import mentions
 from verify.search.inferred.grounds import related
-from verify.terms import Claim, Converges, Distributed, Expectation, Prop
+from verify.terms import Claim, Converges, Distributed, Expectation, Node, Prop, Recurrence, Surely
 
 MOST_SEARCHES = 4
 
@@ -15,9 +15,19 @@ MOST_SEARCHES = 4
 def trimmed(
     claim: Claim, proof: Proof, optional: list[Prop], prove: Callable[[Claim], Proof | None]
 ) -> tuple[Claim, Proof]:
+    """Without the optional hypotheses that neither help the proof nor may rule out what it needs."""
+    kept = _behind_doubtful_means(claim)
+    while True:
+        fewer, shorter = _least(claim, proof, [each for each in optional if each not in kept], prove)
+        if not (lost := _on_confined_values(claim, fewer, shorter).difference(fewer.hypotheses)):
+            return fewer, shorter
+        kept |= lost
+
+
+def _least(
+    claim: Claim, proof: Proof, optional: list[Prop], prove: Callable[[Claim], Proof | None]
+) -> tuple[Claim, Proof]:
     """First without what the certificate can do without, and then without what another one can. Later ones go first."""
-    needed_for_a_value = _behind_doubtful_means(claim)
-    optional = [each for each in optional if each not in needed_for_a_value]
     if not optional or _proves(proof, bare := _without(claim, *optional)):
         return (bare if optional else claim), proof
     needed = []
@@ -39,6 +49,25 @@ def _behind_doubtful_means(claim: Claim) -> set[Prop]:
         return set()
     context = Context(_without(claim, *means).hypotheses)
     return {prop for each in means if not context.evident(each) for prop in related(each, claim.hypotheses)}
+
+
+def _on_confined_values(whole: Claim, claim: Claim, proof: Proof) -> set[Prop]:
+    """The laws and moments of the values that the proof needs a bound on at every outcome.
+
+    No normal X is always positive. With its law gone, "if X > 0" would pass for a case that can arise.
+    """
+    said = [each for each in whole.hypotheses if mentions(Distributed | Expectation, each)]
+    said = [each for each in said if not isinstance(each, Surely)]
+    described = frozenset().union(*map(_random_values, said))
+    bounds = [each for each in claim.hypotheses if isinstance(each, Surely) and _random_values(each) <= described]
+    bounds = [each for each in bounds if not mentions(Expectation | Recurrence, each)]
+    needed = (each for each in bounds if not _proves(proof, _without(claim, each)))
+    confined = frozenset().union(*map(_random_values, needed))
+    return {each for each in said if not confined.isdisjoint(each.free)}
+
+
+def _random_values(prop: Prop) -> frozenset[Node]:
+    return frozenset(each for each in prop.free if each.is_random)
 
 
 def _without(claim: Claim, *props: Prop) -> Claim:
