@@ -44,7 +44,7 @@ class Chance:
     @staticmethod
     def of(tree: t.Tree, habits: Habits, known: Known) -> Chance:
         spelled, heads = "".join(texts(tree.tokens)), heads_in(tree, habits)
-        heads = {each for each in heads if not is_no_density(each, known)}
+        heads = {each for each in heads if not is_no_density(each, known, spelled)}
         may_be_bare = re.search(r"KL|H[(\[]", spelled)  # as the q of KL(q ‖ p) is
         others = AnyDensities(known, Calls().learn(() if may_be_bare else habits.occurrences(tree)))
         is_about = "Q" in heads or AVERAGED.search(spelled) is not None

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verify.read import vocabulary as v
-from verify.read.infer import drawn
+from verify.read.infer import clause_ends, drawn
+from verify.read.infer.clause_ends import FORMULA
 from verify.read.infer.drawn import IID, Subject
 from verify.read.infer.facts import Fact, Typed
-from verify.read.infer.phrases import MODIFIER, OWNER
 from verify.read.infer.sentences import SLOT
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import source
@@ -20,7 +20,6 @@ from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Tokens, cut, texts
 from verify.terms import Sym
 
-FORMULA = rf"{SLOT}\d+{SLOT}"
 FORMS: dict[str, Form] = {"variable": "scalar", "vector": "column", "matri": "matrix"}
 LAWS = {
     "normal|gaussian": ("Normal", "mean", "variance"),
@@ -62,7 +61,7 @@ UNIFORMLY = re.compile(r"\buniformly\b")
 PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
 CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or", "in")
-CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA},|$)")
+CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA},|$)|\b(?:fixed|fixing) $")
 # After these words the description is of another value than its subject, or says less than it seems to.
 CHANGED = re.compile(
     r"(?i)[\s,]*(?:but |and then )?(?:(?:truncat|restrict|clipp|censor|condition|squar|multipli|divid|(?:re)?scal|shift"
@@ -74,6 +73,7 @@ INTRODUCING = re.compile(
     r"|draw|sample|add|have|has|suppose|assume|that|if|where|new|another|single|additive|white|jointly|isotropic"
     r"|centered|centred|observe|inject|introduce|use|generate|contains?|under|plus))\s*$"
 )
+OF_A_SAMPLE = re.compile(r"(?:for|across|over|on|of|drawn|sampled|added|independently)\b")
 DETERMINED = re.compile(r"(?:an?|the|two|three|both|some|any|and)\b")
 ITS_LAW = re.compile(r"(?i)each|all|both|case|assumption|distributions?|laws?|prior|density")
 NOT_UNIFORMLY = re.compile(r"(?:\bnon-?|\b(?:not|than|instead of|almost|nearly|approximately)(?: \w+)? )uniformly")
@@ -121,7 +121,8 @@ class Prose:
     def _is_sure(self, found: re.Match[str], end: int) -> bool:
         """Whether the words around it neither deny it nor make it conditional."""
         is_denied = UNSURE.search(self.text[max(found.start() - 25, 0) : end + 16])
-        is_conditional = found.re is not BEFORE and CONDITIONAL.search(self.text[: found.start()])
+        is_held = drawn.conditions_before(self.said)
+        is_conditional = found.re is not BEFORE and (is_held or CONDITIONAL.search(self.text[: found.start()]))
         after = self.text[end:].strip(" ,").split(" ")[0]
         is_limited = found.re is not BEFORE and after in CONDITIONED
         return self.may_assume and self.said.place.cue != "wished" and not (is_denied or is_conditional or is_limited)
@@ -133,18 +134,31 @@ class Prose:
         while value := VALUE.match(self.text, end):
             end = value.end()
         if found.re is not BEFORE:
-            return bool(CHANGED.match(self.text, end)) or self._is_of_another(found)
+            return bool(CHANGED.match(self.text, end)) or self._is_of_another(found) or self._goes_on(found, end)
         is_kind = re.search("|".join(LAWS), words) and not INTRODUCING.search(before)
-        is_loose = re.match(rf"{IID}|independent|uncorrelated", words) and MODIFIER.search(before)
+        is_loose = re.match(rf"{IID}|independent|uncorrelated", words) and clause_ends.is_modified(
+            self.text, found.start()
+        )
         is_modified = not DETERMINED.match(words) and (is_kind or is_loose) and not INTRODUCING.search(before)
         return bool(is_modified or CHANGED.match(self.text, end) or re.search(r"(?i)\bcondition\w* on\b", before))
+
+    def _goes_on(self, found: re.Match[str], end: int) -> bool:
+        """Whether its clause has more words, which may change it."""
+        words, rest = (found.groupdict().get("words") or "").lower(), self.text[end:].lstrip()
+        if re.match(r"(?:across|over)\b", rest) and len(_positions(found["subjects"])) > 1:
+            return True  # each of them may be independent only of its own other members
+        if re.search("|".join(LAWS), words) and not (
+            clause_ends.is_at_its_end(self.text, end) or OF_A_SAMPLE.match(rest)
+        ):
+            return True
+        return clause_ends.is_narrowed(self.text, end) and not re.match(rf"in {FORMULA}", rest)
 
     def _is_of_another(self, found: re.Match[str]) -> bool:
         """Whether the verb has another subject, as in "the sum of X and Y has mean m"."""
         verb = re.match(r" (is|are|be|follows?|has|have)\b", self.text[found.end("subjects") :])
-        owner = OWNER.search(self.text[: found.start()][-40:])
+        owner = clause_ends.owner(self.text, found.start())
         is_one_of_several = verb and verb[1] in ("is", "has") and " and " in found["subjects"]
-        return bool(verb and (not ITS_LAW.fullmatch(owner["noun"]) if owner else is_one_of_several))
+        return bool(verb and (not ITS_LAW.fullmatch(owner) if owner else is_one_of_several))
 
     def _later_independence(self, found: re.Match[str]) -> Iterator[Fact]:
         """ "X_i ∼ law independently", or "ε has mean 0 and is independent of x"."""
@@ -156,7 +170,10 @@ class Prose:
             yield drawn.between(self.said, [*about, *others])
 
     def _subjects(self, text: str) -> list[Subject]:
-        named = [drawn.subjects(self.said, cut(self._formula(n), v.RELATIONS)[0][0]) for n in _positions(text)]
+        listed = _positions(text)
+        if listed[1:] and self.said.place.sentence.formulas[listed[-1]].display:
+            listed.pop()  # as in "for independent X and Y, E[XY] = …"
+        named = [drawn.subjects(self.said, cut(self._formula(n), v.RELATIONS)[0][0]) for n in listed]
         return [each for part in named for each in part] if all(named) else []
 
     def _formula(self, position: int) -> Tokens:

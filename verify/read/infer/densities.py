@@ -35,24 +35,46 @@ if TYPE_CHECKING:
 
 AVERAGED = re.compile(r"\\mathbb\{E\}|\\rangle_\{?[pq]|E[\[_]|\\int|KL|\\sum_\{[xyz]")
 LIKELIHOOD = re.compile(r"\\log|\\prod|\\int|\\sum|\\propto")
+OF_CHANCE = re.compile(r"\\mathbb\{E\}|E[\[_]|KL|\\log|\\sim|[pqPQ][^(]{0,12}\([^()]*\|")
 OTHER_KIND = r"(?:un-?normali[sz]ed|improper|sub-?probability|arbitrary function|polynomial|quadratic)"
 OTHER_BEFORE = re.compile(rf"\b{OTHER_KIND}(?: density| distribution| posterior| prior| function)?\s*$")
 OTHER_AFTER = re.compile(rf"\s*(?:is|be|denotes?) (?:(?:an?|the|any) )?{OTHER_KIND}")
+NAMED_BEFORE = re.compile(r"(?i)\bthe (?P<noun>(?:\w+ )?\w+) $")
+NAMED_AFTER = re.compile(r" (?:is|be|denotes?) the (?P<noun>\w+(?: \w+)?)")
+# What a text that has densities calls them, or a part of a formula.
+OF_A_DENSITY = re.compile(
+    r"(?i)probab|densit|distribut|prior|posterior|likelihood|marginal|conditional|joint|evidence|law|p[dm]f|mass|measure"
+    r"|gauss|normal|uniform|mixture|model|policy|proposal|target|[ed][ne]coder|approxim|variation|kernel|weight|data"
+    r"|true|optim|best|same|function|term|factor|ator\b|integrand|quantit|express|value|solution|form|number|dimension"
+    r"|random|sampl|entrop|diverg|expect|bayes|estimat|famil|choice|first|second|last|other|new|old|one\b"
+)
 
 
 @dataclass(eq=False, kw_only=True)
 class NoDensity(Fact):
     """The text calls it something that need not add up to 1."""
 
+    is_sure: bool = True  # else it only has a name that is not one of chance, as "the pressure" is
+
 
 def other_functions(place: Place, tokens: Tokens) -> Iterator[NoDensity]:
     is_named = OTHER_BEFORE.search(place.lead) or OTHER_AFTER.match(place.sentence.gaps[place.position + 1])
-    if is_named and tokens and tokens[0].text in ("p", "q", "P", "Q"):
-        yield NoDensity(place=place, subjects=(Symbol(Key(tokens[0].text)),))
+    if (is_named or _is_another_quantity(place, tokens)) and tokens and tokens[0].text in ("p", "q", "P", "Q"):
+        yield NoDensity(place=place, subjects=(Symbol(Key(tokens[0].text)),), is_sure=bool(is_named))
 
 
-def is_no_density(head: str, known: Known) -> bool:
-    return any(isinstance(each, NoDensity) and not known.is_far(each) for each in known.current(Symbol(Key(head))))
+def _is_another_quantity(place: Place, tokens: Tokens) -> bool:
+    """As "the pressure p(x)" is, in a sentence with no word of chance."""
+    spelled = "".join(texts(tokens))
+    is_plain = re.fullmatch(r"[pqPQ](?:\([^|;()]*\))?[,.]?", spelled) and not place.formula.display
+    is_named = NAMED_BEFORE.search(place.lead) or NAMED_AFTER.match(place.trail)
+    return bool(is_plain and is_named and not OF_A_DENSITY.search(place.sentence.text))
+
+
+def is_no_density(head: str, known: Known, spelled: str) -> bool:
+    """`spelled` is the link, which may show that it is about chance."""
+    said = (each for each in known.current(Symbol(Key(head))) if isinstance(each, NoDensity))
+    return any(not known.is_far(each) and (each.is_sure or not OF_CHANCE.search(spelled)) for each in said)
 
 
 def heads_in(tree: t.Tree, habits: Habits) -> set[str]:

@@ -30,6 +30,7 @@ ALTERED = re.compile(
     r"[\s,]*(?:(?:but |is |be )?(?:truncated|restricted|clipped|censored|condition(?:ed|al))|with probability"
     r"|given(?! by| as| in| that)|once\b)"
 )
+GIVEN = re.compile(r"(?i)\b(?:given|(?P<surely>condition\w* on)|for (?:each |any |a )?(?:fixed|given))(?: the \w+)? $")
 SIGNS_AS_VALUES = re.compile(r"\\pm\s*1|\{\s*-1\s*,\s*\+?1\s*\\\}")
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
 DENSITIES = ("p", "q", "P", "Q")
@@ -219,6 +220,19 @@ def _is_altered(said: Statements) -> bool:
     return is_rough or (is_written and ALTERED.match(place.trail) is not None)
 
 
+def conditions_before(said: Statements) -> Tokens:
+    """The Y of "Given Y, X ∼ law". After a plain "given", a small letter is a parameter."""
+    sentence, position = said.place.sentence, said.place.position
+    for number in range(max(position - 2, 0), position):
+        found, tokens = GIVEN.search(sentence.gaps[number]), standardized(sentence.formulas[number].tokens)
+        sides, signs = cut(tokens[:-1] if texts(tokens[-1:]) == [","] else tokens, v.RELATIONS)
+        names = said.names(sides[0]) if found and texts(signs) in ([], ["="]) else []
+        is_own_clause = not re.search(r"(?i)\b(?:and|where|with|be)\b", sentence.gaps[number + 1])
+        if found and names and is_own_clause and (found["surely"] or all(each.letter in "XYZ" for each in names)):
+            return tokens[:-1] if tokens[-1].text == "," else tokens
+    return ()
+
+
 def _has_other_values(said: Statements, name: str) -> bool:
     return name == "Bernoulli" and any(SIGNS_AS_VALUES.search(each.source) for each in said.place.sentence.formulas)
 
@@ -231,7 +245,7 @@ def stated_laws(said: Statements, clause: Tokens, before: Tokens, *, is_assumed:
     if texts(signs) == [r"\perp"] and is_assumed:
         both = [each for side in sides for each in subjects(said, side)]
         if len(both) == 2 and all(each.written.is_capital for each in both):
-            yield replace(between(said, both), is_unsure=_is_altered(said))
+            yield replace(between(said, both), is_unsure=_is_altered(said) or bool(conditions_before(said)))
     elif texts(signs) == [r"\sim"]:
         yield from _drawn(said, sides[0], sides[1], before, is_assumed)
     elif signs[0].text in ("=", v.DEFINED) and is_assumed and spelled_law(parse(sides[1])):
@@ -254,7 +268,7 @@ def _drawn(said: Statements, left: Tokens, law: Tokens, before: Tokens, is_assum
                 law=parse(law),
                 drawn=about[0].written.symbol,
             )
-    elif len(sides := split(left, "|")) == 2:
+    elif len(sides := split(left, "|")) == 2 or (sides := [left, conditions_before(said)])[1]:
         given = frozenset(each.symbol for each in said.names(sides[1]))
         for fact in with_law(said, subjects(said, sides[0]), law, is_assumed=is_assumed and bool(given)):
             if isinstance(fact, OfChance):

@@ -127,7 +127,9 @@ class Noting:
         if not place.formula.display and (offers.is_not_offered(place) or self._is_one_of_two_cases(place)):
             return True
         if isinstance(fact, Defining):
-            return False
+            return offers.is_altered(place)
+        if (offers.is_altered(place) and not fact.is_bound) or offers.is_said_in_part(place):
+            return True
         if offers.is_only_likely(place) and self._may_be_random(fact):
             return True
         clauses = [each for row in rows(tokens) for each in row.clauses]

@@ -38,6 +38,21 @@ LIKELY = (
 )
 LIKELY_AFTER = re.compile(rf"(?i)[\s,]*(?:holds )?(?:{LIKELY})")
 LIKELY_BEFORE = re.compile(rf"(?i)\b(?:{LIKELY})(?: at least)?(?: ?{SLOT})?,?(?: we have| it holds)?(?: that)?\s*$")
+# A definition "up to a constant" is still worked with as it stands.
+ALTERED = re.compile(
+    r"(?i)[\s,(]*(?:up to (?:an? |the )?(?:sign|scal|fact|ord|rot|perm|higher|first|second)|approximately"
+    r"|modulo|plus|minus|to (?:leading|first|second) order|in the limit|locally|(?:only )?near\b|in a neighbou?rhood"
+    r"|asymptotically|extended periodically|clipped|truncated|rounded)"
+)
+PARTLY = re.compile(
+    r"(?i)\s*(?:only (?:if|when|for|on|in|at|near)\b|initially|somewhere|sometimes"
+    r"|(?:half|most|some|part) of the time|in (?:some|most|many) "
+    r"|on (?:an?|some) (?:sub)?set\b|within each|provided|(?:as|so) long as|is (?:dropped|relaxed|removed|ignored))"
+)
+ONLY_NAMED = re.compile(
+    r"(?i)\b(?:(?:relax|remov|drop|ignor|omit|violat|reject|test)\w* the (?:\w+ )?(?:constraint|condition|hypothesis"
+    r"|requirement|restriction)(?: that)?|until|(?:indicator|real part) of) $"
+)
 ELSEWHERE = re.compile(r"(?<!stated )(?<!unless )\b(?:otherwise|elsewhere|outside)\b")
 REPLACING = re.compile(r"(?i)\b(?:replac|substitut)\w+|\bin place of\b")
 SWAPPING = re.compile(rf"(?i)\b(?:swap|interchang|exchang|switch)\w*(?: the roles of)?\s*{LISTED}")
@@ -68,6 +83,16 @@ def is_not_offered(place: Place) -> bool:
     is_aim = not place.is_stated and place.cue not in ("assumed", "case") and TO_BE_SHOWN.search(before)
     is_asked = place.sentence.is_question and not SUPPOSING.search(before) and not INTRODUCING.search(before)
     return bool(DENIED_BEFORE.search(before) or DENIED_AFTER.match(after) or is_alternative or is_aim or is_asked)
+
+
+def is_altered(place: Place) -> bool:
+    """Whether the words after it change it, as "plus noise" and "to first order" do."""
+    return ALTERED.match(place.trail) is not None
+
+
+def is_said_in_part(place: Place) -> bool:
+    """Whether a relation holds only at times, or is named and not asserted."""
+    return bool(PARTLY.match(place.trail) or ONLY_NAMED.search(place.lead))
 
 
 def is_only_likely(place: Place) -> bool:

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.read.context.qualities import CLASSES, KNOWN, OF_CHANCE, WITH_CONSTANT
+from verify.read.infer import clause_ends
+from verify.read.infer.clause_ends import FORMULA
 from verify.read.infer.sentences import SLOT, Sentence
 from verify.read.shapes.solver import Form
+from verify.read.syntax.spelling import standardized
+from verify.read.tex.tokens import texts
 
-FORMULA = rf"{SLOT}\d+{SLOT}"
 STEP_SIZE = r"step[ -]?sizes?|learning rates?"
 NOUNS: dict[str, Form | None] = {
     r"(?:column )?vectors?": "column",
@@ -35,14 +38,16 @@ VERB = r"(?:,? (?:which|that))? (?:(?:is|are) assumed to be|to be|is|are|be|bein
 AFTER = re.compile(rf"{SUBJECTS}{VERB} (?P<description>{DESCRIPTION})(?P<next>\w*)")
 BEFORE = re.compile(rf"(?P<description>{DESCRIPTION})(?<![,])(?<!, )(?<!and ){SUBJECTS}(?!\s*-)")
 GRADIENT = re.compile(
-    rf"{SUBJECTS}[^{SLOT}]{{0,60}}? (?:has|have|with) (?:an? )?(?P<constant>{CONSTANT})\s*-\s*Lipschitz"
-    r"(?:[ -]continuous)? gradient"
+    rf"{SUBJECTS}(?P<between>[^{SLOT}]{{0,60}}?) (?:has|have|with) (?:an? )?(?P<constant>{CONSTANT})\s*-\s*Lipschitz"
+    r"(?:[ -]continuous)? gradients?"
 )
+OF_A_PART = re.compile(rf"(?i)\b(?:{clause_ends.PREPOSITIONS}|whose|or|not|never|may|might)\b|n't")
 WITHIN = r"(?:over|on|in|subject|among|under|within|along|restricted|s\.t)\b"
 OPTIMUM = re.compile(
     rf"(?P<subjects>{FORMULA}) (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )*m(?P<most>in|ax)imi[sz]er of"
     rf"|m(?P<also>in|ax)imi[sz]es?) (?P<constant>{FORMULA})(?! {WITHIN})"
 )
+CONSTRAINED = re.compile(rf"[\s,(]*(?:{WITHIN}|such that|while|satisfying|with {FORMULA})")
 WITH_OPTIMUM = re.compile(
     rf"(?P<constant>{FORMULA}){VERB} (?:{CONSTANT}\s*-\s*|(?:{QUALITY}|{FILLER}|function)[\s,]+)+with (?:an? |the )?"
     rf"(?:unique |global )*m(?P<most>in|ax)imi[sz]er (?P<subjects>{FORMULA})(?! {WITHIN})"
@@ -62,17 +67,16 @@ NORMALIZED = re.compile(
 PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY})\b", re.IGNORECASE)
 # After these words a quality is said of something else, or holds only in places.
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
-LOOSELY = re.compile(
-    r"(?i) ?(?:up to|except|apart|under|with (?:respect|regard|high|probability)|w\.r\.t|as a function)\b"
-)
-# A skew-symmetric matrix is not symmetric, nor a weakly convex function convex.
-MODIFIER = re.compile(
-    r"(?i)(?:[a-z]{2}-|\b(?:skew|anti|log|quasi|pseudo|block|piecewise|almost|near|\w+wise"
-    r"|(?!(?:strict|strong|global|joint|uniform|similar|on|final|app|imp|fami|continuous)ly)\w+ly) )$"
-)
-# In "the domain of f is convex" the formula is not the subject.
-OWNER = re.compile(r"(?i)\b(?P<noun>\w+) (?:of|in|on|at|around|near|between|under|over|with respect to) $")
+# These two are nouns, and most words before a noun leave its sign or symmetry as it is.
+OTHER_QUANTITY = re.compile(r"(?i)(?:[a-z]{2}-|\b(?:cross|log|logarithmic|negative|signed) )$")
 SAME_THING = re.compile(r"(?i)each|all|both|case|assumption")
+REMARK = re.compile(
+    rf" (?P<place>on|over|in|from) {FORMULA}(?: to {FORMULA}(?=[,.]| and|$))?|(?:(?<= an)|(?<= a)) {FORMULA}(?= \w)"
+)
+WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{?[A-Za-z](?:\\times[A-Za-z])?\}?)?(?P<mark>[,.;]?)")
+SIZE = re.compile(r"(\w)\\times\1(?P<mark>)")
+# "The negative loss" is minus the loss.
+NEGATED = re.compile(r"(?i)\bthe negative (?!(?:real )?(?:number|constant|scalar|integer|root))")
 ENTRIES = re.compile(r"(?i)entry|entries|elements?|components?|coordinates?|values?")
 SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
 UNSURE = re.compile(
@@ -104,6 +108,7 @@ class Phrase(NamedTuple):
 def phrases(sentence: Sentence) -> Iterator[Phrase]:
     first, *others = sentence.text.split(SLOT)
     text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+    text = REMARK.sub(lambda found: _unless_idle(found, sentence), text)
     for foreign, english in TRANSLATIONS.items():
         text = re.sub(foreign, english, text)
     for pattern in (AFTER, BEFORE):
@@ -121,13 +126,34 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
             yield Phrase(_positions(found["after"] or found["before"])[0], sums_to_one=True)
     for found in GRADIENT.finditer(text):
         for subject in _positions(found["subjects"]):
-            yield Phrase(subject, (Quality("smooth", _constant(found["constant"])),), is_function=True)
+            is_unsure = not _is_whole(found) or OF_A_PART.search(found["between"]) is not None
+            yield Phrase(subject, (Quality("smooth", _constant(found["constant"]), is_unsure),), is_function=True)
     for found in BY_CLASS.finditer(text):
         words = "convex" if found["quality"].lower() == "convex" else "concave"
-        yield Phrase(_positions(found["subjects"])[0], (Quality(words),), is_function=True)
+        is_modified = found.start() == found.start("quality") and clause_ends.is_modified(text, found.start())
+        is_unsure = is_modified or re.match(rf" (?:{clause_ends.PLACES})\b", text[found.end() :]) is not None
+        yield Phrase(_positions(found["subjects"])[0], (Quality(words, None, is_unsure),), is_function=True)
     for found in (*OPTIMUM.finditer(text), *WITH_OPTIMUM.finditer(text)):
         words = f"m{found['most'] or found.groupdict().get('also')}imize"
-        yield Phrase(_positions(found["subjects"])[0], (Quality(words, _constant(found["constant"])),))
+        yield Phrase(
+            _positions(found["subjects"])[0], (Quality(words, _constant(found["constant"]), not _is_whole(found)),)
+        )
+
+
+def _unless_idle(found: re.Match[str], sentence: Sentence) -> str:
+    """ "On ℝⁿ" restricts nothing, nor does the size in "an n × n symmetric matrix"."""
+    spelled = "".join(texts(standardized(sentence.formulas[_positions(found[0])[0]].tokens)))
+    idle = (WHOLE_SPACE if found["place"] else SIZE).fullmatch(spelled)
+    return idle["mark"] if idle else found[0]
+
+
+def _is_whole(found: re.Match[str]) -> bool:
+    text = found.string
+    is_of_another = clause_ends.owner(text, found.start()) and re.match(rf"{FORMULA} (?:has|is|m)", found[0])
+    is_limited = clause_ends.is_said_of_a_part(text, found.start()) or (
+        found.re is OPTIMUM and CONSTRAINED.match(text, found.end())
+    )
+    return clause_ends.is_at_its_end(text, found.end()) and not (is_of_another or is_limited)
 
 
 def _qualities(found: re.Match[str]) -> Iterator[Quality]:
@@ -148,19 +174,24 @@ def _qualities(found: re.Match[str]) -> Iterator[Quality]:
 
 def _as_meant(qualities: tuple[Quality, ...], found: re.Match[str]) -> Iterator[Quality]:
     text, is_after = found.string, found.start("subjects") < found.start("description")
-    before = text[max(found.start() - 40, 0) : found.start()]
     is_direct = is_after and re.match(r" (?:is|are|be|to be)\b", text[found.end("subjects") :]) is not None
-    owner = OWNER.search(before) if is_direct else None
-    noun = owner["noun"].lower() if owner and not SAME_THING.fullmatch(owner["noun"]) else ""
-    is_loose = is_after and LOOSELY.match(text, found.end("description")) is not None
-    is_modified = not is_after and PART.match(found["description"]) and MODIFIER.search(before)
+    noun = clause_ends.owner(text, found.start()) if is_direct else ""
+    noun = "" if SAME_THING.fullmatch(noun) else noun
+    is_loose = is_after and not clause_ends.is_at_its_end(text, found.start("next"))
+    is_loose |= is_direct and clause_ends.is_said_of_a_part(text, found.start())
+    if re.match(rf"(?i)covariance|{STEP_SIZE}", found["description"]):
+        is_modified = not is_after and OTHER_QUANTITY.search(text[: found.start()]) is not None
+    else:
+        is_adjective = not is_after and PART.match(found["description"]) is not None
+        is_modified = is_adjective and clause_ends.is_modified(text, found.start())
     for number, each in enumerate(qualities):
         if noun == "gradient" and each.words == "lipschitz":
             yield each._replace(words="smooth", is_unsure=is_loose)
             continue
         is_of_another = bool(noun) and not (ENTRIES.fullmatch(noun) and each.words in SIGNS)
-        is_changed = bool(is_modified) and not number and each.words != "differentiable"
-        yield each._replace(is_unsure=is_of_another or is_loose or is_changed)
+        is_changed = is_modified and not number and each.words != "differentiable"
+        is_negated = each.words == "negative" and NEGATED.search(text, found.start(), found.end()) is not None
+        yield each._replace(is_unsure=is_of_another or is_loose or is_changed or is_negated)
 
 
 def _constant(written: str | None) -> int | str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -133,7 +134,8 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
     only_assumed = {token.text for tokens in premises for token in tokens} - step.spelled
     if any(each.universal and each.tokens[0].text in only_assumed for each in step.conditions):
         doubts.append("a `for all` may belong to the premise alone")
-    if step.spelled & v.ORDERS and any(is_letter(t) and t.text in only_assumed for each in premises for t in each):
+    letters = {token.text for tokens in premises for token in tokens if is_letter(token)} & only_assumed
+    if any(step.spelled & v.ORDERS or _has_a_form_in(letter, premises) for letter in letters):
         doubts.append("the premise may be meant for all values of a symbol that only it has; write `for all`")
     if any(sets_symbol(chain.tokens, step.chains[0].tokens) for chain in step.chains[1:]) and not premises:
         doubts.append(EQUATION_BESIDE)
@@ -191,6 +193,13 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
                 head=sides[0],
                 is_cited=place in chain.cited,
             )
+
+
+def _has_a_form_in(letter: str, premises: tuple[Tokens, ...]) -> bool:
+    """As uᵀAu and ⟨Au, u⟩ are, of which a bound is a usual way to say something of A."""
+    u = re.escape(letter)
+    form = re.compile(rf"{u}(?:\^\{{?(?:T|\\top|\*|H)\}}?|')[^=<>]+{u}|\\langle(?:[^,]+{u},{u}|{u},[^,]+{u})\\rangle")
+    return any(form.search("".join(texts(each))) for each in premises)
 
 
 def _is_before(one: Token, other: Token) -> bool:

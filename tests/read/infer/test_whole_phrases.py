@@ -1,0 +1,115 @@
+"""A phrase gives a proof a hypothesis only if the words around it leave its meaning as it is."""
+
+import pytest
+
+from verify.claims.options import Options
+from verify.read import read_document
+from verify.search.decide import decide
+
+# For each formula: words that give its hypothesis, and words that do not.
+PHRASES = {
+    r"f(y) \ge f(x) + \nabla f(x)^T (y - x)": (
+        [
+            r"Let $f$ be a convex function on $\mathbb{R}^n$.",
+            r"Let $f$ be a convex function from $\mathbb{R}^n$ to $\mathbb{R}$.",
+            "Let $f$ be convex and bounded below.",
+            "The strong convexity of $f$ implies",
+            "Let $f$ be a convex quadratic function.",
+            "Take a smooth convex function $f$.",
+            "For the rest of this section $f$ is convex.",
+            "On the other hand, $f$ is convex.",
+        ],
+        [
+            r"Let $f$ be convex on $\mathbb{R}^n_+$.",
+            "Let $f$ be convex outside a ball.",
+            "Let $f$ be convex (on $C$).",
+            "Let $f$ be convex-concave.",
+            "Let $f$ be a convex function plus a smooth term.",
+            "The weak convexity of $f$ implies",
+            "By the convexity of $f$ on $C$,",
+            "Take a Schur convex function $f$.",
+            "Near the origin, $f$ is convex.",
+            "On this interval the function $f$ is convex.",
+        ],
+    ),
+    r"f(y) \le f(x) + \nabla f(x)^T (y - x) + \frac{L}{2} \|y - x\|^2": (
+        ["Suppose $f$ is convex and has an $L$-Lipschitz gradient."],
+        [
+            "Let $f$ be $L$-smooth relative to $h$.",
+            "Suppose $f$ does not have an $L$-Lipschitz gradient.",
+            "Suppose $f$ has an $L$-Lipschitz gradient on a ball.",
+            "Suppose $f$ is the sum of a rough term and a term with $L$-Lipschitz gradient.",
+        ],
+    ),
+    r"f(x^*) \le f(y)": (
+        [r"Let $x^*$ minimize $f$ over $\mathbb{R}^n$."],
+        [
+            "Suppose $x^*$ minimizes $f$ locally.",
+            "Let $x^*$ minimize $f$ such that $Ax = b$.",
+            "Let $x^*$ minimize $f$, subject to $Ax = b$.",
+        ],
+    ),
+    "A^T + A = 2A": (
+        [r"Let $A$ be an $n \times n$ symmetric matrix.", "Take the sample covariance matrix $A$."],
+        ["The matrix obtained from $A$ is symmetric.", "Take the cross covariance matrix $A$."],
+    ),
+    "|a|^3 = a^3": (
+        ["Let $a$ be a positive tuning parameter.", "Let $a$ be the step size used by the method."],
+        [
+            "Let $a$ be positive unless $b = 0$.",
+            "Suppose $b$ times $a$ is positive.",
+            "Tune the log learning rate $a$.",
+        ],
+    ),
+    "|a|^5 = a^5": (["Impose the constraint $a > 0$."], ["Relax the constraint $a > 0$.", "Let $a > 0$ initially."]),
+    "g(2) = 8": (["Let $g(x) = x^3$ as before."], ["Let $g(x) = x^3$ plus noise.", "Let $g(x) = x^3$ near 0."]),
+    "|a|^3 = -a^3": (["Let $a$ be a negative number."], ["Let $a$ be the negative loss."]),
+    "E[X^2] = 1": (
+        ["Let $X$ be a standard normal variate.", r"Given $n$, let $X \sim N(0, 1)$."],
+        ["Let $X$ be a standard normal mixture.", "Let $X$ be standard normal up to scale."],
+    ),
+    "E[XY] = E[X] E[Y]": (
+        ["For two independent random variables $X$ and $Y$,"],
+        ["Let $X$ and $Y$ be independent within each group.", "For fixed $Z$, $X$ and $Y$ are independent."],
+    ),
+    r"\mathrm{Var}(X) = 1": (
+        [r"Given $\mu$, $X \sim N(\mu, 1)$."],
+        [r"Given $Y$, $X \sim N(Y, 1)$.", r"Conditional on $m$, $X \sim N(m, 1)$."],
+    ),
+    r"\mathrm{Var}(X) = 2": ([r"Let $Y \sim N(0, 1)$. Given $Y$, $X \sim N(Y, 1)$."], []),
+    r"\int p(x) dx = 1": (["Take the density $p(x)$."], ["Let $p$ be the pressure.", "Take the pressure $p(x)$."]),
+    r"KL(p \| q) \ge 0": (["Take the teacher $p(x)$ and the student $q(x)$."], []),
+}
+
+
+def last_verdict(project, text):
+    results = {}
+    for each in read_document(project.write("a.md", text + "\n")):
+        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
+    return [*results.values()][-1].verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "formula", "verdict"),
+    [
+        (words, formula, verdict)
+        for formula, kinds in PHRASES.items()
+        for kind, verdict in zip(kinds, ("proved", "open"), strict=True)
+        for words in kind
+    ],
+)
+def test_a_hypothesis_comes_from_a_whole_phrase(project, words, formula, verdict):
+    assert last_verdict(project, f"{words} $${formula}$$") == verdict
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"u^T A u \ge 0 \implies \mathrm{tr} A \ge 0", "open"),
+        (r"\langle A u, u \rangle \ge 0 \implies \mathrm{tr} A \ge 0", "open"),
+        (r"u^T A u \ge 0 \implies A u = 0", "refuted"),
+    ],
+)
+def test_a_quadratic_form_in_a_premise_may_be_bounded_for_all_vectors(project, formula, verdict):
+    lines = r"<!-- verify: let A \in \mathbb{R}^{n \times n}; let u \in \mathbb{R}^n -->"
+    assert last_verdict(project, f"{lines}\n\n$${formula}$$") == verdict
