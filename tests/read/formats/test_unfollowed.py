@@ -185,3 +185,20 @@ def test_macros_come_from_the_templates_of_jekyll(found, head, macros):
 @pytest.mark.parametrize(("files", "expected"), [({"config.toml": ""}, "a=b ; [c=d] ; e=f"), ({}, "")])
 def test_formulas_of_hugo_may_stand_in_backticks(found, files, expected):
     assert found("`$a=b$` `$$c=d$$` `\\(e=f\\)` `$A/$B` `$x`", "content/post/a.md", files) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.md", "{% raw %}{% include x.md %} $a=b${% endraw %}", "a=b"),
+        ("a.md", "{% raw %}{% endraw %}\n{% include x.md %}\n{% raw %}$a=b${% endraw %}", "c=d ; a=b"),
+        ("a.md", "<pre-view>$a=b$</pre-view> <pre>$c=d$</pre>", "a=b"),
+        ("a.md", '---\nmyst:\n  substitutions:\n    rule: "$a=b$"\n---\n{{ rule }}', "a=b"),
+        ("a.mdx", "<Latex>{`$a=b$`}</Latex> <B>{`${a}=${b}`}</B>", "!a formula in a component is not read"),
+        ("a.txt", "``One'' has $a=b$ and ``two'', but `$c='d'$` is code.", "a=b"),
+        ("a.rst", "It`s :math:`a=b`.", "a=b"),
+        ("a.rst", "``One'' :math:`a=b`.\n\n``:math:`c=d` ``", "a=b"),
+    ],
+)
+def test_what_only_looks_like_markup_hides_no_formula(found, name, text, expected):
+    assert found(text, name, {"_includes/x.md": "$c=d$"}) == expected

@@ -8,7 +8,7 @@ from heapq import merge
 
 from verify.read.tex.tokens import blanked
 
-KEY = r"(?:(?:sub)?title|name|caption|header|abstract|description|summary|excerpt|thanks"
+KEY = r"(?:(?:sub)?title|name|caption|header|abstract|description|summary|excerpt|thanks|(?:myst_)?substitutions"
 KEY += r"|include-(?:before|after)|[a-z]{3}[-.](?:sub|s)?cap)"
 STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 ATTRIBUTE = re.compile(rf"(?<![\w.-]){KEY}[ ]*=[ ]*(?P<value>(?:c\()?(?:(?:{STRING})(?:,[ ]*(?=[\"']))?)++)")

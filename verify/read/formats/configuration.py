@@ -19,10 +19,12 @@ from verify.read.formats.reading import Reading, first_file
 from verify.read.formats.source import Source, read_text
 from verify.read.tex.macros import DEFINER
 
-YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_output.yml")
+YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_output.yml", "mkdocs.yml")
 LEVELS = 6  # of folders, from the page's own upwards
 TABLES = ("macros", "Macros", "math", "katex_macros")
 HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
+SCRIPTS = {"extra_javascript": "docs", "html_js_files": "_static"}  # with the folder that they count from
+OUTPUTS = ("format", "output")
 SCRIPT_TABLE = re.compile(r"""\b[Mm]acros["']?\s*:\s*\{""")
 GAP = r"(?:[\s,]|//[^\n]*|/\*(?s:.*?)\*/)*+"
 SCRIPT_ENTRY = re.compile(
@@ -62,6 +64,19 @@ def take_configuration(reading: Reading) -> None:
                     text = read_text(path)
                     reading.sphinx = text if name == "conf.py" else reading.sphinx
                     _take(reading, _python_values(text) if name == "conf.py" else _yaml(text), folder)
+    if (index := _bookdown_index(reading.path)) is not None:
+        with suppress(DocumentError):
+            other = Reading(index, reading.meanings.get, reading.readers)
+            reading.readers["markdown"](other, other.add(Source(read_text(index), index)))
+            for name, macro in other.meanings.defined().items():
+                reading.meanings.define(name, macro)
+
+
+def _bookdown_index(chapter: Path) -> Path | None:
+    """The chapters of such a book are one text, which starts with this file."""
+    index = first_file([chapter.parent / "index.Rmd"])
+    is_chapter = chapter.suffix.lower() == ".rmd" and chapter.name != "index.Rmd"
+    return index if is_chapter and first_file([chapter.parent / "_bookdown.yml"]) else None
 
 
 def take_front_matter(page: Page, start: int, end: int) -> None:
@@ -94,7 +109,7 @@ def _yaml(text: str) -> object:
     """Strings, lists and tables alone: no tag is obeyed."""
     return (
         yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        if re.search(r"\\|header|body|[Mm]acros|physics", text)
+        if re.search(r"\\|header|body|[Mm]acros|physics|extra_javascript|metadata-file", text)
         else None
     )
 
@@ -124,8 +139,28 @@ def _python_values(text: str) -> object:
 
 
 def _take(reading: Reading, settings: object, folder: Path) -> None:
+    """Where there are several formats of output, each may have definitions of its own."""
+    table = dict(settings) if isinstance(settings, dict) else {"": settings}
+    outputs = [table.pop(key) for key in OUTPUTS if isinstance(table.get(key), dict) and len(table[key]) > 1]
+    for key, name in _entries("", table, set()):
+        if key.startswith("metadata-file") and isinstance(name, str):
+            with suppress(DocumentError):
+                _take_entries(reading, _yaml(read_text(folder / name)), folder)
+    _take_entries(reading, table, folder)
+    reading.open_choice()
+    try:
+        _take_entries(reading, outputs, folder)
+    finally:
+        reading.close_choice()
+
+
+def _take_entries(reading: Reading, settings: object, folder: Path) -> None:
     for key, value in _entries("", settings, set()):
-        if key in TABLES and isinstance(value, dict):
+        if key in SCRIPTS and isinstance(value, str):
+            with suppress(DocumentError):
+                if path := first_file([folder / SCRIPTS[key] / value]):
+                    take_script(reading, read_text(path))
+        elif key in TABLES and isinstance(value, dict):
             for name, meaning in value.items():
                 reading.alone(_definition(name, meaning))
         elif key in ("[+]", "packages", "load") and value in ("physics", "[tex]/physics"):
@@ -134,7 +169,8 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
             _take_header(reading, value, folder / "header")
         elif key in (*HEADERS, "file") and isinstance(value, str) and value.endswith((".tex", ".sty", ".html", "md")):
             with suppress(DocumentError):
-                if path := first_file([folder / value]):
+                above = folders_above(folder / "x") if value.startswith("/") else []  # from the project's root
+                if path := first_file([folder / value, *(each / value.lstrip("/") for each in above)]):
                     _take_header(reading, read_text(path), path)
 
 

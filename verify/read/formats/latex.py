@@ -29,7 +29,7 @@ from verify.read.formats.source import Source
 from verify.read.formats.templates import SPACED, filled_in
 from verify.read.tex.characters import short_verbs
 from verify.read.tex.environments import MATHEMATICS, OWN, environment_of
-from verify.read.tex.hidden import shown_of_listing
+from verify.read.tex.hidden import shown_of_listing, unsettle_definitions
 from verify.read.tex.macros import with_commands
 from verify.read.tex.mathematics import Gathered, gather, next_cell
 from verify.read.tex.meanings import Meanings
@@ -72,9 +72,11 @@ class Typesetter:
         stream, meanings, token = self.stream, self.reading.meanings, None
         while True:
             try:
+                if token is None and self.front.is_due:
+                    self.front.release()
                 if token is None and not stream.pending and (words := stream.lexer.words(short_verbs(meanings))):
                     self.say(words)
-                    self.arguments.words(is_shown=not self.includes.in_preamble)
+                    self.arguments.words(words, is_shown=not self.includes.in_preamble)
                 if (token := token or self.expander.next()) is not None:
                     token = self.typeset(token)
                 elif self.front.formulas:  # the document never began
@@ -205,6 +207,8 @@ class Typesetter:
             self.end_paragraph()
             self.reading.open_part("section", name[1:], self.span(token), level=SECTIONS[name])
             self.entitle(title, token)
+        elif name == r"\title" and stream.peek() in ("[", "{"):
+            self.front.keep_title(token)
         elif name == r"\label":
             stream.optional()
             self.reading.events.append(Naming(self.expander.text_of(token)))
@@ -242,7 +246,7 @@ class Typesetter:
         if token.text == r"\setbox" and {r"\hbox", r"\vbox", r"\vtop"}.isdisjoint(texts(passed)):
             stream.push(passed, token)
         else:
-            stream.bracketed("{", "}")
+            unsettle_definitions(self.expander, stream.bracketed("{", "}") or [])
 
     def notice(self, token: Token) -> None:
         if self.is_shown(token):
@@ -250,7 +254,7 @@ class Typesetter:
 
     def keep_formulas(self, tokens: Tokens, owner: Token) -> None:
         if {*OPENERS, CONTEXT_LINE} & set(texts(tokens)):
-            self.stream.push(tokens, owner)
+            self.stream.push([owner.saying("{"), *tokens, owner.saying("}")], owner)
 
     def drop_arguments(self, token: Token, count: int | None) -> None:
         """Sizes, colours and file names, with the options among them. A formula in them is kept."""
@@ -287,7 +291,7 @@ class Typesetter:
         self.strays.begin(token, is_declared=is_declared or not self.is_shown(token))
         self.note_list(name, "open")
         if name == "document":
-            self.front.release()
+            self.front.wait_for_title()
             self.includes.begin_document(self.expander, token)
         elif found := named_part(self.reading.meanings, name):
             if name == "restatable":
@@ -331,13 +335,15 @@ class Typesetter:
         self.reading.reach(source.anchor(opener.line))
         is_environment = opener.text.startswith(r"\begin")
         before, after = _boxed(self, opener) if environment_of(opener) == "empheq" else ([opener] * is_environment, [])
-        ending = Ending(self.stream, opener)
+        ending = Ending(self.stream, opener, in_braces=meanings.innermost == "{")
         if not ending.is_inline:
             self.strays.unknown.clear()
         meanings.open("$")
         found = gather(self.expander, ending)
         meanings.close("$")
         if not ending.is_proper or found.closer is None:
+            if found.closer and found.closer.text == "}":
+                meanings.close("{")
             self.problem(
                 opener, found.error.cause if isinstance(found.error, PastLimit) else f"{opener.text} is never closed"
             )

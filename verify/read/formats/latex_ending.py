@@ -12,13 +12,15 @@ from verify.read.tex.tokens import PARAGRAPH, Token
 class Ending:
     """Whether a token ends the formula: as it should, or by showing that it was never closed."""
 
-    def __init__(self, stream: Stream, opener: Token) -> None:
-        self.stream, self.opener = stream, opener.text
+    def __init__(self, stream: Stream, opener: Token, *, in_braces: bool) -> None:
+        self.stream, self.opener, self.in_braces = stream, opener.text, in_braces
         self.is_inline = opener.text in ("$", r"\(", r"\begin{math}")
         self.is_proper, self.is_first, self.environments = False, True, 0
 
     def __call__(self, token: Token, braces: int) -> bool:
         text, stream, is_first = token.text, self.stream, self.is_first
+        if text == "}" and not braces and self.in_braces and self.is_inline:
+            return True  # the sign was a character of an argument, and pairs with none outside it
         if token.words or text[0] not in "\\$":
             self.is_first &= bool(token.words)
             return False

@@ -6,19 +6,21 @@ import re
 
 from verify.read.formats.bare import RELATION
 from verify.read.tex.expander import Expander
-from verify.read.tex.tokens import PARAGRAPH, Token, is_control_word
+from verify.read.tex.tokens import PARAGRAPH, Lexer, Token, is_control_word
 
 OPENERS = {"$": "$", r"\(": r"\)"}
-CHOOSES = re.compile(r"\\@?[Ii]f")
+CHOOSES = re.compile(r"\\(?:@?[Ii]f|(?:only|alt|temporal|mode)$)")
+SHOWS_TITLE = re.compile(r"(?<!\\)%[^\n]*|(\\(?:maketitle|titlepage)(?![A-Za-z]))")
 LONGEST_FORMULA = 500  # tokens
 
 
 class Front:
-    """The inline formulas of a preamble, as in a title. They are typeset after it, with all of its macros."""
+    """The inline formulas of a preamble, as in a title. They are typeset with the macros of the title's page."""
 
     def __init__(self, expander: Expander) -> None:
         self.stream, self.meanings = expander.stream, expander.meanings
         self.formulas: list[Token] = []
+        self.title: tuple[Lexer, int] | None = None  # the place that they wait for
 
     def keep(self, opener: Token) -> None:
         """Settings have dollar signs too, so only what is closed and may be a statement counts."""
@@ -33,9 +35,27 @@ class Front:
                 return
         stream.pending += reversed(inside[1:])
 
+    def wait_for_title(self) -> None:
+        lexer = self.stream.lexer
+        if found := next((each for each in SHOWS_TITLE.finditer(lexer.text, lexer.place) if each[1]), None):
+            self.title = lexer, found.end()
+        else:
+            self.release()
+
+    def keep_title(self, command: Token) -> None:
+        """One that is given after the preamble."""
+        for title in (self.stream.optional() or [], self.stream.argument(command)):
+            self.formulas += [command.saying("{"), *title, command.saying("}"), command.saying(PARAGRAPH)]
+        if self.title is None:
+            self.wait_for_title()
+
+    @property
+    def is_due(self) -> bool:
+        return self.title is not None and self.title[0].place >= self.title[1]
+
     def release(self) -> None:
         self.stream.pending += reversed(self.formulas)
-        self.formulas = []
+        self.formulas, self.title = [], None
 
 
 class UnknownArguments:
@@ -58,6 +78,6 @@ class UnknownArguments:
         elif text[0] == "\\" and not CHOOSES.match(owners[-1]):  # else it is what the test asks about
             owners[-1] = text if CHOOSES.match(text) or not is_shown else ""
 
-    def words(self, *, is_shown: bool) -> None:
-        if is_shown:
+    def words(self, words: Token, *, is_shown: bool) -> None:
+        if is_shown and not re.fullmatch(r"<[^<>]*>", words.text):  # the slides of an overlay
             self.owners[-1] = ""

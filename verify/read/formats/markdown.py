@@ -17,6 +17,7 @@ from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
 from verify.read.formats.site import take_templates
 from verify.read.formats.source import Source
+from verify.read.formats.templates import is_raw
 from verify.read.formats.unfollowed import COMPUTED_NAME, FILE_NAME, NAMES_MATHEMATICS, TAG, is_lost_equation
 from verify.read.tex.environments import DRAWINGS, MATHEMATICS, VERBATIM
 from verify.read.tex.expander import Expander
@@ -45,7 +46,7 @@ MARKUP = re.compile(
     | (?:\{{\#|\\label\{{|:label:`)(?P<label>[\w:.-]+)[^}}`\n]{{0,200}}[}}`]
     | ^[ \t]*(?P<colons>:::+)
     | (?P<ticks>`+)
-    | <(?P<tag>pre|code|script|style|textarea|d-math|d-code)\b
+    | <(?P<tag>pre|code|script|style|textarea|d-math|d-code)(?![\w-])
     | \{{%-?[ ]*(?P<liquid>highlight|codeblock|math|mathjax|m|katex)\b[^%\n]{{0,99}}%\}}
     | \{{\{{[<%][ ]*(?P<shortcode>highlight|katex|math|mathjax|latex|tex)\b[^\n]{{0,999}}?[>%]\}}\}}
     | {MATH_ELEMENT}
@@ -75,13 +76,16 @@ RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
 IN_BACKTICKS = re.compile(
     r"(?s)\$\$(?P<dollars>.+)\$\$|\\\[(?P<display>.+)\\\]|\$(?P<dollar>[^$]+)\$|\\\((?P<inline>.+)\\\)"
 )
+DISPLAY_OR_INLINE = re.compile(r"\$(?![{\s])[^$]{0,2000}\$(?!\{)|\\[\[(]|\\begin\{")
 TEX_SCRIPT = re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""")
 IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
 HIDDEN_DIVISION = re.compile(r"\{\s*\.content-hidden\s*\}|content-hidden")  # in every output
-HIDING = ":::hidden"
+HIDING, CHOOSING = ":::hidden", ":::chosen"
+FOR_SOME_OUTPUTS = re.compile(r"\b(?:when|unless)-\w+=")
+BRANCHES = re.compile(r"\{%-?[ ]*(end)?(?:if|unless|case)\b")
 LONGEST_DEFINITION = 5_000
 CITATION = re.compile(r"[\w ,.-]{1,40}")  # in brackets that are escaped
 BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]+)\)")
@@ -113,6 +117,8 @@ class _Scanner:
     def marked(self, found: re.Match[str]) -> None:
         page, source, (start, end), kind = self.page, self.source, found.span(), found.lastgroup
         match kind:
+            case _ if found[0].startswith("{%") and is_raw(source, start):
+                self.rescan(start + 1, end)
             case "comment":
                 self.comment(found)
             case "context":
@@ -202,6 +208,9 @@ class _Scanner:
             if any(is_lost_equation(text, finds_bare=True) for text in texts):
                 page.mark(start, closer.end() if closer else end, partial(page.problem, start, end, cause))
                 return
+        if branch := BRANCHES.match(tag[0]):
+            reading = page.reading
+            page.mark(start, start, reading.close_choice if branch[1] else partial(reading.open_choice, "a template"))
         page.mark(start, start, partial(take_templates, page.reading, tag[0], self.source.path))
         if COMPUTED_NAME.search(tag[0]):
             page.mark(start, start, partial(page.problem, start, end, "a template names the file, so it was not read"))
@@ -215,17 +224,24 @@ class _Scanner:
         closer = self.source.search(rf"(?<!`){ticks[0]}(?!`)|\n[ \t]*(?:\n|[-*+][ ]|1[.)][ ]|\#+[ ])", end)
         if not closer or closer[0] != ticks[0]:
             page.mark(start, end, says=ticks[0])
-        elif (raw := RAW.match(self.text, closer.end())) and raw[1] == "html":
-            page.mark(start, raw.end(), partial(page.html, end, closer.start()))
-        elif raw:
-            page.mark(start, raw.end(), partial(page.embedded, end, closer.start(), "latex"))
+        elif raw := RAW.match(self.text, closer.end()):
+            page.mark(start, raw.end(), partial(page.raw, end, closer.start(), raw[1]))
+        elif self.is_no_code(ticks, closer):
+            page.mark(start, end)
         elif self.dialect.is_hugo and (inside := IN_BACKTICKS.fullmatch(self.text, end, closer.start())):
             kind = inside.lastgroup or 0
             page.mark(start, closer.end(), partial(page.formula, *inside.span(kind), kind in ("dollars", "display")))
+        elif self.text.endswith(">{", 0, start) and DISPLAY_OR_INLINE.search(self.text, end, closer.start()):
+            page.mark(start, closer.end(), partial(page.problem, start, end, "a formula in a component is not read"))
         elif re.match(r"r .*knit_child", self.text[end : closer.start()]):
             page.mark(start, closer.end(), partial(page.unfollowed, start, closer.end()))
         else:
             page.mark(start, closer.end(), says=self.text[start : closer.end()].replace("\n", " "))
+
+    def is_no_code(self, opener: re.Match[str], closer: re.Match[str]) -> bool:
+        """Plain text may open its quotations with backticks."""
+        inside = self.text[opener.end() : closer.start()]
+        return self.dialect.is_plain and "'" in inside and not inside[-1:].strip(" \n(")
 
     def comment(self, opener: re.Match[str]) -> None:
         page, (start, end) = self.page, opener.span()
@@ -282,8 +298,12 @@ class _Scanner:
         elif HIDDEN_DIVISION.fullmatch(rest):
             self.divisions.append(HIDING)
             page.mark(start, end, partial(page.hide, 1))
+        elif not rest and self.divisions[-1:] == [CHOOSING]:
+            self.divisions.pop()
+            page.mark(start, start, page.reading.close_choice)
+            page.mark(start, end, partial(page.event, Closing(":::")))
         elif not rest:
-            page.mark(start, end, partial(page.event, Closing(self.divisions.pop())) if self.divisions else None)
+            page.mark(start, end, partial(page.end_directive, self.divisions.pop()) if self.divisions else None)
         elif name := re.compile(r"[ \t]*(?:\{([A-Za-z][\w:-]*)\}|math(?=[ \t]*\n))").match(self.text, fence.end()):
             word = name[1] or "math"
             closer = self.source.search(rf"(?m)^[ \t]*{fence['colons']}+[ \t]*$", end - 1)
@@ -297,7 +317,10 @@ class _Scanner:
                 if word.endswith("-end"):
                     page.mark(page.place, page.place, marks[2].act)
         else:
-            self.divisions.append(":::")
+            is_chosen = bool(FOR_SOME_OUTPUTS.search(rest))
+            self.divisions.append(CHOOSING if is_chosen else ":::")
+            if is_chosen:
+                page.mark(start, start, page.reading.open_choice)
             page.mark(start, end if rest[0] == "{" else fence.end(), partial(division, page, start, rest, ":::"))
             page.mark(page.place, page.place, partial(page.captions, start, page.place))
 

@@ -165,7 +165,7 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     if body_end >= end and DISPLAY.search(token.content) and not info and not page.text[end:].strip():
         yield Mark(start, end, partial(page.problem, start, body - 1, "this fence is never closed"))
     elif info.replace(" ", "") in ("{=latex}", "{=tex}", "{=beamer}"):
-        yield Mark(start, end, partial(page.embedded, body, body_end, "latex"))
+        yield Mark(start, end, partial(page.raw, body, body_end, "latex"))
     elif info.startswith("{=") and info != "{=html}" and FORMULA.search(token.content):
         yield Mark(start, end, partial(page.problem, start, body - 1, f"formulas in {info} are not read"))
     elif chunk and (child := re.search(r"\bchild\s*[=:]\s*(.*)", page.text[start:head_end])):
@@ -177,6 +177,9 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
         or info.startswith("ad-")
         or (chunk and (chunk[1] in ("asis", "block", "block2") or kind_of(chunk[1])))
     ):
+        if info == "{=html}":
+            yield Mark(start, start, page.reading.open_choice)
+            yield Mark(end, end, page.reading.close_choice)
         yield Mark(start, body, partial(division, page, start, info, "chunk"))
         yield Mark(body_end, end, partial(page.event, Closing("chunk")))
         prose, dialect = body, dialect._replace(indents_code=dialect.indents_code and info != "{=html}")

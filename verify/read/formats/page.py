@@ -41,6 +41,7 @@ CODE_DIRECTIVES = re.compile(
     r"|plot|uml|plantuml|sourcecode|highlight(?!s)|(?:index|meta)(?![a-z])|image|contents|productionlist|nbinput|nboutput|eval-code)[\w:-]*"
     r"|python\d?|r|julia|ojs|dot|bash|sh|sql|stan|cpp|js|css|yaml|json|text|shell|console|default-role|role"
 )
+CHOOSING_DIRECTIVES = ("only", "ifconfig")
 MATH_ELEMENT = r"""<(?P<element>span|div|p)\b[^<>]{0,200}?\bclass=["']?"""
 MATH_ELEMENT += r"""(?:[\w -]{0,99}[ ])?math(?:-inline|-display)?(?![\w-])[^<>]{0,200}>"""
 DELIMITER = re.compile(r"\$|(?<!\\)\\[\[(]|\\\\\(")
@@ -248,10 +249,8 @@ class Page:
             return [Mark(start, end, partial(self.unfollowed, line_end, body, of_any_name=True))], None
         if name == "embed":
             return [Mark(start, end, partial(self.problem, start, line_end, "what is embedded is not followed"))], None
-        if name == "raw" and title in ("latex", "tex"):
-            return [Mark(start, end, partial(self.embedded, body, body_end, "latex"))], None
-        if name == "raw" and title == "html":
-            return [Mark(start, end, partial(self.html, body, body_end))], None
+        if name == "raw" and title in ("latex", "tex", "html"):
+            return [Mark(start, end, partial(self.raw, body, body_end, title))], None
         if name == "eval-rst":
             return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
         if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
@@ -262,7 +261,7 @@ class Page:
             return [Mark(start, end, partial(self.problem, start, line_end, cause))], None
         word, _, gate = name.rpartition(":")[2].partition("-")
         words = [word, *options.get("tag", "").split(), *options.get("class", "").split()]
-        opening: Callable[[], object] = partial(self.event, Opening(None, word))
+        opening: Callable[[], object] = partial(self._begin_directive, word)
         if named := next(filter(kind_of, words), ""):
             kind, is_titled = kind_of(named) or "remark", bool(title)
             if kind == "solution" and title and " " not in title:  # it names its exercise
@@ -270,12 +269,31 @@ class Page:
             opening = partial(
                 self._titled_part, start, kind, named.lower(), word, labels, options.get("title", ""), is_titled
             )
-        closing = partial(self.event, Closing(word))
+        closing = partial(self.end_directive, word)
         marks = [
             Mark(start, argument, None if gate == "end" else opening),
             Mark(line_end, body, partial(self._end_title, line_end, body)),
         ]
         return [*marks, Mark(max(body, body_end), end, None if gate == "start" else closing)], body
+
+    def _begin_directive(self, word: str) -> None:
+        self.event(Opening(None, word))
+        if word in CHOOSING_DIRECTIVES:
+            self.reading.open_choice()
+
+    def end_directive(self, word: str) -> None:
+        self.event(Closing(word))
+        if word in CHOOSING_DIRECTIVES:
+            self.reading.close_choice()
+
+    def raw(self, start: int, end: int, language: str) -> None:
+        """What is handed to one format of output alone."""
+        self.reading.open_choice()
+        if language == "html":
+            self.html(start, end)
+        else:
+            self.embedded(start, end, "latex")
+        self.reading.close_choice()
 
     def _end_title(self, options: int, body: int) -> None:
         self.captions(options, body)

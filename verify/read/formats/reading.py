@@ -50,6 +50,7 @@ class Reading:
         self.events: list[Event] = []
         self.files = self.size = self.paragraph = 0
         self.in_title = False
+        self.choices: list[str] = []  # what decides whether the text here counts, such as the format of the output
         self.sphinx = ""  # the text of conf.py
         self._seen: set[tuple[Span, Anchor, tuple[Token, ...]]] = set()
         self._last: Formula | None = None
@@ -86,7 +87,15 @@ class Reading:
         return None
 
     def expander(self, lexer: Lexer, primitives: Primitives = PRIMITIVES) -> Expander:
-        return Expander(Stream(lexer, self.budget), self.meanings, primitives)
+        expander = Expander(Stream(lexer, self.budget), self.meanings, primitives)
+        expander.choice = "".join(self.choices[-1:])
+        return expander
+
+    def open_choice(self, cause: str = "the format of the output") -> None:
+        self.choices.append(cause)
+
+    def close_choice(self) -> None:
+        del self.choices[-1:]
 
     def alone(self, text: str, line: int = 1, column: int = 1, origin: int = 0) -> Gathered:
         """A formula as MathJax reads it: it ends with its text, and its definitions last."""

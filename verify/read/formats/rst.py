@@ -20,8 +20,9 @@ from verify.read.formats.reading import Reading
 from verify.read.formats.source import Source, read_text
 
 MARKUP = re.compile(
-    r"""(?P<literal>``(?s:.{1,500}?)``(?!`))
-    | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})`(?::(?P<after>\w+):|(?P<link>_+))?
+    r"""(?P<literal>``(?:[^\n]|\n(?![ \t]*\n)){1,500}?``(?!`))
+    | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})(?<!:math:)`
+        (?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
     | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
     | (?<![\\$])\$(?![\s$])(?P<dollars>[^$`\n]{1,2000})(?<!\s)\$(?!\d)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from functools import lru_cache
 
 from verify.read.formats.source import Source
@@ -17,13 +18,14 @@ VARIABLE = re.compile(r"\{%-?[ ]*(?:set|assign|capture|for)[ ]+(\w+)")
 SETTINGS = re.compile(r"(?s)\s*---[ \t]*\n.*?\n---")
 SETTING = re.compile(r"(?m)^[ ]*(\w+):[ ]")
 STATEMENT = re.compile(r"\{%-?[ ]*[a-z][^\n]{0,200}?%\}|\{\{[<%][ ]*[a-z][^\n]{0,200}?[>%]\}\}")
+RAW = re.compile(r"\{%-?\s*(end)?raw\s*-?%\}")
 HTML = re.compile(r"<!--|<br[ ]*/?>|</[a-z]{1,9}>")
 ESCAPED_EQUALS = re.compile(r"(?<!\\)\\=")
 
 
 def foreign_markup(source: Source, start: int, text: str) -> str:
     """Why the formula of a page that has this text is not read, if it holds any."""
-    if found := STATEMENT.search(text) or (None if _is_raw(source, start, text) else _value(source, text)):
+    if found := STATEMENT.search(text) or (None if "{{" in text and is_raw(source, start) else _value(source, text)):
         return filled_in(found[0])
     found = HTML.search(text) or ESCAPED_EQUALS.search(text)
     return f"the formula holds {found[0]}, which is markup and not LaTeX" if found else ""
@@ -33,9 +35,18 @@ def filled_in(template: str) -> str:
     return f"the formula holds {template}, which a template may fill in"
 
 
-def _is_raw(source: Source, start: int, text: str) -> bool:
-    switch = source.search(r"\{%-?\s*(end)?raw\s*-?%\}", start) if "{{" in text else None
-    return bool(switch and switch[1])
+def is_raw(source: Source, place: int) -> bool:
+    """Whether templates are switched off there."""
+    return bisect(_raw_edges(source.text), place) % 2 == 1
+
+
+@lru_cache(maxsize=1)
+def _raw_edges(page: str) -> list[int]:
+    edges: list[int] = []
+    for switch in RAW.finditer(page):
+        if bool(switch[1]) == len(edges) % 2:
+            edges.append(switch.end())
+    return edges[: len(edges) // 2 * 2]
 
 
 def _value(source: Source, text: str) -> re.Match[str] | None:

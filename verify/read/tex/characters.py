@@ -43,6 +43,9 @@ def _assignment(expander: Expander) -> tuple[str, int | None]:
     """The character, and its new code, as far as they are written out."""
     stream, ahead = expander.stream, list[Token]()
     while len(ahead) < LONGEST_ASSIGNMENT and stream.peek():
+        if texts(ahead[-1:]) == ["="] and stream.peek() in (r"\string", r"\number"):
+            stream.take()
+            continue
         if texts(ahead[-1:]) != ["`"] and not re.fullmatch(r"""[\dA-F`"'=]""", stream.peek()):
             break
         ahead.append(stream.pending.pop())
@@ -71,6 +74,16 @@ def _category(expander: Expander, token: Token) -> None:
         raise Unreadable("the document makes % an ordinary character, but it is still read as a comment", token)
 
 
+def _by_number(expander: Expander, token: Token) -> Token:
+    """The character after a backtick is only named, so it opens nothing."""
+    stream = expander.stream
+    if token.text == r"\symbol" and stream.peek() == "{":
+        stream.argument(token)
+    elif token.text == r"\meaning" or stream.skip("`"):
+        stream.take()
+    return token
+
+
 def _math_symbol(expander: Expander, token: Token) -> None:
     stream = expander.stream
     name = stream.argument(token)
@@ -97,6 +110,7 @@ CHARACTERS: dict[str, Command] = {
     **dict.fromkeys(commands("MakeShortVerb DefineShortVerb lstMakeShortInline"), _short_verb),
     **dict.fromkeys(commands("DeleteShortVerb UndefineShortVerb lstDeleteShortInline"), _short_verb),
     **dict.fromkeys(commands("newunicodechar DeclareUnicodeCharacter"), _unicode),
+    **dict.fromkeys(commands("char symbol meaning number lccode uccode sfcode delcode"), _by_number),
     r"\mathcode": _math_code,
     r"\catcode": _category,
     r"\DeclareMathSymbol": _math_symbol,

@@ -15,6 +15,11 @@ from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_wo
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
 GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected", "mathcode")  # the ends of names
+# The names that packages give to their ways of defining a macro. Those for fonts change no meaning.
+OTHER_DEFINER = re.compile(
+    r"(?i)\\(?:(?:re)?new|provide|declare)(?!.*(?:font|text|mathdelim)).*(?:command|cmd|macro|operator|delim|function).*"
+    r"|\\(?:cs_(?:new|g?set)|tl_(?:const|g?set|g?put))\w*:N\w*"
+)
 
 
 def _def(expander: Expander, definer: Token) -> None:
@@ -85,8 +90,28 @@ def _extend(expander: Expander, definer: Token) -> None:
 def _unsettle(expander: Expander, definer: Token) -> None:
     """The macro gets a meaning that only running TeX would tell."""
     expander.stream.optional()
-    if (macro := expander.meanings.own(name := _name(expander, definer))) and not macro.primitive:
+    if (macro := expander.meanings.get(name := _name(expander, definer))) and not macro.primitive:
         expander.define(name, macro.or_else(macro.rival, definer.text))
+
+
+def unsettle(expander: Expander, name: str, cause: str, *, globally: bool = False) -> None:
+    """Also a name that is built in, or not yet defined."""
+    macro = expander.meanings.own(name) or Macro(primitive=name)
+    expander.define(name, macro.or_else(macro.rival, cause), globally=globally)
+
+
+def other_definer(expander: Expander, token: Token) -> Token | None:
+    """A command that is not known, and whose name says that it defines the next one."""
+    stream = expander.stream
+    if not OTHER_DEFINER.fullmatch(token.text):
+        return token
+    stream.skip("*")
+    brace = [stream.last] if stream.skip("{") else []
+    if re.fullmatch(r"\\[\w@:]+", stream.peek()):
+        is_global = bool(re.search("_(?:new|const|g)", token.text))
+        unsettle(expander, stream.pending.pop().text, token.text, globally=is_global)
+    stream.push(brace, token)
+    return token
 
 
 def _let(expander: Expander, definer: Token) -> None:
@@ -254,12 +279,10 @@ DEFINERS: dict[str, Command] = {
     r"\global": _global,
     r"\newif": _newif,
 }
-EXPL3 = "cs_?set:Npn cs_?set:Npx cs_?set_protected:Npn tl_?set:Nn tl_?set:Nx tl_?set:Ne tl_?set_eq:NN"
 CHANGERS: dict[str, Command] = {
     **_named(_extend, "appto gappto eappto xappto preto gpreto epreto xpreto apptocmd pretocmd g@addto@macro"),
-    **_named(_unsettle, "patchcmd xpatchcmd xapptocmd xpretocmd renewcommandx futurelet chardef mathchardef"),
+    **_named(_unsettle, "patchcmd xpatchcmd xapptocmd xpretocmd futurelet chardef mathchardef"),
     **_named(_unsettle, "pgfmathsetmacro pgfmathtruncatemacro FPeval FPset DeclareMathSymbol"),
-    **_named(_unsettle, "foreach @for @tfor cs_set_eq:NN cs_gset_eq:NN tl_put_right:Nn tl_put_left:Nn"),
-    **_named(_unsettle, " ".join(EXPL3.replace("?", way) for way in ("", "g"))),
+    **_named(_unsettle, "foreach @for @tfor"),
     r"\protected": _protected,
 }

@@ -19,7 +19,7 @@ DRAWINGS = _names("tikzpicture pgfpicture picture pspicture circuitikz tikzcd fo
 VERBATIM = _names(
     "verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment alltt filecontents tcblisting "
     "pycode pyblock pyverbatim sagesilent sageblock luacode Sinput Soutput Highlighting CCSXML "
-    "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode"
+    "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode semiverbatim"
 )
 OWN = "own"  # starts the `words` of the \begin and \end of an environment that was defined; its title follows
 

@@ -40,6 +40,7 @@ class Primitives(NamedTuple):
     expandable: Mapping[str, Command]
     executed: Mapping[str, Command]  # by name; \begin and \end stand for every environment
     is_unknown_conditional: Callable[[Expander, str], bool]
+    unknown: Command  # for every other control word
 
 
 class Expander:
@@ -53,6 +54,7 @@ class Expander:
         self.padded: set[str] = set()  # the arguments that had a space at an edge, which tokens do not keep
         self.uses: int | None = None  # of macros in this formula, while one is being read
         self.conditions: list[str] = []  # those that are open: the name of one that can't be decided, else ""
+        self.choice = ""  # what decides whether the text around this stream counts
         self.depth = 0
 
     def next(self) -> Token | None:
@@ -70,7 +72,8 @@ class Expander:
             if token.text[0] == "\\" and (token := self.expanded(token)) is None:
                 continue
             name = token.text.partition("{")[0] or token.text
-            if name not in executed or (token := executed[name](self, token)) is not None:
+            command = executed.get(name) or (self.primitives.unknown if name[0] == "\\" else None)
+            if command is None or (token := command(self, token)) is not None:
                 return token._replace(font="") if token.font else token
 
     def expanded(self, token: Token) -> Token | None:
@@ -155,7 +158,7 @@ class Expander:
     @property
     def doubt(self) -> str:
         """An open conditional whose outcome is not known."""
-        return next(filter(None, self.conditions[-limits.NESTING :]), "")
+        return next(filter(None, self.conditions[-limits.NESTING :]), self.choice)
 
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
         globally, self.is_global = globally or self.is_global or not self.scoped, False

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.read.errors import Unreadable
+from verify.read.tex.definitions import CHANGERS, DEFINERS, unsettle
 from verify.read.tex.expander import Expander
 from verify.read.tex.meanings import Macro, Meanings
 from verify.read.tex.tokens import Lexer, Token, Tokens, blanked, texts, written
@@ -22,6 +23,8 @@ DISPLAY = r"equation|align|alignat|flalign|gather|eqnarray|multline|displaymath|
 TEXT_BOX = re.compile(rf"(?<!\\)\\\[|\\begin\s*\{{(?:minipage|varwidth|{DISPLAY})\*?\}}")
 OPENS_DISPLAY = re.compile(rf"\\\[|\\begin\{{(?:{DISPLAY})\*?\}}")
 COMMAND = re.compile(r"\\[A-Za-z]+")
+COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+GLOBAL = re.compile(r"\\(?:global|[gx](?:def|appto|preto))\b")
 DRAWN = "drawn"  # the `words` of an \input whose file is part of a drawing
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
 LONGEST_FRAME = 100_000  # characters of a drawing that may frame a display
@@ -116,14 +119,40 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
         stream.pending.clear()
         return
     stream.skip_verbatim(endings, token)
+    if not is_whole:
+        _pass_over_false_ends(lexer, name, start)
     inside, text = given[: len(given) - len(stream.pending)], lexer.text[start : lexer.place]
     stream.skip(rf"\end{{{name}}}")
-    if (TEXT_BOX.search(text) or re.search(r"\$\$|\\input\b", text)) and len(text) < LONGEST_FRAME:
+    if (TEXT_BOX.search(text) or re.search(rf"\$\$|\\input\b|{GLOBAL.pattern}", text)) and len(text) < LONGEST_FRAME:
         inside += iter(Lexer(text, line, column, lexer.origin, document=True).next, None)
-    stream.push(boxes := list(_text_boxes(inside)), token)
+    if boxes := list(_text_boxes(inside)):
+        expander.meanings.open(r"\begingroup")
+        stream.push([*boxes, token.saying(r"\endgroup")], token)
+    unsettle_definitions(expander, inside, boxes)
     for name in sorted(set(COMMAND.findall(text)).difference(texts(boxes))):
         if (macro := expander.meanings.own(name)) and any(map(OPENS_DISPLAY.fullmatch, texts(macro.body))):
             raise Unreadable(f"the display that {name} opens in this drawing is not read", token)
+
+
+def _pass_over_false_ends(lexer: Lexer, name: str, start: int) -> None:
+    """The end of a drawing inside it, or one in a comment."""
+    depth = 1
+    edges = re.compile(rf"{COMMENT.pattern}|\\(?:(begin)|(end))\s*\{{{re.escape(name)}\}}")
+    for edge in edges.finditer(lexer.text, start, lexer.place + LONGEST_FRAME):
+        if not (depth := depth + bool(edge[1]) - bool(edge[2])):
+            lexer.move_to(max(edge.start(), lexer.place))
+            return
+
+
+def unsettle_definitions(expander: Expander, hidden: Tokens, shown: Tokens = ()) -> None:
+    """Those in code that is not run: the global ones, and the others if a part of it is shown."""
+    played = set(shown)
+    for place, token in enumerate(hidden):
+        if (token.text in DEFINERS or token.text in CHANGERS) and token not in played:
+            name = next((each for each in texts(hidden[place + 1 : place + 4]) if each not in "*{"), "")
+            is_global = any(map(GLOBAL.match, texts(hidden[max(place - 1, 0) : place + 1])))
+            if COMMAND.fullmatch(name) and name not in (*DEFINERS, r"\expandafter") and (is_global or shown):
+                unsettle(expander, name, f"what {token.text} does in a drawing or a box", globally=is_global)
 
 
 def _opens_a_box(tokens: Tokens) -> bool:

@@ -10,7 +10,7 @@ from functools import cache
 from verify.read.tex.characters import CHARACTERS
 from verify.read.tex.conditionals import EXPANDABLE, is_unknown_conditional
 from verify.read.tex.deferred import DEFERRED
-from verify.read.tex.definitions import CHANGERS, DEFINERS
+from verify.read.tex.definitions import CHANGERS, DEFINERS, other_definer
 from verify.read.tex.environments import STRUCTURE
 from verify.read.tex.expander import Command, Expander, Primitives
 from verify.read.tex.mathematics import gather
@@ -19,7 +19,9 @@ from verify.read.tex.prelude import PRELUDE
 from verify.read.tex.stream import Budget, Stream
 from verify.read.tex.tokens import Lexer, Token, Tokens
 
-PRIMITIVES = Primitives(EXPANDABLE, DEFINERS | CHANGERS | CHARACTERS | STRUCTURE | DEFERRED, is_unknown_conditional)
+PRIMITIVES = Primitives(
+    EXPANDABLE, DEFINERS | CHANGERS | CHARACTERS | STRUCTURE | DEFERRED, is_unknown_conditional, other_definer
+)
 DEFINER = "(?:" + "|".join(map(re.escape, [*DEFINERS, r"\DeclareMathOperator"])) + ")(?![A-Za-z])"
 
 

@@ -21,6 +21,10 @@ KERNEL = r"""
 \NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
 \NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
 \NewDocumentCommand\DeclareMathOperator{s m m}{\def#2{\operatorname{#3}}}
+\def\@theme#1{\expandafter\NewDocumentCommand\csname use#1theme\endcsname{O{} m}{\usepackage[##1]{beamer#1theme##2}}}
+\@theme{} \@theme{color} \@theme{font} \@theme{inner} \@theme{outer}
+\def\RequirePackageWithOptions{\RequirePackage} \def\LoadClassWithOptions{\LoadClass}
+\NewDocumentCommand\AddToHook{m o}{\ifstrequal{#1}{begindocument}{\AtBeginDocument}{\noexpand\AddToHook}}
 \def\ensuremath#1{\ifmmode\expandafter\@firstofone\else\expandafter\@inline\fi{#1}} \def\@inline#1{$#1$}
 \def\mathpalette#1#2{#1\displaystyle{#2}} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 

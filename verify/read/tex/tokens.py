@@ -11,7 +11,7 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 
 OPTION = r"(?:\[[^\]\n]{0,99}\])?"
-QUOTED = r"(?P<quote>[^A-Za-z@\s{}\[\\])[^\n]{0,500}?(?P=quote)|\{[^{}\n]{0,500}\}"
+QUOTED = r"(?P<quote>[^A-Za-z@\s{}\[\\])[^\n]{0,500}?(?P=quote)|\{(?:[^{}\n]|\{[^{}\n]{0,99}\}){0,500}\}"
 CODE_AHEAD = re.compile(rf"\*?[ ]?(?:\[(?:[^\]{{}}\n]|\{{[^{{}}\n]*\}}){{0,99}}\])?(?:{QUOTED})")
 DEFINES = re.compile(r"\\(?:[gex]?def|let|[A-Za-z]*[Cc]ommand\*?)\s*\Z")
 # In an address or a DOI, % and two digits are a character, whichever command takes it.
@@ -20,10 +20,11 @@ ADDRESS_END = re.compile(r"%[\dA-Fa-f]{2}[^\s{}\\$]{0,500}\}")
 
 
 def _pattern(letters: str) -> re.Pattern[str]:
+    quoted = QUOTED if letters else QUOTED.replace("@", "")
     return re.compile(
         rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
         | (?P<code>\\(?:verb\*?|(?:lstinline|Verb\*?){OPTION}|mint(?:inline)?{OPTION}\{{[\w+\#-]+\}})
-            (?:{QUOTED})
+            (?:{quoted})
           | \\(?:url|nolinkurl|href|path){OPTION}[ ]?\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
         | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",
         re.DOTALL | re.VERBOSE,
