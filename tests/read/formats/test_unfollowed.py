@@ -196,6 +196,7 @@ def test_formulas_of_hugo_may_stand_in_backticks(found, files, expected):
         ("a.md", '---\nmyst:\n  substitutions:\n    rule: "$a=b$"\n---\n{{ rule }}', "a=b"),
         ("a.mdx", "<Latex>{`$a=b$`}</Latex> <B>{`${a}=${b}`}</B>", "!a formula in a component is not read"),
         ("a.txt", "``One'' has $a=b$ and ``two'', but `$c='d'$` is code.", "a=b"),
+        ("a.rst", "It`s `a=b`:math:.", "a=b"),
         ("a.rst", "It`s :math:`a=b`.", "a=b"),
         ("a.rst", "``One'' :math:`a=b`.\n\n``:math:`c=d` ``", "a=b"),
     ],

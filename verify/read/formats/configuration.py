@@ -141,7 +141,7 @@ def _python_values(text: str) -> object:
 def _take(reading: Reading, settings: object, folder: Path) -> None:
     """Where there are several formats of output, each may have definitions of its own."""
     table = dict(settings) if isinstance(settings, dict) else {"": settings}
-    outputs = [table.pop(key) for key in OUTPUTS if isinstance(table.get(key), dict) and len(table[key]) > 1]
+    outputs = [table.pop(key) for key in OUTPUTS if isinstance(listed := table.get(key), dict) and len(listed) > 1]
     for key, name in _entries("", table, set()):
         if key.startswith("metadata-file") and isinstance(name, str):
             with suppress(DocumentError):

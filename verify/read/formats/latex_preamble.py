@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
+from functools import lru_cache
 
 from verify.read.formats.bare import RELATION
 from verify.read.tex.expander import Expander
@@ -37,8 +39,9 @@ class Front:
 
     def wait_for_title(self) -> None:
         lexer = self.stream.lexer
-        if found := next((each for each in SHOWS_TITLE.finditer(lexer.text, lexer.place) if each[1]), None):
-            self.title = lexer, found.end()
+        places = _title_places(lexer.text)
+        if (ahead := bisect(places, lexer.place)) < len(places):
+            self.title = lexer, places[ahead]
         else:
             self.release()
 
@@ -56,6 +59,11 @@ class Front:
     def release(self) -> None:
         self.stream.pending += reversed(self.formulas)
         self.formulas, self.title = [], None
+
+
+@lru_cache(maxsize=1)
+def _title_places(text: str) -> list[int]:
+    return [found.end() for found in SHOWS_TITLE.finditer(text) if found[1]]
 
 
 class UnknownArguments:

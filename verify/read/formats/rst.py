@@ -21,7 +21,7 @@ from verify.read.formats.source import Source, read_text
 
 MARKUP = re.compile(
     r"""(?P<literal>``(?:[^\n]|\n(?![ \t]*\n)){1,500}?``(?!`))
-    | (?::(?P<role>[\w:+-]{1,40}):)?`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})(?<!:math:)`
+    | (?::(?P<role>[\w:+-]{1,40}):|(?<![A-Za-z\d\\]))`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})(?<!:math:)`
         (?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
     | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))

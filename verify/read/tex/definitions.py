@@ -15,10 +15,11 @@ from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_wo
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
 GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected", "mathcode")  # the ends of names
+LONGEST_HEAD = 100  # tokens of a loop, before its values
 # The names that packages give to their ways of defining a macro. Those for fonts change no meaning.
 OTHER_DEFINER = re.compile(
     r"(?i)\\(?:(?:re)?new|provide|declare)(?!.*(?:font|text|mathdelim)).*(?:command|cmd|macro|operator|delim|function).*"
-    r"|\\(?:cs_(?:new|g?set)|tl_(?:const|g?set|g?put))\w*:N\w*"
+    r"|(?-i:\\FP(?!if|print)[a-z]+|\\pgfmathset[a-z]+macro)|\\(?:cs_(?:new|g?set)|tl_(?:const|g?set|g?put))\w*:N\w*"
 )
 
 
@@ -92,6 +93,20 @@ def _unsettle(expander: Expander, definer: Token) -> None:
     expander.stream.optional()
     if (macro := expander.meanings.get(name := _name(expander, definer))) and not macro.primitive:
         expander.define(name, macro.or_else(macro.rival, definer.text))
+
+
+def _unsettle_variables(expander: Expander, loop: Token) -> None:
+    r"""Those of \foreach \a/\b [evaluate=\a as \c] in, or of \multido{\a=1+1}."""
+    stream, head = expander.stream, list[Token]()
+    stream.skip("*")
+    while len(head) < LONGEST_HEAD and stream.peek() and (not head or stream.peek() not in "{}"):
+        if texts(head[-2:]) == ["i", "n"] and texts(head).count("[") == texts(head).count("]"):
+            break
+        head.append(stream.pending.pop())
+    stream.pending += [each for each in reversed(head) if each.text == "{"]
+    for name in texts(head):
+        if (macro := expander.meanings.get(name)) and not macro.primitive:
+            expander.define(name, macro.or_else(macro.rival, loop.text))
 
 
 def unsettle(expander: Expander, name: str, cause: str, *, globally: bool = False) -> None:
@@ -282,7 +297,8 @@ DEFINERS: dict[str, Command] = {
 CHANGERS: dict[str, Command] = {
     **_named(_extend, "appto gappto eappto xappto preto gpreto epreto xpreto apptocmd pretocmd g@addto@macro"),
     **_named(_unsettle, "patchcmd xpatchcmd xapptocmd xpretocmd futurelet chardef mathchardef"),
-    **_named(_unsettle, "pgfmathsetmacro pgfmathtruncatemacro FPeval FPset DeclareMathSymbol"),
-    **_named(_unsettle, "foreach @for @tfor"),
+    **_named(_unsettle, "pgfmathsetmacro pgfmathtruncatemacro DeclareMathSymbol"),
+    **_named(_unsettle, "@for @tfor"),
+    **_named(_unsettle_variables, "foreach pgfplotsforeachungrouped multido"),
     r"\protected": _protected,
 }

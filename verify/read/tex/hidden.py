@@ -27,6 +27,7 @@ COMMENT = re.compile(r"(?<!\\)%[^\n]*")
 GLOBAL = re.compile(r"\\(?:global|[gx](?:def|appto|preto))\b")
 DRAWN = "drawn"  # the `words` of an \input whose file is part of a drawing
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
+DEEPEST_DRAWING = 5
 LONGEST_FRAME = 100_000  # characters of a drawing that may frame a display
 
 
@@ -119,7 +120,7 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
         stream.pending.clear()
         return
     stream.skip_verbatim(endings, token)
-    if not is_whole:
+    if not is_whole and len(endings) == 1:
         _pass_over_false_ends(lexer, name, start)
     inside, text = given[: len(given) - len(stream.pending)], lexer.text[start : lexer.place]
     stream.skip(rf"\end{{{name}}}")
@@ -130,7 +131,9 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
         stream.push([*boxes, token.saying(r"\endgroup")], token)
     unsettle_definitions(expander, inside, boxes)
     for name in sorted(set(COMMAND.findall(text)).difference(texts(boxes))):
-        if (macro := expander.meanings.own(name)) and any(map(OPENS_DISPLAY.fullmatch, texts(macro.body))):
+        body = (expander.meanings.own(name) or Macro()).body
+        unsettle_definitions(expander, body)
+        if any(map(OPENS_DISPLAY.fullmatch, texts(body))):
             raise Unreadable(f"the display that {name} opens in this drawing is not read", token)
 
 
@@ -141,6 +144,7 @@ def _pass_over_false_ends(lexer: Lexer, name: str, start: int) -> None:
     for edge in edges.finditer(lexer.text, start, lexer.place + LONGEST_FRAME):
         if not (depth := depth + bool(edge[1]) - bool(edge[2])):
             lexer.move_to(max(edge.start(), lexer.place))
+        if not 0 < depth <= DEEPEST_DRAWING:
             return
 
 

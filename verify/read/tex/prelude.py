@@ -13,7 +13,8 @@ KERNEL = r"""
 \let\csgdef\@globally \def\csedef#1{\expandafter\edef\csname#1\endcsname}
 \def\csxdef#1{\expandafter\xdef\csname#1\endcsname} \def\cslet#1{\expandafter\let\csname#1\endcsname}
 \def\letcs#1#2{\expandafter\let\expandafter#1\csname#2\endcsname} \def\csletcs#1{\expandafter\letcs\csname#1\endcsname}
-\def\csappto#1{\expandafter\appto\csname#1\endcsname} \def\cspreto#1{\expandafter\preto\csname#1\endcsname}
+\def\@byname#1{\@namedef{cs#1}##1{\csname#1\expandafter\endcsname\csname##1\endcsname}}
+\forcsvlist\@byname{appto,gappto,eappto,xappto,preto,gpreto,epreto,xpreto}
 \def\csundef#1{\cslet{#1}\undefined} \def\expandonce#1{\unexpanded\expandafter{#1}}
 \def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
 \let\AtEndPreamble\AtBeginDocument \let\AfterEndPreamble\AtBeginDocument

@@ -11,7 +11,8 @@ from verify.read import size_limits as limits
 from verify.read.errors import PastLimit, Unreadable
 
 OPTION = r"(?:\[[^\]\n]{0,99}\])?"
-QUOTED = r"(?P<quote>[^A-Za-z@\s{}\[\\])[^\n]{0,500}?(?P=quote)|\{(?:[^{}\n]|\{[^{}\n]{0,99}\}){0,500}\}"
+QUOTED = r"(?P<quote>[^A-Za-z@\s{}\[\\])[^\n]{0,500}?(?P=quote)"
+QUOTED += r"|\{(?:[^{}\n]|\{[^{}\n]{1,99}\}|\{\}(?=\})){0,500}+\}|\{[^}\n]{0,500}\}"  # code may end in a lone brace
 CODE_AHEAD = re.compile(rf"\*?[ ]?(?:\[(?:[^\]{{}}\n]|\{{[^{{}}\n]*\}}){{0,99}}\])?(?:{QUOTED})")
 DEFINES = re.compile(r"\\(?:[gex]?def|let|[A-Za-z]*[Cc]ommand\*?)\s*\Z")
 # In an address or a DOI, % and two digits are a character, whichever command takes it.
