@@ -74,7 +74,6 @@ def test_fonts_tell_names_apart_only_when_both_are_declared():
         ("2e-3", "power of ten"),
         ("a {b + c}^2", "braces do not show"),
         (r"\nabla_x (x x^T)", "cannot differentiate"),
-        (r"\|A\|", "norm of a matrix is ambiguous"),
         ("x * y", "ambiguous"),
         ("x^2", "power of a vector"),
         ("f(x, y)", "does not match its declaration"),

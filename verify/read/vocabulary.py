@@ -133,9 +133,12 @@ TEXT_FACES = {r"\text": "upright", r"\textrm": "upright", r"\textsf": "sans", r"
 ARRAY_FONTS = ("bold", "arrow")
 FONT_COMMANDS = {"bold": r"\boldsymbol", "arrow": r"\vec"} | {font: name for name, font in FACES.items()}
 # Fonts that keep what one spelling says beyond the others: a heavy dot between matrices is an inner product, a ring
-# may compose, ln has a base, the sign √ has no bar to show its reach, and ÷ binds less than a slash.
-BULLET, RING, NATURAL, BARLESS, OBELUS = "bullet", "ring", "natural", "barless", "obelus"
-SPELLED_AS = _aliases({BULLET: r"\bullet ∙", RING: r"\circ ∘", NATURAL: r"\ln", BARLESS: "√", OBELUS: r"\div ÷"})
+# may compose, ln has a base, the sign √ has no bar to show its reach, ÷ binds less than a slash, and ⋆ is
+# no product.
+BULLET, RING, NATURAL, BARLESS, OBELUS, STAR = "bullet", "ring", "natural", "barless", "obelus", "star"
+SPELLED_AS = _aliases(
+    {BULLET: r"\bullet ∙", RING: r"\circ ∘", NATURAL: r"\ln", BARLESS: "√", OBELUS: r"\div ÷", STAR: r"\star ⋆"}
+)
 TEXT = commands("text textrm textit textsf texttt textnormal textup textbf mbox hbox emph")
 ALPHABETS = commands("mathcal mathbb mathscr mathfrak")
 ACCENTS = commands("hat tilde bar dot ddot check breve")

@@ -15,6 +15,7 @@ from verify.terms import Sym, Term, substitute
 
 OPERATOR_LETTERS = (r"\delta", r"\Delta", "D", r"\sigma", r"\mu")
 SCRIPTS_AND_BRACKET = re.compile(r"(?:[_^]\{[^{}]*\})*\(")
+SHIFT = re.compile(r"\([kmnt][-+][0-9]+\)")
 COMBINED = "the bracket after a combination of functions may hold their argument; write it for each"
 ROUND = {"[": "(", "]": ")"}
 LONGEST_CALL = 20  # tokens
@@ -62,9 +63,20 @@ def note_combined_functions(p: Cursor, inside: t.Tree) -> None:
 
 def note_operator(p: Cursor, found: Found) -> None:
     """Where no line says that they are numbers, δ(xy) may be a variation and σ²(X) a variance."""
-    inside, name = _bracket(p), found.name
-    if inside is None or name.head[-1].text not in OPERATOR_LETTERS or is_sum(inside.tokens) or p.peek(1) in ("^", "'"):
+    inside, name, letter = _bracket(p), found.name, found.name.head[-1].text
+    entry = p.scope.entry(name._replace(scripts=()).key, name.font) if inside else None
+    if inside is None or entry is None or entry.origin.kind != "inferred":
         return
-    if (entry := p.scope.entry(name._replace(scripts=()).key, name.font)) and entry.origin.kind == "inferred":
-        notes = p.notes.guesses if _is_needless(inside) else p.notes.doubts
-        notes.append(f"{name.head[-1].text} may act on the bracket after it; declare it if it is a number")
+    reason = f"{letter} may act on the bracket after it; declare it if it is a number"
+    if entry.role == "let" and _is_only_shifted(p, letter):
+        p.notes.guesses.append(reason)
+    elif letter in OPERATOR_LETTERS and not is_sum(inside.tokens) and p.peek(1) not in ("^", "'"):
+        (p.notes.guesses if _is_needless(inside) else p.notes.doubts).append(reason)
+
+
+def _is_only_shifted(p: Cursor, letter: str) -> bool:
+    """x(t - 1) and x(t + 1), in a formula that has no other x."""
+    spelled = texts(p.notes.whole)
+    after = ("".join(spelled[place + 1 : place + LONGEST_CALL]) for place, each in enumerate(spelled) if each == letter)
+    shifts = {shift and shift[0] for shift in map(SHIFT.match, after)}
+    return len(shifts) > 1 and None not in shifts

@@ -15,6 +15,7 @@ from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.matrices import is_declared
 from verify.read.elaborate.points import FACTOR_OR_POINT, note_fixed_point, note_point
 from verify.read.elaborate.unrolling import refuse_second_derivative, through_recurrence
+from verify.read.elaborate.variables_of_derivatives import may_name_a_part, variables_below
 from verify.read.elaborate.variation import as_function, derivative_by, moves, underlying
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax import tree as t
@@ -171,10 +172,7 @@ def nabla(p: Cursor) -> Term:
     elif after and below:
         p.notes.may_be_scalar = "a transposed ∇ may be the divergence, which is not checked"
     if below:
-        by, written = below[0], below[0].tokens
-        if written and texts(half := written[: len(written) // 2]) == texts(written[len(half) :]):
-            by, order = parse(half), 2
-        value = _operator(p, [by] * order, at)
+        value = _operator(p, variables_below(p, below[0], order, at), at)
         note_point(p)
         return p.scripted(_as_laid_out(p, value), after)
     if (found := lookup(p)) and _takes_arguments(found.meaning):
@@ -231,6 +229,9 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
         variable = p.read(by[0])
     except Undeclared:
         variable = None
+    if may_name_a_part(name, variable, function, args):
+        p.place = start
+        return None
     if isinstance(function, Function):
         places = _places(function, args, variable, str(name))
     else:
@@ -280,8 +281,9 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
         raise Unreadable("a sum of operators is not checked; give each derivative its operand", at)
     if (direct := _of_call(p, by, at)) is not None:
         raised = p.peek() == "^" and (direct.is_scalar or p.next_script not in TRANSPOSES)
+        raised |= direct.is_scalar and p.next_script == "_+"
         if not raised and not (direct.is_scalar and p.starts_factor()):
-            return direct
+            return (_beyond_the_call(p, start, by, at) if direct.is_scalar else None) or direct
         if direct.is_scalar and raised and p.notes.forks.takes("the power is outside the derivative", at):
             return p.scripted(direct, p.scripts())
     p.place = start
@@ -292,7 +294,8 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
         if may_go_on and p.notes.forks.takes("the derivative covers the factors after its brackets", at):
             p.place = start
             return _derivatives(p, product([each for each, _ in p.factors(until_derivative=True)], p.notes), wrt, at)
-        if p.peek() != "^" or (body.is_scalar and p.next_script in TRANSPOSES):
+        is_scripted = p.peek() == "^" or p.next_script == "_+"
+        if not is_scripted or (body.is_scalar and p.next_script in TRANSPOSES):
             return _derivatives(p, body, wrt, at)
         p.place = start
     if p.items[0].start is at and (summed := _whole_sum(p, wrt[0])) is not None:
@@ -323,6 +326,20 @@ def _operator(p: Cursor, by: Sequence[t.Tree], at: Token) -> Term:
         p.notes.guesses += ["it is not clear whether the derivative covers the next one; add brackets"] * is_varying
     value = _derivatives(p, body, wrt, at)
     return value.T if body.is_scalar and _ends_in_its_transpose(p, start, at) else value
+
+
+def _beyond_the_call(p: Cursor, start: int, by: Sequence[t.Tree], at: Token) -> Term | None:
+    """The other readings of d/dx f(x) · g(x) and d/dx f(x) + g(x)."""
+    rest = texts(p.written(p.place))
+    if by[0].start.text not in rest or not {*DIFFERENTIALS, r"\nabla", "'"}.isdisjoint(rest):
+        return None
+    if p.peek() in v.PRODUCTS and p.notes.forks.takes("the derivative covers the factors after it", at):
+        p.place = start
+        return _derivatives(p, product([each for each, _ in p.factors()], p.notes), [p.read(x) for x in by], at)
+    if p.peek() in v.SIGNS and _takes_the_rest(p, at):
+        p.place = start
+        return _derivatives(p, p.expression(), [p.read(x) for x in by], at)
+    return None
 
 
 def _takes_the_rest(p: Cursor, at: Token) -> bool:

@@ -23,8 +23,8 @@ from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.declarations import family_range, imply
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.folds import index_range
+from verify.read.elaborate.indexing import EARLY
 from verify.read.elaborate.sequences import (
-    EARLY,
     Rule,
     declared_shape,
     early_members,
@@ -74,7 +74,7 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
     if rest and not (len(rest) == 1 and isinstance(rest[0], Group)):
         raise Unreadable("the left side of a definition is a name, with its arguments in brackets", rest[0].start)
     parts = [part for group in rest if isinstance(group, Group) for part in items(group.inside, SEPARATORS)]
-    script = next((s for s in name.scripts if _is_index(scope, s, line)), None)
+    script = next((s for s in name.scripts if _is_index(scope, s, line) and not _is_an_end(scope, name, s, line)), None)
     if line.is_choice and (script is None or parts):
         raise Unreadable(
             r"`define` chooses the members of a sequence; for one point, write `let s \in …`", name.head[0]
@@ -143,6 +143,15 @@ def _is_index(scope: Scope, script: Script, line: Define) -> bool:
     labels = {token for name in names for part in (name.head, *(s.tokens for s in name.scripts)) for token in part}
     unexplained = [token for token in line.body.tokens if token not in labels and token.text not in v.GREEK]
     return letter.text in texts([*unexplained, *line.range])
+
+
+def _is_an_end(scope: Scope, name: Name, script: Script, line: Define) -> bool:
+    """The T of V_T = 0, and of V_T = r_T beside a family V_t, picks one member and does not run over all."""
+    letter = spell(script.index.tokens)
+    if len(letter) != 1 or not letter.isupper() or line.range:
+        return False
+    family = scope.entry(name.family_key(script), name.font)
+    return letter not in texts(line.body.tokens) or (family is not None and family.letter != letter)
 
 
 def _is_a_label(scope: Scope, script: Script, line: Define) -> bool:

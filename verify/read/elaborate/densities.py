@@ -120,14 +120,26 @@ def weight(p: Cursor, tree: Tree, drawn: Tree | None = None) -> Conditional | We
         return unknown_densities.weight(p, tree, drawn)
     if drawn is None:
         return found
-    spaces = [space_of(p, name) for name in names_of(drawn.inside if isinstance(drawn, Group) else drawn)]
-    if not found.of.keys() >= {*spaces}:
+    names = names_of(drawn.inside if isinstance(drawn, Group) else drawn)
+    spaces = {space_of(p, name): name for name in names}
+    if not found.of.keys() >= spaces.keys() or len(spaces) < len(names):
         raise Unreadable("this is not a density of the variable that is drawn from it", drawn.start)
-    return found._replace(of={space: x for space, x in found.of.items() if space in spaces})
+    return found._replace(of={space: _drawn(p, spaces[space], x) for space, x in found.of.items() if space in spaces})
+
+
+def _drawn(p: Cursor, name: Name, argument: t.Term) -> t.Term:
+    """In x' ∼ p(x) it is x' that is averaged over."""
+    if not isinstance(argument, t.Sym) or argument.name == str(name) or p.find(name.key, name.font) is argument:
+        return argument
+    x = t.Sym(str(name), argument.shape)
+    p.bound = p.binding(name, x)
+    return x
 
 
 def _of_variables(p: Cursor, inside: Tree) -> Conditional:
     """H(x | y) is under the one density that the variables have."""
+    if {"=", ";"} & {*texts(inside.tokens)}:  # H(x | y = a) is no mean over y, and H(x; y) may be joint
+        raise Unreadable("an entropy is checked of variables, with a bar before those that are given", inside.start)
     space = space_of(p, leading_name(items(items(inside, ("|", ";"))[0])[0])[0])
     entries = [entry for fonts in p.scope.named.values() for entry in fonts.values() if entry.is_density]
     joints = [p.find(entry.key) for entry in entries if entry.key]

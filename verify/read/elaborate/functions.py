@@ -264,7 +264,9 @@ def norm(p: Cursor, tree: Bars) -> Term:
         if operand.is_scalar and tree.start.text == r"\lvert":  # around a number, each pair is an absolute value
             for _ in range((len(tree.tokens) - len(tree.inside.tokens)) // 2 - 1):
                 value = Norm(value)
-    elif tree.doubled or operand.shape[0] != operand.shape[1]:
+    elif tree.doubled:
+        value = opaque.unnamed_norm(p, operand)
+    elif operand.shape[0] != operand.shape[1]:
         raise Unreadable(r"this norm of a matrix is ambiguous; write \|A\|_F", tree.start)
     else:
         value = Det(operand)

@@ -34,6 +34,7 @@ from verify.terms import (
 )
 
 MEMBER_LETTERS, COMPONENT_LETTERS = "ijklmnst", "ijkl"
+EARLY = range(-2, 4)  # the members of a sequence that may be given a value of their own
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,30 @@ def member(p: Cursor, found: Found, family: Family, script: Script) -> Term:
     letter = entry.letter if entry else ""
     if p.scope.entry(key_of(found.name.head)) and letter not in texts(script.index.tokens):
         p.notes.shapes_are_sure = False  # it may be a component of the vector of the same name
+    if entry and (apart := _named_like_a_member(p, found.name, script, family, is_sequence=entry.is_sequence())):
+        p.notes.doubts.append(f"{apart} has a line of its own, and was not read as a member; use `assume` for it")
     first, *others = subscripts(script.index, False)
     value = family[read_index(p, found.name, first, MEMBER_LETTERS + letter)]
     for other in others:
         value = component(p, found.name, value, script_of(script.mark, other))
     return value
+
+
+def _named_like_a_member(p: Cursor, name: Name, script: Script, family: Family, *, is_sequence: bool) -> Name | None:
+    """The x_5 or x_N that a line defines beside a family x. Only a sequence has members with lines, its first ones."""
+    own = name.family_key(script)
+    entries = [each for key, fonts in p.scope.named.items() if key.head == own.head for each in fonts.values()]
+    for entry in entries:
+        other, says_more = entry.name, is_sequence or entry.role == "define"
+        if other is None or entry.key == own or entry.origin.kind != "declared" or not says_more:
+            continue
+        for index in [each.index.tokens for each in other.scripts if other.family_key(each) == own]:
+            if (written := "".join(texts(index))).isdigit():
+                if int(written) >= (EARLY.stop if is_sequence else family.first):
+                    return other
+            elif getattr(p.find(key_of(index[:1])), "kind", "real") != "real":
+                return other
+    return None
 
 
 def component(p: Cursor, name: Name, array: Term, script: Script) -> Term:

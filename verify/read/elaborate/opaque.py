@@ -44,6 +44,12 @@ def other_norm(p: Cursor, operand: t.Term, script: Script) -> t.Term:
         raise Unreadable("it is not clear which norm this is", script.mark) from None
 
 
+def unnamed_norm(p: Cursor, matrix: t.Term) -> t.Term:
+    """‖A‖ may be the operator norm, the Frobenius norm or the nuclear norm, of which the first is the least."""
+    p.notes.by_convention(r"\|A\| of a matrix was read as any number that is at least its operator norm")
+    return t.Extremum("max", (t.OperatorNorm(matrix), atom(NORM, matrix)))
+
+
 def note_unknowns(p: Cursor, claim: t.Claim) -> None:
     """They may also have come from a definition."""
     notes = p.notes

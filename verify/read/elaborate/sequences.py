@@ -13,6 +13,7 @@ from verify.read.context.entries import (
 from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import fitted
 from verify.read.elaborate.expressions import elaborator
+from verify.read.elaborate.indexing import EARLY
 from verify.read.elaborate.indices import index_uses, offset
 from verify.read.elaborate.methods import chosen
 from verify.read.elaborate.sets import Space, read_set
@@ -48,8 +49,6 @@ from verify.terms import (
     term,
     walk,
 )
-
-EARLY = range(-2, 4)  # the members that may be given a value of their own
 
 
 @dataclass(frozen=True)

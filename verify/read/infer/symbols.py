@@ -22,6 +22,7 @@ COUNTERS = frozenset("ijkt")
 NEVER_COUNTERS = frozenset({*"xyzw", r"\theta"})
 SUMMED = re.compile(r"\\(?:sum|prod)(?:\^\{[^{}]*\})?_\{(\\?[a-z]+)[=}]")
 SHIFTED = re.compile(r"[_(]\{?([a-z])[-+]1[})]")
+SAMPLE = re.compile(r"\[(?=.*[ijkmnt])[-+0-9ijklmntLMNT]+\]")  # the bracket of x[n - 1]
 CONDITIONAL = re.compile(r"[pqP](?:_\{[^()]{0,40}\})?\([^|=]{1,80}\|")
 MATCHED = re.compile(r"1[(\[]([a-z])=([a-z])[)\]]")  # the class y of 1(k = y)
 PRIMED = re.compile(r"(?:\\odot|\\diag[(\[]|^|[=(])(\\[a-z]+|[a-z])'\(")
@@ -202,6 +203,8 @@ def _is_plainly_a_call(written: Written, inside: t.Tree) -> bool:
 
 
 def looks_like_a_function(written: Written) -> bool:
+    if written.bracket and SAMPLE.fullmatch("".join(texts(written.bracket.tokens))):
+        return True
     return written.letter in FUNCTION_LETTERS or written.letter.startswith((r"\mathcal", r"\mathrm", r"\mathbb"))
 
 

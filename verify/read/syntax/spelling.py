@@ -33,6 +33,7 @@ SUPPOSING = re.compile(r"(?i)\b(?:if|when|whenever|suppose|assume|assuming|provi
 OTHER_EQUALITY = re.compile(r"[cdDpP?+.]|\\(?:cdot|land|sim|odot)|.*\ba\.[se]\b.*|L\^.*")
 DENYING = re.compile(r"(?i)\b(?:not?|never|false|wrong|incorrect|invalid|fails)\b|^(?:\\(?:times|neg|not|xmark)|/)$")
 OVERLAYS = v.commands("only uncover visible invisible onslide alt temporal alert")
+SPACES = frozenset({"~", r"\ ", r"\,", r"\;", r"\:"})
 BOXES = v.commands("square Box")
 BOUNDARIES = v.RELATIONS | v.CONNECTIVES | {"+", "&", ",", v.ROW, v.GAP}
 
@@ -168,6 +169,8 @@ class _Speller:
             return [brace.saying("{,}")]
         if not inside and self.done and self.peek() == "^" and "t" in texts(self.tokens[self.place + 1 :][:2]):
             raise Unreadable(r"a raised t before a name may transpose it; write \top after the name", brace)
+        if texts(inside[:1]) == ["^"]:
+            self.refuse_degree(brace)
         scripted = self.peek() in ("^", "_", "'") and len(inside) > 1 and inside[0].text not in (r"\sum", r"\prod")
         scripted = scripted and not is_bracketed(inside)  # \log{(x)}^2 shows as log(x)²
         return _braced(brace, inside) if scripted or may_be_an_operand(self.done, inside) else inside
@@ -205,7 +208,10 @@ class _Speller:
     def script(self, mark: Token) -> list[Token]:
         if mark.text == "^" and r"\underline" in texts(self.tokens[self.place : self.place + 2]):
             raise Unreadable("an underlined power may be a falling factorial, which is not checked", mark)
+        before = texts(self.tokens[max(self.place - 3, 0) : self.place - 1])
         inside = self.argument(mark)
+        if mark.text == "^" and (before == ["{", "}"] or (before and before[-1] in SPACES)):
+            self.refuse_degree(mark)
         if mark.text == "_":
             return [mark, *_braced(mark, inside)]
         # x^{\prime 2}, x^{*T} and x^{(i)T} hold two superscripts in one.
@@ -219,6 +225,11 @@ class _Speller:
         for part in (inside[:label], inside[label:]):
             done += part if texts(part) in ([], ["'"]) else [mark, *_braced(mark, part)]
         return done
+
+    def refuse_degree(self, mark: Token) -> None:
+        """After a superscript that stands on nothing."""
+        if self.peek() == r"\sqrt":
+            raise Unreadable(r"this may be the degree of the root; write it as in \sqrt[3]{x}", mark)
 
     def decorated(self, token: Token) -> list[Token]:
         if token.text not in v.DECORATIONS:
