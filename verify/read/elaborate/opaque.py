@@ -50,6 +50,10 @@ def unnamed_norm(p: Cursor, matrix: t.Term) -> t.Term:
     return t.Extremum("max", (t.OperatorNorm(matrix), atom(NORM, matrix)))
 
 
+def has_unnamed_norm(claim: t.Claim) -> bool:
+    return any(isinstance(each, t.Function) and each.name == NORM and not each.leading for each in t.variables(claim))
+
+
 def note_unknowns(p: Cursor, claim: t.Claim) -> None:
     """They may also have come from a definition."""
     notes = p.notes

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.claims.obligation import OtherReading
+from verify.read.elaborate.opaque import has_unnamed_norm
 from verify.read.errors import Unreadable
 from verify.read.infer import excuses
 from verify.read.infer.facts import Defining, Known
@@ -66,4 +67,5 @@ def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
         for each, may_prove in tried
         if isinstance(each, Inferred) and each.reading.claim is not full.reading.claim
         if not (excuses.guess(each, known) or held_name(each, known) or each.reading.guesses)
+        if may_prove or not has_unnamed_norm(each.reading.claim)  # it cannot fail, so it would excuse any slip
     ]
