@@ -205,7 +205,7 @@ def _let(text: LineText) -> Iterator[Line]:
             case [*bounds] if bounds and all(sign in v.COMPARISONS for sign in bounds):
                 reals = parse([signs[0].saying(r"\mathbb{R}")])
                 yield Let(names_of(sides[len(sides) == 3]), reals, None, ranges, described, only_bounds=True)
-                yield Assume(parse(tokens))
+                yield Assume(parse(tokens), [Clause("condition", span, True) for span in ranges])
             case _:
                 raise Unreadable(r"a declaration has the form `let x \in \mathbb{R}^n`", next(iter(tokens), None))
     if declarations[1:] and (independent := [each for each in described if each.word == "independent"]):
