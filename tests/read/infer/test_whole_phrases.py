@@ -113,3 +113,25 @@ def test_a_hypothesis_comes_from_a_whole_phrase(project, words, formula, verdict
 def test_a_quadratic_form_in_a_premise_may_be_bounded_for_all_vectors(project, formula, verdict):
     lines = r"<!-- verify: let A \in \mathbb{R}^{n \times n}; let u \in \mathbb{R}^n -->"
     assert last_verdict(project, f"{lines}\n\n$${formula}$$") == verdict
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"E[\theta \mid X] = \theta", "open"),
+        (r"E[E[\theta \mid X]] = E[\theta]", "proved"),
+        (r"E[c \mid X] = c", "proved"),
+        (r"E[\beta \mid X] + E[Y \mid X] = \beta + E[Y \mid X]", "proved"),
+    ],
+)
+def test_a_parameter_with_a_posterior_mean_is_random(project, formula, verdict):
+    assert last_verdict(project, f"$${formula}$$") == verdict
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [("a_{t+1} = a_t", "open"), ("E[a_t X] = a_t E[X]", "proved"), ("E[a_t X] = a_t^2 E[X]", "refuted")],
+)
+def test_a_constant_sequence_may_have_one_value(project, formula, verdict):
+    lines = r"let a_t \in \mathbb{R} for t \in \mathbb{N} be constant; let X \in \mathbb{R} be random"
+    assert last_verdict(project, f"<!-- verify: {lines} -->\n\n$${formula}$$") == verdict

@@ -60,6 +60,7 @@ from verify.terms import (
     At,
     Cases,
     Claim,
+    Family,
     Fold,
     Function,
     Grad,
@@ -261,11 +262,20 @@ def _is_general(node: Node, hypothesis: Hypothesis) -> bool:
     return False
 
 
+def _may_have_one_value(entry: Entry, claim: Claim) -> bool:
+    """Of a family that is declared constant, where nothing is random."""
+    is_family = isinstance(entry.state, Resolved) and isinstance(entry.state.meaning, Family)
+    is_said = is_family and entry.origin.kind == "declared" and "constant" in entry.origin.text
+    return is_said and all(getattr(each, "nature", "") != "random" for each in claim.free)
+
+
 def _context_doubts(scope: Scope, entries: list[Entry], claim: Claim, used: list[Used]) -> Iterator[str]:
     yield from (f"in {entry.origin}, {each.guess}" for entry, each in used if each.guess)
     for entry in entries:
         if isinstance(entry.state, Resolved) and (doubt := entry.state.doubt or entry.doubt):
             yield doubt
+        if _may_have_one_value(entry, claim):
+            yield f"{entry.origin} only says that the members are not random; `assume` that they are equal"
     for entry in list(scope.unreadable):
         if not (about := _mentioned(scope, entry)) or about & claim.free:
             yield f"{entry.origin} is unreadable: {entry.state}"

@@ -79,10 +79,18 @@ class Randomness:
             return symbol in self.certain
         if symbol in self.parameters and not self.said(symbol):
             return False
+        if self._has_a_posterior(written):
+            return True
         is_alone = symbol in self.alone and not (is_outside and written.letter in PARAMETERS)
         if self.said(symbol) or is_alone or (written.letter.startswith(r"\hat") and self.is_averaged(symbol)):
             return not (self.is_sparing and is_outside)
         return self.is_averaged(symbol) and not (is_outside or self.is_sparing or written.letter in PARAMETERS)
+
+    def _has_a_posterior(self, written: Written) -> bool:
+        """As the θ of E[θ | X] has, where the link averages nothing else. A c there is a constant."""
+        given = frozenset[Symbol]().union(*self.conditions)
+        others = {each.symbol for each in self.averaged} - given
+        return bool(given) and others == {written.symbol} and written.letter.startswith("\\")
 
     def described(self, written: Written) -> tuple[str, Random | None]:
         """How its `let` line ends, and the saying behind that."""
