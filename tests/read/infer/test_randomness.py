@@ -17,6 +17,12 @@ PAIR = r"Let $(U, V) \sim N(\begin{pmatrix} a \\ b \end{pmatrix}, \begin{pmatrix
 SKEW = r"with mean $m$ and variance $v$. $$E[(X - m)^3] = 0$$"
 CENTRED = r"$$E\left[\sum_{i=1}^n X_i\right] = 0$$"
 CONSTANT = r"$$E[cX] = c E[X]$$"
+WALK = r"""<!-- verify
+let w_t \sim N(0, 1) for t \in \mathbb{N}
+define x_0 = 0
+define x_{t+1} = x_t + w_t
+-->
+"""
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 CASES = [
     (f"Consider a normal random variable $X$ {SKEW}", "proved"),
@@ -173,6 +179,8 @@ CASES = [
     (r"Let $X \sim Bern(1/2)$. If $X = 1$, then $$X - E[X] = \frac12$$", "-"),
     (r"Let $X \sim Bern(p)$. If $X = 1$, then $$E[X] = p$$", "proved"),
     (r"Let $X, Y \sim N(0, 1)$ be independent. $$P(X > 0 \mid Y = 1) = \frac12$$", "-"),
+    (WALK + r"$$x_2 \sim N(0, 2)$$", "proved"),
+    (WALK + r"$$x_2 \sim N(0, 5)$$", "refuted"),
 ]
 
 

@@ -22,7 +22,7 @@ from verify.read.infer.randomness import PARAMETERS
 from verify.read.infer.regimes import regimes
 from verify.read.infer.sentences import Place, Sentence
 from verify.read.infer.statements import Statements, is_opaque
-from verify.read.infer.symbols import Habits, Symbol
+from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.value_sets import HasValues, value_sets
 from verify.read.syntax.bounds import are_alternatives
 from verify.read.syntax.clauses import SOME, Clause, rows
@@ -210,7 +210,7 @@ class Noting:
             self._give(signs, HYPOTHESIS)
             return True
         known, subjects = self.memory.seen_from(place), said.mentions(parse(sides[0]))
-        is_declared = any(scope.entry(*each) for each in subjects)
+        is_declared = any(scope.entry(*each) for each in subjects) or _is_a_defined_member(said.names(sides[0]), scope)
         is_derived = any(not known.is_far(each) for symbol in subjects for each in known.definitions(symbol)[:1])
         is_open = _is_assumed(place) or not (is_declared or is_derived)
         is_assumed = _may_assume(place) and (is_open or clause.role == "condition")
@@ -331,6 +331,16 @@ class Noting:
 
     def _give(self, signs: list[Token], why: str) -> None:
         self.given |= dict.fromkeys(map(id, signs), why)
+
+
+def _is_a_defined_member(names: list[Written], scope: Scope) -> bool:
+    """As x_2 is after `define x_{t+1} = …`. The first member of a recurrence is left free."""
+    for name in (each.name for each in names):
+        for script in name.scripts:
+            number, entry = "".join(texts(script.index.tokens)), scope.entry(name.family_key(script), name.array_font)
+            if number.isdecimal() and entry and entry.role == "define" and (int(number) > 1 or not entry.is_sequence()):
+                return True
+    return False
 
 
 def _steps_back(definition: Defining, symbol: Symbol) -> bool:
