@@ -62,6 +62,14 @@ PHRASES = {
         ],
     ),
     "|a|^5 = a^5": (["Impose the constraint $a > 0$."], ["Relax the constraint $a > 0$.", "Let $a > 0$ initially."]),
+    "|a|^7 = a^7": (
+        ["Let $a > 0$. Now $a > 0$ implies $2a > 0$.", "Let $b > 0$ and $a = 2b$. Hence $b > 0$ implies $a > 0$."],
+        ["Suppose $a > 0$ implies $b > 0$.", "Note that $b > 0$ implies $a > 0$.", "Let the mean of $a > 0$."],
+    ),
+    "E[X^4] = 3": (
+        [r"Let $X \sim N(0, 1)$ as before."],
+        [r"Let $X \sim N(0, 1)$ as $n \to \infty$.", r"Let the log of $X \sim N(0, 1)$."],
+    ),
     "g(2) = 8": (["Let $g(x) = x^3$ as before."], ["Let $g(x) = x^3$ plus noise.", "Let $g(x) = x^3$ near 0."]),
     "|a|^3 = -a^3": (["Let $a$ be a negative number."], ["Let $a$ be the negative loss."]),
     "E[X^2] = 1": (

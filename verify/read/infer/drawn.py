@@ -31,6 +31,7 @@ ALTERED = re.compile(
     r"|given(?! by| as| in| that)|once\b)"
 )
 GIVEN = re.compile(r"(?i)\b(?:given|(?P<surely>condition\w* on)|for (?:each |any |a )?(?:fixed|given))(?: the \w+)? $")
+OF_IT = re.compile(r"(?i)\b(?:suppose|assume|let|if)(?: that)? the \w+ of $")  # the log of X ∼ law
 SIGNS_AS_VALUES = re.compile(r"\\pm\s*1|\{\s*-1\s*,\s*\+?1\s*\\\}")
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
 DENSITIES = ("p", "q", "P", "Q")
@@ -217,7 +218,9 @@ def _is_altered(said: Statements) -> bool:
     place = said.place
     is_written = re.search(r"\\(?:sim|perp)|[∼⊥]", place.formula.source) is not None
     is_rough = ROUGHLY.search(place.sentence.text + place.formula.source) is not None
-    return is_rough or (is_written and ALTERED.match(place.trail) is not None)
+    following = place.sentence.formulas[place.position + 1 :][:1] if place.trail.strip(" ,") == "as" else []
+    is_a_limit = any(r"\to" in texts(standardized(each.tokens)) for each in following)
+    return is_rough or (is_written and bool(ALTERED.match(place.trail) or is_a_limit or OF_IT.search(place.lead)))
 
 
 def conditions_before(said: Statements) -> Tokens:

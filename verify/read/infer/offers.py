@@ -46,12 +46,12 @@ ALTERED = re.compile(
 )
 PARTLY = re.compile(
     r"(?i)\s*(?:only (?:if|when|for|on|in|at|near)\b|initially|somewhere|sometimes"
-    r"|(?:half|most|some|part) of the time|in (?:some|most|many) "
+    r"|for some [a-z]+s[,.]?$|(?:half|most|some|part) of the time|in (?:some|most|many) "
     r"|on (?:an?|some) (?:sub)?set\b|within each|provided|(?:as|so) long as|is (?:dropped|relaxed|removed|ignored))"
 )
 ONLY_NAMED = re.compile(
     r"(?i)\b(?:(?:relax|remov|drop|ignor|omit|violat|reject|test)\w* the (?:\w+ )?(?:constraint|condition|hypothesis"
-    r"|requirement|restriction)(?: that)?|until|(?:indicator|real part) of) $"
+    r"|requirement|restriction)(?: that)?|until|(?:indicator|real part|mean|average) of) $"
 )
 ELSEWHERE = re.compile(r"(?<!stated )(?<!unless )\b(?:otherwise|elsewhere|outside)\b")
 REPLACING = re.compile(r"(?i)\b(?:replac|substitut)\w+|\bin place of\b")
