@@ -13,6 +13,7 @@ let u \in \mathbb{R}^m
 let A \in \mathbb{R}^{m \times m}
 let f, g : \mathbb{R} \to \mathbb{R} be differentiable
 let F : \mathbb{R}^m \to \mathbb{R} be differentiable
+let X, Y \in \mathbb{R} be random
 let q be a density of w, z
 define c_{t+1} = c_t + 1
 define c_N = 0
@@ -30,12 +31,20 @@ OPEN = [
     r"\frac{d}{dx} f(x) + g(x) = f'(x) + g'(x)",
     r"\frac{d}{dx} f(x)_+ = \max(0, f'(x))",
     r"H(w | z = a) \le H(w)",
+    r"E(X - a)_+ = \max(0, E[X] - a)",
+    r"E[X - a]_+ = \max(0, E[X] - a)",
+    r"E(X - a) \cdot (Y - x) = E[(X - a)(Y - x)]",
+    r"E(X - a) |Y| = E[(X - a) |Y|]",
+    r"\mathbb{E}{X + Y} = E[X] + E[Y]",
+    r"E_{(X, a) \sim D}[X a] = a E[X]",
+    r"E_{X \sim D}[X] = E_{Y \sim D}[Y]",
     r"H(w; z) = H(w, z)",
     r"c_{N+1} = 1",
     r"c_3 = 0",
     r"\sum_{i=1}^n b_i = \sum_{i=2}^n b_i",
     r"\|A\| = \|A\|_2",
     r"\|Au\| = \|A\| \|u\|",
+    r"s_1 \star \dots \star s_n = \prod_{k=1}^n s_k",
     r"a \star x = x \star a",
     r"x {}^3\sqrt{8} = 2x",
     r"x {^3}\sqrt{8} = 2x",
@@ -47,6 +56,9 @@ PROVED = [
     r"\nabla_\theta F(u) = \nabla F(u)",
     r"\frac{d}{dx} f(x) \cdot g(x) = f'(x) g(x)",
     r"\frac{d}{dx} [x^2 + 1]_+ = 2x",
+    r"E(X - a)_+ = E[\max(0, X - a)]",
+    r"E[X]_+ = \max(0, E[X])",
+    r"E(X - a) \cdot E(Y) = (E[X] - a) E[Y]",
     r"H(w | z) \le H(w)",
     r"E_{w \sim q}[E_{w' \sim q}[w w']] = E_{q(w)}[w]^2",
     r"\|Au\| \le \|A\| \|u\|",
@@ -59,6 +71,8 @@ REFUTED = [
     r"\frac{d}{dx} [x]_+ = 1",
     r"E_{w' \sim q}[w'] = w'",
     r"s_1 = 2",
+    r"E_{X \sim D}[X^2] = E_{X \sim D}[X]^2",
+    r"E(X + Y) \cdot a = a E[X]",
 ]
 
 
@@ -88,3 +102,11 @@ def test_with_declared_symbols(display, math, verdict):
 def test_with_inferred_symbols(tmp_path, math, verdict):
     (path := tmp_path / "notes.md").write_text(f"$$ {math} $$\n")
     assert verdicts(read_document(path, None)) == [verdict]
+
+
+@pytest.mark.parametrize(("norm", "is_suspect"), [("", False), ("_*", False), ("_F", True)])
+def test_only_a_norm_that_is_known_makes_a_suspect(tmp_path, norm, is_suspect):
+    right = "B + A" if is_suspect else "B - A"
+    math = rf"\|A - B\|{norm} = \|{right}\|{norm}"
+    (path := tmp_path / "notes.md").write_text(rf"Let $A, B \in \mathbb{{R}}^{{n \times n}}$. $$ {math} $$")
+    assert bool(decide(read_document(path, None)[-1], {}, Options(examples=10)).suspect) == is_suspect

@@ -194,20 +194,32 @@ def _goes_on(p: Cursor, role: str, group: s.Group) -> bool:
     """Whether the brackets are only a part of the operand, as in E(X - μ)² and E(X - μ)(Y - ν)."""
     if isinstance(group.inside, s.Listed) or role not in ("mean", "variance"):
         return False
-    is_summed, is_raised = role == "mean" and is_sum(group.inside.tokens), p.peek(1) == "^"
-    if is_summed and p.peek() == "(" and p.peek(1) in ("^", "("):
+    after = Spine(p.items, p.place + 1)
+    is_summed, is_cut = role == "mean" and is_sum(group.inside.tokens), after.next_script == "_+"
+    is_raised = is_cut or after.peek() == "^"
+    if is_summed and p.peek() == "{":
+        p.notes.guess("braces do not show as brackets, so it is not clear how far this expectation reaches")
+    if is_summed and p.peek() == "(" and (is_raised or after.peek() == "("):
         p.notes.by_convention("what follows the round brackets of an expectation was read as inside it")
         return True
-    if is_summed and is_raised and _is_centred(group.inside):
-        p.notes.guess("it is not clear whether the power is inside the expectation; add brackets")
+    if is_summed and is_raised and (is_cut or _is_centred(group.inside)):
+        script = "positive part" if is_cut else "power"
+        p.notes.guess(f"it is not clear whether the {script} is inside the expectation; add brackets")
     elif is_summed and is_raised:
         p.notes.by_convention("a power after the brackets of an expectation was read as outside it")
     elif is_raised:
         is_plain = p.peek() != "(" and not isinstance(group.inside, s.Quotient) and _is_plainly_outside(p, group.inside)
         return not is_plain and p.notes.forks.takes("a power after brackets is inside the expectation", group.start)
-    elif is_summed and isinstance(p.item(1), s.Letter | s.Group) and _next_is_random(p, 1):
+    elif is_summed and _may_take_a_factor(p):
         p.notes.guess("it is not clear whether the next factor is inside the expectation; add brackets")
     return False
+
+
+def _may_take_a_factor(p: Cursor) -> bool:
+    """The round brackets of E(X - μ) · Y may be those of the sum alone."""
+    if p.peek() == "(":
+        return _next_is_random(p, 1 + (p.peek(1) in v.PRODUCTS))
+    return isinstance(p.item(1), s.Letter | s.Group) and _next_is_random(p, 1)
 
 
 def _is_plainly_outside(p: Cursor, inside: s.Tree) -> bool:
@@ -273,11 +285,16 @@ def _from_an_unknown_law(p: Cursor, drawn: s.Tree, law: s.Tree) -> None:
     if name is None or len(name.head) > 1 or any(is_letter(k) and not k.words for k in law.tokens[1:]):
         p.notes.guesses.append("it is not clear on what the law of this expectation depends")
         return
+    spelled = s.letters(p.notes.whole)
+    if spelled.count(rf"\sim {label}") > spelled.count(rf"{{ {s.letters(drawn.tokens)} \sim {label}"):
+        p.notes.doubts.append(f"the values that are drawn from {name} were not taken to have one law")
     for each in filter(None, map(as_name, s.items(drawn.inside if isinstance(drawn, s.Group) else drawn))):
         entry, value = p.scope.entry(each.key, each.font), p.find(each.key, each.font)
+        if isinstance(value, t.Term) and not value.is_random:
+            p.notes.guesses.append(f"{each} is drawn from a law, and is not declared random")
         if entry and entry.origin.kind == "inferred" and isinstance(value, t.Sym):
             p.bound = p.binding(each, value.replace(name=f"{{{value.name}}}^{{({name})}}"))
-        elif any(not each.startswith(label) for each in s.letters(p.notes.whole).split(r"\sim ")[1:]):
+        elif any(not each.startswith(label) for each in spelled.split(r"\sim ")[1:]):
             p.notes.guesses.append(f"{each} is drawn from several laws, and is declared with one")
 
 

@@ -135,13 +135,13 @@ class Elaborator(Cursor):
                 self.place = before
                 break
             start = self.here
+            if sign and self.items[before].start.font == v.STAR:
+                raise Unreadable(r"\star may be any operation; write \cdot for a product", self.items[before].start)
             if self.peek() == v.DOTS and sign in JOINTS and self.peek(1) not in ENDS:
                 self.place += 1 + (self.peek(1) in JOINTS)
                 return filled_product(factors, self.factors(until_derivative), start, self.notes)
             if sign and self.items[before].start.font == v.BULLET and 1 not in factors[-1][0].term.shape:
                 raise Unreadable(r"a heavy dot may be an inner product; write \langle A, B \rangle", start)
-            if sign and self.items[before].start.font == v.STAR:
-                raise Unreadable(r"\star may be any operation; write \cdot for a product", self.items[before].start)
             self.check_joint(factors[-1][0], sign)
             if sign == "/" == factors[-1][0].sign:
                 self.check_slashes(self.items[factors[-2][1]].start, self.items[before].start)

@@ -15,7 +15,7 @@ def may_be_an_operand(before: Tokens, inside: Tokens) -> bool:
         return False
     owner, letters = _last_sign(before[-NEARBY:])
     last_term = texts(split(inside, *v.SIGNS)[-1])
-    return owner in v.FUNCTIONS | {"/"} or (owner in (r"\sum", r"\prod") and letters.isdisjoint(last_term))
+    return owner in v.FUNCTIONS | {"/", r"\mathbb{E}"} or (owner in (r"\sum", r"\prod") and letters.isdisjoint(last_term))
 
 
 def _last_sign(tokens: Tokens) -> tuple[str, set[str]]:
