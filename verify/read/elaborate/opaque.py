@@ -54,6 +54,12 @@ def has_unnamed_norm(claim: t.Claim) -> bool:
     return any(isinstance(each, t.Function) and each.name == NORM and not each.leading for each in t.variables(claim))
 
 
+def compares_norms(goal: t.Prop) -> bool:
+    """Whether it has two values of norms with no theory here, as ‖a − b‖_p and ‖b − a‖_p are."""
+    calls = {each for each in t.walk(goal) if isinstance(each, t.Apply) and isinstance(each.function, t.Function)}
+    return sum(each.function.name.startswith(NORM) for each in calls) > 1
+
+
 def note_unknowns(p: Cursor, claim: t.Claim) -> None:
     """They may also have come from a definition."""
     notes = p.notes

@@ -10,6 +10,7 @@ from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
+from verify.read.elaborate.opaque import compares_norms
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.foreign import foreign_product, foreign_symbol
@@ -157,6 +158,8 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         return PURPOSES[place.cue]
     if not in_chain and place.holder and place.holder.kind == "definition":
         return "it stands in a definition"
+    if compares_norms(goal):
+        return "it may rest on a property of a norm that has no theory here"
     for symbol, use in uses.items():
         first = use.first
         if symbol == Symbol(Key("i")) and not any(each.first.index for each in uses.values()):
