@@ -6,6 +6,7 @@ from verify.read import vocabulary as v
 from verify.read.tex.tokens import Tokens, find, is_sum, split, step, texts
 
 NEARBY = 80  # tokens that are looked at for an operator or a matching bar
+OWNERS = v.FUNCTIONS | {"/", r"\mathbb{E}"}  # of an operand
 BREAKS = v.RELATIONS | v.CONNECTIVES | {"&", ",", v.ROW, v.GAP}
 
 
@@ -15,7 +16,7 @@ def may_be_an_operand(before: Tokens, inside: Tokens) -> bool:
         return False
     owner, letters = _last_sign(before[-NEARBY:])
     last_term = texts(split(inside, *v.SIGNS)[-1])
-    return owner in v.FUNCTIONS | {"/", r"\mathbb{E}"} or (owner in (r"\sum", r"\prod") and letters.isdisjoint(last_term))
+    return owner in OWNERS or (owner in (r"\sum", r"\prod") and letters.isdisjoint(last_term))
 
 
 def _last_sign(tokens: Tokens) -> tuple[str, set[str]]:
