@@ -219,7 +219,8 @@ def test_a_mean_that_exists_only_because_it_vanishes_is_not_differentiated_insid
 def test_a_mean_does_not_bring_in_the_improper_integrals_that_it_holds():
     def cite(body):
         use = Fact("mean by density", (t.Average(a, law := t.Law("Normal", (ZERO, ONE)), body),))
-        check_proof(t.Claim((), rel(t.Average(a, law, a), "=", 0)), Proof("use", (use,), (Proof("evident"),)))
+        own = t.Average(a, law, f(a) ** 2)
+        check_proof(t.Claim((), rel(own, "=", own)), Proof("use", (use,), (Proof("evident"),)))
 
     cite(f(a))
     with pytest.raises(Rejected, match="brings in"):

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -19,6 +19,7 @@ from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.grants import Grants
 from verify.kernel.proof.hypotheses import where_it_has_a_value
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take
+from verify.kernel.proof.tails import proviso
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.report.console import show
 from verify.report.json import SCHEMA, certificate_fields, claim_fields, holds_if_fields, instance_fields
@@ -38,7 +39,7 @@ class Replay:
     confirmed: Counter[str]  # by verdict
     unsupported: Counter[str]  # results whose verdict comes with no evidence, such as `tested`
     rejected: list[tuple[str, str]]  # the id of a claim, and why
-    notes: list[tuple[str, str]]  # what a confirmed result of an earlier release leaves unsaid
+    notes: list[tuple[str, str]]  # what a confirmed result takes for granted, or leaves unsaid
 
 
 def run(path: Path) -> int:
@@ -87,11 +88,13 @@ def recheck(entries: list[Entry]) -> Replay:
         entry = by_id[name]
         try:
             lemmas = {lemma: _lemma(lemma, by_id, proved) for lemma in _lemmas_needed(entry)}
-            claim, granted[name] = _replay(entry, lemmas, {lemma: granted[lemma] for lemma in lemmas})
+            claim, basis = _replay(entry, lemmas, {lemma: granted[lemma] for lemma in lemmas})
             unclear = [*_unclear(entry), *_unmet(entry), *_unmet(entry.get("suspect") or {})]
         except (Rejected, ValueError, ShapeError, RecursionError) as error:
             faults[name] = str(error)
             continue
+        granted[name] = basis.granted
+        unclear += [f"what it proves holds {proviso(basis.further)}"] if basis.further else []
         (confirmed if claim else unsupported)["suspect" if entry.get("suspect") else entry["verdict"]] += 1
         if claim and entry["verdict"] == "proved":
             proved[name] = claim
@@ -163,22 +166,24 @@ def _lemma(name: str, by_id: Mapping[str, Entry], proved: Mapping[str, Claim]) -
     return proved[name]
 
 
-def _replay(entry: Entry, lemmas: Mapping[str, Claim], granted: Mapping[str, Grants]) -> tuple[Claim | None, Grants]:
-    """The claim, if evidence confirms its verdict and None if that has no evidence, and what its proof is granted."""
-    own: Grants = ()
+def _replay(entry: Entry, lemmas: Mapping[str, Claim], granted: Mapping[str, Grants]) -> tuple[Claim | None, Basis]:
+    """The claim, if evidence confirms its verdict and None if that has no evidence, and what its proof rests on."""
+    basis = Basis((), (), ())
+    beside: Grants = ()  # what the proofs that stand beside the verdict take to exist
     verdict, claim = entry.get("verdict"), _claim(entry)
     if verdict not in get_args(Verdict):
         raise Rejected(f"{verdict!r:.40} is not a verdict")
     if entry.get("suggestion") is not None:
-        _replay_suggestion(entry["suggestion"], claim)
+        beside += _replay_suggestion(entry["suggestion"], claim)
     if entry.get("holds_if") is not None:
-        _replay_holds_if(None if verdict == "proved" else claim, entry["holds_if"])
+        beside += _replay_holds_if(None if verdict == "proved" else claim, entry["holds_if"])
     suspected = None if entry.get("suspect") is None else _replay_suspect(entry, claim)
+    if (entry.get("suspect") or {}).get("suggestion") is not None:
+        beside += _replay_suggestion(entry["suspect"]["suggestion"], claim)
     match claim, verdict, entry.get("certificate"), entry.get("witness"):
         case Claim(), "proved" | "ill-posed", certificate, None if certificate is not None:
             shown = claim if verdict == "proved" else claim.replace(goal=FALSE)
             basis = _replay_certificate(shown, entry, lemmas, granted)
-            own = basis.granted
             _same(entry, {"lemmas": sorted(basis.lemmas), "facts": sorted(basis.facts)}, "its certificate")
         case Claim(), "refuted" | "ill-posed", None, witness if witness is not None:
             _replay_witness(claim, verdict, witness)
@@ -196,7 +201,7 @@ def _replay(entry: Entry, lemmas: Mapping[str, Claim], granted: Mapping[str, Gra
         _refuse_false_hypotheses(claim)
     if entry.get("best_constant") is not None:
         _replay_best_constant(entry, claim if verdict == "proved" else None)
-    return claim or suspected, own
+    return claim or suspected, replace(basis, further=tuple(dict.fromkeys(basis.further + beside)))
 
 
 def _replay_suspect(entry: Entry, claim: Claim | None) -> Claim | None:
@@ -210,24 +215,23 @@ def _replay_suspect(entry: Entry, claim: Claim | None) -> Claim | None:
         raise Rejected(f"it is a suspect, but its {'claim' if claim is None else 'witness'} is missing")
     if claim is not None:
         _replay_witness(claim, None, suspect["witness"])
-    if suspect.get("suggestion") is not None:
-        _replay_suggestion(suspect["suggestion"], claim)
     return claim
 
 
-def _replay_holds_if(claim: Claim | None, stored: object) -> None:
+def _replay_holds_if(claim: Claim | None, stored: object) -> Grants:
     if claim is None or not isinstance(stored, dict):
         raise Rejected("holds_if needs a claim that is not proved, and a hypothesis")
     try:
         hypothesis, proof = _node(stored.get("hypothesis"), Prop), _node(stored.get("certificate"), Proof)
         found = Sufficient(hypothesis, proof, _node(stored.get("instance"), Witness))
-        check_proof(found.added_to(claim), proof)
+        basis = check_proof(found.added_to(claim), proof)
         check_instance(found.added_to(claim), found.instance)
     except (Rejected, FormatError) as error:
         raise Rejected(f"it is not proved under the hypothesis of holds_if: {error}") from error
     if not has_nothing_new(hypothesis, claim):
         raise Rejected("the hypothesis of holds_if has a variable or a definition that its claim does not show")
     _same(stored, holds_if_fields(found), "the evidence of holds_if")
+    return basis.further
 
 
 def _claim(holder: Entry) -> Claim | None:
@@ -287,16 +291,17 @@ def _replay_instance(proved: Claim | None, stored: Entry) -> None:
     _same(stored, instance_fields(instance), "the instance")
 
 
-def _replay_suggestion(stored: object, written: Claim | None) -> None:
+def _replay_suggestion(stored: object, written: Claim | None) -> Grants:
     try:
         if not isinstance(stored, dict) or (claim := _claim(stored)) is None:
             raise Rejected("its claim is missing")
-        _replay_certificate(claim, stored, {}, {})
+        basis = _replay_certificate(claim, stored, {}, {})
         _refuse_false_hypotheses(claim)
         if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *where_it_has_a_value(claim.goal)}:
             raise Rejected("it assumes what its claim does not")
     except (Rejected, FormatError) as error:
         raise Rejected(f"its suggestion is not proved: {error}") from error
+    return basis.further
 
 
 def _replay_best_constant(entry: Entry, proved: Claim | None) -> None:

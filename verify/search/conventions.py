@@ -7,6 +7,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.grants import MEANS, Grants
 from verify.kernel.proof.hypotheses import as_meant, conditions_of
 from verify.kernel.proof.rules import taken_to_have_values
+from verify.kernel.proof.tails import proviso
 from verify.search.budget import within
 from verify.terms.printing.text import text
 
@@ -28,6 +29,10 @@ def exchanges(granted: Grants) -> str:
     }
     words = " or ".join(filter(moved.get, moved))
     return f" They are taken to be regular enough for {words} to move inside them." if words else ""
+
+
+def provided(further: Grants) -> str:
+    return f" That is so {proviso(further)}." if further else ""
 
 
 def unshown_convergence(claim: t.Claim) -> str:

@@ -17,7 +17,7 @@ from verify.kernel.proof.least import check_lower_end, claim_at, may_take, may_v
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory.probability.growth import takes_existence
 from verify.kernel.theory.probability.refusals import refusal
-from verify.search.conventions import conventions, exchanges, unshown_convergence
+from verify.search.conventions import conventions, exchanges, provided, unshown_convergence
 from verify.search.schedule import Schedule
 from verify.search.set_aside import extends
 from verify.terms import FALSE, Claim, Recurrence, Sym
@@ -114,13 +114,15 @@ class Inquiry:
         reason = ACCEPTED + conventions(self.claim)
         if TAKEN_TO_EXIST in inherited or takes_existence(*used):
             reason += TAKEN_TO_EXIST + exchanges(basis.granted)
+        reason += provided(basis.further)
         evidence = {"certificate": proof, "instance": instance, "granted": basis.granted}
         return self._result("proved", reason, facts=basis.facts, lemmas=basis.lemmas, **evidence)
 
     def _contradictory(self, proof: Proof | None) -> Result:
         basis = check_proof(self.claim.replace(goal=FALSE), proof or Proof("none"))
         reason = "The hypotheses contradict each other, so nothing is claimed: drop or weaken one of them."
-        return self._result("ill-posed", reason + conventions(self.claim), certificate=proof, facts=basis.facts)
+        reason += conventions(self.claim) + provided(basis.further)
+        return self._result("ill-posed", reason, certificate=proof, facts=basis.facts)
 
     def _caught(self, witness: Witness) -> Result:
         finding = check_witness(self.claim, witness)

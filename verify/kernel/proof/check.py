@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
 from verify.kernel.proof.grants import Grants, grants_of, shown_afresh
-from verify.kernel.proof.improper import ImproperIntegrals, check_tails
+from verify.kernel.proof.improper import ImproperIntegrals
 from verify.kernel.proof.rules import Goal, apply_rule, first_goal
 from verify.kernel.proof.sources import statement_of
+from verify.kernel.proof.tails import taken_to_exist
 from verify.kernel.theory.probability.refusals import check_use_of_chance
 from verify.terms import Claim, ShapeError, walk
 
@@ -22,6 +23,7 @@ class Basis:
     facts: tuple[str, ...]
     lemmas: tuple[str, ...]
     granted: Grants
+    further: Grants = ()  # the claim is proved if these exist, besides its own terms
 
 
 def check_proof(
@@ -54,9 +56,10 @@ def _checked(
                 raise Rejected(f"the rule {step.rule!r} leaves {len(left)} goals, and {len(step.parts)} are proved")
             pending += [((*path, goal), part) for goal, part in zip(left, step.parts, strict=True)]
         own = grants_of(claim, proof, proved, granted)
-        check_tails(claim, own)
+        further = taken_to_exist(claim, proof, grants_of(claim, proof, proved, granted, stated=False)) if own else ()
     except (ShapeError, RecursionError) as error:
         raise Rejected(f"the certificate is ill-formed: {error}") from error
     nodes = list(walk(proof))
     facts = {node.name for node in nodes if isinstance(node, Fact)}
-    return Basis(tuple(sorted(facts)), tuple(sorted({node.id for node in nodes if isinstance(node, Lemma)})), own)
+    cited = {node.id for node in nodes if isinstance(node, Lemma)}
+    return Basis(tuple(sorted(facts)), tuple(sorted(cited)), own, further)

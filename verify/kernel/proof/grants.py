@@ -6,7 +6,7 @@ The lemma's statement need not mention it: the proof may have integrated a funct
 from collections.abc import Iterable, Mapping
 
 from verify import terms as t
-from verify.kernel.evidence import Fact, Lemma, Proof, Rejected
+from verify.kernel.evidence import Fact, Instance, Lemma, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.hypotheses import mentions
 from verify.kernel.proof.sources import premises_and_conclusion, statement_of
@@ -19,17 +19,22 @@ EXCHANGES = (t.Grad, t.Hess, t.Has, t.Limit)
 
 
 class NotGranted(Rejected):
-    """A lemma is applied to a formula or a named law of which its proof may fail."""
+    """A proof, or that of a lemma as it is applied, takes something to exist that it may not."""
 
 
-def grants_of(claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants]) -> Grants:
-    """The means and integrals of a proof, of what it cites and of its lemmas, with their derivatives and limits."""
-    cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma)]
-    nodes = list(t.walk(claim, proof, *cited))
+def grants_of(
+    claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants], *, stated: bool = True
+) -> Grants:
+    """The means and integrals of a proof, of what it cites and of its lemmas, with their derivatives and limits.
+
+    With `stated`, also those of the claim.
+    """
+    cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma | Instance)]
+    nodes = list(t.walk(*[claim] * stated, proof, *cited))
     found = [each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each)]
     for use in (each for each in nodes if isinstance(each, Lemma)):
         found += _applied(granted.get(use.id, ()), lemmas[use.id], use, claim)
-    bound = {symbol for each in nodes if each.binder for symbol in nodes_in(getattr(each, each.binder))}
+    bound = {symbol for each in t.walk(claim, *nodes) if each.binder for symbol in nodes_in(getattr(each, each.binder))}
     return tuple(dict.fromkeys(_renamed(each, bound & claim.free, claim) for each in found))
 
 

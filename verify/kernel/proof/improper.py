@@ -12,7 +12,7 @@ from verify.kernel.meaning.context import Context
 from verify.kernel.proof.grants import Grants, NotGranted
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import statement_of
-from verify.kernel.theory.integrands import is_unknown, may_be_improper
+from verify.kernel.theory.integrands import may_be_improper
 from verify.terms.node import nodes_in
 
 
@@ -63,13 +63,6 @@ class ImproperIntegrals:
             mean, integral = statement_of(cited, self.lemmas).children
             if not context.missing(mean) and isinstance(integral, t.Integral):
                 yield t.Converges(integral)
-
-
-def check_tails(claim: t.Claim, grants: Grants) -> None:
-    """A mean under a named law is an integral too, and that of f(exp x²) diverges for every f above the identity."""
-    is_used = any(map(is_unknown, t.walk(*[each for each in grants if isinstance(each, t.Average)])))
-    if is_used and not any(isinstance(each, t.Law) or _is_improper(Context(), each) for each in t.walk(claim)):
-        raise NotGranted("the proof brings in a mean of an unknown function, and the claim names no law")
 
 
 def _needs_more(context: Context, whole: t.Node, granted: frozenset[t.Prop]) -> bool:

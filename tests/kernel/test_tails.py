@@ -1,0 +1,120 @@
+"""A certificate takes few means to exist besides those of its claim, and the kernel names them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from verify import terms as t
+from verify.apps.recheck import recheck
+from verify.claims.options import Options
+from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.grants import NotGranted
+from verify.read import read_document
+from verify.search.decide import decide
+from verify.terms import ONE, ZERO, rel
+from verify.terms import Expectation as E
+
+a, z, f, g = t.Sym("a"), t.Sym("z"), t.Function("f", t.SCALAR), t.Function("g", t.SCALAR)
+X, Y = (t.Sym(name, nature="random") for name in "XY")
+NORMAL = t.Law("Normal", (ZERO, ONE))
+DRAWN, ABOVE = t.Distributed(X, NORMAL), t.ForAll(z, rel(f(z), ">=", z))
+
+
+def exp(u):
+    return t.Func("exp", u)
+
+
+def citing(source):
+    return Proof("use", (source,), (Proof("evident"),))
+
+
+def mentioning(mean):
+    return citing(Known(rel(mean, "=", mean)))
+
+
+def about(own, *hypotheses):
+    return t.Claim(hypotheses, rel(own, "=", own))
+
+
+def slope(u):
+    return t.Grad(t.Definition("", (a,), t.Func("sin", a * u)), ZERO)
+
+
+@pytest.mark.parametrize(
+    ("claim", "mean"),
+    [
+        (about(f(0), DRAWN, ABOVE), E(f(exp(X**2)))),
+        (about(f(0), DRAWN, ABOVE), E(f(X))),
+        (about(E(g(X)), DRAWN, ABOVE), E(f(X))),
+        (about(E(f(X)), DRAWN, ABOVE), E(f(exp(X**2)))),
+        (about(E(f(X)), DRAWN, ABOVE), E(exp(f(X) ** 2))),
+        (about(E(f(X)), DRAWN, ABOVE), E(slope(f(exp(X**2))))),
+        (about(E(f(X)), DRAWN, ABOVE), E(t.Func("sin", a * exp(f(X) ** 2)))),
+        (about(E(f(X)), DRAWN, ABOVE), t.Average(z, NORMAL, f(exp(z**2)))),
+        (about(E(f(X)), t.Distributed(X, t.Law("Uniform", (ZERO, ONE))), ABOVE), E(f(1 / X))),
+        (about(E(f(X)), t.Distributed(X, t.Law("Bernoulli", (ONE / 2,)))), t.Average(z, NORMAL, f(z))),
+        (about(t.Integral(z, ZERO, None, f(z) * exp(-z)), ABOVE), t.Average(z, NORMAL, f(exp(z**2)))),
+        (about(E(f(X)), DRAWN, ABOVE), E(t.Average(z, t.Law("Normal", (f(exp(X**2)), ONE)), z))),
+        (about(a, t.Distributed(X, t.Law("Normal", (Y, ONE)))), E(X**2)),
+        (about(E(X), DRAWN, t.Surely(rel(Y, ">=", exp(X**2)))), E(Y)),
+        (about(E(Y), DRAWN, t.Surely(rel(Y, ">=", X))), E(exp(Y**2))),
+        (about(a, t.ForAll(z, t.given(rel(z, ">=", 1), rel(z * E(t.indicator(rel(Y, ">=", z))), ">=", 1)))), E(Y)),
+    ],
+    ids=range(16),
+)
+def test_a_mean_that_the_hypotheses_may_force_to_diverge_is_not_granted(claim, mean):
+    check_proof(claim, Proof("evident"))
+    with pytest.raises(NotGranted):
+        check_proof(claim, mentioning(mean))
+
+
+@pytest.mark.parametrize(
+    ("claim", "mean"),
+    [
+        (about(E(f(X)), DRAWN), E(f(X) ** 2)),
+        (about(E(f(X)), DRAWN), E(exp(X) * f(2 * X + 1))),
+        (about(E(exp(f(X))), DRAWN), E((exp(f(X)) - f(X)) ** 2)),
+        (about(t.Average(z, NORMAL, exp(f(z)))), t.Average(a, NORMAL, a * exp(f(a)))),
+        (about(E(g(X)), DRAWN, t.ForAll(z, rel(f(z), "<=", g(z)))), E(f(X))),
+        (about(E(X), t.Surely(rel(Y, "<=", X))), E(exp(Y))),
+        (about(E(t.indicator(rel(Y, ">", 1)))), E(Y**2)),
+        (about(f(0)), t.Integral(z, ZERO, ONE, f(z))),
+    ],
+    ids=range(8),
+)
+def test_what_is_granted_besides_is_named_also_through_a_lemma(claim, mean):
+    basis = check_proof(claim, mentioning(mean))
+    assert basis.further == (mean,)
+    assert check_proof(claim, citing(Lemma("it")), {"it": claim}, {"it": basis.granted}).further == (mean,)
+
+
+@pytest.mark.parametrize("mean", [E(f(exp(X**2))), E(X**4), E(t.indicator(rel(Y, ">", f(X))))], ids=range(3))
+def test_the_claims_own_means_and_those_that_exist_are_not_named(mean):
+    assert check_proof(about(E(f(exp(X**2))), DRAWN), mentioning(mean)).further == ()
+
+
+def test_a_mean_outside_the_premise_that_it_stands_under_is_named():
+    claim = about(f(0), DRAWN, t.given(rel(a, "<", 0), rel(mean := E(f(a * X)), ">=", 0)))
+    assert check_proof(claim, mentioning(mean)).further == (mean,)
+
+
+def test_a_case_of_a_hypothesis_may_have_a_fast_mean():
+    every = t.ForAll(a, rel(E(exp(a * Y)), "<=", exp(a**2)))
+    case = citing(Instance(Known(every), (ONE,)))
+    proof = Proof("use", (Fact("positive mean", (E(exp(ONE * Y) ** 2),)),), (case,))
+    assert E(exp(ONE * Y) ** 2) in check_proof(about(E(X), DRAWN, every), proof).further
+
+
+def test_the_reason_names_them(tmp_path):
+    lines = "<!-- verify\nlet X \\in \\mathbb{R} be random\n-->\n\n$$|\\mathbb{E}[X]| \\le \\mathbb{E}[|X|]$$\n"
+    (path := tmp_path / "a.md").write_text(lines, "utf-8")
+    result = decide(read_document(path)[-1], {}, Options())
+    assert result.verdict == "proved" and "provided that these exist too" in result.reason
+
+
+def test_recheck_names_them_whatever_the_reason_says():
+    entries = json.loads((Path(__file__).parents[1] / "released/5b398fa/documents.json").read_bytes())["results"]
+    replay = recheck([each for each in entries if "absolute-mean-right" in each["id"]])
+    assert not replay.rejected and any("𝔼[|X - 𝔼[X]|^2]" in note for _, note in replay.notes)

@@ -1,0 +1,193 @@
+"""Which means a certificate may take to exist besides the claim's own, and the list of them that a verdict depends on.
+
+Hypotheses can force a mean to diverge, as f(x) ≥ x does 𝔼 f(exp X²) for a normal X, and then anything would follow.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from verify import terms as t
+from verify.kernel.evidence import Instance, Known, Proof
+from verify.kernel.meaning.context import Context
+from verify.kernel.proof.grants import EXCHANGES, Grants, NotGranted
+from verify.kernel.proof.hypotheses import conditions_of
+from verify.kernel.proof.sources import statement_of
+from verify.kernel.theory.integrands import expanded, is_unknown, may_be_improper
+from verify.kernel.theory.probability import growth
+from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.sources import drawn_variable
+from verify.terms.printing.text import text
+
+AVERAGES = (t.Expectation, t.Average)
+
+
+def taken_to_exist(claim: t.Claim, proof: Proof, brought: Grants) -> Grants:
+    """Those that are neither the claim's own nor shown to exist. Raises `NotGranted` if one is too much to ask."""
+    if not brought:
+        return ()
+    tails, own = _Tails(claim), {_up_to_names(each, claim) for each in _own(claim)}
+    plain = dict.fromkeys(t.Expectation(each.operand) if isinstance(each, t.Expectation) else each for each in brought)
+    further = [each for each in plain if tails.may_not_exist(each) and _up_to_names(each, claim) not in own]
+    tails.check([each for each in further if isinstance(each, AVERAGES)], _instances(claim, proof))
+    return tuple({_up_to_names(each, claim): each for each in further}.values())
+
+
+def proviso(further: Grants) -> str:
+    """For a reason or a note."""
+    terms = "; ".join(map(text, further))
+    return f"provided that these exist too, with their parts and at all values of any new symbol: {terms}"
+
+
+def _instances(claim: t.Claim, proof: Proof) -> Iterator[t.Prop]:
+    """The cases of its hypotheses that the proof cites."""
+    stated = t.conjuncts(*claim.hypotheses)
+    for each in t.walk(proof):
+        if isinstance(each, Instance) and isinstance(each.source, Known) and each.source.prop in stated:
+            yield statement_of(each, {})
+
+
+def _own(claim: t.Claim) -> Iterator[t.Node]:
+    """A mean that stands under a premise, or in a range, need not exist outside it."""
+    yield from (each for each in t.walk(claim) if isinstance(each, (t.Total, *EXCHANGES)) and each.free <= claim.free)
+    for condition in (each for prop in (*claim.hypotheses, claim.goal) for each in conditions_of(prop)):
+        while isinstance(condition, t.ForAll | t.Surely) and claim.free.isdisjoint(condition.children[:-1]):
+            condition = condition.body if isinstance(condition, t.ForAll) else condition.statement
+        if isinstance(condition, t.Converges):
+            yield condition.operand
+
+
+def _up_to_names(node: t.Node, claim: t.Claim) -> t.Node:
+    bound = sorted((each for each in node.free - claim.free if isinstance(each, t.Sym) and each.is_scalar), key=repr)
+    return t.substitute(node, {u: u.replace(name=f"#{k}") for k, u in enumerate(bound) if u.kind != "count"})
+
+
+def _is_endless(node: t.Node) -> bool:
+    return isinstance(node, t.Law) and record_of(node).tails != "finite"
+
+
+def _has_many_values(node: t.Node) -> bool:
+    """An indicator has two, and an unknown function has a mean over those."""
+    return node.is_random and (node.is_variable or isinstance(node, t.Expectation))
+
+
+def _unguarded(node: t.Node) -> Iterator[t.Node]:
+    """Its parts, less those that only choose a case or are given, which add nothing to its size."""
+    pending, seen = [node], set()
+    while pending:
+        if (part := pending.pop()) not in seen and not isinstance(part, t.Prop):
+            seen.add(part)
+            yield part
+            pending += [part.operand] if isinstance(part, t.Expectation) else part.children
+
+
+class _Tails:
+    def __init__(self, claim: t.Claim) -> None:
+        self.claim, self.laws = claim, dict(filter(None, map(drawn_variable, t.conjuncts(*claim.hypotheses))))
+        self.levels: dict[t.Node, int] = {}  # of growth, for the symbols that stand in for other terms
+        for _ in tuple(self.laws):  # a law says nothing of the tails if nothing is known of its parameters
+            self.laws = {x: law for x, law in self.laws.items() if not self._unknowns(expanded(law))}
+
+    def may_not_exist(self, grant: t.Node) -> bool:
+        if isinstance(grant, t.Total):
+            return grant.space.measure == "length"
+        parts = _unguarded(grant) if isinstance(grant, AVERAGES) else t.walk(grant)
+        return any(is_unknown(each) or isinstance(each, t.Total) or self._has_no_law(each) for each in parts)
+
+    def check(self, means: list[t.Term], instances: Iterable[t.Prop]) -> None:
+        if not means:
+            return
+        nodes = list(t.walk(self.claim, expanded(self.claim), *instances))
+        improper = [u for u in nodes if isinstance(u, t.Integral) and may_be_improper(u, conditions_of)]
+        own = [self._integrand(expanded(each)) for each in nodes if isinstance(each, AVERAGES)]
+        own += [_put(expanded(u.body), u.variable, self._stand_in(u.variable.shape, growth.LIGHT)) for u in improper]
+        has_tails, averaged = bool(improper) or any(map(_is_endless, nodes)), self._linked(own)
+        if not any(isinstance(each, t.Law) for each in nodes):  # then only endlessly many events force a heavy tail
+            single = [each for each in nodes if isinstance(each, t.Expectation) and each.free <= self.claim.free]
+            averaged |= self._linked([part for each in single for part in t.walk(each) if self._has_no_law(part)])
+        parts = {each for u in own for each in _unguarded(u)}
+        for mean in means:
+            body = self._integrand(expanded(mean.operand if isinstance(mean, t.Expectation) else mean))
+            unknowns = {each for each in self._unknowns(body) if has_tails or not isinstance(each, t.Function)}
+            if not has_tails and any(map(_is_endless, t.walk(mean))) and self._unknowns(body):
+                fault = "the claim names no law with endlessly many values"
+            elif not unknowns <= averaged:
+                fault = "the claim takes no mean of that function or value"
+            elif has_tails and self._unknowns(body) and not self._is_moderate(body, parts):
+                fault = "that may grow too fast"
+            else:
+                continue
+            raise NotGranted(f"the proof takes {text(mean)} to exist, and {fault}")
+
+    def _has_no_law(self, node: t.Node) -> bool:
+        return node.is_variable and getattr(node, "nature", "") == "random" and node not in (*self.laws, *self.levels)
+
+    def _unknowns(self, body: t.Node) -> set[t.Node]:
+        """The values of no named law that it grows with, and the functions that it takes at random points."""
+        parts = list(_unguarded(body))
+        uses = [each.free for each in parts if is_unknown(each) and any(map(_has_many_values, _unguarded(each)))]
+        return {*filter(self._has_no_law, parts), *[f for each in uses for f in each if isinstance(f, t.Function)]}
+
+    def _linked(self, own: list[t.Node]) -> set[t.Node]:
+        """What the claim averages, and what one of its statements ties to that."""
+        found = {each for body in own for each in self._unknowns(body)}
+        props = t.conjuncts(*self.claim.hypotheses, self.claim.goal)
+        links = [{u for u in each.free if isinstance(u, t.Function) or self._has_no_law(u)} for each in props]
+        for _ in links:
+            found = found.union(*[each for each in links if each & found])
+        return found
+
+    def _stand_in(self, shape: t.Shape, level: int) -> t.Sym:
+        self.levels[symbol := t.Sym(f"#{level}", shape, nature="random")] = level
+        return symbol
+
+    def _integrand(self, node: t.Node, bound: frozenset[t.Node] = frozenset()) -> t.Node:
+        """With one name for the members of a random family, and for the variables that are averaged over alike."""
+        match node:
+            case t.Average(x, law, body):
+                body, is_fixed = self._integrand(body, bound | {x}), not law.is_random and bound.isdisjoint(law.free)
+                if _is_endless(law):
+                    body = _put(body, x, self._stand_in(x.shape, growth.of_law(law)))
+                return body if is_fixed else t.Average(x, law, body)
+            case t.At(t.Family(nature="random") as family, index) if not index.is_random:
+                return family[family.first]
+        return node if node.is_variable else node.map(lambda part: self._integrand(part, bound))
+
+    def _level(self, variable: t.Node) -> int | None:
+        if (law := self.laws.get(variable)) is not None:
+            return growth.of_law(law) if _is_endless(law) or law.is_random else None
+        if not self._has_no_law(variable):
+            return self.levels.get(variable)
+        for stated in t.conjuncts(*self.claim.hypotheses):
+            match stated:
+                case t.Surely(t.Rel(y, "=", u)) if y is variable and not any(map(self._has_no_law, u.free)):
+                    return min(growth.growth(Context(), u, self._level), growth.TAME)
+        return growth.TAME
+
+    def _is_moderate(self, body: t.Node, own: set[t.Node]) -> bool:
+        """Whether it has a mean if unknown functions are polynomials, and what the claim averages has every moment."""
+        context = Context()
+
+        def has_moments(node: t.Node) -> bool:
+            """In each part, since the derivative of the bounded sin(a u) brings u out."""
+            parts = (each for each in _unguarded(node) if isinstance(each, t.Term))
+            return all(growth.growth(context, each, self._level) < growth.UNKNOWN for each in parts)
+
+        @cache
+        def tamed(node: t.Node) -> t.Node:
+            if node.is_variable and (node not in own or has_moments(node)):
+                return node
+            found = node if node.is_variable else node.map(tamed)
+            if not isinstance(node, t.Term) or not node.is_random:
+                return found
+            if is_unknown(node):
+                inner = [part for each in found.children for part in (each, *getattr(each, "others", ()))]
+                is_tame = node in own or all(has_moments(each) for each in inner if isinstance(each, t.Term))
+                return self._stand_in(node.shape, growth.TAME if is_tame else growth.UNKNOWN)
+            return self._stand_in(node.shape, growth.TAME) if node in own and not has_moments(found) else found
+
+        return has_moments(tamed(body))
+
+
+def _put(node: t.Node, old: t.Sym, new: t.Sym) -> t.Node:
+    """Unlike a substitution, it may put a random value inside an expectation."""
+    return new if node is old else node.map(lambda part: _put(part, old, new)) if old in node.free else node
