@@ -144,10 +144,10 @@ class _Tails:
         """With one name for the members of a random family, and for the variables that are averaged over alike."""
         match node:
             case t.Average(x, law, body):
-                body, is_fixed = self._integrand(body, bound | {x}), not law.is_random and bound.isdisjoint(law.free)
+                inner, is_fixed = self._integrand(body, bound | {x}), not law.is_random and bound.isdisjoint(law.free)
                 if _is_endless(law):
-                    body = _put(body, x, self._stand_in(x.shape, growth.of_law(law)))
-                return body if is_fixed else t.Average(x, law, body)
+                    inner = _put(inner, x, self._stand_in(x.shape, growth.of_law(law)))
+                return inner if is_fixed else node.replace(body=inner)
             case t.At(t.Family(nature="random") as family, index) if not index.is_random:
                 return family[family.first]
         return node if node.is_variable else node.map(lambda part: self._integrand(part, bound))
