@@ -93,3 +93,29 @@ def test_a_family_that_stands_for_itself_is_the_same_under_a_binder():
     data = t.Family("y", t.SCALAR, 1, N)
     both = data[1] + Fold("sum", i, ONE, N, data[i])
     assert t.substitute(both, {N: n, data: data}) is data[1] + Fold("sum", i, ONE, n, data[i])
+
+
+@pytest.mark.parametrize("size", [n, n + n])
+def test_sizes_that_are_equal_under_a_premise_are_not_equal_outside_it(size):
+    m, j = t.Sym("m", kind="count"), t.Sym("j", kind="count")
+
+    def picked(dim):
+        column = Fold("sum", k, ONE, m, t.Entry(t.Identity((dim, dim)), k, j) / (a + k))
+        return t.Trace(t.Table((a, b), (2, 2), column))
+
+    fits = (rel(j, "<=", size), t.Every(k, ONE, m, rel(k, "<=", size)))
+    goal = rel(picked(size), "=", 1 / (1 + j) + 1 / (2 + j))
+    aside = t.Implies(rel(m, "=", size), rel(1 / (1 + picked(m) ** 2), ">", 0))
+    proof = Proof("have", (aside,), (Proof("evident"), Proof("evident")))
+    witness = Witness(((n, t.term(2)), (m, ONE), (j, t.term(2))))
+    assert check_witness(t.Claim(fits, goal), witness).verdict == "refuted"
+    with pytest.raises(Rejected):
+        check_proof(t.Claim(fits, goal), proof)
+    check_proof(t.Claim((*fits, rel(m, "=", size)), goal), proof)
+
+
+def test_identities_of_equal_sizes_have_equal_entries():
+    m = t.Sym("m", kind="count")
+    inside = [each for index in (i, k) for each in (rel(1, "<=", index), rel(index, "<=", n))]
+    one, other = (t.Entry(t.Identity((dim, dim)), i, k) for dim in (m, n))
+    assert proves("evident", rel(one, "=", other), rel(m, "=", n), *inside)

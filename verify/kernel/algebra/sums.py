@@ -104,7 +104,7 @@ def _of_monomial(algebra: Algebra, monomial: Monomial, bottom: dict[Value, int],
     for atom, n in monomial:
         if atom.kind == "delta" and n > 0:
             # Both indices of a delta lie in its own range, so the sum has exactly one term left.
-            i, j, size = atom.args
+            i, j, size, _ = atom.args
             for one, other in ((i, j), (j, i)):
                 if isinstance(k := one.term, Sym) and ranges.get(k) == size and k not in other.indices:
                     rest = {index: length for index, length in ranges.items() if index is not k}

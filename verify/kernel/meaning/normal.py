@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
@@ -186,8 +187,12 @@ class Algebra:
         row, column = sorted((self.value(i), self.value(j)), key=lambda each: each.key)
         if row == column or not self.sign(row - column) & NIL:
             return UNIT if row == column else NOTHING
-        build = lambda: t.Entry(t.Identity((n, n)), row.term, column.term)  # noqa: E731
-        return self.ring.atom("delta", (row, column, self.size(n)), build).value
+        size, identity = self.size(n), t.Identity((n, n))
+        with suppress(t.ShapeError):  # sizes that a hypothesis makes equal share one atom
+            identity = t.Identity((size.term, size.term))
+        build = lambda: t.Entry(identity, row.term, column.term)  # noqa: E731
+        # The atom outlives that hypothesis, so the matrix of its term is among its arguments.
+        return self.ring.atom("delta", (row, column, size, identity), build).value
 
     def _opaque(self, u: t.Term, i: t.Term, j: t.Term) -> Value:
         return self.entry_of(self.ring.atom("opaque", (u,), lambda: u), u.shape, i, j)
