@@ -64,6 +64,45 @@ def test_a_function_of_a_witness_is_not_taken_to_be_bounded():
     assert is_met(*NORMALS, rel(E(f(X) * Y), "=", 0), formulas=formula(z**4))
 
 
+def test_nor_is_it_inside_a_definition():
+    steep, g = formula(t.Func("exp", z**4)), t.Definition("g", (a,), f(a))
+    assert not is_met(*NORMALS, rel(E(g(X) * Y), "=", 0), functions=steep)
+    assert not is_met(*NORMALS, rel(E(t.Integral(z, t.ZERO, None, g(z)) * Y), "=", 0), functions=steep)
+    assert is_met(*NORMALS, rel(E(g(t.ONE) * Y), "=", 0), functions=steep)
+    i = t.Sym("i", kind="integer")
+    assert is_met(*NORMALS, rel(E(t.Fold("sum", i, t.ONE, t.term(2), g(i) * Y)), "=", 0), functions=steep)
+
+
+@pytest.mark.parametrize(
+    "using",
+    [
+        lambda u: (*NORMALS, t.Surely(rel((X * u) ** 2, ">=", 0))),
+        lambda u: (*NORMALS, t.Independent((u, X))),
+        lambda u: (drawn(Y, "Normal", 0, 1), drawn(X, "Normal", u, 1)),
+    ],
+    ids=["almost surely", "independence", "law"],
+)
+def test_an_integral_in_a_statement_about_a_named_law_is_shown_to_converge(using):
+    assert not is_met(*using(t.Integral(z, t.ZERO, None, f(z) * Y)), functions=formula(t.ONE))
+    assert is_met(*using(f(Y)), functions=formula(t.ONE))
+
+
+def test_a_jump_at_one_value_refutes_nothing_whatever_the_kind_of_a_parameter():
+    m, there = t.Sym("m", kind="natural"), ((t.Sym(r"X(\omega)"), t.ZERO),)
+
+    def vanishes(base):
+        return t.Claim(NORMALS, rel(t.Definition("g", (m,), t.Pow(base, m))(X**2), "=", 0))
+
+    with pytest.raises(Rejected, match="not decided at one point"):
+        check_witness(vanishes(t.ZERO), Witness(there, model=PLAIN))
+    assert check_witness(vanishes(t.term(2)), Witness(there, model=PLAIN)).verdict == "refuted"
+
+
+def test_a_model_gives_no_function_of_several_arguments():
+    g = t.Function("g", t.SCALAR, t.SCALAR, (t.SCALAR,))
+    assert not is_met(rel(t.applied(g, t.ONE, t.ONE), "=", 1), formulas=((g, t.Definition("", (z,), z)),))
+
+
 def test_a_formula_is_in_the_class_that_a_gradient_needs():
     slope = rel(t.Grad(f, t.ONE), "=", -1)
     assert not is_met(slope, formulas=formula(-t.Norm(z)))

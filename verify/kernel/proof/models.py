@@ -46,13 +46,27 @@ def _may_hold_by_failing(hypothesis: t.Prop) -> bool:
     return any(isinstance(each, t.Assertion | t.ForAll) and needs_a_model(each) for each in t.walk(*choices))
 
 
+def _moved_by(variables: set[t.Node], nodes: list[t.Node]) -> set[t.Node]:
+    """These, and the bound symbols that they move: as the arguments of a definition, or through a range or a law."""
+    found = set(variables)
+    for node in nodes:
+        if node.binder is not None:
+            outside = (getattr(node, name) for name in node.__match_args__ if name not in (node.binder, *node.scope))
+            if any(each.free & variables for each in nodes_in(tuple(outside))):
+                found.update(nodes_in(getattr(node, node.binder)))
+        if any(each.free & variables for each in node.children if not isinstance(each, t.Definition)):
+            found.update(z for each in node.children if isinstance(each, t.Definition) for z in each.params)
+    return found if found == variables else _moved_by(found, nodes)
+
+
 def _may_jump(goal: t.Prop) -> bool:
     """As its random values move, and with them the arguments of its definitions."""
     nodes = list(t.walk(goal))
     arguments = {z for each in nodes if isinstance(each, t.Definition) for z in each.params if z.kind == "real"}
+    moving = _moved_by({*arguments, *[each for each in goal.free if each.is_random]}, nodes)
 
     def moves(node: t.Node) -> bool:
-        return node.is_random or not node.free.isdisjoint(arguments)
+        return node.is_random or not node.free.isdisjoint(moving)
 
     def jumps(node: t.Node) -> bool:
         if isinstance(node, t.Pow) and moves(node.exponent):  # 0^u does, at u = 0
@@ -62,12 +76,12 @@ def _may_jump(goal: t.Prop) -> bool:
     return any(map(jumps, nodes))
 
 
-def _may_diverge(mean: t.Term, named: Mapping[t.Node, t.Law]) -> bool:
-    """A closed form takes an unknown function to be bounded, and the one that a witness gives need not be."""
-    nodes = list(t.walk(mean))
+def _may_diverge(node: t.Node, named: Mapping[t.Node, t.Law]) -> bool:
+    """The normal form takes an unknown function to be bounded, and the one that a witness gives need not be."""
+    nodes = list(t.walk(node))
     drawn = [*named.items(), *[(each.variable, each.law) for each in nodes if isinstance(each, t.Average)]]
     endless = {variable for variable, law in drawn if law.is_random or laws.record_of(law).tails != "finite"}
-    endless |= {each.variable for each in nodes if isinstance(each, t.Integral)}
+    endless = _moved_by(endless | {each.variable for each in nodes if isinstance(each, t.Integral)}, nodes)
     uses = (each for each in nodes if any(isinstance(part, t.Function) for part in each.children))
     return any(not each.free.isdisjoint(endless) for each in uses)
 
@@ -296,7 +310,7 @@ class _Translation:
         return tuple(self.at(each, outcome) for each in self.context.domain.conditions(node))
 
     def _is_evident(self, prop: t.Prop) -> bool:
-        if self.context.missing(prop) or not self.context.evident(prop):
+        if self.context.missing(prop) or not self.context.evident(prop) or _may_diverge(prop, {}):
             raise Rejected("a statement about every value of a named law is not evident")
         return True
 

@@ -10,6 +10,8 @@ def with_formulas(claim: t.Claim, model: Model) -> t.Claim:
     for f, formula in model.formulas:
         if not (isinstance(f, t.Function) and f.is_variable):
             raise Rejected("a model gives a whole function, and not a section of it")
+        if f.leading:
+            raise Rejected("a model gives only functions of one argument")
         z = t.Sym("z", f.domain)
         if formula.free or Context().missing(formula(z)) or formula(z).shape != f.codomain:
             raise Rejected("a function of a model is a formula with a value everywhere")
