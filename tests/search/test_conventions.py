@@ -83,3 +83,12 @@ def test_the_report_shows_what_a_verdict_takes_for_granted(more, verdict):
 def test_the_report_has_no_reason_for_a_proof_that_takes_nothing_for_granted():
     result = decide(Obligation("a", "a.md", 1, t.Claim((), t.rel(x**2, ">=", 0))), {}, Options(examples=0))
     assert result.verdict == "proved" and "<dt>Reason</dt>" not in render([result])
+
+
+@pytest.mark.parametrize("keyword", ["", "assume"])
+def test_a_derivative_that_the_kernel_has_no_rule_for_decides_nothing(project, keyword):
+    equation = r"\nabla_A \|A\|_2^2 = 2 A"
+    lines = [r"let A \in \mathbb{R}^{n \times n}", keyword and f"{keyword} {equation}"]
+    path = project.write("a.md", "\n".join(["<!-- verify", *lines, "-->", "", f"$${equation}$$"]))
+    (obligation,) = read_document(path, None)
+    assert decide(obligation, {}, Options(examples=0)).verdict == "open"

@@ -1,8 +1,10 @@
 """What a proof takes for granted, or may not, for the reason of a result to spell out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from verify import terms as t
+from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.grants import MEANS, Grants
 from verify.kernel.proof.hypotheses import as_meant, conditions_of
@@ -38,14 +40,16 @@ def provided(further: Grants) -> str:
 def unshown_convergence(claim: t.Claim) -> str:
     """Names the first mean or integral in it that the kernel neither shows nor takes to converge, if there is one."""
     stated = t.conjuncts(*claim.hypotheses)
-    needs = [each for prop in (*stated, claim.goal) for each in (*conditions_of(prop), prop)]
-    wanted = [each for each in needs if isinstance(each, t.Converges)]
 
     def first() -> t.Converges | None:
-        known = Context(tuple(each for each in stated if each not in wanted))
-        return next((each for each in wanted if not known.evident(each)), None)
+        with suppress(Rejected):  # a term that the kernel cannot work with has no known conditions
+            needs = [each for prop in (*stated, claim.goal) for each in (*conditions_of(prop), prop)]
+            wanted = [each for each in needs if isinstance(each, t.Converges)]
+            known = Context(tuple(each for each in stated if wanted and each not in wanted))
+            return next((each for each in wanted if not known.evident(each)), None)
+        return None
 
-    found = within(FOR_CONVERGENCE, first) if wanted else None
+    found = within(FOR_CONVERGENCE, first)
     return f"{text(found.operand)} is not shown to converge" if found is not None else ""
 
 
