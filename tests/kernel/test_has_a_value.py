@@ -352,3 +352,13 @@ def test_a_limit_says_nothing_of_the_early_terms():
     for goal in (said, t.all_of(*Context().domain.conditions(said))):
         assert accepted(check_proof, t.Claim((said, t.ForAll(step, rel(u[step], ">", 0))), goal), EVIDENT)
         assert not accepted(check_proof, t.Claim((said,), goal), EVIDENT)
+
+
+@pytest.mark.parametrize("name", ["h", "#0"])
+def test_no_name_in_a_witness_lets_a_recurrence_divide_by_zero(name):
+    height = t.Sym(name, kind="integer")
+    claim = t.Claim((t.Recurrence(step, u[step + 1], 1 / f(u[step])),), rel(f(u[0]), "!=", 0))
+    flat = Witness(((u[0], ONE), (height, ZERO)), ((f, t.Definition("", (z,), height)),))
+    assert not accepted(check_witness, claim, flat)
+    assert not accepted(check_instance, claim, flat)
+    assert accepted(check_instance, claim, Witness(((u[0], ONE),), ((f, t.Definition("", (z,), ONE)),)))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal, TypeVar
 
 from verify import terms as t
+from verify.kernel.algebra.rational import indices_in
 from verify.kernel.evidence import Rejected, Witness
 from verify.kernel.exact.grids import Grid
 from verify.kernel.exact.reals import Undecided, Undefined
@@ -73,6 +74,8 @@ def _with_rising_precision(claim: t.Claim, witness: Witness, ask: Callable[[Poin
 
     def attempt(bits: int) -> T:
         try:
+            if indices_in((claim, witness)):  # the algebra takes such a symbol to be an index, and so at least 1
+                raise Rejected("names that start with # are reserved")
             point = Point(witness, hypotheses, bits)
             for name, _ in witness.values:
                 if isinstance(name, t.Sym):
