@@ -1,6 +1,7 @@
 """A certificate takes few means to exist besides those of its claim, and the kernel names them."""
 
 import json
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -8,16 +9,18 @@ import pytest
 from verify import terms as t
 from verify.apps.recheck import recheck
 from verify.claims.options import Options
-from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof
+from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
+from verify.kernel.proof.least import check_lower_end
 from verify.read import read_document
 from verify.search.decide import decide
 from verify.terms import ONE, ZERO, rel
 from verify.terms import Expectation as E
+from verify.terms.printing.text import text
 
 a, z, f, g = t.Sym("a"), t.Sym("z"), t.Function("f", t.SCALAR), t.Function("g", t.SCALAR)
-X, Y = (t.Sym(name, nature="random") for name in "XY")
+X, Y, Z = (t.Sym(name, nature="random") for name in "XYZ")
 NORMAL = t.Law("Normal", (ZERO, ONE))
 DRAWN, ABOVE = t.Distributed(X, NORMAL), t.ForAll(z, rel(f(z), ">=", z))
 
@@ -105,6 +108,59 @@ def test_a_case_of_a_hypothesis_may_have_a_fast_mean():
     case = citing(Instance(Known(every), (ONE,)))
     proof = Proof("use", (Fact("positive mean", (E(exp(ONE * Y) ** 2),)),), (case,))
     assert E(exp(ONE * Y) ** 2) in check_proof(about(E(X), DRAWN, every), proof).further
+
+
+@pytest.mark.parametrize(
+    "ties",
+    [
+        [t.Surely(rel(X, "=", f(Z)))],
+        [t.Surely(rel(X, "=", Y)), t.Surely(rel(Y, "=", f(Z) + 1))],
+        [t.Has(f, "differentiable"), t.Surely(rel(X, "=", t.Grad(f, Z)))],
+    ],
+    ids=range(3),
+)
+def test_a_value_that_equals_an_unknown_function_keeps_the_tails_of_its_law(ties):
+    child = t.Sym("V", nature="random")
+    hypotheses = DRAWN, t.Distributed(Z, NORMAL), t.Distributed(child, t.Law("Normal", (exp(X**4), ONE))), *ties
+    for mean in (E(exp(X**4)), E(child)):
+        with pytest.raises(Rejected):
+            check_proof(about(a, *hypotheses), mentioning(mean))
+    check_proof(about(E(X**2 * exp(X)), *hypotheses), Proof("evident"))
+
+
+def test_a_member_at_a_random_index_is_not_bounded_because_an_unknown_function_gives_it():
+    n, index, c = (
+        t.Sym("n", kind="natural"),
+        t.Sym("K", kind="natural", nature="random"),
+        t.Family("c", t.SCALAR, 0, None),
+    )
+    hypotheses = t.Distributed(index, t.Law("Poisson", (ONE,))), t.Recurrence(n, c[n + 1], f(n))
+    with pytest.raises(Rejected):
+        check_proof(about(a, *hypotheses), mentioning(E(c[index + 1])))
+    check_proof(t.Claim(hypotheses, rel(E(c[1] * index), "=", f(0))), Proof("evident"))
+
+
+@pytest.mark.parametrize(
+    ("mean", "shown"),
+    [
+        (E(t.Definition("f", (z,), f(z) ** 8)(Y)), "𝔼[f(Y)^8]"),
+        (E(t.Definition("Y", (), f(Y) ** 8)()), "𝔼[f(Y)^8]"),
+        (E(exp(t.Sym("a", kind="natural") * Y)), "𝔼[e^{s_1 Y}]"),
+        (E(exp(t.Sym("0") * Y)), "𝔼[e^{s_1 Y}]"),
+    ],
+    ids=range(4),
+)
+def test_no_name_from_a_certificate_disguises_what_is_granted(mean, shown):
+    (further,) = check_proof(about(E(f(Y)), rel(a, "=", 0)), mentioning(mean)).further
+    assert text(further) == shown
+
+
+def test_the_lower_end_of_a_best_constant_is_granted_nothing():
+    witness, bound = Witness((), ((f, t.Definition("", (z,), ONE)),)), rel(f(0) ** 2, "<=", a * f(0) ** 2)
+    proof = check_lower_end(t.Claim((), bound), a, Fraction(1), witness, None)
+    area = t.Integral(z, ZERO, ONE, f(z))
+    with pytest.raises(Rejected):
+        check_lower_end(t.Claim((), bound), a, Fraction(1), witness, mentioning(area).replace(parts=(proof,)))
 
 
 def test_the_reason_names_them(tmp_path):

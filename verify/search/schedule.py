@@ -135,9 +135,11 @@ class Schedule:
     def none_smaller(self, claim: Claim, constant: Sym, found: LeastConstant) -> Proof | None:
         with suppress(Rejected):
             return check_lower_end(claim, constant, found.lower, found.witness, None)
-        return self.budget.proof.run(
-            partial(find_proof, none_below(claim, constant, found.lower), refute=counterexample)
-        )
+        search = partial(find_proof, none_below(claim, constant, found.lower), refute=counterexample)
+        if (proof := self.budget.proof.run(search)) is not None:
+            with suppress(Rejected):  # it may take a mean to exist
+                return check_lower_end(claim, constant, found.lower, found.witness, proof)
+        return None
 
     def repair(
         self,

@@ -9,11 +9,26 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness, specialised
-from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.combination import margin
+from verify.kernel.proof.grants import EXCHANGES, MEANS
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import opened
-from verify.terms import FALSE, Claim, Or, Rel, ShapeError, Sym, all_of, conjuncts, negation, rel, substitute, term
+from verify.terms import (
+    FALSE,
+    Claim,
+    Or,
+    Rel,
+    ShapeError,
+    Sym,
+    all_of,
+    conjuncts,
+    negation,
+    rel,
+    substitute,
+    term,
+    walk,
+)
 
 
 def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witness, proof: Proof | None) -> Proof:
@@ -25,9 +40,18 @@ def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witne
     check_instance(Claim((*reached.hypotheses, negation(reached.goal)), FALSE), witness)  # so its goal has a value
     for candidate in _usual_proofs(claim, constant, lower) if proof is None else [proof]:
         with suppress(Rejected):
-            check_proof(none_below(claim, constant, lower), candidate)
+            _refuse_grants(check_proof(none_below(claim, constant, lower), candidate), claim, constant)
             return candidate
     raise Rejected("the bound is not shown to fail at every smaller constant")
+
+
+def _refuse_grants(basis: Basis, claim: Claim, constant: Sym) -> None:
+    """The certificate has to hold of the witness, which is granted nothing. A goal with no value fails as it is."""
+    moving = [each for each in walk(*claim.hypotheses) if isinstance(each, MEANS) and constant in each.free]
+    exchanges = [each for each in basis.granted if isinstance(each, EXCHANGES)]
+    unknowns = [u for each in (*moving, *exchanges) for u in each.free if u.is_random or not isinstance(u, Sym)]
+    if basis.further or unknowns:
+        raise Rejected("the certificate of a lower end takes a mean or an integral to exist")
 
 
 def claim_at(claim: Claim, constant: Sym, value: Fraction) -> Claim:

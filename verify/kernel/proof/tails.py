@@ -3,8 +3,12 @@
 Hypotheses can force a mean to diverge, as f(x) ≥ x does 𝔼 f(exp X²) for a normal X, and then anything would follow.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import count
+from string import ascii_letters
+from typing import Any, cast
 
 from verify import terms as t
 from verify.kernel.evidence import Instance, Known, Proof
@@ -16,7 +20,7 @@ from verify.kernel.theory.integrands import expanded, is_unknown, may_be_imprope
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability.laws import record_of
 from verify.kernel.theory.probability.sources import drawn_variable
-from verify.terms.printing.text import text
+from verify.terms.printing.text import plain_name, text
 
 AVERAGES = (t.Expectation, t.Average)
 
@@ -29,13 +33,39 @@ def taken_to_exist(claim: t.Claim, proof: Proof, brought: Grants) -> Grants:
     plain = dict.fromkeys(t.Expectation(each.operand) if isinstance(each, t.Expectation) else each for each in brought)
     further = [each for each in plain if tails.may_not_exist(each) and _up_to_names(each, claim) not in own]
     tails.check([each for each in further if isinstance(each, AVERAGES)], _instances(claim, proof))
-    return tuple({_up_to_names(each, claim): each for each in further}.values())
+    return tuple({_up_to_names(each, claim): _plainly_named(each, claim) for each in further}.values())
 
 
 def proviso(further: Grants) -> str:
     """For a reason or a note."""
     terms = "; ".join(map(text, further))
     return f"provided that these exist too, with their parts and at all values of any new symbol: {terms}"
+
+
+def _plainly_named(grant: t.Term | t.Has, claim: t.Claim) -> t.Term | t.Has:
+    """A certificate chooses its own names, and could make any term look like a harmless one."""
+    stated = set(t.walk(claim))
+    variables = [each for each in t.walk(grant, *claim.free) if each.is_variable]
+    looks = Counter(_look(each) for each in variables)
+    spare = (name for k in count(1) if _look(t.Sym(name := f"s_{{{k}}}")) not in looks)
+
+    @cache
+    def renamed(node: t.Node) -> t.Node:
+        found = node.map(renamed)
+        if isinstance(node, t.Definition) and node not in stated:
+            return found.replace(name="")
+        if isinstance(node, t.Sym) and node not in claim.free:
+            is_clear = looks[_look(node)] == 1 and _look(node) in {*ascii_letters} - {"e"}
+            return (
+                found if is_clear or (node in stated and looks[_look(node)] == 1) else found.replace(name=next(spare))
+            )
+        return found
+
+    return cast(t.Term | t.Has, renamed(grant))
+
+
+def _look(variable: Any) -> str:
+    return plain_name(variable.name)
 
 
 def _instances(claim: t.Claim, proof: Proof) -> Iterator[t.Prop]:

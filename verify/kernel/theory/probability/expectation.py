@@ -16,6 +16,7 @@ from verify import terms as t
 from verify.kernel.algebra.functionals import linearly, sign_alone, unused_variable
 from verify.kernel.algebra.rational import UNIT, Atom, Value, indices_in, product
 from verify.kernel.evidence import Rejected
+from verify.kernel.theory.integrands import expanded, is_unknown
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability import sources as s
 from verify.kernel.theory.probability.events import with_indicators
@@ -35,7 +36,9 @@ def entry(algebra: Algebra, u: t.Expectation, i: t.Term, j: t.Term) -> Value:
         raise Rejected("a random entry of an expectation is not the expectation of an entry")
     algebra.doubts += 1
     context = algebra.context.sure
-    return Mean(context, u.given).of(context.algebra.entry(u.operand, i, j))
+    mean = Mean(context, u.given)
+    mean.check_hidden_laws(u.operand)
+    return mean.of(context.algebra.entry(u.operand, i, j))
 
 
 def _factors(monomial: Value) -> list[Value]:
@@ -205,17 +208,46 @@ class Mean:
 
     def _made_from(self, stated: t.Distributed) -> frozenset[t.Node]:
         """What equations and recurrences may write for the parts of a subject that has endlessly many values."""
-        subject, algebra = stated.subject, self.algebra
         if not _is_endless(stated.law):
             return frozenset()
-        rewritten = [(_head(atom.term), value) for atom, value in algebra.equals.items()]
-        for x, rule in algebra.recurrences.items():
+        return stated.subject.free.union(*[value.free for value in self._written_for(stated.subject)])
+
+    def _written_for(self, subject: t.Node) -> list[t.Term]:
+        rewritten = [(_head(atom.term), value) for atom, value in self.algebra.equals.items()]
+        for x, rule in self.algebra.recurrences.items():
             if not any(subject is x[k] for k in range(x.first, rule.first + rule.offset)):
                 rewritten.append((x, rule.body))
         found = subject.free
         for _ in rewritten:
             found = found.union(*[value.free for head, value in rewritten if head in found])
-        return found
+        return [value for head, value in rewritten if head in found]
+
+    def check_hidden_laws(self, operand: t.Term) -> None:
+        """An unknown function passes for bounded, but X = f(Z) leaves X the tails of its own law."""
+        laws = [each for each in t.walk(*self.context.hypotheses) if isinstance(each, t.Distributed)]
+        named = [(_head(each.subject), each) for each in laws if isinstance(each.subject, t.Sym | t.At)]
+        reached = operand.free
+        for _ in named:
+            reached = reached.union(*[each.law.free for variable, each in named if variable in reached])
+        endless = [(variable, each) for variable, each in named if variable in reached and _is_endless(each.law)]
+        if not endless or not self._hides_an_unknown(operand, [each for _, each in endless]):
+            return
+
+        def drawn(variable: t.Node) -> int | None:
+            return max((growth.of_law(each.law) for subject, each in endless if subject is variable), default=None)
+
+        if growth.growth(self.context, expanded(operand), drawn) == growth.UNKNOWN:
+            raise Rejected("an expectation under a named law is not shown to exist")
+
+    def _hides_an_unknown(self, operand: t.Term, laws: list[t.Distributed]) -> bool:
+        """Whether one is written, at a random point, for the subject of a law or for a member at a random index."""
+
+        def uses(term: t.Node) -> list[t.Node]:
+            return [each for each in t.walk(*map(expanded, self._written_for(term))) if is_unknown(each)]
+
+        parts = t.walk(expanded(operand), *map(expanded, laws))
+        members = [each.family for each in parts if isinstance(each, t.At) and each.index.is_random]
+        return any(map(uses, members)) or any(use.is_random for each in laws for use in uses(each.subject))
 
     def _atom(self, monomial: Value) -> Value:
         if not self._is_tame(monomial):
