@@ -68,6 +68,7 @@ class Resolved:
     hypotheses: tuple[Hypothesis, ...] = ()
     doubt: str = ""  # why a claim that uses it must not be refuted
     guess: str = ""  # why such a claim must not be proved either
+    horizon: Term | None = None  # the index of the last member, where a recurrence is stated up to a limit
 
 
 @dataclass(frozen=True)

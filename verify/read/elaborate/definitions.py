@@ -54,7 +54,7 @@ from verify.read.syntax.tree import (
 )
 from verify.read.term_size import check_size
 from verify.read.tex.tokens import Tokens, cut, spell, texts
-from verify.terms import SCALAR, Definition, Rel, Shape, Sym, Term, substitute, term
+from verify.terms import SCALAR, Definition, Family, Rel, Shape, Sym, Term, substitute, term
 
 PARTIAL = "the definition holds only in a part of its range"
 WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{[\w\\][^{}]*\})?")
@@ -94,7 +94,7 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
     if _is_partial(line.range, script):
         entry.resolve = lambda e: replace(resolve(e), guess=PARTIAL)
     elif script is not None and len(line.range) > 1 and r"\mathbb{Z}" not in texts(line.range):
-        entry.resolve = lambda e: _with_limits(scope, resolve(e), line.range)
+        entry.resolve = lambda e: _with_horizon(scope, _with_limits(scope, resolve(e), line.range), line.range, script)
     scope.add(entry, keep_assumptions=script is not None)
 
 
@@ -114,6 +114,18 @@ def _with_limits(scope: Scope, resolved: Resolved, span: Tokens) -> Resolved:
     except Unreadable:
         return replace(resolved, guess=PARTIAL)
     return replace(resolved, meaning=replace(resolved.meaning, limits=limits))
+
+
+def _with_horizon(scope: Scope, resolved: Resolved, span: Tokens, script: Script) -> Resolved:
+    if not isinstance(resolved.meaning, Family) or (last := family_range(elaborator(scope), span)[2]) is None:
+        return resolved
+    return replace(resolved, horizon=last + shift if (shift := _shift(script)) else last)
+
+
+def _shift(script: Script) -> int:
+    """The 1 of t + 1."""
+    index = script.index.tokens
+    return int(index[2].text) if len(index) > 1 else 0
 
 
 def _is_partial(span: Tokens, index: Script | None) -> bool:
@@ -165,7 +177,7 @@ def _allow_recurrence(scope: Scope, entry: Entry, script: Script, line: Define) 
     """x_{t+1} = ... is a sequence. So is x_t = ... if it mentions x, or if x_0 has a value of its own."""
     name, key, abbreviation, index = entry.name, entry.key, entry.resolve, script.index.tokens
     assert name is not None and key is not None
-    shift = int(index[2].text) if len(index) > 1 else 0
+    shift = _shift(script)
     recursive = shift > 0 or line.is_choice or _leads_to(scope, line.body, key, set())
     own = [s.index.tokens for n in names_in(line.body) for s in n.scripts if n.family_key(s) == key]
     looks_back = shift or line.range or r"\sum" in texts(line.body.tokens) or any(len(each) > 1 for each in own)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from operator import ge, gt, le, lt
 
 from verify import terms as t
@@ -13,7 +14,7 @@ from verify.read.elaborate.algebra import fitted
 from verify.read.elaborate.cursor import Cursor
 from verify.read.errors import Unreadable
 from verify.read.shapes.solver import is_unknown
-from verify.read.syntax.names import Key, Name
+from verify.read.syntax.names import Key, Name, as_name
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Group, Letter, Listed, Tree, items, letters
@@ -130,7 +131,7 @@ def at_a_value(p: Cursor) -> t.Term | None:
         if word in NAMES and isinstance(inside, Listed) and texts(inside.signs) in (["|"], [";"]):
             p.place += count + 1
             value = p.read(inside.parts[0])
-            law = _law(p, NAMES[word], written := items(inside.parts[1]), inside, value.shape)
+            law = _law(p, NAMES[word], written := items(inside.parts[1]), p.items[p.place - 1], value.shape)
             spread = texts(written[-1].tokens)
             if law.name == "Normal" and spread[0] == r"\sigma" and "^" not in spread:
                 p.notes.doubts.append("the σ of a normal density may be its standard deviation; write its variance")
@@ -144,14 +145,14 @@ def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape 
         if written[0].start.text != r"\{":
             return _law(p, name, members, whole)
         written = members
-    if name == "Uniform" and v.DOTS in texts(whole.tokens):
+    if name == "Uniform" and _is_on_a_set(whole):
         if [texts(each.tokens) for each in written[:-1]] not in ([["1"], [v.DOTS]], [["1"], ["2"], [v.DOTS]]):
             raise Unreadable(r"a uniform law on a finite set is read only on \{1, \dots, N\}", whole.start)
         name, written = "UniformIndex", written[-1:]
     wanted = laws.LAWS[name].parameters
     if len(written) != len(wanted):
         raise Unreadable(f"the law {name} takes its {' and its '.join(wanted)}", whole.start)
-    parameters = [p.read(each) for each in written]
+    name, parameters = _as_meant(p, name, [p.read(each) for each in written], written[-1])
     if name == "Normal":
         parameters = _of_one_size(p, parameters[0], parameters[1], shape)
     if name in ("Exponential", "Gamma") and whole.start.text != r"\chi":
@@ -160,9 +161,30 @@ def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape 
     for each in [bound for bound in laws.allowed(law) if isinstance(bound, t.Rel)]:
         left, right = _number(each.left), _number(each.right)
         if left is not None and right is not None and not ORDERS[each.op](left, right):
-            role = wanted[parameters.index(each.left)]
+            role = laws.LAWS[name].parameters[parameters.index(each.left)]
             raise Unreadable(f"the {role} of {name} is out of range: {text(each)} fails", whole.start)
     return law
+
+
+def _is_on_a_set(law: Tree) -> bool:
+    """And not on an interval: {-1, 1} has two members, and [[1, N]] has N."""
+    spelled = texts(law.tokens)
+    return v.DOTS in spelled or r"\{" in spelled or ("[", "[") in pairwise(spelled)
+
+
+def _as_meant(p: Cursor, name: str, parameters: list[t.Term], written: Tree) -> tuple[str, list[t.Term]]:
+    """With the second readings, where the last parameter has the name that another convention gives it."""
+    *others, last = parameters
+    letter = written.start.text if as_name(written) and "^" not in texts(written.tokens) and last.is_scalar else ""
+    takes = p.notes.forks.takes
+    if name == "Normal" and letter == r"\sigma" and takes("the σ of a normal law is its standard deviation"):
+        return name, [*others, last**2]
+    if name in ("Exponential", "Gamma") and letter == r"\theta" and takes(f"the last parameter of {name} is a scale"):
+        return name, [*others, 1 / last]
+    is_counted = name == "Uniform" and others == [t.ONE] and getattr(last, "kind", "real") != "real"
+    if is_counted and takes("a uniform law from 1 to N is on the whole numbers"):
+        return "UniformIndex", [last]
+    return name, parameters
 
 
 def _of_one_size(p: Cursor, mean: t.Term, spread: t.Term, shape: t.Shape | None) -> list[t.Term]:

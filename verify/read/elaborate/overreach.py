@@ -8,11 +8,28 @@ from typing import TypeAlias
 from verify.read.context.entries import Defined, Entry, Resolved
 from verify.read.elaborate.cursor import Notes
 from verify.read.elaborate.indices import index_uses, whole_number
-from verify.terms import Add, Apply, Claim, Definition, Fold, Neg, Node, Num, Rel, Sym, Term, conjuncts, walk
+from verify.terms import (
+    Add,
+    Apply,
+    At,
+    Claim,
+    Definition,
+    Family,
+    Fold,
+    Neg,
+    Node,
+    Num,
+    Rel,
+    Sym,
+    Term,
+    conjuncts,
+    walk,
+)
 from verify.terms.printing.text import text
 
 Order: TypeAlias = tuple[Term, Term, int]  # (a, b, k) says that a + k ≤ b
 LEAST = {"natural": 0, "count": 1}
+NEAR = 3  # an index that is bounded so close after a limit is tied to it
 STEPS = 3  # how many bounds are chained
 
 
@@ -38,12 +55,31 @@ def note_overreach(notes: Notes, claim: Claim, entries: Sequence[Entry], quantif
             is_free = any(getattr(each, "kind", "") != "count" for each in free)
             reason = f"{name} is used at {text(index)}, which may be outside the range of its definition"
             (notes.doubts if is_free else notes.guesses).append(reason)
+    for state in (entry.state for entry in entries):
+        if isinstance(state, Resolved) and isinstance(state.meaning, Family) and state.horizon:
+            _note_horizon(notes, claim, state.meaning.name, state.horizon, known)
     folds = [node for node in walk(claim.goal) if isinstance(node, Fold) and whole_number(node.last) is not None]
     numbered = [(fold.last, use) for fold in folds for use in index_uses(fold.body) if fold.index in use.index.free]
     numbered += [(use.index, use) for use in index_uses(claim.goal) if isinstance(use.index, Num)]
     for greatest, use in numbered:
         if use.last is not None and use.last.free and not _is_at_most(greatest, use.last, 0, known):
             notes.doubts.append(f"it may be meant only where {text(greatest)} ≤ {text(use.last)}; assume that")
+
+
+def _note_horizon(notes: Notes, claim: Claim, name: str, last: Term, known: tuple[Order, ...]) -> None:
+    """A recurrence is run for ever. That says more than its line only in a claim that knows where the line stops."""
+    if last.free and last.free.isdisjoint(claim.free):
+        return
+    for prop in (claim.goal, *claim.hypotheses):
+        for _, index, orders in _members(prop, known, [name], set()):
+            if _is_at_most(index, last, 0, orders):
+                continue
+            reason = f"{name} is used at {text(index)}, which may be past the end of its recurrence"
+            is_fixed = index.free <= last.free and bool(index.free) == bool(last.free)
+            if is_fixed or (index.free and _is_at_most(index, last, -NEAR, orders)):
+                notes.guesses.append(reason)
+            elif prop is claim.goal:
+                notes.doubts.append(reason)
 
 
 def _orders(relation: Rel) -> Iterator[Order]:
@@ -56,13 +92,15 @@ def _orders(relation: Rel) -> Iterator[Order]:
 def _members(
     node: Node, orders: tuple[Order, ...], names: Collection[str], seen: set[tuple[Node, tuple[Order, ...]]]
 ) -> Iterator[tuple[str, Term, tuple[Order, ...]]]:
-    """Each use of these definitions, with its index and what is known there."""
+    """Each use of these definitions or sequences, with its index and what is known there."""
     if (node, orders) in seen:
         return
     seen.add((node, orders))
     children: Sequence[Node] = node.children
     if isinstance(node, Fold):
         orders = (*orders, (node.first, node.index, 0), (node.index, node.last, 0))
+    elif isinstance(node, At) and node.family.name in names:
+        yield node.family.name, node.index, orders
     elif isinstance(node, Apply) and isinstance(node.function, Definition):
         if node.function.name in names:
             yield node.function.name, node.args[0], orders
@@ -74,8 +112,8 @@ def _members(
 def _shifted(value: Term) -> tuple[Term | None, int]:
     """As a term, or nothing, plus a whole number."""
     match value:
-        case Add((left, right)) if (more := _shifted(right))[0] is None:
-            stem, shift = _shifted(left)
+        case Add((*left, right)) if left and (more := _shifted(right))[0] is None:
+            stem, shift = _shifted(Add(tuple(left)) if left[1:] else left[0])
             return stem, shift + more[1]
         case Neg(inside) if (number := whole_number(inside)) is not None:
             return None, -number

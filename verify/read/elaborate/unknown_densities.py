@@ -128,7 +128,9 @@ def _head(p: Cursor, density: WrittenDensity) -> tuple[str, list[t.Term]]:
         except Undeclared:
             names = []
         label += f";{script.mark.text.replace('_', '')}{','.join(names)}" if names else f";{spell(script.body.tokens)}"
-        label += "'" * (script.mark.text == "'")
+        if script.mark.text == "'":
+            label += "'"
+            p.notes.by_convention(f"{density.head}' was read as another density, and not as a derivative")
         parameters += [] if names else in_labels(p, [script])
     return label, parameters
 
