@@ -96,6 +96,8 @@ def test_with_declared_symbols(display, math, verdict):
         (r"x[n-1] y[n+1] = y[n+1] x[n-1]", "proved"),
         (r"a[n+1] = an + a", "proved"),
         (r"a(n+1) - a(n-1) = 2a", "proved"),
+        (r"\|AB\| = \|BA\|", "open"),
+        (r"\|LDx\|^2 = L^2 D^2 \|x\|^2", "proved"),
         (r"\|Ax\| \le \|A\| \|x\|", "proved"),
     ],
 )

@@ -73,7 +73,21 @@ def solved(usage: Usage, known: Known, forms: Mapping[Symbol, Form], *, as_scala
     nouns = {symbol: fact.form for symbol, fact in typed.items() if fact.form}
     choices = list(_choices(usage, {**forms, **nouns}))
     usual = _chosen(solver, choices)
-    return usual and (_with_arrays_measured(solver, usual, usage.measured, choices) or usual)
+    if usual is None:
+        return None
+    arrays = [*usage.measured, *_likely_matrices(usage, nouns)]
+    trials = (_with_arrays_measured(solver, usual, each, choices) for each in (arrays, usage.measured))
+    return next(filter(None, trials), usual)
+
+
+def _likely_matrices(usage: Usage, nouns: Mapping[Symbol, Form]) -> list[Shape]:
+    """A norm is first taken of a vector. That must not make a number of the A of ‖AB‖ = ‖BA‖."""
+    values = [use for use in usage.uses.values() if use.definition is None and use.domain is None]
+    capitals = [use for use in values if use.first.is_capital and not use.first.is_pair]
+    after = [use for use in capitals if any(use.follows is other.shape for other in capitals)]
+    factors = [shape for use in after for shape in (use.shape, use.follows) if shape]
+    said = [use.shape for use in capitals if nouns.get(use.first.symbol) == "matrix"]
+    return [*factors, *said] if usage.normed else []
 
 
 def _with_arrays_measured(solver: Solver, usual: Solver, measured: list[Shape], choices: list[Choice]) -> Solver | None:
