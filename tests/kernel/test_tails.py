@@ -1,7 +1,6 @@
 """A certificate takes few means to exist besides those of its claim, and the kernel names them."""
 
 import json
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ from verify.claims.options import Options
 from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
-from verify.kernel.proof.least import check_lower_end
+from verify.kernel.proof.witness import check_witness
 from verify.read import read_document
 from verify.search.decide import decide
 from verify.terms import ONE, ZERO, rel
@@ -155,12 +154,65 @@ def test_no_name_from_a_certificate_disguises_what_is_granted(mean, shown):
     assert text(further) == shown
 
 
-def test_the_lower_end_of_a_best_constant_is_granted_nothing():
-    witness, bound = Witness((), ((f, t.Definition("", (z,), ONE)),)), rel(f(0) ** 2, "<=", a * f(0) ** 2)
-    proof = check_lower_end(t.Claim((), bound), a, Fraction(1), witness, None)
-    area = t.Integral(z, ZERO, ONE, f(z))
+EXPONENTIAL, POISSON = (t.Law(name, (ONE,)) for name in ("Exponential", "Poisson"))
+POSITIVE, WAITING = t.Surely(rel(Y, ">", 0)), (t.Distributed(Z, EXPONENTIAL), t.Independent((Y, Z)))
+
+
+def beyond(u):
+    """exp(-u), with u only in a guard."""
+    return t.Average(z, EXPONENTIAL, t.indicator(rel(z, ">", u)))
+
+
+@pytest.mark.parametrize(
+    ("mean", "hypotheses"),
+    [
+        (E(1 / beyond(Y)), (POSITIVE,)),
+        (E(1 / beyond(f(X) ** 2)), (DRAWN,)),
+        (E(slope(1 / beyond(Y))), (POSITIVE,)),
+        (E(1 / t.chance(rel(Z, ">", Y), (Y,))), (POSITIVE, *WAITING)),
+        (t.Average(a, NORMAL, 1 / beyond(f(a) ** 2)), ()),
+        (t.Average(a, NORMAL, 1 / t.chance(rel(Z, ">", f(a) ** 2))), WAITING),
+        (E(X), (POSITIVE, t.Distributed(X, t.Law("Normal", (1 / beyond(Y), ONE))))),
+        (E(1 / E(X, (Y,))), (t.Distributed(X, t.Law("Bernoulli", (ONE / 2,))), t.Surely(rel(E(X, (Y,)), ">", 0)))),
+    ],
+    ids=range(8),
+)
+def test_a_mean_may_diverge_by_what_only_chooses_a_case_or_is_given(mean, hypotheses):
+    with pytest.raises(NotGranted):
+        check_proof(about(f(0), *hypotheses), mentioning(mean))
+
+
+def test_such_a_mean_is_named_where_it_is_granted():
+    chance = t.chance(rel(X, ">", 0), (Y,))
+    claim = about(E(X + Y), t.Surely(rel(chance, ">", 0)))
+    assert check_proof(claim, mentioning(E(1 / chance))).further == (E(1 / chance),)
+
+
+@pytest.mark.parametrize("mean", [E(t.indicator(rel(X, "<", Y)) * X), E(E(X, (Y,)) ** 2), t.chance(rel(f(X), ">", Y))])
+def test_one_that_is_bounded_whatever_the_case_needs_no_grant(mean):
+    assert not check_proof(about(a, DRAWN), mentioning(mean)).further
+
+
+def test_an_unknown_function_is_not_bounded_for_being_reached_through_an_index():
+    n, i, index = t.Sym("n", kind="natural"), t.Sym("i", kind="integer"), t.Sym("K", kind="natural", nature="random")
+    c = t.Family("c", t.SCALAR, 0, None)
+    rule = t.Recurrence(n, c[n + 1], f(n))
+    for value in (c[index + 1], t.Fold("sum", i, index, index, f(i))):
+        hypotheses = DRAWN, rule, t.Surely(rel(X, "=", value))
+        with pytest.raises(Rejected):
+            check_proof(about(a, *hypotheses), mentioning(E(exp(X**4))))
+        check_proof(about(E(X**2), *hypotheses), Proof("evident"))
     with pytest.raises(Rejected):
-        check_lower_end(t.Claim((), bound), a, Fraction(1), witness, mentioning(area).replace(parts=(proof,)))
+        check_proof(about(a, rule), mentioning(t.Average(z, POISSON, t.indicator(rel(z, ">", 0)) * c[z])))
+    check_proof(t.Claim((rule,), rel(t.Average(z, POISSON, z * c[1]), "=", f(0))), Proof("evident"))
+
+
+def test_a_proof_at_a_witness_is_granted_nothing():
+    square = t.ForAll(z, rel(f(z) ** 2, ">=", 0))
+    claim = t.Claim((square,), rel(0, "=", 1))
+    assert check_witness(claim, Witness((), (), ((square, Proof("evident")),))).verdict == "refuted"
+    with pytest.raises(Rejected, match="to exist"):
+        check_witness(claim, Witness((), (), ((square, mentioning(t.Integral(z, ZERO, ONE, f(z)))),)))
 
 
 def test_the_reason_names_them(tmp_path):

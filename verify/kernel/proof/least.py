@@ -12,6 +12,7 @@ from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness, spe
 from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.grants import EXCHANGES, MEANS
+from verify.kernel.proof.hypotheses import conditions_of
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import opened
 from verify.terms import (
@@ -21,6 +22,7 @@ from verify.terms import (
     Rel,
     ShapeError,
     Sym,
+    Total,
     all_of,
     conjuncts,
     negation,
@@ -47,7 +49,12 @@ def check_lower_end(claim: Claim, constant: Sym, lower: Fraction, witness: Witne
 
 def _refuse_grants(basis: Basis, claim: Claim, constant: Sym) -> None:
     """The certificate has to hold of the witness, which is granted nothing. A goal with no value fails as it is."""
-    moving = [each for each in walk(*claim.hypotheses) if isinstance(each, MEANS) and constant in each.free]
+    claim = opened(claim)
+    stated = [each for each in conjuncts(*claim.hypotheses) if constant in each.free]
+    needs = [each for prop in stated for each in conditions_of(prop) if constant in each.free]
+    moving = [each for each in walk(*needs) if isinstance(each, MEANS)]
+    # That a total exists is no side condition.
+    moving += [each for each in walk(*stated) if isinstance(each, Total) and not each.free <= claim.free - {constant}]
     exchanges = [each for each in basis.granted if isinstance(each, EXCHANGES)]
     unknowns = [u for each in (*moving, *exchanges) for u in each.free if u.is_random or not isinstance(u, Sym)]
     if basis.further or unknowns:

@@ -101,7 +101,7 @@ def _has_many_values(node: t.Node) -> bool:
 
 
 def _unguarded(node: t.Node) -> Iterator[t.Node]:
-    """Its parts, less those that only choose a case or are given, which add nothing to its size."""
+    """Its parts, less those that only choose a case or are given."""
     pending, seen = [node], set()
     while pending:
         if (part := pending.pop()) not in seen and not isinstance(part, t.Prop):
@@ -120,8 +120,11 @@ class _Tails:
     def may_not_exist(self, grant: t.Node) -> bool:
         if isinstance(grant, t.Total):
             return grant.space.measure == "length"
-        parts = _unguarded(grant) if isinstance(grant, AVERAGES) else t.walk(grant)
-        return any(is_unknown(each) or isinstance(each, t.Total) or self._has_no_law(each) for each in parts)
+        if not any(map(self._has_no_formula, t.walk(grant))):
+            return False
+        if not isinstance(grant, AVERAGES) or any(map(self._has_no_formula, _unguarded(grant))):
+            return True
+        return self._grows_by_guards(self._body(grant))
 
     def check(self, means: list[t.Term], instances: Iterable[t.Prop]) -> None:
         if not means:
@@ -136,7 +139,7 @@ class _Tails:
             averaged |= self._linked([part for each in single for part in t.walk(each) if self._has_no_law(part)])
         parts = {each for u in own for each in _unguarded(u)}
         for mean in means:
-            body = self._integrand(expanded(mean.operand if isinstance(mean, t.Expectation) else mean))
+            body = self._body(mean)
             unknowns = {each for each in self._unknowns(body) if has_tails or not isinstance(each, t.Function)}
             if not has_tails and any(map(_is_endless, t.walk(mean))) and self._unknowns(body):
                 fault = "the claim names no law with endlessly many values"
@@ -151,9 +154,26 @@ class _Tails:
     def _has_no_law(self, node: t.Node) -> bool:
         return node.is_variable and getattr(node, "nature", "") == "random" and node not in (*self.laws, *self.levels)
 
+    def _has_no_formula(self, node: t.Node) -> bool:
+        return is_unknown(node) or isinstance(node, t.Total) or self._has_no_law(node)
+
+    def _grows_by_guards(self, body: t.Node) -> bool:
+        """Whether its size may turn on what only chooses a case or is given: 1/P(Z > Y | Y) may be exp Y."""
+
+        def level(variable: t.Node) -> int | None:
+            return growth.UNKNOWN if self._has_no_law(variable) else self._level(variable)
+
+        parts, context = [each for each in _unguarded(body) if isinstance(each, t.Term)], Context()
+        if any(isinstance(each, t.Expectation) and not each.free.isdisjoint(self.levels) for each in parts):
+            return True  # it moves with a variable that is averaged further out
+        return any(growth.growth(context, each, level) == growth.UNKNOWN for each in parts)
+
     def _unknowns(self, body: t.Node) -> set[t.Node]:
         """The values of no named law that it grows with, and the functions that it takes at random points."""
-        parts = list(_unguarded(body))
+        parts = set(_unguarded(body))
+        hidden = {each for each in t.walk(body) if self._has_no_formula(each)} - parts
+        if hidden and self._grows_by_guards(body):
+            parts |= hidden
         uses = [each.free for each in parts if is_unknown(each) and any(map(_has_many_values, _unguarded(each)))]
         return {*filter(self._has_no_law, parts), *[f for each in uses for f in each if isinstance(f, t.Function)]}
 
@@ -169,6 +189,9 @@ class _Tails:
     def _stand_in(self, shape: t.Shape, level: int) -> t.Sym:
         self.levels[symbol := t.Sym(f"#{level}", shape, nature="random")] = level
         return symbol
+
+    def _body(self, mean: t.Node) -> t.Node:
+        return self._integrand(expanded(mean.operand if isinstance(mean, t.Expectation) else mean))
 
     def _integrand(self, node: t.Node, bound: frozenset[t.Node] = frozenset()) -> t.Node:
         """With one name for the members of a random family, and for the variables that are averaged over alike."""

@@ -137,9 +137,9 @@ def _is_total(f: t.Function) -> t.Prop:
 
 def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
-        if is_taken_to_exist(special := witness.put_into(prop)):
+        special = witness.put_into(prop)
+        if is_taken_to_exist(special) or check_proof(t.Claim((), special), proof).further:
             raise Rejected("a proof at a witness takes a mean or an integral to exist")
-        check_proof(t.Claim((), special), proof)
         point.known[prop] = True
         if isinstance(prop, t.Rel) or (isinstance(prop, t.Not) and isinstance(prop.operand, t.Tends)):
             point.known[t.negation(prop)] = False

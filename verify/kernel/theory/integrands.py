@@ -45,6 +45,14 @@ def unknowns(node: t.Node, x: t.Sym) -> Iterator[t.Node]:
     return (each for each in t.walk(expanded(node)) if is_unknown(each) and x in each.free)
 
 
+def families_searched(node: t.Node, varies: Callable[[t.Node], bool]) -> list[t.Node]:
+    """Those of which it takes a member at an index that varies, or over a range that does."""
+    parts = list(t.walk(expanded(node)))
+    members = [each for each in parts if isinstance(each, t.At) and varies(each.index)]
+    folds = [each for each in parts if isinstance(each, t.Fold) and varies(each.first + each.last)]
+    return [each.family for each in t.walk(*members, *folds) if isinstance(each, t.At)]
+
+
 def is_a_formula_in(node: t.Node, varies: Callable[[t.Node], bool]) -> bool:
     """Whether it holds what varies outside its unknown functions."""
     if not varies(node) or is_unknown(node) or isinstance(node, t.Has):

@@ -16,7 +16,7 @@ from verify import terms as t
 from verify.kernel.algebra.functionals import linearly, sign_alone, unused_variable
 from verify.kernel.algebra.rational import UNIT, Atom, Value, indices_in, product
 from verify.kernel.evidence import Rejected
-from verify.kernel.theory.integrands import expanded, is_unknown
+from verify.kernel.theory.integrands import expanded, families_searched, is_unknown
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability import sources as s
 from verify.kernel.theory.probability.events import with_indicators
@@ -240,14 +240,10 @@ class Mean:
             raise Rejected("an expectation under a named law is not shown to exist")
 
     def _hides_an_unknown(self, operand: t.Term, laws: list[t.Distributed]) -> bool:
-        """Whether one is written, at a random point, for the subject of a law or for a member at a random index."""
-
-        def uses(term: t.Node) -> list[t.Node]:
-            return [each for each in t.walk(*map(expanded, self._written_for(term))) if is_unknown(each)]
-
-        parts = t.walk(expanded(operand), *map(expanded, laws))
-        members = [each.family for each in parts if isinstance(each, t.At) and each.index.is_random]
-        return any(map(uses, members)) or any(use.is_random for each in laws for use in uses(each.subject))
+        """Whether one is written for the subject of a law, or for a member at a random index."""
+        searched = [each for part in (operand, *laws) for each in families_searched(part, lambda u: u.is_random)]
+        written = [value for each in (*searched, *[law.subject for law in laws]) for value in self._written_for(each)]
+        return any(map(is_unknown, t.walk(*map(expanded, written))))
 
     def _atom(self, monomial: Value) -> Value:
         if not self._is_tame(monomial):
