@@ -23,6 +23,8 @@ define x_0 = 0
 define x_{t+1} = x_t + w_t
 -->
 """
+STEPS = r"Let $w_t \sim N(0, 1)$ be i.i.d. Let $x_{t+1} = x_t + w_t$."
+RATIO = "$$P(X = x | Y = y) = P(X = x, Y = y) / P(Y = y)$$"
 # The verdict of the last link. "-" is any that neither proves nor flags it.
 CASES = [
     (f"Consider a normal random variable $X$ {SKEW}", "proved"),
@@ -181,6 +183,11 @@ CASES = [
     (r"Let $X, Y \sim N(0, 1)$ be independent. $$P(X > 0 \mid Y = 1) = \frac12$$", "-"),
     (WALK + r"$$x_2 \sim N(0, 2)$$", "proved"),
     (WALK + r"$$x_2 \sim N(0, 5)$$", "refuted"),
+    (STEPS + r" Let $x_1 \sim N(0, 5)$. Then $$E[x_1^2] = 5$$", "proved"),
+    (r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$. " + RATIO, "-"),
+    ("Let $X$ and $Y$ be normal random variables. " + RATIO, "-"),
+    (r"Let $X \sim N(0, 1)$ and $Y \sim Bern(p)$. " + RATIO, "proved"),
+    ("Let $X$ and $Y$ be discrete random variables. " + RATIO, "proved"),
 ]
 
 
@@ -194,3 +201,9 @@ def test_chance_is_read_from_the_text(tmp_path, text, wanted):
     found = "suspect" if last.suspect else "-" if last.verdict in ("open", "given", "tested") else last.verdict
     assert found in ("suspect", "-") if wanted == "not proved" else found == wanted, last.reason
     assert not any(each.suspect for each in earlier)
+
+
+@pytest.mark.parametrize("claim", [r"Then $$x_2 \sim N(0, 5)$$", r"Let $x_0 = 0$. $$x_1 \sim N(0, 5)$$"])
+def test_a_law_for_a_later_member_of_an_inferred_recurrence_is_a_claim(tmp_path, claim):
+    (path := tmp_path / "note.md").write_text(f"{STEPS} {claim}")
+    assert decide(list(read_document(path))[-1], {}, Options(examples=0)).verdict not in ("given", "proved")

@@ -62,6 +62,23 @@ PHRASES = {
         ],
     ),
     "|a|^5 = a^5": (["Impose the constraint $a > 0$."], ["Relax the constraint $a > 0$.", "Let $a > 0$ initially."]),
+    "|a|^9 = a^9": (
+        ["Let $b < 0$, while $a > 0$.", "As usual, $a > 0$."],
+        ["Typically $a > 0$.", "We loop while $a > 0$.", "While $a > 0$, halve it.", "Here $a > 0$, usually."],
+    ),
+    "g(3) = 27": (
+        ["Let $g(x) = x^3$, with no constant."],
+        [
+            "Let $g(x) = x^3$ up to a constant.",
+            "Ignoring constants, $g(x) = x^3$.",
+            "Let $$g(x) = x^3$$ up to an additive constant.",
+            r"Let $$g(x) = x^3 \quad \text{up to a constant}.$$",
+        ],
+    ),
+    r"f(x) + \nabla f(x)^T (y - x) \le f(y)": (
+        ["Take a difference of convex functions $f$ and $g$.", "Consider the class of convex functions $f$."],
+        ["Take a difference of convex functions $f$.", "Take a product of two convex functions $f$."],
+    ),
     "|a|^7 = a^7": (
         ["Let $a > 0$. Now $a > 0$ implies $2a > 0$.", "Let $b > 0$ and $a = 2b$. Hence $b > 0$ implies $a > 0$."],
         ["Suppose $a > 0$ implies $b > 0$.", "Note that $b > 0$ implies $a > 0$.", "Let the mean of $a > 0$."],

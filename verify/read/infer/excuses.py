@@ -10,16 +10,19 @@ from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
-from verify.read.elaborate.opaque import compares_norms
+from verify.read.elaborate.opaque import compares_norms, has_unnamed_norm
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.foreign import foreign_product, foreign_symbol
+from verify.read.infer.norms import other_meaning
+from verify.read.infer.null_events import null_event
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.usage import Usage, Use
 from verify.read.syntax import tree as t
 from verify.read.syntax.links import Link
 from verify.read.syntax.names import TRANSPOSES, Key
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Token, texts, tokenize
 from verify.read.vocabulary import ARRAY_FONTS
@@ -98,6 +101,10 @@ def guess(found: Inferred, known: Known) -> str:
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
+    if why := other_meaning(_behind(found), known, has_matrix_norm=has_unnamed_norm(found.reading.claim)):
+        return why
+    if why := null_event(found, known):
+        return why
     if (taken := _value_taken(found, known)) and taken in found.definitions:
         return f"{taken.written.name} is random, and takes that value only at some outcomes"
     for body, by in found.reading.derivatives:
@@ -110,6 +117,14 @@ def guess(found: Inferred, known: Known) -> str:
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def _behind(found: Inferred) -> Iterator[t.Tree]:
+    """The link with its conditions, and the definitions and hypotheses that it is read under."""
+    link = found.link
+    yield from (link.tree, *map(parse, link.premises), *(each.tree for each in link.conditions))
+    yield from (each.body for each in found.definitions)
+    yield from (tree for line in found.proposal.lines if isinstance(line.fact, Assuming) for tree in line.fact.trees)
 
 
 def _value_taken(found: Inferred, known: Known) -> Defining | None:

@@ -13,16 +13,18 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.approximations import ORDER_SIGNS
 from verify.read.elaborate.claims import Reading
 from verify.read.elaborate.conditions import is_assignment
+from verify.read.elaborate.opaque import has_unnamed_norm
 from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Block, ContextLine, Prose
 from verify.read.formulas import Joined
-from verify.read.infer import excuses
+from verify.read.infer import excuses, offers
 from verify.read.infer.alternatives import likely_readings, other_readings, trusting_reading
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.declaring import Line
 from verify.read.infer.densities import is_implied
 from verify.read.infer.facts import Defining, Known, Memory
 from verify.read.infer.foreign import CROSS_PRODUCT
+from verify.read.infer.norms import other_meaning
 from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
 from verify.read.infer.premises import Steps
@@ -119,6 +121,10 @@ class Inferrer:
             return found
         if is_declared:
             found = obligation(link, plain, scope, marks, blank, inline)
+            if found.claim and not (found.settled or marks.insists):
+                has_matrix_norm = has_unnamed_norm(found.claim)
+                if other := other_meaning([link.tree], self._known(), has_matrix_norm=has_matrix_norm):
+                    return replace(found, settled="open", reason=other)
             if not self.declares and found.claim and not found.claim.free:
                 return replace(found, inference=Inference())  # so that a rounded decimal is let off
             return found if why or found.settled else self._with_hypotheses(found, link, scope, marks)
@@ -217,6 +223,8 @@ class Inferrer:
         )
         is_partial = is_partial or (is_a_case and not parameters)
         found = replace(found, reach="part") if link.sign.text == v.DEFINED and not self.place.is_stated else found
+        is_last = link is self.links[-1] or (chain.after and chain.after[-1] is self.links[-1])
+        found = replace(found, is_unsure=bool(is_last) and offers.is_altered(self.place))
         return replace(found, is_partial=True) if is_partial else self.noting.piecewise(found)
 
     def _is_new(self, definition: Defining, link: Link) -> bool:
@@ -238,6 +246,7 @@ class Inferrer:
         sides += [_right(each) for each in chain.after]
         better = later_side(definition, said, sides, [link.sign, *(each.sign for each in chain.after)])
         self.noting.memory.add(replace(definition, step=step))
+        better = replace(better, is_unsure=definition.is_unsure)
         self.waiting += [better] if better.text != definition.text and not definition.is_partial else []
 
     def _attempt(self, link: Link, scope: Scope, marks: Marks) -> Attempt:

@@ -14,9 +14,10 @@ from verify.read.infer import drawn, index_ranges, offers
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
 from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
-from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Memory, Normalized
+from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Known, Memory, Normalized
 from verify.read.infer.foreign import Foreign, kind_given
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
+from verify.read.infer.norms import meanings
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.randomness import PARAMETERS
 from verify.read.infer.regimes import regimes
@@ -85,6 +86,9 @@ class Noting:
         if not place.formula.display and (kind := kind_given(place, tokens)):
             for name in said.names(kind[0]):
                 self.memory.add(Foreign(place=place, subjects=(name.symbol,), is_complex=kind[1]))
+        if tokens:
+            sentence = [self._tokens(each) for each in place.sentence.formulas]
+            self.add(list(meanings(place, sentence, self.memory.seen_from(place))), scope)
         count = self.memory.count
         self._note_facts(tokens, said, scope, is_ahead)
         for fact in self.memory.facts[count:]:
@@ -212,6 +216,7 @@ class Noting:
         known, subjects = self.memory.seen_from(place), said.mentions(parse(sides[0]))
         is_declared = any(scope.entry(*each) for each in subjects) or _is_a_defined_member(said.names(sides[0]), scope)
         is_derived = any(not known.is_far(each) for symbol in subjects for each in known.definitions(symbol)[:1])
+        is_derived = is_derived or _is_an_inferred_member(said.names(sides[0]), known)
         is_open = _is_assumed(place) or not (is_declared or is_derived)
         is_assumed = _may_assume(place) and (is_open or clause.role == "condition")
         before = tokens[: next((n for n, each in enumerate(tokens) if each is clause.tokens[0]), 0)]
@@ -340,6 +345,19 @@ def _is_a_defined_member(names: list[Written], scope: Scope) -> bool:
             number, entry = "".join(texts(script.index.tokens)), scope.entry(name.family_key(script), name.array_font)
             if number.isdecimal() and entry and entry.role == "define" and (int(number) > 1 or not entry.is_sequence()):
                 return True
+    return False
+
+
+def _is_an_inferred_member(names: list[Written], known: Known) -> bool:
+    """The same, where the text has the definition. A recurrence starts at x_1 unless the text speaks of x_0."""
+    for name in (each.name for each in names):
+        for script in name.scripts:
+            number, family = "".join(texts(script.index.tokens)), Symbol(name.family_key(script), name.array_font)
+            for rule in known.definitions(family)[:1] if number.isdecimal() else ():
+                zeroth = Symbol(name.at(script, [script.mark.saying("0")]).key, name.array_font)
+                first = 0 if known.memory.about.get(zeroth) else 1
+                if not known.is_far(rule) and (int(number) > first or family not in rule.mentions):
+                    return True
     return False
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.read.infer.sentences import SLOT, Place
+from verify.read.syntax.spelling import standardized
 
 SUPPOSING = re.compile(r"(?i)\b(?:suppos\w+|assum\w+|if|when|whenever|case|under|special\w*)\b")
 ADDING = re.compile(r"(?i)\b(?:also|further\w*|moreover|addition\w*|too|as well|still)\b")
@@ -38,9 +39,14 @@ LIKELY = (
 )
 LIKELY_AFTER = re.compile(rf"(?i)[\s,]*(?:holds )?(?:{LIKELY})")
 LIKELY_BEFORE = re.compile(rf"(?i)\b(?:{LIKELY})(?: at least)?(?: ?{SLOT})?,?(?: we have| it holds)?(?: that)?\s*$")
-# A definition "up to a constant" is still worked with as it stands.
+LEAVING_OUT = (
+    r"(?:ignoring|dropping|omitting|neglecting|apart from|except for) (?:[\w-]+ ){0,2}(?:constant|term|factor)"
+)
+ALTERED_BEFORE = re.compile(
+    rf"(?i)\b(?:up to (?:[\w-]+ ){{0,2}}(?:constant|sign|factor)|{LEAVING_OUT})[^;{SLOT}]{{0,40}}$"
+)
 ALTERED = re.compile(
-    r"(?i)[\s,(]*(?:up to (?:an? |the )?(?:sign|scal|fact|ord|rot|perm|higher|first|second)|approximately"
+    rf"(?i)[\s,(]*(?:up to (?!time|step|iter|index|now|and)[a-z]|{LEAVING_OUT}|approximately"
     r"|modulo|plus|minus|to (?:leading|first|second) order|in the limit|locally|(?:only )?near\b|in a neighbou?rhood"
     r"|asymptotically|extended periodically|clipped|truncated|rounded)"
 )
@@ -53,6 +59,12 @@ ONLY_NAMED = re.compile(
     r"(?i)\b(?:(?:relax|remov|drop|ignor|omit|violat|reject|test)\w* the (?:\w+ )?(?:constraint|condition|hypothesis"
     r"|requirement|restriction)(?: that)?|until|(?:indicator|real part|mean|average) of) $"
 )
+AT_TIMES = r"typically|usually|often|normally|commonly|frequently|mostly|sometimes|ideally|in (?:practice|most cases)"
+AT_TIMES_BEFORE = re.compile(
+    rf"(?i)(?:\b(?:{AT_TIMES}),?(?: (?:we|one|ha(?:ve|s)|it|is|holds|that))*"
+    rf"|(?:^\W*|\b(?:loop|repeat|iterat|continu|run|do)\w*(?: \w+){{0,3}} )while)\W*?{LISTED}"
+)
+AT_TIMES_AFTER = re.compile(rf"(?i)[\s,(]*(?:holds )?(?:{AT_TIMES})(?: holds)?\s*(?:[,.;)]|$)")
 ELSEWHERE = re.compile(r"(?<!stated )(?<!unless )\b(?:otherwise|elsewhere|outside)\b")
 REPLACING = re.compile(r"(?i)\b(?:replac|substitut)\w+|\bin place of\b")
 SWAPPING = re.compile(rf"(?i)\b(?:swap|interchang|exchang|switch)\w*(?: the roles of)?\s*{LISTED}")
@@ -86,13 +98,15 @@ def is_not_offered(place: Place) -> bool:
 
 
 def is_altered(place: Place) -> bool:
-    """Whether the words after it change it, as "plus noise" and "to first order" do."""
-    return ALTERED.match(place.trail) is not None
+    """Whether the words beside it change it, as "plus noise" and "up to a constant" do."""
+    inside = (each.words for each in standardized(place.formula.tokens)[-2:] if each.words)
+    return bool(ALTERED_BEFORE.search(place.lead) or any(map(ALTERED.match, [place.trail, *inside])))
 
 
 def is_said_in_part(place: Place) -> bool:
     """Whether a relation holds only at times, or is named and not asserted."""
-    return bool(PARTLY.match(place.trail) or ONLY_NAMED.search(place.lead))
+    is_at_times = AT_TIMES_BEFORE.search(place.words_before) or AT_TIMES_AFTER.match(place.trail)
+    return bool(is_at_times or PARTLY.match(place.trail) or ONLY_NAMED.search(place.lead))
 
 
 def is_only_likely(place: Place) -> bool:

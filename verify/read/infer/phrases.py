@@ -69,6 +69,9 @@ PART = re.compile(rf"(?:(?P<constant>{CONSTANT})\s*-\s*)?\b(?P<quality>{QUALITY}
 RESTRICTING = re.compile(r"on|in|over|near|at|around|along|if|only|iff|or|when|set|combinations?|of|for|semi\w*")
 # These two are nouns, and most words before a noun leave its sign or symmetry as it is.
 OTHER_QUANTITY = re.compile(r"(?i)(?:[a-z]{2}-|\b(?:cross|log|logarithmic|negative|signed) )$")
+MADE_OF = re.compile(
+    r"(?i)\b(?!(?:class|set|family|space|cone|case|propert\w+|definition|sum) )\w+ (?:of|between) (?:two |\w+ many )?$"
+)
 SAME_THING = re.compile(r"(?i)each|all|both|case|assumption")
 REMARK = re.compile(
     rf" (?P<place>on|over|in|from) {FORMULA}(?: to {FORMULA}(?=[,.]| and|$))?|(?:(?<= an)|(?<= a)) {FORMULA}(?= \w)"
@@ -117,6 +120,8 @@ def phrases(sentence: Sentence) -> Iterator[Phrase]:
             is_unsure = UNSURE.search(text[max(found.start() - 25, 0) : found.end() + 16]) is not None
             qualities = () if is_restricted or is_unsure else tuple(_qualities(found))
             qualities = tuple(_as_meant(qualities, found))
+            if pattern is BEFORE and _names_the_whole(found, sentence):
+                qualities = tuple(each._replace(is_unsure=True) for each in qualities)
             nouns = [form for words, form in NOUNS.items() if re.search(rf"\b(?:{words})\b", found["description"])]
             if qualities or nouns:
                 for subject in _positions(found["subjects"]):
@@ -145,6 +150,15 @@ def _unless_idle(found: re.Match[str], sentence: Sentence) -> str:
     spelled = "".join(texts(standardized(sentence.formulas[_positions(found[0])[0]].tokens)))
     idle = (WHOLE_SPACE if found["place"] else SIZE).fullmatch(spelled)
     return idle["mark"] if idle else found[0]
+
+
+def _names_the_whole(found: re.Match[str], sentence: Sentence) -> bool:
+    """In "a difference of convex functions f", one name follows a plural, and so is not that of its members."""
+    first, *others = _positions(found["subjects"])
+    name = re.split(r"=|:|\\in\b", sentence.formulas[first].source)[0]
+    is_one = not others and not re.search(r"_|,.*\w", name)
+    is_plural = re.search(r"(?:[^s]s|ces) $", found["description"]) is not None
+    return is_one and is_plural and MADE_OF.search(found.string[: found.start()]) is not None
 
 
 def _is_whole(found: re.Match[str]) -> bool:
