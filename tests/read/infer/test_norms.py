@@ -32,6 +32,7 @@ TEXTS = {
             r"Let $\|\cdot\|$ be an arbitrary norm.",
             r"Let $\lVert\,\cdot\,\rVert$ be a norm on $\mathbb{R}^n$.",
             r"We write $||x||$ for the $\ell_\infty$ norm.",
+            r"Let $(X, \|\cdot\|)$ be a normed space.",
             r"Fix a norm $\|\cdot\|$.",
             r"Consider $\mathbb{R}^n$ with the $\ell_1$ norm, as before.",
             r"Let $\|x\| := \max_i |x_i|$.",
@@ -42,6 +43,7 @@ TEXTS = {
         ],
     ),
     r"\|x\|_2^2 = x^T x": ([ONE], []),
+    "|x|^2 = x^T x": (["Here $|x|$ denotes the Euclidean norm."], ["Here $|x|$ denotes the 1-norm."]),
     r"x^T x \le 1": ([r"Let $\|x\| \le 1$."], [r"Let $\|\cdot\|$ be the max norm. Let $\|x\| \le 1$."]),
     "g(x) = x^T x": ([r"Let $g(x) = \|x\|^2$."], [ONE + r" Let $g(x) = \|x\|^2$."]),
     r"\|Ax\| \le \|A\| \|x\|": (

@@ -62,6 +62,16 @@ PHRASES = {
         ],
     ),
     "|a|^5 = a^5": (["Impose the constraint $a > 0$."], ["Relax the constraint $a > 0$.", "Let $a > 0$ initially."]),
+    "|a|^{11} = a^{11}": (
+        ["Let $a > 0$. Note that $a > 0$ iff $2a > 0$."],
+        [
+            "Thus $b > 0$ implies $a > 0$.",
+            "Note that $b > 0$ would imply $a > 0$.",
+            "Note that $a > 0$ iff $b > 0$.",
+            "Note that $a > 0$ and $c > 0$ imply $b > 0$.",
+        ],
+    ),
+    "E[X^6] = 15": ([r"As before, $X \sim N(0, 1)$."], [r"As $n \to \infty$, $X \sim N(0, 1)$."]),
     "|a|^9 = a^9": (
         ["Let $b < 0$, while $a > 0$.", "As usual, $a > 0$."],
         ["Typically $a > 0$.", "We loop while $a > 0$.", "While $a > 0$, halve it.", "Here $a > 0$, usually."],

@@ -219,7 +219,8 @@ def _is_altered(said: Statements) -> bool:
     is_written = re.search(r"\\(?:sim|perp)|[∼⊥]", place.formula.source) is not None
     is_rough = ROUGHLY.search(place.sentence.text + place.formula.source) is not None
     following = place.sentence.formulas[place.position + 1 :][:1] if place.trail.strip(" ,") == "as" else []
-    is_a_limit = any(r"\to" in texts(standardized(each.tokens)) for each in following)
+    opening = place.sentence.formulas[:1] if place.position and place.sentence.gaps[0].strip() == "As" else []
+    is_a_limit = any(r"\to" in texts(standardized(each.tokens)) for each in (*opening, *following))
     return is_rough or (is_written and bool(ALTERED.match(place.trail) or is_a_limit or OF_IT.search(place.lead)))
 
 

@@ -17,7 +17,7 @@ from verify.read.syntax.names import Key
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Tokens, cut, texts
 
-NORM, MATRIX_NORM, PRODUCT = (Symbol(Key(each)) for each in ("norm", "matrix norm", "inner product"))
+NORM, MATRIX_NORM, PRODUCT, BARS = (Symbol(Key(each)) for each in ("norm", "matrix norm", "inner product", "bars"))
 BLANKS = {r"\cdot", r"\bullet", ".", "-"}
 NOUN = r"(?:(?:semi-?)?norms?|(?:inner|scalar|dot) products?|bilinear form)\b"
 NAME = rf"(?P<name>(?:(?!(?:of|and|with|in|on|by|is|for) )[^\s,;]+[ -]){{0,5}}?{NOUN})"
@@ -34,6 +34,9 @@ ANY = re.compile(r"(?i)(?:^| )(?:an?|any|some|arbitrary|general) ")
 USUAL = re.compile(r"(?i)euclid|standard|usual|canonical|dot product|(?:^|[ l_^])(?:2|two)[ -]")
 OF_A_MATRIX = re.compile(r"(?i)frobenius|operator|spectral|nuclear|trace|schmidt")
 INDUCED = re.compile(r"(?i)induced|associated|corresponding")
+SPACE = re.compile(r"\([^,]+,(?:\\\||\\lVert|\|\|)(?:\\cdot|\.)(?:\\\||\\rVert|\|\|)\)")  # (X, ‖·‖)
+HILBERT = re.compile(r"(?i)hilbert|(?<!non-)euclid|inner product")
+SINGLE = re.compile(r"(?:\||\\lvert)(?:\\cdot|[A-Za-z])(?:\||\\rvert)")
 DEFINING = re.compile(rf"(?i)\b(?:defin\w+|denot\w+|let|where|write|equip\w*|{NOUN})")
 # The usual definitions, of u and w and without brackets or the range of a sum.
 SQUARE = (
@@ -66,6 +69,10 @@ def meanings(place: Place, sentence: Sequence[Tokens], known: Known) -> Iterator
     before, after = "".join(gaps[: place.position][-2:]) + place.lead, "".join(gaps[place.position + 1 :][:3])
     if texts(tokens[:1]) == [r"\mathbb{R}"] and (found := EQUIPPED.match(after)):
         yield from _named(place, NORM if "norm" in found["name"] else PRODUCT, found["name"], known, is_blank=False)
+    if SPACE.fullmatch(spelled[place.position]) and not HILBERT.search(place.sentence.text):
+        yield Meaning(place=place, subjects=(NORM,), is_usual=False)
+    if SINGLE.fullmatch(spelled[place.position]) and (found := NAMED_AFTER.match(after)) and "norm" in found["name"]:
+        yield Meaning(place=place, subjects=(BARS,), is_usual=not OTHER.search(found["name"]))
     for clause in (each for row in rows(tokens) for each in row.clauses):
         sides, signs = cut(clause.tokens, v.RELATIONS | {":"})
         if not sides[0] or (notation := _notation(sides[0])) is None:
@@ -134,7 +141,7 @@ def _in_force(known: Known, subject: Symbol) -> Meaning | None:
 
 def other_meaning(formulas: Iterable[t.Tree], known: Known, *, has_matrix_norm: bool) -> str:
     """Why the Euclidean reading of a link, and of the lines behind it, is not what the text means."""
-    facts = {each: fact for each in (NORM, MATRIX_NORM, PRODUCT) if (fact := _in_force(known, each))}
+    facts = {each: fact for each in (NORM, MATRIX_NORM, PRODUCT, BARS) if (fact := _in_force(known, each))}
     trees = list(formulas) if facts else []
     used = {each for tree in trees for each in _bare(tree)} | ({MATRIX_NORM} if has_matrix_norm else set())
     has_coordinates = any(COORDINATES.search("".join(texts(each.tokens))) for each in trees)
@@ -154,6 +161,8 @@ def _bare(tree: t.Tree) -> Iterator[Symbol]:
         if is_bare and isinstance(item, t.Bars) and item.doubled:
             is_capital = all(each.start.text.isupper() for each in t.subtrees(item) if isinstance(each, t.Letter))
             yield from [NORM, MATRIX_NORM] if is_capital else [NORM]
+        elif is_bare and isinstance(item, t.Bars) and "_" not in texts(item.inside.tokens):  # an entry is a number
+            yield BARS
         elif is_bare and isinstance(item, t.Group) and item.start.text == r"\langle" and t.items(item.inside)[1:]:
             yield PRODUCT
         for child in item.children:

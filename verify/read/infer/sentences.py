@@ -42,7 +42,8 @@ CUE = re.compile(
 IDIOM = re.compile(r"\b(?:given (?:by|as)|with (?:respect|regard) to)\b", re.IGNORECASE)  # these make no condition
 END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]")
 GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
-IMPLYING = re.compile(r" (?:implies(?: that)?|is equivalent to) ")
+IMPLYING = re.compile(r",? (?:(?:would |will |together )?impl(?:y|ies)(?: that)?|is equivalent to|iff|if and only if) ")
+LISTING = re.compile(r",? (?:and )?")
 SPACES = re.compile(r"\s+")
 SLOT = "\ue000"  # stands for a formula in the text of a sentence
 LONGEST = 40  # formulas in one sentence
@@ -116,11 +117,11 @@ class Place:
     @property
     def is_qualified(self) -> bool:
         """Whether a condition follows it at once, or it is one end of an inline "A implies B"."""
-        pairs = enumerate(pairwise(self.sentence.formulas), 1)
-        is_an_end = "concluded" not in self.sentence.cues[0] and any(
-            self.position in (n - 1, n)
+        pairs, gaps = enumerate(pairwise(self.sentence.formulas), 1), self.sentence.gaps
+        is_an_end = any(
+            (self.position == n or (self.position < n and all(map(LISTING.fullmatch, gaps[self.position + 1 : n]))))
             and not (pair[0].display or pair[1].display)
-            and IMPLYING.fullmatch(self.sentence.gaps[n])
+            and IMPLYING.fullmatch(gaps[n])
             for n, pair in pairs
         )
         return is_an_end or re.match(r"\W*(?:if|when|whenever)\b", self.trail) is not None
