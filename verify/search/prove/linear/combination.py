@@ -24,6 +24,7 @@ from verify.terms import ONE, Prop, Term
 
 SMALL, MEDIUM, LARGE = 250, 2500, 14000  # columns
 MOST_PRODUCTS, MOST_RETRIES, FEW_ATOMS = 120, 6, 8
+DIVISIONS_A_STEP = 4
 
 
 def combine(search: Search, goal: Goal, rows: list[Row], columns: int) -> Proof | None:
@@ -93,7 +94,9 @@ def _products(writer: Writer, target: Value, rows: list[Row], parameters: Parame
                 if part or len(own[r]) == 1 or rows[r].signs == NIL or len(needed) <= FEW_ATOMS:
                     by_atom.setdefault(part[0][0] if part else None, []).append((r, part))
         for monomial in pending:
-            for r, part in [each for key in (None, *dict(monomial)) for each in by_atom.get(key, ())]:
+            divisors = [each for key in (None, *dict(monomial)) for each in by_atom.get(key, ())]
+            spend(len(divisors) // DIVISIONS_A_STEP)
+            for r, part in divisors:
                 cofactor, row = over(monomial, part), rows[r]
                 if not cofactor or (r, cofactor) in seen or any(n < 0 and not a.cycle for a, n in cofactor):
                     continue
