@@ -2,9 +2,8 @@
 
 import pytest
 
-from verify.claims.options import Options
+from tests.read.deciding import verdicts
 from verify.read import read_document
-from verify.search.decide import decide
 
 CONTEXT = r"""
 let a, x, y, \bar{x}, \hat{x}, \dot{x}, \hat{\sigma}, \phi \in \mathbb{R}
@@ -60,10 +59,6 @@ PROVED = [
     r"w[x+1] = wx + w",
 ]
 REFUTED = [r"(x)^2_+ = x^2", r"(AB)_{ij}^T = (AB)_{ij}", r"1/2 \div 3 = 3/2"]
-
-
-def verdicts(found):
-    return [decide(each, {}, Options(examples=10)).verdict for each in found]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.read.deciding import verdicts
 from verify.claims.options import Options
 from verify.read import read_document
 from verify.search.decide import decide
@@ -74,10 +75,6 @@ REFUTED = [
     r"E_{X \sim D}[X^2] = E_{X \sim D}[X]^2",
     r"E(X + Y) \cdot a = a E[X]",
 ]
-
-
-def verdicts(found):
-    return [decide(each, {}, Options(examples=10)).verdict for each in found]
 
 
 @pytest.mark.parametrize(

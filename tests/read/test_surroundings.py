@@ -2,9 +2,7 @@
 
 import pytest
 
-from verify.claims.options import Options
-from verify.read import read_document
-from verify.search.decide import decide
+from tests.read.deciding import results_of
 
 REALS = "<!-- verify: let a, b, x, y, z \\in \\mathbb{R} -->\n\n"
 GIVEN = "<!-- verify: given -->\n\n"
@@ -213,10 +211,11 @@ INFERRED = [
 
 
 def verdicts(project, text, name="a.md"):
-    results = {}
-    for each in read_document(project.write(name, text + "\n")):
-        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
-    return ["suspect" if each.suspect else each.verdict for each in results.values() if each.expect != "open"]
+    return [
+        "suspect" if each.suspect else each.verdict
+        for each in results_of(project.write(name, text + "\n"))
+        if each.expect != "open"
+    ]
 
 
 @pytest.mark.parametrize("text", DECLARED)

@@ -2,11 +2,10 @@
 
 import pytest
 
-from verify.claims.options import Options
+from tests.read.deciding import results_of
 from verify.read import read_document
 from verify.read.document import inferred_context
 from verify.run.graph import Graph
-from verify.search.decide import decide
 
 CONVEX = r"$$f(y) \ge f(x) + \nabla f(x)^\top (y - x)$$"
 GRADIENT = r"$$\nabla_w (w^\top A w) = 2 A w$$"
@@ -126,10 +125,7 @@ LATEX = [
 
 
 def last_verdict(path, context=None):
-    results = {}
-    for each in read_document(path, context):
-        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
-    last = [each for each in results.values() if each.expect != "open"][-1]
+    last = [each for each in results_of(path, context) if each.expect != "open"][-1]
     return "suspect" if last.suspect else "-" if last.verdict in ("open", "given") else last.verdict
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.read.deciding import results_of
 from verify.claims.options import Options
 from verify.read import read_document
 from verify.search.decide import decide
@@ -194,10 +195,7 @@ CASES = [
 @pytest.mark.parametrize(("text", "wanted"), CASES)
 def test_chance_is_read_from_the_text(tmp_path, text, wanted):
     (path := tmp_path / "note.md").write_text(text)
-    results = {}
-    for each in read_document(path):
-        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
-    *earlier, last = results.values()
+    *earlier, last = results_of(path)
     found = "suspect" if last.suspect else "-" if last.verdict in ("open", "given", "tested") else last.verdict
     assert found in ("suspect", "-") if wanted == "not proved" else found == wanted, last.reason
     assert not any(each.suspect for each in earlier)

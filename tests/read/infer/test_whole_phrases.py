@@ -2,9 +2,7 @@
 
 import pytest
 
-from verify.claims.options import Options
-from verify.read import read_document
-from verify.search.decide import decide
+from tests.read.deciding import results_of
 
 # For each formula: words that give its hypothesis, and words that do not.
 PHRASES = {
@@ -118,10 +116,7 @@ PHRASES = {
 
 
 def last_verdict(project, text):
-    results = {}
-    for each in read_document(project.write("a.md", text + "\n")):
-        results[each.id] = decide(each, {step: results[step] for step in each.earlier_steps}, Options(examples=0))
-    return [*results.values()][-1].verdict
+    return results_of(project.write("a.md", text + "\n"))[-1].verdict
 
 
 @pytest.mark.parametrize(
