@@ -193,6 +193,43 @@ def test_one_that_is_bounded_whatever_the_case_needs_no_grant(mean):
     assert not check_proof(about(a, DRAWN), mentioning(mean)).further
 
 
+def uniform(low, high):
+    return t.Law("Uniform", (t.term(low), t.term(high)))
+
+
+def test_averages_under_two_laws_do_not_cancel():
+    one, other = (t.Average(z, uniform(k, k + 1), t.indicator(rel(z, ">", Y))) for k in (0, 1))
+    gap = 1 + one - other  # |Y - 1| between 0 and 2
+    claim = about(a, POSITIVE, t.Surely(rel(gap, ">", 0)))
+    assert check_proof(claim, mentioning(E(1 / gap))).further == (E(1 / gap),)
+    assert not check_proof(claim, mentioning(E(gap**2))).further
+
+
+@pytest.mark.parametrize(
+    ("mean", "hypotheses"),
+    [
+        (E(X), (t.Distributed(Y, EXPONENTIAL), t.Distributed(X, t.Law("Normal", (f(beyond(Y)), ONE))))),
+        (E(exp(2 * X)), (POSITIVE, t.Distributed(X, uniform(0, Y)), t.Distributed(X, EXPONENTIAL))),
+    ],
+    ids=["a function of a probability", "a second law"],
+)
+def test_a_mean_under_an_unknown_mixture_is_named(mean, hypotheses):
+    assert check_proof(about(a, *hypotheses), mentioning(mean)).further == (mean,)
+
+
+@pytest.mark.parametrize("value", [f(Z), Y])
+def test_a_mean_is_named_if_a_hypothesis_writes_an_unknown_into_it(value):
+    given = E(X, (Z,))
+    claim = about(a, DRAWN, t.Distributed(Z, NORMAL), t.Surely(rel(given, "=", value)))
+    assert check_proof(claim, mentioning(E(exp(given**2)))).further == (E(exp(given**2)),)
+    assert not check_proof(claim, mentioning(E(given**2))).further
+
+
+def test_one_under_a_mixture_of_named_laws_needs_no_grant():
+    claim = about(a, t.Distributed(Y, NORMAL), t.Distributed(X, t.Law("Normal", (Y, ONE))))
+    assert not check_proof(claim, mentioning(E(X**2))).further
+
+
 def test_an_unknown_function_is_not_bounded_for_being_reached_through_an_index():
     n, i, index = t.Sym("n", kind="natural"), t.Sym("i", kind="integer"), t.Sym("K", kind="natural", nature="random")
     c = t.Family("c", t.SCALAR, 0, None)

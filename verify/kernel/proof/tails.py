@@ -5,16 +5,17 @@ Hypotheses can force a mean to diverge, as f(x) ≥ x does 𝔼 f(exp X²) for a
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from string import ascii_letters
 from typing import Any, cast
 
 from verify import terms as t
-from verify.kernel.evidence import Instance, Known, Proof
+from verify.kernel.evidence import Instance, Known, Proof, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.grants import EXCHANGES, Grants, NotGranted
 from verify.kernel.proof.hypotheses import conditions_of
+from verify.kernel.proof.rules import first_goal
 from verify.kernel.proof.sources import statement_of
 from verify.kernel.theory.integrands import expanded, is_unknown, may_be_improper
 from verify.kernel.theory.probability import growth
@@ -31,7 +32,7 @@ def taken_to_exist(claim: t.Claim, proof: Proof, brought: Grants) -> Grants:
         return ()
     tails, own = _Tails(claim), {_up_to_names(each, claim) for each in _own(claim)}
     plain = dict.fromkeys(t.Expectation(each.operand) if isinstance(each, t.Expectation) else each for each in brought)
-    further = [each for each in plain if tails.may_not_exist(each) and _up_to_names(each, claim) not in own]
+    further = tails.not_shown([each for each in plain if _up_to_names(each, claim) not in own], proof)
     tails.check([each for each in further if isinstance(each, AVERAGES)], _instances(claim, proof))
     return tuple({_up_to_names(each, claim): _plainly_named(each, claim) for each in further}.values())
 
@@ -117,14 +118,47 @@ class _Tails:
         for _ in tuple(self.laws):  # a law says nothing of the tails if nothing is known of its parameters
             self.laws = {x: law for x, law in self.laws.items() if not self._unknowns(expanded(law))}
 
-    def may_not_exist(self, grant: t.Node) -> bool:
+    def not_shown(self, grants: list[t.Term | t.Has], proof: Proof) -> list[t.Term | t.Has]:
+        nodes = list(t.walk(self.claim, proof))
+        is_mixed, has_unknowns = any(map(self._is_an_unknown_mixture, nodes)), any(map(self._has_no_formula, nodes))
+        return [u for u in grants if self._may_not_exist(u, is_mixed) or (has_unknowns and self._needs_unknowns(u))]
+
+    def _needs_unknowns(self, grant: t.Node) -> bool:
+        """A hypothesis may write one into a formula, as 𝔼[X | Z] = f(Z) does, and it would pass for bounded."""
+        if not isinstance(grant, t.Expectation) or not grant.operand.is_random:
+            return False
+        try:
+            return not self._without_unknowns.evident(t.Converges(grant))
+        except Rejected:
+            return True
+
+    @cached_property
+    def _without_unknowns(self) -> Context:
+        def is_kept(prop: t.Prop) -> bool:
+            is_a_law = isinstance(prop, t.Independent | t.Sample) or drawn_variable(prop) is not None
+            return is_a_law or not any(map(self._has_no_formula, t.walk(prop)))
+
+        return first_goal(t.Claim(tuple(filter(is_kept, t.conjuncts(*self.claim.hypotheses))), t.TRUE)).context
+
+    def _is_an_unknown_mixture(self, node: t.Node) -> bool:
+        """Whether it gives a law with random parameters that are not formulas in values of named laws."""
+        return (
+            isinstance(node, t.Distributed) and node.law.is_random and any(map(self._has_no_formula, t.walk(node.law)))
+        )
+
+    def _may_not_exist(self, grant: t.Node, is_mixed: bool) -> bool:
+        """A mean that is worked out through an unknown mixture is only granted, whatever other law its values have."""
+
+        def is_open(node: t.Node) -> bool:
+            return self._has_no_formula(node) or (is_mixed and node.is_variable and node.is_random)
+
         if isinstance(grant, t.Total):
             return grant.space.measure == "length"
-        if not any(map(self._has_no_formula, t.walk(grant))):
+        if not any(map(is_open, t.walk(grant))):
             return False
-        if not isinstance(grant, AVERAGES) or any(map(self._has_no_formula, _unguarded(grant))):
+        if not isinstance(grant, AVERAGES) or any(map(is_open, _unguarded(grant))):
             return True
-        return self._grows_by_guards(self._body(grant))
+        return self._grows_by_guards(self._body(grant), by_signs=False)  # the body has one name for many values
 
     def check(self, means: list[t.Term], instances: Iterable[t.Prop]) -> None:
         if not means:
@@ -157,7 +191,7 @@ class _Tails:
     def _has_no_formula(self, node: t.Node) -> bool:
         return is_unknown(node) or isinstance(node, t.Total) or self._has_no_law(node)
 
-    def _grows_by_guards(self, body: t.Node) -> bool:
+    def _grows_by_guards(self, body: t.Node, *, by_signs: bool = True) -> bool:
         """Whether its size may turn on what only chooses a case or is given: 1/P(Z > Y | Y) may be exp Y."""
 
         def level(variable: t.Node) -> int | None:
@@ -166,7 +200,7 @@ class _Tails:
         parts, context = [each for each in _unguarded(body) if isinstance(each, t.Term)], Context()
         if any(isinstance(each, t.Expectation) and not each.free.isdisjoint(self.levels) for each in parts):
             return True  # it moves with a variable that is averaged further out
-        return any(growth.growth(context, each, level) == growth.UNKNOWN for each in parts)
+        return any(growth.growth(context, each, level, by_signs=by_signs) == growth.UNKNOWN for each in parts)
 
     def _unknowns(self, body: t.Node) -> set[t.Node]:
         """The values of no named law that it grows with, and the functions that it takes at random points."""

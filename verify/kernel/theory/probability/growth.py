@@ -25,8 +25,11 @@ def of_law(law: t.Law) -> int:
     return {"finite": BOUNDED, "bounded": BOUNDED, "light": LIGHT, "exponential": TAME}[record_of(law).tails]
 
 
-def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]) -> int:
-    """`drawn` gives the growth of a symbol or family that has infinitely many values under a named law."""
+def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None], *, by_signs: bool = True) -> int:
+    """`drawn` gives the growth of a symbol or family that has infinitely many values under a named law.
+
+    Without `by_signs` nothing cancels, so one symbol may stand for several values.
+    """
     done: dict[t.Node, int] = {}
 
     def varies(node: t.Node) -> bool:
@@ -35,7 +38,7 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
         return any(drawn(each) is not None for each in node.free)
 
     def is_over(u: t.Term, bound: int) -> bool:
-        return u.is_scalar and context.evident(t.rel(u, ">=", bound))
+        return by_signs and u.is_scalar and context.evident(t.rel(u, ">=", bound))
 
     def unknown(index: t.Sym, binder: t.Node) -> t.Sym:
         """The hypotheses say nothing of a bound index, even if it is named like a free one."""
