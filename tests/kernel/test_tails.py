@@ -225,6 +225,35 @@ def test_a_mean_is_named_if_a_hypothesis_writes_an_unknown_into_it(value):
     assert not check_proof(claim, mentioning(E(given**2))).further
 
 
+def test_so_is_the_derivative_of_a_bounded_mean():
+    given = E(X, (Z,))
+    claim = about(a, DRAWN, t.Distributed(Z, NORMAL), t.Surely(rel(given, "=", f(Z))))
+    wild, tame = (t.Grad(t.Definition("", (a,), E(t.Func("cos", a * u))), ZERO) for u in (exp(given**2), given))
+    assert check_proof(claim, mentioning(wild)).further == (wild,)
+    assert not check_proof(claim, mentioning(tame)).further
+
+
+@pytest.mark.parametrize(("mean", "is_named"), [(E(exp(2 * X)), True), (E(X**2), False)])
+def test_a_mean_is_named_if_only_lemmas_have_the_unknown_mixture(mean, is_named):
+    named, mixed, evident = t.Distributed(X, EXPONENTIAL), (POSITIVE, t.Distributed(X, uniform(0, Y))), Proof("evident")
+    either = t.Claim((), t.Or((t.all_of(*mixed), t.Not(t.all_of(*mixed)))))
+    lemmas = {"either": either, "mixed": about(a, *mixed, named)}
+    granted = {"mixed": check_proof(lemmas["mixed"], mentioning(mean)).granted}
+    proof = Proof("cases", (Lemma("either", ()),), (citing(Lemma("mixed", ())), evident))
+    assert check_proof(about(a, named), proof, lemmas, granted).further == (mean,) * is_named
+
+
+@pytest.mark.parametrize("is_stated", [True, False], ids=["in its statement", "in its proof"])
+@pytest.mark.parametrize(("mean", "is_named"), [(E(exp(E(X, (Z,)) ** 2)), True), (E(E(X, (Z,)) ** 2), False)])
+def test_a_mean_is_named_if_only_a_lemma_writes_an_unknown_into_it(mean, is_named, is_stated):
+    claim, evident = about(a, DRAWN, t.Distributed(Z, NORMAL)), Proof("evident")
+    step = t.Or((claim.goal, t.Implies(t.Surely(rel(E(X, (Z,)), "=", f(Z))), rel(mean, ">=", 0))))
+    lemma = claim.replace(goal=step) if is_stated else claim
+    granted = check_proof(lemma, evident if is_stated else Proof("have", (step,), (evident, evident))).granted
+    basis = check_proof(claim, citing(Lemma("L", ())), {"L": lemma}, {"L": granted})
+    assert basis.further == (mean,) * is_named
+
+
 def test_one_under_a_mixture_of_named_laws_needs_no_grant():
     claim = about(a, t.Distributed(Y, NORMAL), t.Distributed(X, t.Law("Normal", (Y, ONE))))
     assert not check_proof(claim, mentioning(E(X**2))).further

@@ -48,7 +48,7 @@ def shown_afresh(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], gr
         return ()
     inside = context.assume(*premises)
     afresh, needed = inside.without(_says_what_exists), tuple(_applied(granted, lemma, use, *inside.hypotheses))
-    if not all(_is_shown(afresh, each) for each in needed):
+    if not all(is_shown(afresh, each) for each in needed):
         raise NotGranted(f"what the proof of {use.id} takes to exist is not shown to for this formula or law")
     return needed
 
@@ -74,7 +74,7 @@ def _gives_a_law(context: Context, use: Lemma, lemma: t.Claim, premises: list[t.
     return is_touched and any(isinstance(each, t.Distributed) for each in t.walk(*premises, *context.hypotheses))
 
 
-def _is_shown(context: Context, grant: t.Term | t.Has) -> bool:
+def is_shown(context: Context, grant: t.Term | t.Has) -> bool:
     if isinstance(grant, t.Has):
         return not context.missing(grant) and context.evident(grant)
     if isinstance(grant, MEANS):  # the kernel grants a sum over a space, whatever it holds

@@ -11,9 +11,9 @@ from string import ascii_letters
 from typing import Any, cast
 
 from verify import terms as t
-from verify.kernel.evidence import Instance, Known, Proof, Rejected
+from verify.kernel.evidence import Instance, Known, Lemma, Proof, Rejected
 from verify.kernel.meaning.context import Context
-from verify.kernel.proof.grants import EXCHANGES, Grants, NotGranted
+from verify.kernel.proof.grants import EXCHANGES, Grants, NotGranted, is_shown
 from verify.kernel.proof.hypotheses import conditions_of
 from verify.kernel.proof.rules import first_goal
 from verify.kernel.proof.sources import statement_of
@@ -121,14 +121,16 @@ class _Tails:
     def not_shown(self, grants: list[t.Term | t.Has], proof: Proof) -> list[t.Term | t.Has]:
         nodes = list(t.walk(self.claim, proof))
         is_mixed, has_unknowns = any(map(self._is_an_unknown_mixture, nodes)), any(map(self._has_no_formula, nodes))
+        has_unknowns |= any(isinstance(each, Lemma) for each in nodes)  # its statement or its proof may hide one
         return [u for u in grants if self._may_not_exist(u, is_mixed) or (has_unknowns and self._needs_unknowns(u))]
 
-    def _needs_unknowns(self, grant: t.Node) -> bool:
+    def _needs_unknowns(self, grant: t.Term | t.Has) -> bool:
         """A hypothesis may write one into a formula, as 𝔼[X | Z] = f(Z) does, and it would pass for bounded."""
-        if not isinstance(grant, t.Expectation) or not grant.operand.is_random:
+        means = t.walk(grant) if isinstance(grant, EXCHANGES) else [grant]
+        if not any(isinstance(each, t.Expectation) and each.operand.is_random for each in means):
             return False
         try:
-            return not self._without_unknowns.evident(t.Converges(grant))
+            return not is_shown(self._without_unknowns, grant)
         except Rejected:
             return True
 
