@@ -1,5 +1,7 @@
 """A phrase gives a proof a hypothesis only if the words around it leave its meaning as it is."""
 
+import unicodedata
+
 import pytest
 
 from tests.read.deciding import results_of
@@ -165,3 +167,9 @@ def test_a_parameter_with_a_posterior_mean_is_random(project, formula, verdict):
 def test_a_constant_sequence_may_have_one_value(project, formula, verdict):
     lines = r"let a_t \in \mathbb{R} for t \in \mathbb{N} be constant; let X \in \mathbb{R} be random"
     assert last_verdict(project, f"<!-- verify: {lines} -->\n\n$${formula}$$") == verdict
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_an_accent_does_not_split_its_word(project, form):
+    text = unicodedata.normalize(form, "In the sí layer, $$u = 2v$$\n\nNow $$u^2 = 4v^2$$")
+    assert last_verdict(project, text) == "proved"

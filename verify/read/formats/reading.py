@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -127,6 +128,7 @@ class Reading:
         if text.strip():
             anchor = self.reach(source.anchor(span.line))
             text = re.sub(r"\s+", " ", text)
+            text = unicodedata.normalize("NFC", text)  # an accent that stands apart would split its word
             self.events.append(
                 Prose(span=span, anchor=anchor, paragraph=self.paragraph, in_title=self.in_title, text=text)
             )
