@@ -97,7 +97,7 @@ def test_a_lemma_on_a_whole_family_is_not_one_on_a_longer_family(members, applie
     for lemma, holds in ((whole, applies), (one, True)):
         check_proof(lemma, Proof("evident"))
         with nullcontext() if holds else pytest.raises(Rejected, match="range"):
-            check_proof(t.substitute(lemma, {f: g}), proof, {"lemma": lemma})
+            check_proof(t.substitute(lemma, {f: g}), proof, {"lemma": lemma}, {"lemma": ()})
 
 
 def test_a_maximum_of_nothing_may_stand_in_a_sum_that_may_be_empty():

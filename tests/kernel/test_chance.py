@@ -203,8 +203,15 @@ def test_a_lemma_needs_the_kind_of_a_random_symbol_at_every_outcome():
     lemmas = {"mean": t.Claim((), rel(E(whole), ">=", 0))}
     use = Proof("use", (Lemma("mean", ((whole, Y),)),), (Proof("evident"),))
     with pytest.raises(Rejected):
-        check_proof(t.Claim((), t.Implies(rel(Y, "=", 1), rel(E(Y), ">=", 0))), Proof("split", (), (use,)), lemmas)
-    assert check_proof(t.Claim((t.Surely(rel(Y, "=", 1)),), rel(E(Y), ">=", 0)), use, lemmas).lemmas == ("mean",)
+        check_proof(
+            t.Claim((), t.Implies(rel(Y, "=", 1), rel(E(Y), ">=", 0))),
+            Proof("split", (), (use,)),
+            lemmas,
+            dict.fromkeys(lemmas, ()),
+        )
+    assert check_proof(
+        t.Claim((t.Surely(rel(Y, "=", 1)),), rel(E(Y), ">=", 0)), use, lemmas, dict.fromkeys(lemmas, ())
+    ).lemmas == ("mean",)
 
 
 def test_a_law_is_not_conditional_on_members_that_it_does_not_use():

@@ -38,7 +38,7 @@ def apply(lemma, proof, bindings, *known, by_way_of_another=False):
     if by_way_of_another:
         granted = {"lemma": check_proof(lemma, citing(Lemma("lemma")), {"lemma": lemma}, granted).granted}
     cited = citing(Lemma("lemma", tuple(bindings.items())))
-    check_proof(claim, cited, {"lemma": lemma})  # nothing else is wrong with it
+    check_proof(claim, cited, {"lemma": lemma}, {"lemma": ()})  # nothing else is wrong with it
     check_proof(claim, cited, {"lemma": lemma}, granted)
 
 
@@ -109,7 +109,11 @@ def test_a_derivative_that_only_the_statement_of_a_lemma_takes_is_dominated_afre
     tangent = t.Claim((t.Has(f, "convex"),), rel(f(a), ">=", f(ZERO) + t.inner(t.Grad(f, ZERO), a - ZERO)))
     curve = t.Definition("", (z,), 9 * z**2 - wave(Y))
     lemma = t.Claim((t.Has(curve, "convex"),), rel(curve(a), ">=", 0))
-    granted = {"lemma": check_proof(lemma, citing(Lemma("tangent", ((f, curve),))), {"tangent": tangent}).granted}
+    granted = {
+        "lemma": check_proof(
+            lemma, citing(Lemma("tangent", ((f, curve),))), {"tangent": tangent}, {"tangent": ()}
+        ).granted
+    }
     claim = t.substitute(lemma, {Y: value})
     claim = claim.replace(hypotheses=(UNIFORM, *claim.hypotheses))
     with nullcontext() if value is X else pytest.raises(NotGranted):

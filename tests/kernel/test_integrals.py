@@ -174,7 +174,10 @@ def test_no_definition_fact_or_lemma_hides_an_improper_integral():
     ):
         with pytest.raises(Rejected, match="improper"):
             check_proof(
-                t.Claim((), rel(near, "=", near)), Proof("use", (source,), (Proof("evident"),)), {"squares": lemma}
+                t.Claim((), rel(near, "=", near)),
+                Proof("use", (source,), (Proof("evident"),)),
+                {"squares": lemma},
+                {"squares": ()},
             )
 
 

@@ -107,7 +107,10 @@ def test_a_variable_is_replaced_only_by_something_of_its_type():
     def applies(lemma, old, new):
         try:
             check_proof(
-                t.Claim((), t.TRUE), Proof("use", (Lemma("l", ((old, new),)),), (Proof("evident"),)), {"l": lemma}
+                t.Claim((), t.TRUE),
+                Proof("use", (Lemma("l", ((old, new),)),), (Proof("evident"),)),
+                {"l": lemma},
+                {"l": ()},
             )
         except Rejected:
             return False

@@ -110,7 +110,7 @@ def test_no_step_of_a_proof_brings_one_in():
     known = t.Claim((), t.Implies(normal(Y), normal(Y)))
 
     def cite(mean):
-        check_proof(t.Claim((), t.TRUE), Proof("use", (Lemma("L", ((Y, mean),)),), (EVIDENT,)), {"L": known})
+        check_proof(t.Claim((), t.TRUE), Proof("use", (Lemma("L", ((Y, mean),)),), (EVIDENT,)), {"L": known}, {"L": ()})
 
     with pytest.raises(Rejected, match="not supported"):
         cite(E(X, (Y,)))

@@ -20,7 +20,7 @@ def drawn(subject, name, *parameters):
 
 def is_proved(hypotheses, goal, proof=EVIDENT, lemma=None):
     try:
-        check_proof(t.Claim(hypotheses, goal), proof, lemma and {"L": lemma})
+        check_proof(t.Claim(hypotheses, goal), proof, lemma and {"L": lemma}, {"L": ()})
     except Rejected:
         return False
     return True

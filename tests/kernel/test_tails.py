@@ -238,7 +238,7 @@ def test_a_mean_is_named_if_only_lemmas_have_the_unknown_mixture(mean, is_named)
     named, mixed, evident = t.Distributed(X, EXPONENTIAL), (POSITIVE, t.Distributed(X, uniform(0, Y))), Proof("evident")
     either = t.Claim((), t.Or((t.all_of(*mixed), t.Not(t.all_of(*mixed)))))
     lemmas = {"either": either, "mixed": about(a, *mixed, named)}
-    granted = {"mixed": check_proof(lemmas["mixed"], mentioning(mean)).granted}
+    granted = {"either": (), "mixed": check_proof(lemmas["mixed"], mentioning(mean)).granted}
     proof = Proof("cases", (Lemma("either", ()),), (citing(Lemma("mixed", ())), evident))
     assert check_proof(about(a, named), proof, lemmas, granted).further == (mean,) * is_named
 
@@ -292,3 +292,12 @@ def test_recheck_names_them_whatever_the_reason_says():
     entries = json.loads((Path(__file__).parents[1] / "released/5b398fa/documents.json").read_bytes())["results"]
     replay = recheck([each for each in entries if "absolute-mean-right" in each["id"]])
     assert not replay.rejected and any("𝔼[|X - 𝔼[X]|^2]" in note for _, note in replay.notes)
+
+
+def test_a_finite_law_with_a_random_count_has_endlessly_many_values():
+    count, drawn = (t.Sym(name, kind="natural", nature="random") for name in "NK")
+    wild = E(f(exp(drawn**2)))
+    fixed, mixed = (about(E(f(drawn)), t.Distributed(drawn, t.Law("Binomial", (n, ONE / 2)))) for n in (ONE, count))
+    check_proof(fixed, mentioning(wild))
+    with pytest.raises(NotGranted, match="may grow too fast"):
+        check_proof(mixed, mentioning(wild))

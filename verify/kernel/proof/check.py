@@ -31,10 +31,12 @@ def check_proof(
 ) -> Basis:
     """Raises `Rejected` unless the proof shows the claim from `lemmas`, which must be proved claims.
 
-    `granted` has what the basis of each lemma lists. Without it, the lemmas are taken to hold with nothing granted.
+    `granted` must have, for every lemma, what its basis lists.
     """
-    grants = tuple((name, each) for name, each in (granted or {}).items() if each)
-    return _checked(claim, proof, tuple((lemmas or {}).items()), grants)
+    lemmas, granted = lemmas or {}, granted or {}
+    return _checked(
+        claim, proof, tuple(lemmas.items()), tuple((name, granted[name]) for name in lemmas if granted[name])
+    )
 
 
 @lru_cache(maxsize=1)  # a search checks what it finds, and then the verdict asks again

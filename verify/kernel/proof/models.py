@@ -80,7 +80,7 @@ def _may_diverge(node: t.Node, named: Mapping[t.Node, t.Law]) -> bool:
     """The normal form takes an unknown function to be bounded, and the one that a witness gives need not be."""
     nodes = list(t.walk(node))
     drawn = [*named.items(), *[(each.variable, each.law) for each in nodes if isinstance(each, t.Average)]]
-    endless = {variable for variable, law in drawn if law.is_random or laws.record_of(law).tails != "finite"}
+    endless = {variable for variable, law in drawn if law.is_random or laws.is_endless(law)}
     endless = _moved_by(endless | {each.variable for each in nodes if isinstance(each, t.Integral)}, nodes)
     uses = (each for each in nodes if any(isinstance(part, t.Function) for part in each.children))
     return any(not each.free.isdisjoint(endless) for each in uses)

@@ -19,7 +19,7 @@ from verify.kernel.proof.rules import first_goal
 from verify.kernel.proof.sources import statement_of
 from verify.kernel.theory.integrands import expanded, is_unknown, may_be_improper
 from verify.kernel.theory.probability import growth
-from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.laws import is_endless
 from verify.kernel.theory.probability.sources import drawn_variable
 from verify.terms.printing.text import plain_name, text
 
@@ -90,10 +90,6 @@ def _own(claim: t.Claim) -> Iterator[t.Node]:
 def _up_to_names(node: t.Node, claim: t.Claim) -> t.Node:
     bound = sorted((each for each in node.free - claim.free if isinstance(each, t.Sym) and each.is_scalar), key=repr)
     return t.substitute(node, {u: u.replace(name=f"#{k}") for k, u in enumerate(bound) if u.kind != "count"})
-
-
-def _is_endless(node: t.Node) -> bool:
-    return isinstance(node, t.Law) and record_of(node).tails != "finite"
 
 
 def _has_many_values(node: t.Node) -> bool:
@@ -169,7 +165,7 @@ class _Tails:
         improper = [u for u in nodes if isinstance(u, t.Integral) and may_be_improper(u, conditions_of)]
         own = [self._integrand(expanded(each)) for each in nodes if isinstance(each, AVERAGES)]
         own += [_put(expanded(u.body), u.variable, self._stand_in(u.variable.shape, growth.LIGHT)) for u in improper]
-        has_tails, averaged = bool(improper) or any(map(_is_endless, nodes)), self._linked(own)
+        has_tails, averaged = bool(improper) or any(map(is_endless, nodes)), self._linked(own)
         if not any(isinstance(each, t.Law) for each in nodes):  # then only endlessly many events force a heavy tail
             single = [each for each in nodes if isinstance(each, t.Expectation) and each.free <= self.claim.free]
             averaged |= self._linked([part for each in single for part in t.walk(each) if self._has_no_law(part)])
@@ -177,7 +173,7 @@ class _Tails:
         for mean in means:
             body = self._body(mean)
             unknowns = {each for each in self._unknowns(body) if has_tails or not isinstance(each, t.Function)}
-            if not has_tails and any(map(_is_endless, t.walk(mean))) and self._unknowns(body):
+            if not has_tails and any(map(is_endless, t.walk(mean))) and self._unknowns(body):
                 fault = "the claim names no law with endlessly many values"
             elif not unknowns <= averaged:
                 fault = "the claim takes no mean of that function or value"
@@ -234,7 +230,7 @@ class _Tails:
         match node:
             case t.Average(x, law, body):
                 inner, is_fixed = self._integrand(body, bound | {x}), not law.is_random and bound.isdisjoint(law.free)
-                if _is_endless(law):
+                if is_endless(law):
                     inner = _put(inner, x, self._stand_in(x.shape, growth.of_law(law)))
                 return inner if is_fixed else node.replace(body=inner)
             case t.At(t.Family(nature="random") as family, index) if not index.is_random:
@@ -243,7 +239,7 @@ class _Tails:
 
     def _level(self, variable: t.Node) -> int | None:
         if (law := self.laws.get(variable)) is not None:
-            return growth.of_law(law) if _is_endless(law) or law.is_random else None
+            return growth.of_law(law) if is_endless(law) or law.is_random else None
         if not self._has_no_law(variable):
             return self.levels.get(variable)
         for stated in t.conjuncts(*self.claim.hypotheses):

@@ -37,6 +37,6 @@ def find_proof(
         search.refuted[tuple(goal.context.hypotheses), goal.prop] = False  # that is for the caller to find out
         for level in efforts:
             if (proof := with_hints(replace(search, effort=level), goal, hints)) is not None:
-                check_proof(claim, proof, lemmas)
+                check_proof(claim, proof, lemmas, dict.fromkeys(lemmas, ()))  # the verdict checks their grants
                 return proof
     return None

@@ -15,7 +15,7 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.theory.integrands import families_searched
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability.events import with_indicators
-from verify.kernel.theory.probability.laws import log, record_of, support
+from verify.kernel.theory.probability.laws import is_endless, log, record_of, support
 from verify.kernel.theory.probability.pieces import by_pieces
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 STANDARD = t.Law("Normal", (t.ZERO, t.ONE))
 HIGHEST_MOMENT = 12
-NOT_SHOWN = "an expectation under a named law is not shown to exist"
 
 
 def entry(algebra: Algebra, u: t.Average, i: t.Term, j: t.Term) -> Value:
@@ -32,8 +31,8 @@ def entry(algebra: Algebra, u: t.Average, i: t.Term, j: t.Term) -> Value:
     if record.summed is not None:
         return algebra.entry(record.summed(t.Definition("", (x,), u.at(x)), *u.law.parameters), i, j)
     searched = families_searched(u.at(x), lambda index: x in index.free) if algebra.recurrences else ()
-    if record.tails != "finite" and any(each in algebra.recurrences for each in searched):
-        raise Rejected(NOT_SHOWN)  # the rule may write an unknown function for it, which would pass for bounded
+    if is_endless(u.law) and any(each in algebra.recurrences for each in searched):
+        raise Rejected(growth.NOT_SHOWN)  # the rule may write an unknown function for it, which would pass for bounded
     body, prepared = algebra.entry(u.at(x), i, j), partial(with_indicators, algebra)
     of_monomial = partial(_of_monomial, algebra, x=x, law=u.law)
     return linearly(algebra, body, varying_with(x), of_monomial, prepared, indices_in([u.law]))
@@ -51,7 +50,7 @@ def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Val
     law = law.replace(parameters=parameters)
     own = None if record_of(law).tails == "finite" else growth.of_law(law.replace(parameters=_fixed(parameters)))
     if growth.growth(algebra.context, monomial.term, lambda node: own if node is x else None) == growth.UNKNOWN:
-        raise Rejected(NOT_SHOWN)
+        raise Rejected(growth.NOT_SHOWN)
     if law.name == "Normal" and x.is_scalar and law is not STANDARD:
         moved = t.substitute(monomial.term, {x: parameters[0] + t.Func("sqrt", parameters[1]) * x})
         return algebra.value(t.Average(x, STANDARD, moved))

@@ -20,7 +20,7 @@ from verify.kernel.theory.integrands import expanded, families_searched, is_unkn
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability import sources as s
 from verify.kernel.theory.probability.events import with_indicators
-from verify.kernel.theory.probability.laws import record_of
+from verify.kernel.theory.probability.laws import is_endless, record_of
 from verify.kernel.theory.probability.moments import stated_value
 from verify.kernel.theory.probability.sources import Apart, Sources, sources
 
@@ -184,7 +184,7 @@ class Mean:
 
         def drawn(variable: t.Node) -> int | None:
             own = [each for each in laws if variable.is_random and self._may_follow(variable, each)]
-            endless = [each.law for each in own if _is_endless(each.law)]
+            endless = [each.law for each in own if is_endless(each.law)]
             if endless and not all(self._is_subject(variable, each) for each in own):
                 return growth.UNKNOWN  # X = log Y gives Y a heavier tail than X has
             if not own and variable.is_random and any(variable in self._made_from(each) for each in laws):
@@ -208,7 +208,7 @@ class Mean:
 
     def _made_from(self, stated: t.Distributed) -> frozenset[t.Node]:
         """What equations and recurrences may write for the parts of a subject that has endlessly many values."""
-        if not _is_endless(stated.law):
+        if not is_endless(stated.law):
             return frozenset()
         return stated.subject.free.union(*[value.free for value in self._written_for(stated.subject)])
 
@@ -229,7 +229,7 @@ class Mean:
         reached = operand.free
         for _ in named:
             reached = reached.union(*[each.law.free for variable, each in named if variable in reached])
-        endless = [(variable, each) for variable, each in named if variable in reached and _is_endless(each.law)]
+        endless = [(variable, each) for variable, each in named if variable in reached and is_endless(each.law)]
         if not endless or not self._hides_an_unknown(operand, [each for _, each in endless]):
             return
 
@@ -237,7 +237,7 @@ class Mean:
             return max((growth.of_law(each.law) for subject, each in endless if subject is variable), default=None)
 
         if growth.growth(self.context, expanded(operand), drawn) == growth.UNKNOWN:
-            raise Rejected("an expectation under a named law is not shown to exist")
+            raise Rejected(growth.NOT_SHOWN)
 
     def _hides_an_unknown(self, operand: t.Term, laws: list[t.Distributed]) -> bool:
         """Whether one is written for the subject of a law, or for a member at a random index."""
@@ -247,7 +247,7 @@ class Mean:
 
     def _atom(self, monomial: Value) -> Value:
         if not self._is_tame(monomial):
-            raise Rejected("an expectation under a named law is not shown to exist")
+            raise Rejected(growth.NOT_SHOWN)
         match s.in_order(_sources(monomial)):
             case [t.At(t.Family() as family) as member] if (
                 s.is_sample(self.context, family, identical=True)
@@ -274,8 +274,3 @@ def _head(leaf: t.Term) -> t.Node:
     """The symbol, family or function of which it is a value."""
     head: t.Node = getattr(leaf, "family", None) or getattr(leaf, "function", leaf)
     return head.whole if isinstance(head, t.Section) else head
-
-
-def _is_endless(law: t.Law) -> bool:
-    """Whether it may have endlessly many values, as a finite law does whose number of values is random."""
-    return record_of(law).tails != "finite" or (law.name != "Bernoulli" and law.parameters[0].is_random)

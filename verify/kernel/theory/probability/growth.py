@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # LIGHT is at most linear in values whose tails are light. TAME has every moment.
 BOUNDED, LIGHT, TAME, UNKNOWN = range(4)
+NOT_SHOWN = "an expectation under a named law is not shown to exist"
 
 
 def of_law(law: t.Law) -> int:

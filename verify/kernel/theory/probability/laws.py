@@ -287,6 +287,13 @@ def allowed(law: t.Law) -> list[Prop]:
     return record_of(law).allowed(*law.parameters)
 
 
+def is_endless(node: t.Node) -> bool:
+    """Whether it is a law that may have endlessly many values, as a finite one does whose count is random."""
+    if not isinstance(node, t.Law):
+        return False
+    return record_of(node).tails != "finite" or (node.name != "Bernoulli" and node.parameters[0].is_random)
+
+
 def support(value: Term, law: t.Law) -> list[Prop]:
     return record_of(law).support(value, *law.parameters)
 
