@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import verify.search
 from verify.claims.options import Options
+from verify.kernel.proof.rules import first_goal
 from verify.read.document import read_document
 from verify.search.budget import Share, count, spend, within
 from verify.search.decide import decide
 from verify.search.prove import find_proof
-from verify.terms import Claim, Sym, rel
+from verify.search.prove.linear import combination
+from verify.search.prove.linear.known_signs import rows_of
+from verify.terms import SCALAR, Claim, Function, Sym, rel
 
 CONTEXT = r"""<!-- verify
 let a, b > 0
@@ -104,3 +108,13 @@ def test_a_search_whose_normal_forms_swell_runs_out_of_steps():
         outcomes.append((share.run(lambda claim=claim: find_proof(claim)) is not None, share.cut_short))
     assert outcomes == [(True, False), (False, True)]
     assert find_proof(claim) is not None
+
+
+def test_divisions_that_find_no_cofactor_are_paid_for(monkeypatch):
+    f, divide, divisions = Function("f", SCALAR), combination.over, []
+    monkeypatch.setattr(combination, "over", lambda *pair: divisions.append(pair) or divide(*pair))
+    products = [f(i) * f(j) * f(k) for i, j, k in combinations(range(12), 3)]
+    goal = first_goal(Claim((rel(sum(products[::2]), ">=", 0),), rel(sum(products[1::2]), ">=", 0)))
+    rows, share = rows_of(goal.context, goal.context.hypotheses), Share(500)
+    share.run(lambda: combination.combine(None, goal, rows, combination.SMALL))
+    assert 0 < len(divisions) <= 2 * combination.DIVISIONS_A_STEP * share.limit
