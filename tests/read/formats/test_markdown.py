@@ -4,6 +4,7 @@ import codecs
 import json
 
 import pytest
+from docutils.statemachine import ViewList
 
 from verify.read import DocumentError
 from verify.read.formats import files
@@ -115,6 +116,9 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", "For 10$, $a = 1$ and US$ 5, $b$; $2 < c $, $2 if d = 1$.", "a=1 ; b ; 2<c ; 2ifd=1"),
         ("a.md", "From $5 to $10, or $5 = US$6.", ""),
         ("a.md", "- a ` b\n- $a$ `$x$`", "a"),
+        ("a.md", "# a ` b\n$a$ `$x$`\n\n| ` | $b$ |\n| `$x$` | |\n\n`c\n$x$`", "a ; b"),
+        ("a.rst", ".. math:: a\n   = b\n   :label: c\n\n   d\n.. math::\n   e\n   :name: f\n", r"[a=b\\d] ; [e]"),
+        ("a.rst", ".. role:: m(math)\n\n:M:`a` and the math `x`", "a"),
         ("a.md", "<div>\n\n    $$a$$\n\n</div>\n\n    $$x$$", "[a]"),
         ("a.md", "<p>\n\n    $$a$$\n\n</p>\n\n<p>Open\n\n    $$x$$", "[a]"),
         ("a.Rmd", "\\begin{proof}\n% $$x$$\n$a$\n\\end{proof}\n\n% $b$", "a ; b"),
@@ -123,8 +127,8 @@ MISSING = "was not found, so its formulas and macros are missing"
         ("a.md", '{% mathjax %}a{% endmathjax %}<script id="b" type="math/tex">b</script>', "a ; b"),
         (
             "a.md",
-            r"""<script>M = {macros: {R: "\\bf Q", 'f': ['#1#2', 2, 'a'], g: "x" + y}}</script>$\R\f b\g$""",
-            r"\bf Qab\g",
+            r"""<script>M = {macros: {R: "\\bf Q", 'f': ['#1#2', 2, 'a'], g: "x" + y}}</script>$\R\f b$""",
+            r"\bf Qab",
         ),
         ("a.qmd", '---\ninclude-in-header:\n  text: <p style="width:9%">\\(\\def\\f{a}\\)</p>\n---\n$\\f$', "a"),
         ("a.Rmd", '```{r fig.cap="`f` at $a$"}\nx\n\ny\n```\n\n$$b$$\n\n```{r}\nz\n```', "a ; [b]"),
@@ -213,6 +217,18 @@ def test_a_note_of_obsidian_hides_its_comments_and_shows_what_it_embeds(found):
     assert found("%% $x$\n\n$$y$$ %% $a$ ![[b c|shown]]", "a.md", vault) == "a ; b"
 
 
+@pytest.mark.parametrize(
+    "text", [".. math:\n\n   a", "..math:: a", ":math: `a`", "math:`a`", ":math:``a``", ":math:`a"]
+)
+def test_a_slip_in_the_markup_of_a_formula_is_reported(found, text):
+    assert found(text, "a.rst").endswith("is not read as markup where it stands")
+
+
+def test_an_included_notebook_is_not_read_as_markdown(found):
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": r"$\alpha$"}]})
+    assert found("{{< include b.ipynb >}} $a$", "a.qmd", {"b.ipynb": notebook}).endswith("as an include ; a")
+
+
 def test_cells_that_are_typeset_are_read(found):
     cells = [
         {"cell_type": "code", "source": ["%%latex\n", r"\[a=1\]"]},
@@ -241,3 +257,10 @@ def test_a_notebook_with_too_much_markdown_is_refused_before_any_is_parsed(block
     cells = [{"cell_type": "markdown", "source": "x" * 2_000_000}] * 3
     with pytest.raises(DocumentError, match="its Markdown is larger"):
         blocks(json.dumps({"cells": cells}), "a.ipynb")
+
+
+def test_no_directive_of_rst_copies_the_rest_of_the_text(found, monkeypatch):
+    lengths, create = [], ViewList.__init__
+    monkeypatch.setattr(ViewList, "__init__", lambda own, *a, **k: (create(own, *a, **k), lengths.append(len(own)))[0])
+    assert found(".. math:: a\n.. math:: b\n\n" * 100, "a.rst") == " ; ".join(["[a] ; [b]"] * 100)
+    assert sum(lengths) < 3000

@@ -61,7 +61,11 @@ def test_nothing_is_filled_in_where_templates_are_off(found):
         ("a.rst", "+----------+---+\n| :math:`a | x |\n| = b`     | y |\n+----------+---+", "a=b"),
         ("a.md", "+---+-----+\n| x | $$  |\n| y | a=b |\n| z | $$  |\n+---+-----+", "[a=b]"),
         ("a.md", "+-----+-----+\n| $a= b +c$ |\n+-----+-----+\n|$|a|$|$a=b$|\n+-----+-----+", "a=b+c ; |a| ; a=b"),
-        ("a.rst", "+----------+----------+\n| :math:`a | :math:`c |\n| = b`     | = d`     |\n+-----+", BESIDE),
+        (
+            "a.rst",
+            "+----------+----------+\n| :math:`a | :math:`c |\n| = b`     | = d`     |\n+-----+",
+            f"!:math: is not read as markup where it stands ; {BESIDE}",
+        ),
         ("a.rst", "======== ==\nh        h\n======== ==\n:math:`a x\n=b`      y\n======== ==", BESIDE),
         ("a.rst", "== ========\nx  :math:`a\n   = b`\n== ========\n\n:math:`c\n= d`", "a=b ; c=d"),
         ("a.md", "------ -----\n$a=b   x\n+c$    y\n------ -----", BESIDE),

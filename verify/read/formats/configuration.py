@@ -13,9 +13,9 @@ from pathlib import Path
 import yaml
 
 from verify.read.errors import DocumentError
-from verify.read.formats.captions import STRING
 from verify.read.formats.page import Page
 from verify.read.formats.reading import Reading, first_file
+from verify.read.formats.scripts import TABLE, take_linked_scripts, take_macro, take_script_file, take_settings
 from verify.read.formats.source import Source, read_text
 from verify.read.tex.macros import DEFINER
 
@@ -23,16 +23,10 @@ YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_outpu
 LEVELS = 6  # of folders, from the page's own upwards
 TABLES = ("macros", "Macros", "math", "katex_macros")
 HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
-SCRIPTS = {"extra_javascript": "docs", "html_js_files": "_static"}  # with the folder that they count from
+FOOTERS = ("include-after-body", "after_body")
+SCRIPTS = ("extra_javascript", "html_js_files", "add_js_file", "mathjax_config_path")
+SCRIPT_FOLDERS = ("docs", "_static", "static")
 OUTPUTS = ("format", "output")
-SCRIPT_TABLE = re.compile(r"""\b[Mm]acros["']?\s*:\s*\{""")
-GAP = r"(?:[\s,]|//[^\n]*|/\*(?s:.*?)\*/)*+"
-SCRIPT_ENTRY = re.compile(
-    rf"""{GAP}["']?\\*(?P<name>\w+)["']?\s*:\s*(?P<list>\[\s*)?(?P<body>{STRING}|(?:String\.raw)?`[^`$]*`)
-    (?(list)(?:\s*,\s*(?P<count>\d)(?:\s*,\s*(?P<default>{STRING}))?)?\s*\])(?=\s*(?:[,}}]|/[/*]))""",
-    re.VERBOSE,
-)
-OTHER_ENTRY = re.compile(rf"{GAP}(?:{STRING}|`[^`]*`|\[(?:{STRING}|[^\]])*+\]|[^,{{}}\[\"'`])++")
 TAG = re.compile(r"</?(?:div|span|p|script|link|meta)\b[^<>]*>|<style\b[^<]*")
 
 
@@ -88,28 +82,11 @@ def take_front_matter(page: Page, start: int, end: int) -> None:
             page.problem(start, start, "the front matter is not valid YAML, so its macros are missing")
 
 
-def take_script(reading: Reading, text: str) -> None:
-    """The table of macros in the JavaScript that sets up MathJax or KaTeX, as far as it holds plain strings."""
-    for table in SCRIPT_TABLE.finditer(text):
-        place = table.end()
-        while entry := SCRIPT_ENTRY.match(text, place) or OTHER_ENTRY.match(text, place):
-            if entry.re is SCRIPT_ENTRY:
-                parts = filter(None, entry.group("body", "count", "default"))
-                reading.alone(_definition(entry["name"], list(map(_script_value, parts))))
-            place = entry.end()
-
-
-def _script_value(literal: str) -> str:
-    if literal.startswith("String.raw"):
-        return literal.split("`")[1]
-    return literal if literal.isdecimal() else re.sub(r"\\(.)", r"\1", literal[1:-1])
-
-
 def _yaml(text: str) -> object:
     """Strings, lists and tables alone: no tag is obeyed."""
     return (
         yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        if re.search(r"\\|header|body|[Mm]acros|physics|extra_javascript|metadata-file", text)
+        if re.search(r"\\|header|body|[Mm]acros|physics|extra_javascript|_js_files|metadata-file|extends", text)
         else None
     )
 
@@ -118,6 +95,8 @@ def _python_values(text: str) -> object:
     """The literals that Sphinx's conf.py assigns. It is never run."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
+    assigned: list[dict[str, object]] = []
+    tables: dict[str, dict[str, object]] = {}
 
     def value(node: ast.expr | None) -> object:
         match node:
@@ -129,13 +108,22 @@ def _python_values(text: str) -> object:
                 return [value(each) for each in items]
             case ast.Constant(constant):
                 return str(constant)
+            case ast.Name(name):
+                return tables.get(name)
         return None
 
-    def name(node: ast.Assign | ast.AugAssign) -> str:
-        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-        return str(value(target.slice)) if isinstance(target, ast.Subscript) else getattr(target, "id", "")
-
-    return [{name(node): value(node.value)} for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([target, *_], given) | ast.AugAssign(target, _, given) | ast.AnnAssign(target, _, given):
+                entry = value(given)
+                while isinstance(target, ast.Subscript):
+                    entry, target = {str(value(target.slice)): entry}, target.value
+                assigned.append({(name := getattr(target, "id", "")): entry})
+                if isinstance(entry, dict):
+                    tables.setdefault(name, {}).update(entry)
+            case ast.Call(ast.Attribute(_, "add_js_file"), arguments):
+                assigned.append({"add_js_file": [value(each) for each in arguments]})
+    return assigned
 
 
 def _take(reading: Reading, settings: object, folder: Path) -> None:
@@ -143,7 +131,7 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
     table = dict(settings) if isinstance(settings, dict) else {"": settings}
     outputs = [table.pop(key) for key in OUTPUTS if isinstance(listed := table.get(key), dict) and len(listed) > 1]
     for key, name in _entries("", table, set()):
-        if key.startswith("metadata-file") and isinstance(name, str):
+        if key.startswith(("metadata-file", "extends")) and isinstance(name, str):
             with suppress(DocumentError):
                 _take_entries(reading, _yaml(read_text(folder / name)), folder)
     _take_entries(reading, table, folder)
@@ -155,48 +143,61 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
 
 
 def _take_entries(reading: Reading, settings: object, folder: Path) -> None:
+    preambles = []
     for key, value in _entries("", settings, set()):
-        if key in SCRIPTS and isinstance(value, str):
-            with suppress(DocumentError):
-                if path := first_file([folder / SCRIPTS[key] / value]):
-                    take_script(reading, read_text(path))
+        if key in SCRIPTS and isinstance(name := value.get("path") if isinstance(value, dict) else value, str):
+            take_script_file(reading, (folder / each / name for each in SCRIPT_FOLDERS))
+        elif key.endswith("preamble") and isinstance(value, str):
+            preambles.append(value)
         elif key in TABLES and isinstance(value, dict):
             for name, meaning in value.items():
-                reading.alone(_definition(name, meaning))
+                take_macro(reading, name, meaning)
         elif key in ("[+]", "packages", "load") and value in ("physics", "[tex]/physics"):
             reading.load_physics()
-        elif isinstance(value, str) and re.search(rf"{DEFINER}|\\(?:usepackage|input)|{SCRIPT_TABLE.pattern}", value):
+        elif isinstance(value, str) and re.search(rf"{DEFINER}|\\(?:usepackage|input)|{TABLE.pattern}", value):
             _take_header(reading, value, folder / "header")
-        elif key in (*HEADERS, "file") and isinstance(value, str) and value.endswith((".tex", ".sty", ".html", "md")):
-            with suppress(DocumentError):
-                above = folders_above(folder / "x") if value.startswith("/") else []  # from the project's root
-                if path := first_file([folder / value, *(each / value.lstrip("/") for each in above)]):
-                    _take_header(reading, read_text(path), path)
+        if isinstance(value, str):
+            for name in _headers(key, value):
+                above = folders_above(folder / "x") if name.startswith("/") else []  # from the project's root
+                with suppress(DocumentError):
+                    if path := first_file([folder / name, *(each / name.lstrip("/") for each in above)]):
+                        _take_header(reading, read_text(path), path)
+    for text in preambles:
+        take_latex_only(reading, text, folder / "header")
+
+
+def take_latex_only(reading: Reading, text: str, path: Path) -> None:
+    """Its macros must agree with those of the other outputs."""
+    reading.open_choice()
+    try:
+        _take_header(reading, text, path)
+    finally:
+        reading.close_choice()
+
+
+def _headers(key: str, value: str) -> list[str]:
+    """The files that a setting brings to every page."""
+    if key == "rst_prolog":
+        return re.findall(r"\.\. include:: *(\S+)", value)
+    if key == "templates_path":
+        return [f"{value}/layout.html"]
+    is_header = key in (*HEADERS, "file") and value.endswith((".tex", ".sty", ".html", "md"))
+    return [value] if is_header or (key in FOOTERS and value.endswith(".html")) else []
 
 
 def _take_header(reading: Reading, text: str, path: Path) -> None:
     """LaTeX, or HTML, in whose tags % starts no comment."""
-    take_script(reading, text)
+    take_settings(reading, text)
+    take_linked_scripts(reading, text, folders_above(path))
     text = TAG.sub(" ", text)
     reading.readers["latex"](reading, reading.add(Source(text, path, is_package=True), is_file=False))
 
 
-def _entries(key: str, value: object, seen: set[int]) -> Iterator[tuple[str, object]]:
-    """An alias is followed once."""
-    if id(value) not in seen:
-        seen.add(id(value))
+def _entries(key: str, value: object, seen: set[tuple[str, int]]) -> Iterator[tuple[str, object]]:
+    """An alias is followed once for each key."""
+    if (key, id(value)) not in seen:
+        seen.add((key, id(value)))
         yield key, value
         if isinstance(value, dict | list):
             for name, inner in value.items() if isinstance(value, dict) else ((key, each) for each in value):
                 yield from _entries(name, inner, seen)
-
-
-def _definition(name: str, meaning: object) -> str:
-    """From MathJax's `[body, count, default]`, or from a body alone, whose arguments are those that it uses."""
-    meaning = meaning.get("macro") if isinstance(meaning, dict) else meaning
-    parts = meaning if isinstance(meaning, list) else [meaning]
-    if not parts or not all(isinstance(part, str) for part in parts) or not re.fullmatch(r"\\?[A-Za-z]+", name):
-        return ""
-    count = parts[1] if parts[1:] else max(re.findall(r"#(\d)", str(parts[0])), default="0")
-    default = "".join(f"[{each}]" for each in parts[2:3])
-    return "\\newcommand\\" + f"{name.lstrip(chr(92))}[{count}]{default}{{{parts[0]}}}"

@@ -7,12 +7,11 @@ from functools import partial
 
 from verify.read.errors import Unreadable
 from verify.read.formats.bare import NOTATION, holds_paragraph, is_plain_equation
-from verify.read.formats.configuration import take_script
 from verify.read.formats.dollars import inline_formula
 from verify.read.formats.latex_text import TEXT_ENVIRONMENTS
 from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
 from verify.read.formats.outline import Closing, Naming
-from verify.read.formats.page import DELIMITER, MATH_ELEMENT, Directive, Page
+from verify.read.formats.page import DELIMITER, MATH_ELEMENT, TEX_SCRIPT, Directive, Page
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Reading
 from verify.read.formats.site import take_templates
@@ -77,7 +76,7 @@ IN_BACKTICKS = re.compile(
     r"(?s)\$\$(?P<dollars>.+)\$\$|\\\[(?P<display>.+)\\\]|\$(?P<dollar>[^$]+)\$|\\\((?P<inline>.+)\\\)"
 )
 DISPLAY_OR_INLINE = re.compile(r"\$(?![{\s])[^$]{0,2000}\$(?!\{)|\\[\[(]|\\begin\{")
-TEX_SCRIPT = re.compile(r"""[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""")
+ONE_LINE = re.compile(r"[ ]{0,3}(?:#{1,6}[ ]|\|)")
 IN_MATHJAX = re.compile(r"(?:sub)?array|[dr]?cases|[pbBvV]?matrix|CD")  # beside the displays, it needs no delimiters
 LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
@@ -159,9 +158,10 @@ class _Scanner:
                 )
                 page.mark(start, closer.end(), act)
             case "tag" if closer := source.search(f"</{found['tag']}>", end):
-                page.mark(
-                    start, closer.end(), partial(self.script, end, closer.start()) if found[kind] == "script" else None
-                )
+                script = partial(page.script, start, closer.start()) if found[kind] == "script" else None
+                page.mark(start, closer.end(), script)
+                if script and not TEX_SCRIPT.match(self.text, start):
+                    script()  # settings also hold for the formulas above them
             case "liquid" if closer := source.search(rf"\{{%-?\s*(?:end{found[kind]}|e{found[kind]})\s*-?%\}}", end):
                 act = partial(page.formula, end, closer.start(), found[kind] == "math" or "display" in found[0])
                 page.mark(start, closer.end(), None if found[kind] in ("highlight", "codeblock") else act)
@@ -222,7 +222,7 @@ class _Scanner:
         """It ends within its paragraph or item. Pandoc hands on what is marked as raw."""
         page, (start, end) = self.page, ticks.span()
         closer = self.source.search(rf"(?<!`){ticks[0]}(?!`)|\n[ \t]*(?:\n|[-*+][ ]|1[.)][ ]|\#+[ ])", end)
-        if not closer or closer[0] != ticks[0]:
+        if not closer or closer[0] != ticks[0] or self.leaves_its_line(start, closer.start()):
             page.mark(start, end, says=ticks[0])
         elif raw := RAW.match(self.text, closer.end()):
             page.mark(start, raw.end(), partial(page.raw, end, closer.start(), raw[1]))
@@ -237,6 +237,11 @@ class _Scanner:
             page.mark(start, closer.end(), partial(page.unfollowed, start, closer.end()))
         else:
             page.mark(start, closer.end(), says=self.text[start : closer.end()].replace("\n", " "))
+
+    def leaves_its_line(self, start: int, end: int) -> bool:
+        """That of a heading or of a table's row."""
+        line = self.source.position(start)[0]
+        return end >= self.source.offset(line + 1) and bool(ONE_LINE.match(self.text, self.source.offset(line)))
 
     def is_no_code(self, opener: re.Match[str], closer: re.Match[str]) -> bool:
         """Plain text may open its quotations with backticks."""
@@ -279,13 +284,6 @@ class _Scanner:
             page.mark(start, end, partial(page.problem, start, end, f"a part of the note {name} is not followed"))
         else:
             page.mark(start, end, partial(page.include, start, f"/{name.removesuffix('.md')}.md"))
-
-    def script(self, start: int, end: int) -> None:
-        """The form in which kramdown hands mathematics to MathJax, or the settings of MathJax."""
-        if found := TEX_SCRIPT.match(self.text, start, end):
-            self.page.formula(found.end(), end, bool(found[1]))
-        else:
-            take_script(self.page.reading, self.text[start:end])
 
     def colons(self, fence: re.Match[str]) -> None:
         """A directive of MyST, or a division of Pandoc."""

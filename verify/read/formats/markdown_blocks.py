@@ -183,6 +183,8 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
         yield Mark(start, body, partial(division, page, start, info, "chunk"))
         yield Mark(body_end, end, partial(page.event, Closing("chunk")))
         prose, dialect = body, dialect._replace(indents_code=dialect.indents_code and info != "{=html}")
+    elif chunk and chunk[1] == "js" and not re.search(r"eval\s*[=:]\s*[Ff]", page.text[start:head_end]):
+        yield from (Mark(*span, partial(page.script, body, body_end)) for span in ((0, 0), (start, end)))
     elif info.startswith("{.include"):
         yield Mark(start, end, partial(page.unfollowed, start, end))
     elif named and (name == "math" or not dialect.runs_chunks):

@@ -9,19 +9,21 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from heapq import merge
 from pathlib import Path
 from typing import NamedTuple
 
-from verify.read.errors import Unreadable
+from verify.read.errors import DocumentError, Unreadable
 from verify.read.formats.bare import HIDDEN, bare_formulas
 from verify.read.formats.blocks import PartKind
 from verify.read.formats.captions import caption_formulas
 from verify.read.formats.outline import Closing, Event, Opening
 from verify.read.formats.part_names import kind_of
 from verify.read.formats.reading import Format, Reading, first_file
-from verify.read.formats.source import Source
+from verify.read.formats.scripts import take_linked_scripts, take_script, take_settings
+from verify.read.formats.source import Source, read_text
 from verify.read.formats.tables import Tables
 from verify.read.formats.templates import foreign_markup
 from verify.read.formats.unfollowed import (
@@ -35,6 +37,7 @@ from verify.read.formats.unfollowed import (
 from verify.read.tex.tokens import blanked
 
 OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
+LATE_OPTIONS = re.compile(r"[^\n]*\n(?:[ \t]*+[^\n]+\n)*?((?:[ \t]*:(?:label|name|class|no-?wrap):[^\n]*\n?)+)")
 YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
 CODE_DIRECTIVES = re.compile(
     r"(?:code|ipython|jupyter|doctest|test(?:code|setup|cleanup|output)|runpython|glue(?!:figure)|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
@@ -54,6 +57,7 @@ IN_HTML = re.compile(  # what MathJax passes over, and what it typesets
     re.DOTALL,
 )
 LONGEST_ELEMENT = 5_000  # characters that are searched for delimiters and tags
+TEX_SCRIPT = re.compile(r"""<script[^<>]*?\stype=["']math/tex(; *mode=display)?["'][^<>]*>""")
 NO_INDENT = "\u00a0"  # white space that makes no code block
 ENTITY = re.compile(r"&(?:[A-Za-z]{2,20}|#\d{2,6}|#x[\dA-Fa-f]{2,5});")
 SUFFIX_FORMATS: dict[str, Format] = {".tex": "latex", ".sty": "latex", ".rst": "rst"}
@@ -191,7 +195,9 @@ class Page:
     ) -> None:
         names = [name, *([f"{name}.tex"] if as_format == "latex" else [])]
         paths = self._paths(names, in_site="site" in (options or {}))
-        if source := self.reading.included(name, paths, self.source, self.source.span(start, start)):
+        if name.lower().endswith(".ipynb"):
+            self.problem(start, start, f"the notebook {name} is not followed as an include")
+        elif source := self.reading.included(name, paths, self.source, self.source.span(start, start)):
             source.text = _excerpt(source.text, options or {})
             self.reading.break_paragraph()
             self.reading.readers[as_format or SUFFIX_FORMATS.get(source.path.suffix.lower(), self.format)](
@@ -214,6 +220,9 @@ class Page:
             return
         for name in FILE_NAME.finditer(markup):
             path = first_file(self._paths([name[0]], in_site=True))
+            if path and path.suffix.startswith(".htm") and (brings_in or of_any_name):
+                with suppress(DocumentError):
+                    take_settings(self.reading, read_text(path))
             is_link = LINKS.search(markup[: name.start()].rpartition(" ")[2]) and not of_any_name
             if not is_link and ((brings_in and name["document"]) or (path and holds_a_statement(path))):
                 self.problem(start, end, f"this way to bring in {name[0]} is not followed, so the file was not read")
@@ -249,6 +258,8 @@ class Page:
             return [Mark(start, end, partial(self.unfollowed, line_end, body, of_any_name=True))], None
         if name == "embed":
             return [Mark(start, end, partial(self.problem, start, line_end, "what is embedded is not followed"))], None
+        if name == "raw" and title == "html":
+            take_settings(self.reading, self.text[body:body_end])  # they also hold for the formulas above them
         if name == "raw" and title in ("latex", "tex", "html"):
             return [Mark(start, end, partial(self.raw, body, body_end, title))], None
         if name == "eval-rst":
@@ -311,6 +322,9 @@ class Page:
         """Blank lines part its formulas."""
         text = self.text[start:line_end] + blanked(self.text[line_end:body]) + self.text[body:end]
         text = re.sub(r"(?<!\\)%(?![ \t]*verify)[^\n]*(?=\n[ \t]*\n)", "", text)  # it would hide the row's end
+        if self.format == "rst" and (late := LATE_OPTIONS.match(text)):
+            labels = [*labels, *re.findall(r":(?:label|name):[ ]*(\S+)", late[1])]
+            text = text[: late.start(1)] + blanked(late[1]) + text[late.end() :]
         self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
 
     def html(self, start: int, end: int) -> None:
@@ -319,6 +333,16 @@ class Page:
                 self.formula(*found.span(found.lastgroup), found.lastgroup != "inline")
             elif found.lastgroup == "element" and (mark := self.element(found)) and mark.act:
                 mark.act()
+            elif found[1] == "script":
+                self.script(found.start(), found.end() - len("</script>"))
+
+    def script(self, start: int, end: int) -> None:
+        """The form in which kramdown hands mathematics to MathJax, or the settings of MathJax."""
+        if found := TEX_SCRIPT.match(self.text, start, end):
+            self.formula(found.end(), end, bool(found[1]))
+        else:
+            take_linked_scripts(self.reading, self.text[start:end], self._paths(["/"], in_site=False))
+            take_script(self.reading, self.text[start:end])
 
     def element(self, opener: re.Match[str]) -> Mark | None:
         """An element of the class `math`, unless delimiters in it say where its formula is."""

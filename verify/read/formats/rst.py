@@ -24,9 +24,9 @@ MARKUP = re.compile(
     | (?::(?P<role>[\w:+-]{1,40}):|(?<![A-Za-z\d\\]))`(?P<text>(?:[^`\n]|\n(?![ \t]*\n)){1,2000})(?<!:math:)`
         (?::(?P<after>\w+):|(?P<link>_+))?
     | ^[ \t]*\.\.[ ]_(?P<target>[^:\n]+):[^\n]*
-    | (?P<lost>\.\.[ ]+(?:math|include)::|\$\$(?=[^$]{1,2000}\$\$))
+    | (?P<lost>\.\.[ ]*(?:math::?|include::)|(?<![\w:])(?::math:?[ ]*|math:)(?=`)|\$\$(?=[^$]{1,2000}\$\$))
     | (?<![\\$])\$(?![\s$])(?P<dollars>[^$`\n]{1,2000})(?<!\s)\$(?!\d)
-    | (?P<comment>^[ \t]*\.\.(?=\s)(?![ ]+(?:\[|(?:math|include)::)))
+    | (?P<comment>^[ \t]*\.\.(?=\s)(?![ ]+(?:\[|math:|include::)))
     | (?P<blank>\n(?=[ \t]*(?:\n|(?:[-*+]|\#\.|\d+\.)[ ])))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -41,7 +41,7 @@ def read_rst(reading: Reading, source: Source) -> None:
     page = Page(reading, source, "rst", partial(DECORATION.sub, ""))
     settings = "\n".join([reading.sphinx, *(each.text for each in source.lineage), *_included_texts(source)])
     is_default = bool(re.search(r"""\.\. default-role:: *math\b|(?m:^)default_role *= *["']math""", settings))
-    own_roles = dict(re.findall(r"\.\. role:: *([\w:+-]+)\((math|raw)\)", settings))
+    own_roles = dict(re.findall(r"\.\. role:: *([\w:+-]+)\((math|raw)\)", settings.lower()))
     page.scan(_blocks(page), MARKUP, partial(_marked, page, is_default, own_roles))
     page.play()
 
@@ -54,8 +54,8 @@ def _included_texts(source: Source) -> Iterator[str]:
 
 
 def _marked(page: Page, math_is_default: bool, own_roles: dict[str, str], found: re.Match[str]) -> None:
-    (start, end), role = found.span(), found["role"] or found["after"]
-    role = own_roles.get(role, (role or "").lower())
+    (start, end), role = found.span(), (found["role"] or found["after"] or "").lower()
+    role = own_roles.get(role, role)
     if found["blank"]:
         page.mark(start + 1, start + 1, page.reading.break_paragraph)
     elif found["comment"]:  # docutils keeps no line for these
@@ -104,6 +104,8 @@ def _parsed(source: Source) -> nodes.document:
     try:
         with (
             patch.object(directives, "directive", lambda *_: (_AnyDirective, [])),
+            # It copies the rest of the text at each directive, only to find those that follow without a blank line.
+            patch.object(states.Body, "explicit_list", lambda *_: None),
             patch.object(states.Inliner, "parse", lambda _, text, *__: ([nodes.Text(text)], [])),
         ):
             rst.Parser().parse(text, document)

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from verify.read.errors import DocumentError
-from verify.read.formats.configuration import folders_above, take_script
+from verify.read.formats.configuration import folders_above
 from verify.read.formats.reading import Reading, first_file
+from verify.read.formats.scripts import take_linked_scripts, take_settings
 from verify.read.formats.source import read_text
 from verify.read.formats.unfollowed import UNSHOWN
 from verify.read.tex.macros import DEFINER
@@ -40,7 +41,8 @@ def take_templates(reading: Reading, text: str, page: Path) -> None:
             with suppress(DocumentError):
                 html = COMMENT.sub("", read_text(path))
                 waiting += _named(html, page)
-                take_script(reading, html)
+                take_settings(reading, html)
+                take_linked_scripts(reading, html, folders_above(page))
                 for formula in ANY_FORMULA.finditer(UNSHOWN.sub("", html)):
                     if re.search(DEFINER, formula[0]):
                         reading.alone(formula[0])

@@ -83,7 +83,7 @@ class Source:
     included_at: Anchor | None = None
     folder: Path | None = None  # where \import has said that its own includes are
     is_package: bool = False  # only its definitions count
-    shown_as: str = ""  # for a cell that is not Markdown: "latex", "rst" or "html"
+    shown_as: str = ""  # for a cell that is not Markdown: "latex", "rst", "html", "javascript", "code" or "raw"
     variables: frozenset[str] = frozenset()  # those that a notebook fills into the cell
     first_line: int = 1  # in the file, for a stretch of one
     origin: int = 0  # that of its tokens
