@@ -1,4 +1,4 @@
-"""A norm or an inner product that the text gives a meaning of its own is not read as the Euclidean one."""
+"""A norm, an inner product or another notation that the text gives a meaning of its own is not read as usual."""
 
 import pytest
 
@@ -8,6 +8,8 @@ from verify.search.decide import decide
 
 ONE = r"Here $\|\cdot\|$ is the 1-norm."
 DECLARED = "<!-- verify: let x \\in \\mathbb{R}^n -->\n\n"
+BOTH_DECLARED = DECLARED.replace("let x", "let x, y")
+ANY = r"Let $\|\cdot\|$ be a norm."
 ANY_PRODUCT = r"Let $\langle \cdot, \cdot \rangle$ be an inner product."
 WEIGHTED = r"Define $\langle x, y \rangle = x^T M y$."
 # For each formula: words that leave it true, and words that do not.
@@ -23,12 +25,28 @@ TEXTS = {
             r"The norm is $\|v\| = \sqrt{v_1^2 + \cdots + v_n^2}$.",
             r"Here $\|\cdot\|_1$ is the 1-norm.",
             r"Let $\|y\| = 1$.",
+            "All norms are Euclidean.",
+            "All norms are equivalent. The norm is one.",
+            r"We use the $\ell_1$ norm as a penalty.",
+            "All norms are 1-norms. From now on we use the Euclidean norm.",
+            "Let $V$ be a Banach space. Let $H$ be a Hilbert space.",
+            r"All vectors are complex. Let $x \in \mathbb{R}^n$.",
             r"Define $\|A\| = \max_{i,j} |A_{ij}|$.",
             ONE + r" From now on $\|\cdot\|$ is the Euclidean norm.",
         ],
         [
             ONE,
             DECLARED + ONE,
+            ONE + " Let $H$ be a Hilbert space.",
+            "All norms below are the\nmaximum norm.",
+            DECLARED + r"Throughout, we use the $\ell_1$ norm.",
+            r"Unless stated otherwise, norms are $\ell_\infty$.",
+            "Norms are not necessarily Euclidean.",
+            "We measure errors in the energy norm.",
+            "Let $V$ be a Banach space.",
+            r"Here $\|\cdot\|$ is the total variation norm.",
+            "Throughout, all vectors are complex.",
+            "Vectors are row vectors.",
             r"Let $\|\cdot\|$ be an arbitrary norm.",
             r"Let $\lVert\,\cdot\,\rVert$ be a norm on $\mathbb{R}^n$.",
             r"We write $||x||$ for the $\ell_\infty$ norm.",
@@ -43,8 +61,28 @@ TEXTS = {
         ],
     ),
     r"\|x\|_2^2 = x^T x": ([ONE], []),
+    r"\|x + y\| \le \|x\| + \|y\|": ([ANY, ONE, DECLARED + ANY], [r"Let $\|\cdot\|$ be the $\ell_{1/2}$ norm."]),
+    r"\|c x\| = |c| \|x\|": ([ANY + r" Let $c \in \mathbb{R}$."], [r"Let $\|\cdot\|$ be the $\ell_0$ norm."]),
+    r"\|t x + (1 - t) y\| \le t \|x\| + (1 - t) \|y\|": ([ANY + r" Let $t \in [0, 1]$."], []),
+    r"\|x\| \le \|x\|_2": ([], [ANY]),
+    r"\|x\| \le \|x + y\|": (
+        ["Assume $x^T y = 0$."],
+        [ANY + " Assume $x^T y = 0$.", BOTH_DECLARED + ANY + " Assume $x^T y = 0$.", ANY + "\n\n$$x^T y = 0$$\n\n"],
+    ),
+    r"f(y) \le f(x) + \nabla f(x)^T (y - x) + \frac{L}{2} \|y - x\|_2^2": (
+        ["Let $f$ be $L$-smooth."],
+        [ONE + " Let $f$ be $L$-smooth."],
+    ),
+    r"\log(2x) = \log 2 + \log x": (["All logs are base 2. Let $x > 0$."], []),
+    r"\log x \le x - 1": (
+        ["Logarithms are natural. Let $x > 0$.", r"We write $\log_2$ for the logarithm to base 2. Let $x > 0$."],
+        ["All logs are base 2. Let $x > 0$.", r"Here $\log$ denotes the base-2 logarithm. Let $x > 0$."],
+    ),
+    r"\sin^2 x + \cos^2 x = 1": (["All angles are in degrees."], []),
+    r"\frac{d}{dx} \sin x = \cos x": (["Angles are in radians."], ["All angles are in degrees."]),
+    "(a + b)^2 = a^2 + b^2": ([], ["All arithmetic is modulo 2.", r"Let $a, b \in \mathbb{F}_2$."]),
     "|x|^2 = x^T x": (["Here $|x|$ denotes the Euclidean norm."], ["Here $|x|$ denotes the 1-norm."]),
-    r"x^T x \le 1": ([r"Let $\|x\| \le 1$."], [r"Let $\|\cdot\|$ be the max norm. Let $\|x\| \le 1$."]),
+    r"x^T x \le 1": ([r"Let $\|x\| \le 1$."], [ONE + r" Let $\|x\| \le 1$.", DECLARED + ONE + r" Let $\|x\| \le 1$."]),
     "g(x) = x^T x": ([r"Let $g(x) = \|x\|^2$."], [ONE + r" Let $g(x) = \|x\|^2$."]),
     r"\|Ax\| \le \|A\| \|x\|": (
         [

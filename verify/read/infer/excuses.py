@@ -10,11 +10,12 @@ from verify.claims.obligation import InferredLine
 from verify.read.context.scope import Scope
 from verify.read.elaborate.expectations import ROLES
 from verify.read.elaborate.laws import NAMES
-from verify.read.elaborate.opaque import compares_norms, has_unnamed_norm
+from verify.read.elaborate.opaque import compares_norms
+from verify.read.infer.conventions import FINITE, misread_row, other_convention
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
 from verify.read.infer.foreign import foreign_product, foreign_symbol
-from verify.read.infer.norms import other_meaning
+from verify.read.infer.norms import in_force
 from verify.read.infer.null_events import null_event
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
@@ -101,7 +102,7 @@ def guess(found: Inferred, known: Known) -> str:
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
-    if why := other_meaning(_behind(found), known, has_matrix_norm=has_unnamed_norm(found.reading.claim)):
+    if why := other_meaning(found, known) or misread_row(found.link.tree, found.reading.claim, known):
         return why
     if why := null_event(found, known):
         return why
@@ -117,6 +118,10 @@ def guess(found: Inferred, known: Known) -> str:
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def other_meaning(found: Inferred, known: Known) -> str:
+    return other_convention([*_behind(found)], found.reading.claim, known)
 
 
 def _behind(found: Inferred) -> Iterator[t.Tree]:
@@ -173,6 +178,8 @@ def excuse(link: Link, found: Inferred, known: Known, *, in_chain: bool) -> str:
         return PURPOSES[place.cue]
     if not in_chain and place.holder and place.holder.kind == "definition":
         return "it stands in a definition"
+    if (field := in_force(known, FINITE)) and not known.is_far(field):
+        return f"by line {field.line}, its arithmetic may be modular"
     if compares_norms(goal):
         return "it may rest on a property of a norm that has no theory here"
     for symbol, use in uses.items():

@@ -273,6 +273,8 @@ def _symbols(fact: Fact) -> frozenset[Symbol]:
 def _is_rival(other: Fact, fact: Fact) -> bool:
     """Whether it is a later case of the same symbols, as b ≥ a is after a ≥ b."""
     first, second = fact.place, other.place
+    if other.number > fact.number and first.sentence is not second.sentence and _is_contrary(other, fact):
+        return True
     is_relation = isinstance(other, Defining) or (isinstance(other, Assuming) and other.trees and not other.is_class)
     if other.number <= fact.number or not is_relation or _symbols(other) != _symbols(fact) or offers.adds(second):
         return False
@@ -282,6 +284,14 @@ def _is_rival(other: Fact, fact: Fact) -> bool:
         return True
     is_outer = first.holder is not second.holder or (first.is_stated and "case" not in first.cues)
     return not is_outer and offers.is_supposed(first) and offers.is_supposed(second)
+
+
+def _is_contrary(other: Fact, fact: Fact) -> bool:
+    """As "for concave f" is after "let f be convex"."""
+    if not (isinstance(other, Assuming) and isinstance(fact, Assuming)) or other.subjects != fact.subjects:
+        return False
+    last_words = {each.text.rpartition(" ")[2] for each in (other, fact)}
+    return last_words in ({"convex", "concave"}, {"positive", "negative"}) and not offers.adds(other.place)
 
 
 def _introduces(fact: Fact) -> bool:

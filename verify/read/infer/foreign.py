@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass
 
 from verify.read import vocabulary as v
+from verify.read.infer.conventions import COMPLEX as ALL_COMPLEX
 from verify.read.infer.facts import Fact, Known, Typed
+from verify.read.infer.norms import in_force
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.tex.tokens import Tokens, cut, texts
@@ -49,7 +51,9 @@ def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) 
     said = (
         each for each in known.current(symbol) if isinstance(each, Foreign) or (isinstance(each, Typed) and each.shape)
     )
-    if not isinstance(fact := next(said, None), Foreign) or known.is_far(fact):
+    if (fact := next(said, None)) is None and (setting := in_force(known, ALL_COMPLEX)):
+        fact = Foreign(place=setting.place, subjects=(symbol,), line=setting.line, is_complex=True)
+    if not isinstance(fact, Foreign) or known.is_far(fact):
         return ""
     if fact.is_complex:
         return f"line {fact.line} makes {symbol.key.head} complex" * bool(ONLY_REAL.search("".join(texts(link))))

@@ -13,18 +13,18 @@ from verify.read.context.scope import Scope
 from verify.read.elaborate.approximations import ORDER_SIGNS
 from verify.read.elaborate.claims import Reading
 from verify.read.elaborate.conditions import is_assignment
-from verify.read.elaborate.opaque import has_unnamed_norm
 from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unreadable
 from verify.read.formats.blocks import Block, ContextLine, Prose
 from verify.read.formulas import Joined
 from verify.read.infer import excuses, offers
 from verify.read.infer.alternatives import likely_readings, other_readings, trusting_reading
 from verify.read.infer.context_file import ContextFile
+from verify.read.infer.conventions import conventions, other_convention
 from verify.read.infer.declaring import Line
 from verify.read.infer.densities import is_implied
 from verify.read.infer.facts import Defining, Known, Memory
 from verify.read.infer.foreign import CROSS_PRODUCT
-from verify.read.infer.norms import other_meaning
+from verify.read.infer.norms import is_measured_otherwise
 from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
 from verify.read.infer.premises import Steps
@@ -68,7 +68,7 @@ class Inferrer:
         for each in formulas:
             self.habits.learn(each.tokens)
         self.stretches = stretches(formulas, self.places, self.habits)
-        self.noting = Noting(self.habits, self.places, {id(each.block): each for each in formulas})
+        self.noting = Noting(self.habits, self.places, {id(each.block): each for each in formulas}, conventions(blocks))
         self.steps = Steps()
         self.declares = any(isinstance(each, ContextLine) for each in blocks)
         self.defining: set[int] = set()  # the first tokens of the links that were definitions
@@ -121,10 +121,9 @@ class Inferrer:
             return found
         if is_declared:
             found = obligation(link, plain, scope, marks, blank, inline)
-            if found.claim and not (found.settled or marks.insists):
-                has_matrix_norm = has_unnamed_norm(found.claim)
-                if other := other_meaning([link.tree], self._known(), has_matrix_norm=has_matrix_norm):
-                    return replace(found, settled="open", reason=other)
+            claim = None if found.settled or marks.insists else found.claim
+            if claim and (other := other_convention([link.tree], claim, self._known())):
+                return replace(found, settled="open", reason=other)
             if not self.declares and found.claim and not found.claim.free:
                 return replace(found, inference=Inference())  # so that a rounded decimal is let off
             return found if why or found.settled else self._with_hypotheses(found, link, scope, marks)
@@ -267,6 +266,8 @@ class Inferrer:
         read = self._attempt(link, scope, marks).read(lambda _: None)
         if isinstance(read, Unreadable) or not read.lines or read.in_inferred_symbols or read.reading.guesses:
             return found
+        if other := excuses.other_meaning(read, known):
+            return replace(found, settled="open", reason=other)
         again = asked(link, read.reading, marks, found, not self.place.formula.display)
         return replace(again, inference=Inference(read.lines))
 
@@ -306,7 +307,7 @@ class Inferrer:
         inference = Inference(
             main.lines,
             in_inferred_symbols=True,
-            premises=self.steps.premises(main.reading.claim, known),
+            premises=() if is_measured_otherwise(link.tree, known) else self.steps.premises(main.reading.claim, known),
             others=(
                 *(OtherReading(each.reading.claim, each.lines, True) for each in others),
                 *other_readings(attempt, full),

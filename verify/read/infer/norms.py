@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from verify.read import vocabulary as v
+from verify.read.elaborate.opaque import has_unnamed_norm
 from verify.read.infer.facts import Fact, Known
+from verify.read.infer.invariance import is_alike_in_every_norm
 from verify.read.infer.sentences import Place
 from verify.read.infer.symbols import Symbol
 from verify.read.syntax import tree as t
@@ -16,6 +18,7 @@ from verify.read.syntax.layouts import trimmed
 from verify.read.syntax.names import Key
 from verify.read.syntax.spine import Spine, spine
 from verify.read.tex.tokens import Tokens, cut, texts
+from verify.terms import Claim
 
 NORM, MATRIX_NORM, PRODUCT, BARS = (Symbol(Key(each)) for each in ("norm", "matrix norm", "inner product", "bars"))
 BLANKS = {r"\cdot", r"\bullet", ".", "-"}
@@ -26,12 +29,18 @@ NAMED_AFTER = re.compile(rf"(?i)[\s,]*(?:(?:to|will|now|always|here|which|can|ma
 NAMED_BEFORE = re.compile(rf"(?i)(?<!\S){NAME}(?: on \S+)?,?(?: (?:denoted|written)(?: by| as)?| by)? $")
 EQUIPPED = re.compile(rf"(?i)[\s,]*(?:is |be )?(?:equipped |endowed )?with {NAME}(?![ ,]*$)")
 OTHER = re.compile(
-    r"(?i)(?:^|[ -])(?:(?:\\?ell|l)?[_^]?(?:[013-9pq]|\\?infty|∞)|one|max(?:imum)?|sup(?:remum)?|infinity|uniform"
+    r"(?i)(?:^|[ -])(?:(?:\\?ell|l)?[_^]?(?:[013-9pq]|\d[./]\d+|\\frac\d\d|\\?infty|∞)"
+    r"|one|max(?:imum)?|sup(?:remum)?|infinity|uniform"
     r"|manhattan|taxicab|chebyshev|weighted|energy|mahalanobis|arbitrary|any|some|general|generic|non-?euclidean"
     r"|entrywise|(?:row|column)[ -]sum|minkowski|lorentz\w*|indefinite|necessarily)[ -]|semi-?norm|bilinear"
 )
+NO_NORM = re.compile(
+    r"(?i)(?:0|(?<!su)p|q)[ -]|\d[./]|frac|zero|quasi|pseudo|minkowski|lorentz|indefinite|necessarily|product|bilinear"
+)
+MEASURED = re.compile(r" is (?:.*-(?:smooth|strongly \w+|lipschitz)|unit)$")  # the qualities that rest on the norm
 ANY = re.compile(r"(?i)(?:^| )(?:an?|any|some|arbitrary|general) ")
 USUAL = re.compile(r"(?i)euclid|standard|usual|canonical|dot product|(?:^|[ l_^])(?:2|two)[ -]")
+UNNAMED = re.compile(r"(?i)(?:(?:the|its|this|that|our|same|vector|ordinary) )*norms?")
 OF_A_MATRIX = re.compile(r"(?i)frobenius|operator|spectral|nuclear|trace|schmidt")
 INDUCED = re.compile(r"(?i)induced|associated|corresponding")
 SPACE = re.compile(r"\([^,]+,(?:\\\||\\lVert|\|\|)(?:\\cdot|\.)(?:\\\||\\rVert|\|\|)\)")  # (X, ‖·‖)
@@ -59,6 +68,8 @@ COORDINATES = re.compile(r"\^\{(?:T|\\top|\\intercal)\}|\\cdot|\\nabla|\\partial
 class Meaning(Fact):
     is_usual: bool
     is_any_product: bool = False  # what holds of ⟨u, w⟩ and ‖u‖ without coordinates holds of every inner product
+    is_of_a_space: bool = False  # "let H be a Hilbert space" ends a Banach space, and no norm that was named
+    is_a_norm: bool = False  # it has the triangle inequality, which a formula or the ℓ₀ "norm" need not
 
 
 def meanings(place: Place, sentence: Sequence[Tokens], known: Known) -> Iterator[Meaning]:
@@ -68,9 +79,9 @@ def meanings(place: Place, sentence: Sequence[Tokens], known: Known) -> Iterator
     gaps = [gap + formula for gap, formula in zip(place.sentence.gaps, [*spelled, ""], strict=True)]
     before, after = "".join(gaps[: place.position][-2:]) + place.lead, "".join(gaps[place.position + 1 :][:3])
     if texts(tokens[:1]) == [r"\mathbb{R}"] and (found := EQUIPPED.match(after)):
-        yield from _named(place, NORM if "norm" in found["name"] else PRODUCT, found["name"], known, is_blank=False)
+        yield from named(place, NORM if "norm" in found["name"] else PRODUCT, found["name"], known)
     if SPACE.fullmatch(spelled[place.position]) and not HILBERT.search(place.sentence.text):
-        yield Meaning(place=place, subjects=(NORM,), is_usual=False)
+        yield Meaning(place=place, subjects=(NORM,), is_usual=False, is_a_norm=True)
     if SINGLE.fullmatch(spelled[place.position]) and (found := NAMED_AFTER.match(after)) and "norm" in found["name"]:
         yield Meaning(place=place, subjects=(BARS,), is_usual=not OTHER.search(found["name"]))
     for clause in (each for row in rows(tokens) for each in row.clauses):
@@ -85,7 +96,7 @@ def meanings(place: Place, sentence: Sequence[Tokens], known: Known) -> Iterator
             if (is_announced or is_by_entries) and {*map(str.lower, operands)} <= {*map(str.lower, texts(sides[1]))}:
                 yield _defined(place, subject, operands, sides, known)
         elif found := NAMED_AFTER.match(after) or NAMED_BEFORE.search(before):
-            yield from _named(place, subject, found["name"], known, is_blank=is_blank)
+            yield from named(place, subject, found["name"], known, is_blank=is_blank)
 
 
 def _notation(tokens: Tokens) -> tuple[Symbol, list[str]] | None:
@@ -98,16 +109,21 @@ def _notation(tokens: Tokens) -> tuple[Symbol, list[str]] | None:
     return (PRODUCT, [*found.groups()]) if found else None
 
 
-def _named(place: Place, subject: Symbol, name: str, known: Known, *, is_blank: bool) -> Iterator[Meaning]:
+def named(
+    place: Place, subject: Symbol, name: str, known: Known | None = None, *, is_blank: bool = False
+) -> Iterator[Meaning]:
     is_other, is_any = bool(OTHER.search(name)), bool(ANY.search(name))
     subject = MATRIX_NORM if subject == NORM and (OF_A_MATRIX.search(name) or "matrix" in name) else subject
     if not is_other and (USUAL.search(name) or OF_A_MATRIX.search(name)):
         yield Meaning(place=place, subjects=(subject,), is_usual=True)
     elif not is_other and INDUCED.search(name):
-        yield from [_induced(place, known)] if subject == NORM and _in_force(known, PRODUCT) else []
-    elif is_other or (is_any and is_blank):
+        yield from [_induced(place, known)] if subject == NORM and known and in_force(known, PRODUCT) else []
+    elif is_other or (is_blank and (is_any or (subject == NORM and not UNNAMED.fullmatch(name)))):
         is_any_product = subject == PRODUCT and is_any and "product" in name
-        yield Meaning(place=place, subjects=(subject,), is_usual=False, is_any_product=is_any_product)
+        is_a_norm = subject == NORM and not NO_NORM.search(name)
+        yield Meaning(
+            place=place, subjects=(subject,), is_usual=False, is_any_product=is_any_product, is_a_norm=is_a_norm
+        )
 
 
 def _defined(place: Place, subject: Symbol, operands: list[str], sides: list[Tokens], known: Known) -> Meaning:
@@ -120,7 +136,7 @@ def _defined(place: Place, subject: Symbol, operands: list[str], sides: list[Tok
 
 
 def _induced(place: Place, known: Known) -> Meaning:
-    product = _in_force(known, PRODUCT)
+    product = in_force(known, PRODUCT)
     is_any = product is not None and product.is_any_product
     return Meaning(place=place, subjects=(NORM,), is_usual=product is None, is_any_product=is_any)
 
@@ -133,23 +149,40 @@ def _plain(tokens: Tokens, operands: list[str]) -> str:
     return re.sub(r"[{}()\[\]]", "", re.sub(r"\\[lr]Vert|\|\|", r"\\|", re.sub(r"\\[lr]vert", "|", spelled)))
 
 
-def _in_force(known: Known, subject: Symbol) -> Meaning | None:
+def in_force(known: Known, subject: Symbol) -> Meaning | None:
     """None if it is the usual one."""
-    latest = next((each for each in known.current(subject) if isinstance(each, Meaning)), None)
+    said = [each for each in known.current(subject) if isinstance(each, Meaning)]
+    if said and said[0].is_usual and said[0].is_of_a_space:
+        said = [each for each in said if not each.is_of_a_space]
+    latest = next(iter(said), None)
     return None if latest is None or latest.is_usual else latest
 
 
-def other_meaning(formulas: Iterable[t.Tree], known: Known, *, has_matrix_norm: bool) -> str:
+def other_meaning(formulas: Sequence[t.Tree], claim: Claim, known: Known) -> str:
     """Why the Euclidean reading of a link, and of the lines behind it, is not what the text means."""
-    facts = {each: fact for each in (NORM, MATRIX_NORM, PRODUCT, BARS) if (fact := _in_force(known, each))}
-    trees = list(formulas) if facts else []
+    facts = {each: fact for each in (NORM, MATRIX_NORM, PRODUCT, BARS) if (fact := in_force(known, each))}
+    trees, has_matrix_norm = (formulas, has_unnamed_norm(claim)) if facts else ((), False)
     used = {each for tree in trees for each in _bare(tree)} | ({MATRIX_NORM} if has_matrix_norm else set())
     has_coordinates = any(COORDINATES.search("".join(texts(each.tokens))) for each in trees)
     for subject, fact in facts.items():
+        if fact.is_a_norm and subject in used and _has_one_kind_of_bars(trees[0]) and is_alike_in_every_norm(claim):
+            continue
         if subject in used and (has_coordinates or not fact.is_any_product):
             advice = r"write x^\top y" if subject == PRODUCT else r"write \|x\|_1, \|x\|_2 or \|x\|_\infty"
             return f"line {fact.line} gives the {subject.key.head} a meaning of its own; {advice}"
     return ""
+
+
+def is_measured_otherwise(formula: t.Tree, known: Known) -> bool:
+    return in_force(known, NORM) is not None and NORM in _bare(formula)
+
+
+def _has_one_kind_of_bars(tree: t.Tree) -> bool:
+    """‖x‖, ‖x‖₂ and |x| are one term. Single bars may stand around a factor, as in |c| ‖x‖."""
+    bars = [each for each in t.subtrees(tree) if isinstance(each, t.Bars)]
+    spelled = "".join(texts(tree.tokens))
+    factors = re.findall(r"(?<!\\)\|\\?[A-Za-z]+\|(?:\\cdot)?\\\|", spelled)
+    return sum(each.doubled for each in bars) == [*_bare(tree)].count(NORM) == len(bars) - len(factors)
 
 
 def _bare(tree: t.Tree) -> Iterator[Symbol]:

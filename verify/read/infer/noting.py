@@ -14,10 +14,10 @@ from verify.read.infer import drawn, index_ranges, offers
 from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
 from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
-from verify.read.infer.facts import Assuming, Defining, Fact, Freed, Known, Memory, Normalized
+from verify.read.infer.facts import REMEMBERED, Assuming, Defining, Fact, Freed, Known, Memory, Normalized
 from verify.read.infer.foreign import Foreign, kind_given
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
-from verify.read.infer.norms import meanings
+from verify.read.infer.norms import MEASURED, NORM, Meaning, in_force, meanings
 from verify.read.infer.phrases import Phrase, phrases
 from verify.read.infer.randomness import PARAMETERS
 from verify.read.infer.regimes import regimes
@@ -51,6 +51,7 @@ class Noting:
     habits: Habits
     places: dict[int, Place]
     joined: dict[int, Joined]  # by the identity of its first block
+    conventions: dict[int, list[Meaning]]  # by the identity of the first formula that they hold for
     memory: Memory = field(default_factory=Memory)
     given: dict[int, str] = field(default_factory=dict)  # why, by the identity of a relation's sign
     _noted: set[int] = field(default_factory=set)
@@ -82,6 +83,7 @@ class Noting:
             return
         self._noted.add(id(place.formula))
         tokens, said = self._tokens(place.formula), Statements(self.habits, place)
+        self.add(list(self.conventions.get(id(place.formula), ())), scope)
         self._note_freedom(tokens, said)
         if not place.formula.display and (kind := kind_given(place, tokens)):
             for name in said.names(kind[0]):
@@ -95,6 +97,10 @@ class Noting:
             fact.is_unsure |= isinstance(fact, Assuming | Defining | HasValues) and self._is_unsure(fact, tokens, said)
             if isinstance(fact, Assuming) and " for all " in fact.text:
                 index_ranges.note_ends(fact, self._ranges(fact, tokens, place))
+        if in_force(self.memory.seen_from(place), NORM):  # "f is L-smooth" is then said of that norm
+            for fact in self.memory.facts[-REMEMBERED:]:
+                if isinstance(fact, Assuming) and fact.place.sentence is place.sentence and MEASURED.search(fact.text):
+                    fact.is_unsure = True
 
     def _note_freedom(self, tokens: Tokens, said: Statements) -> None:
         place, (sides, signs) = said.place, cut(tokens, v.RELATIONS | {":"})

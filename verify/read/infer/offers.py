@@ -14,11 +14,14 @@ DENIED_BEFORE = re.compile(
     r"(?i)(?:\b(?:unless|except|without(?! loss)|rather than|instead of|neither|nor|whether|no longer"
     r"|even (?:if|when|for)|(?:may|might|can|could) (?:happen|be|have)|possible that|event|probability (?:that|of)"
     r"|(?:not|cannot|never) (?:conclude|deduce|infer|guarantee|expect)|(?:may|might|could) (?:think|expect|hope|guess)"
+    r"|no (?:\w+ )?(?:guarantee|reason|need|assumption)(?: to \w+)?|(?:mistake|error|wrong|tempting)(?: is| \w+ be)? to"
+    r"|hope|(?:some|many|other) (?:authors|books|texts)|(?:so far|until now|previously|last (?:week|lecture|time))"
+    r",? we (?:have )?(?:\w+ )?(?:assumed|supposed|required)"
     rf"|(?:true|case) that|not (?:\w+ )?(?:assum|suppos|requir|need|ha[vs]|impl|know)\w*)|n't \w+)"
     rf"(?:\W+\w+){{0,2}}?\W*?{LISTED}"
 )
 DENIED_AFTER = re.compile(
-    r"(?i)\s*(?:\?|fails\b|is (?:false|impossible|violated|not (?:true|needed|required|assumed|necessary))"
+    r"(?i)\s*(?:\?|fails\b|is (?:false|impossible|violated|not (?:true|needed|required|assumed|necessary|guaranteed))"
     r"|(?:need|does|may|might|can) ?(?:not|n't) (?:hold|be true))"
 )
 OR = re.compile(r"(?i)\W*(?:or|ou|oder|或者?)(?: else| if| when| for)?\W*")
@@ -59,7 +62,10 @@ ONLY_NAMED = re.compile(
     r"(?i)\b(?:(?:relax|remov|drop|ignor|omit|violat|reject|test)\w* the (?:\w+ )?(?:constraint|condition|hypothesis"
     r"|requirement|restriction)(?: that)?|until|(?:indicator|real part|mean|average) of) $"
 )
-AT_TIMES = r"typically|usually|often|normally|commonly|frequently|mostly|sometimes|ideally|in (?:practice|most cases)"
+AT_TIMES = (
+    r"typically|usually|often|normally|commonly|frequently|mostly|sometimes|ideally|in practice"
+    r"|in (?:most|many|some) (?:cases|applications|problems|models|settings)"
+)
 AT_TIMES_BEFORE = re.compile(
     rf"(?i)(?:\b(?:{AT_TIMES}),?(?: (?:we|one|ha(?:ve|s)|it|is|holds|that))*"
     rf"|(?:^\W*|\b(?:loop|repeat|iterat|continu|run|do)\w*(?: \w+){{0,3}} )while)\W*?{LISTED}"
@@ -75,12 +81,18 @@ SOME_BEFORE = re.compile(
 )
 PICKING = re.compile(
     rf"(?i)\b(?:(?:set|number|fraction) of|region|points|those)\b[^,]{{0,30}}\b(?:with|where|which) {LISTED}"
+    rf"|\b(?:is|are) \w+ (?:in|on) the (?:region|regime|half[ -]\w+) {LISTED}"
 )
-ARBITRARY_BEFORE = re.compile(r"(?i)\b(?:arbitrary|general|generic|for any)(?: (?!of|in|and)\w+){0,2}\s*$")
+ARBITRARY_BEFORE = re.compile(
+    r"(?i)\b(?:arbitrary|general|generic|(?:for|now,? (?:take|consider)) any)(?: (?!of|in|and)\w+){0,2}\s*$"
+)
 ARBITRARY_AFTER = re.compile(
     r"(?i)\s*(?:be|is|are) (?:now )?(?:an? )?(?:any|arbitrary|general|free|unconstrained|unrestricted)\b"
 )
 EVERY = re.compile(r"(?i)\bfor (?:all|each|every)(?: (?!of|in|and)\w+){0,2}\s*$")
+WEAKENED = re.compile(
+    r"(?i)\s*(?:is|are|be) (?:merely|(?:only|just) (?!an? |the |used|needed|\w+ed\b)\w|[\w -]{1,30} instead(?! of))"
+)
 AFRESH = re.compile(
     r"(?i)\b(?:(?:now|next|instead|time)\W+(?:we |let us |let's )?(?:suppose|assume|let)"
     r"|(?:suppose|assume|let) (?:now|next|instead))(?: that)?\s*$"
@@ -165,5 +177,5 @@ def is_arbitrary(place: Place) -> bool:
 
 
 def starts_afresh(place: Place) -> bool:
-    """ "Now let f be concave" takes the place of what was assumed of f."""
-    return AFRESH.search(place.lead) is not None and not ADDING.search(place.sentence.text)
+    """ "Now let f be concave" takes the place of what was assumed of f. So does "f is merely smooth"."""
+    return bool(AFRESH.search(place.lead) or WEAKENED.match(place.trail)) and not ADDING.search(place.sentence.text)

@@ -24,7 +24,14 @@ QUALITIES = {  # the word in a context line, and its stem in prose
     "independent": "independen|i\\.?i\\.?d",
     r"\mathcal{N}": "gaussian|normal(?:ity|ly)",
 }
-OPPOSITES = {"symmetric": "asymmetric", "definite": "indefinite", "invertible": r"(?<!non-)singular(?! (?:val|vec))"}
+GENERAL = r"(?:to|for|treat|consider) (?:an? )?general (?:square )?"
+OPPOSITES = {
+    "symmetric": f"(?:asymmetric|{GENERAL}matri)",
+    "definite": f"(?:indefinite|{GENERAL}matri)",
+    "invertible": r"(?<!non-)singular(?! (?:val|vec))",
+    "convex": f"{GENERAL}function",
+    "independent": r"(?:are|be|for) (?:correlated|dependent(?! on))",
+}
 LACKING = r"(?:\bnon-?|(?:\b(?:not|without|no longer|drop\w*|relax\w*|fails? to be)|n't)\s+(?:\w+[ -]){0,2}?)"
 SUPPOSITION = r"(?:assum\w+|suppos\w+|hypothes[ie]s|conditions?|restrictions?|requir\w+|constraints?)"
 CASE = (
