@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify import terms as t
+from verify.read.context.entries import Meaning
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.opaque import atom
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.densities import INDEX_LETTERS, Variable
-from verify.read.syntax.names import Key, as_name, leading_name
+from verify.read.syntax.names import Key, Name, as_name, leading_name
 from verify.read.syntax.tree import Script
 from verify.read.tex.tokens import spell
 
@@ -55,10 +56,12 @@ class Bound:
     value: t.Term  # as the body has it
     indices: tuple[t.Term, ...]
     given: tuple[t.Term, ...] = ()  # what its density is conditioned on stays as it is
+    hidden: Meaning | None = None  # what its name means outside, if that is something else
 
     def abstracted(self, p: Cursor, body: t.Term) -> tuple[t.Sym, t.Term]:
         """A symbol for the variable, and the body in terms of it."""
         old = self.value
+        note_hidden(p, self.written.name, self.hidden, body)
         means = (each for each in t.walk(body) if each.spans_outcomes and each.is_random != old.is_random)
         if any(old in t.walk(each) for each in means):
             raise Unreadable(
@@ -174,7 +177,16 @@ def bound(p: Cursor, variable: Variable, shape: t.Shape = t.SCALAR) -> Bound:
         return Bound(variable, value, tuple(indices(p, variable)))
     if variable.extent:
         raise Unreadable(f"it is not clear how many variables {name} stands for", name.head[0])
+    hidden = None
     if not isinstance(value, t.Sym) or value.kind != "real":
-        value = t.Sym(str(name), value.shape if isinstance(value, t.Term) else shape)
+        hidden, value = value, t.Sym(str(name), value.shape if isinstance(value, t.Term) else shape)
         p.bound = p.binding(name, value)
-    return Bound(variable, value, tuple(indices(p, variable)))
+    return Bound(variable, value, tuple(indices(p, variable)), hidden=hidden)
+
+
+def note_hidden(p: Cursor, name: Name, hidden: Meaning | None, body: t.Term) -> None:
+    """A bound name may hide a symbol that a definition in the body uses, or a definition by the body's symbols."""
+    if isinstance(hidden, t.Sym | t.Apply):
+        own = {each for each in hidden.free if isinstance(each, t.Sym) and each.kind != "count"}
+        for each in sorted(each.name for each in own & body.free):
+            p.notes.guesses.append(f"{name} is bound here, and a definition ties it to {each}, which would be held")

@@ -11,6 +11,7 @@ from verify.read.elaborate.algebra import product
 from verify.read.elaborate.calls import call, differentiated, in_one_argument, value_at
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
+from verify.read.elaborate.immediate import by_its_argument, with_names_held
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.matrices import is_declared
 from verify.read.elaborate.points import FACTOR_OR_POINT, note_fixed_point, note_point
@@ -386,6 +387,9 @@ def _derivatives(p: Cursor, body: Term, wrt: list[Term], at: Token) -> Term:
     is_total = any(each is at for each in p.notes.totals)
     if len(wrt) == 1 and (followed := through_recurrence(p, body, wrt[0], at, is_total=is_total)) is not None:
         return _laid_out(p, followed, body, wrt[0])
+    for reading in (with_names_held, by_its_argument) if len(wrt) == 1 else ():
+        if (immediate := reading(p, body, wrt[0], at)) is not None:
+            return _laid_out(p, immediate, body, wrt[0])
     if not moves(body, wrt[0]) and body.free:
         p.notes.doubts.append(f"by the context lines, {text(body)} does not depend on {text(wrt[0])}")
     note_slots(p.notes, body, wrt, is_total=is_total)

@@ -24,6 +24,7 @@ from verify.read.elaborate.conditions import why_a_condition
 from verify.read.elaborate.constants import ranges_of
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_dependence
+from verify.read.elaborate.differentials import note_differentials
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
 from verify.read.elaborate.general_premises import for_every_place, scope_doubts
@@ -117,6 +118,7 @@ def read_link(
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     note_faces(p, link)
     note_labels(p, link)
+    note_differentials(p, link.tree)
     with scope.recording() as named:
         if least is not None:
             constant = known if isinstance(known := p.find(least.key), Sym) and known.is_scalar else Sym(str(least))
@@ -151,6 +153,7 @@ def read_link(
         *_generality_doubts(goal, [each for _, each in used]),
         *_context_doubts(scope, entries, claim, used),
         *null_event_doubts(claim),
+        *_unranged_limits(goal, premises, [*notes.free_indices.values()]),
     ]
     if not notes.paired.isdisjoint(notes.free_indices):
         notes.guesses.append(r"\sum may run over both of its indices; give each its limits")
@@ -241,6 +244,14 @@ def _index_guesses(goal: Prop, indices: list[Sym]) -> Iterator[str]:
     for index in indices:
         if len({use.last for use in index_uses(goal) if use.index is index}) > 1:
             yield f"{index.name} is not declared, and indexes things of different lengths"
+
+
+def _unranged_limits(goal: Prop, premises: list[Prop], indices: list[Sym]) -> Iterator[str]:
+    """Who writes Σ_{j=1}^i with an undeclared i does not mean every integer."""
+    ends = [end for node in walk(goal) if isinstance(node, Fold) for end in (node.first, node.last)]
+    for index in indices:
+        if any(index in end.free for end in ends) and not any(index in each.free for each in premises):
+            yield f"{index.name} is a limit of a sum, and nothing says over what it ranges; declare it"
 
 
 def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str]:

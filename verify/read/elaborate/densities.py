@@ -10,6 +10,7 @@ from verify.kernel.theory.probability import laws as named
 from verify.read.elaborate import laws, unknown_densities
 from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indexing import lookup
+from verify.read.elaborate.supports import note_value
 from verify.read.elaborate.unknown_densities import Weight
 from verify.read.errors import Unreadable
 from verify.read.syntax.densities import PROBABILITY, written_density
@@ -42,6 +43,8 @@ class Conditional(NamedTuple):
         for space, x in reversed(self.of.items()):
             if not isinstance(x, t.Sym):
                 raise Unreadable(f"only a variable can be averaged over {space.name}")
+            if any(each.name == x.name and each is not x for each in body.free):
+                self.notes.guesses.append(f"{x.name} is declared with another type than the variable of this density")
             found = t.Total(x, space, found)
         return found
 
@@ -93,6 +96,8 @@ def _of_arguments(p: Cursor, joint: t.Joint, inside: Tree) -> Conditional:
                     f"{joint.name} is not declared a density of this argument, or has it twice", part.start
                 )
             point[space] = p.read(value)
+            if is_set:
+                note_value(p, name, point[space])
     return Conditional(joint, points[0], points[1], p.notes)
 
 

@@ -11,6 +11,7 @@ from verify.terms import (
     And,
     Apply,
     At,
+    Average,
     Call,
     Definition,
     Distributed,
@@ -32,6 +33,7 @@ from verify.terms import (
     Rel,
     Sym,
     Term,
+    Total,
     conjuncts,
     walk,
 )
@@ -70,22 +72,27 @@ def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefi
 
 
 def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop]) -> Iterator[str]:
-    """The y of y = 2x, or the mean of a value whose law has x, in a sum or integral over x."""
+    """The y of y = 2x, or the mean of a value whose law has x, in a sum, integral or mean over x."""
     rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
+    tied: defaultdict[Variable, set[Variable]] = defaultdict(set)
     drawn = set()
     for hypothesis in conjuncts(*hypotheses):
+        if isinstance(hypothesis, Rel) and hypothesis.op == "=":
+            for each in (linked := _symbols(hypothesis) & _reals(hypothesis)):
+                tied[each] |= linked
         match hypothesis:
             case Distributed(Sym() as subject, law):
                 rests_on[subject] |= _symbols(law)
                 drawn.add(subject)
             case Rel(Sym() as subject, "=", other) | Rel(other, "=", Sym() as subject):
                 rests_on[subject] |= _symbols(other)
-    for node in walk(goal) if rests_on else ():
-        if isinstance(node, Fold | Integral):
+    for node in walk(goal) if hypotheses else ():
+        if isinstance(node, Fold | Integral | Total | Average):
             x = node.index if isinstance(node, Fold) else node.variable
             averaged = {each for mean in walk(node.body) if isinstance(mean, Expectation) for each in mean.free}
             for held in sorted((_symbols(node.body) - {x}) - (drawn - averaged), key=lambda each: each.name):
-                if x.name in {each.name for each in _reached(held, rests_on)}:
+                reached = _reached(held, rests_on) | (set() if isinstance(node, Fold) else _reached(held, tied))
+                if x.name in {each.name for each in reached}:
                     yield f"{held.name} would be held fixed, though it depends on {x.name}; give it by `define`"
 
 

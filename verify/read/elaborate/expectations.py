@@ -9,6 +9,7 @@ from verify.read import vocabulary as v
 from verify.read.context.entries import Resolved
 from verify.read.elaborate import densities, laws
 from verify.read.elaborate.algebra import product
+from verify.read.elaborate.bound_variables import note_hidden
 from verify.read.elaborate.cursor import Cursor, Factor
 from verify.read.elaborate.indexing import lookup
 from verify.read.errors import Unreadable
@@ -255,9 +256,14 @@ def _under(p: Cursor, below: s.Tree) -> Callable[[t.Term, Given], t.Term]:
     if drawn is None and (at := laws.whole_named(p, law)):
         drawn = at[1]
     if drawn is not None and (name := as_name(drawn)) and (named := laws.law_in(p, law)):
-        x = t.Sym(str(name), named.shape)
+        x, old = t.Sym(str(name), named.shape), p.find(name.key, name.font)
         p.bound = p.binding(name, x)
-        return _unconditional(below, lambda u: t.Average(x, named, u))
+
+        def average(u: t.Term) -> t.Term:
+            note_hidden(p, name, None if old is x else old, u)
+            return t.Average(x, named, u)
+
+        return _unconditional(below, average)
     if drawn is not None:
         _from_an_unknown_law(p, drawn, law)
     elif _names_the_model(p, below):
@@ -327,6 +333,15 @@ def _probability(p: Cursor, under: Callable[[t.Term, Given], t.Term] | None) -> 
     return chance(t.And((first, *rest))) / chance(rest[0]) if rest else chance(first)
 
 
+def _has_a_relation(tree: s.Tree) -> bool:
+    return not v.RELATIONS.isdisjoint(texts(tree.tokens))
+
+
+def _is_named_event(p: Cursor, tree: s.Tree) -> bool:
+    """The A of P(A, X > 0), which does not share the relation after it."""
+    return not _has_a_relation(tree) and _is_an_event(p, tree)
+
+
 def occurs(name: t.Term) -> t.Prop:
     return t.rel(name, "=", 1)
 
@@ -349,10 +364,15 @@ def event(p: Cursor, tree: s.Tree) -> t.Prop:
             return event(p, inside)
         case s.Scripted(base, (*scripts, last)) if last.label in COMPLEMENTS:
             return t.Not(event(p, s.Scripted(base, tuple(scripts), tokens=base.tokens) if scripts else base))
+        case s.Listed(parts, signs) if {*texts(signs)} == {","} and any(_is_named_event(p, each) for each in parts):
+            return t.And(tuple(event(p, each) for each in parts))
+        case s.Listed(parts) if "=" in texts(tree.tokens) and not all(map(_has_a_relation, parts)):
+            raise Unreadable("in this list, a name may be a variable of a joint law; give each its value", tree.start)
         case s.Related() | s.Listed():
             return p.condition(tree)
     name = p.read_all(spine(tree))
     entry = p.scope.declaring(name)
-    if entry and isinstance(entry.state, Resolved) and any(h.prop is as_an_event(name) for h in entry.state.hypotheses):
+    stated = [h.prop for h in entry.state.hypotheses] if entry and isinstance(entry.state, Resolved) else []
+    if entry and as_an_event(name) in stated and entry.space is None:  # P(Z) of a binary Z is its whole law
         return occurs(name)
     raise Unreadable("an event is a relation, or is declared by `let A be an event`", tree.start)

@@ -137,6 +137,7 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
         if isinstance(old, Sym) and old.kind == "real" and old in body.free:
             p.notes.guesses.append(f"{old.name} is an index here, and a real number in a definition that is used")
     edges = [edge for edge in (span.excluded, None if above else span.last) if edge and len(indices) == 1]
+    edges += [span.first] if span.first and not span.is_whole else []  # the i of i < j ≤ N
     # With a limit above, j ≠ i is a sum over j, and i ≠ j is as often one over pairs.
     others = [other for other in p.notes.free_indices.values() if not above or other.name > indices[0].name]
     if any(other in edge.free and other in body.free for edge in edges for other in others):

@@ -13,7 +13,7 @@ from verify.read import vocabulary as v
 from verify.read.context.entries import Defined
 from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.algebra import product
-from verify.read.elaborate.bound_variables import Bound, bound
+from verify.read.elaborate.bound_variables import Bound, bound, note_hidden
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.densities import space_of
 from verify.read.elaborate.folds import fold_body
@@ -103,6 +103,7 @@ def _total(p: Cursor) -> t.Term | None:
         return unknown_densities.summed(p, over, body, "counting")
     for each, space in reversed(list(zip(over, spaces, strict=True))):
         assert isinstance(each.value, t.Sym)
+        note_hidden(p, each.written.name, each.hidden, body)
         body = t.Total(each.value, space, body)
     return body
 
@@ -270,6 +271,7 @@ def _has_a_bare_part(u: t.Term, x: t.Sym) -> bool:
 
 def _over(p: Cursor, variable: Bound, body: t.Term, extent: Extent) -> t.Term:
     written, x = variable.written, variable.value
+    note_hidden(p, written.name, variable.hidden, body)
     is_whole = not any(extent.limits) and (extent.region is None or _holds_all_values(extent.region, written))
     space = space_of(p, written.name)
     has_a_density = any(isinstance(each, t.Density) and x in each.free for each in t.walk(body))

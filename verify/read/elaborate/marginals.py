@@ -16,6 +16,7 @@ from verify import terms as t
 
 if TYPE_CHECKING:
     from verify.read.elaborate.cursor import Notes
+    from verify.read.elaborate.sets import Space
     from verify.read.syntax.densities import WrittenDensity
 
 MOST_SUMMED = 4  # variables of one density
@@ -125,6 +126,7 @@ class Densities:
     domains: dict[str, Domain] = field(default_factory=dict)  # by the kind of variable: all the values that it has
     summed: set[t.Term] = field(default_factory=set)  # the values that a sum or an integral runs over
     written: list[WrittenDensity] = field(default_factory=list)
+    set_values: list[tuple[str, t.Term, Space]] = field(default_factory=list)  # by name, with the declared range
     is_declared: bool = False  # by the author, and not only inferred
 
     def is_summed(self, slot: Slot) -> bool:

@@ -11,6 +11,7 @@ from verify.read.syntax.tree import Tree
 from verify.read.tex.tokens import Token
 from verify.terms import And, Or, Prop
 
+UNCLEAR = "it is not clear whether these ± signs go together"
 CHOICES = ({r"\pm": "+", r"\mp": "-"}, {r"\pm": "-", r"\mp": "+"})
 
 
@@ -30,6 +31,9 @@ def with_each_sign(left: Tree, sign: Token, right: Tree, notes: Notes, read: Cal
     both = tuple(read(chosen(left, choice), chosen(right, choice)) for choice in CHOICES)
     is_claimed = notes.claimed is not None and sign == notes.claimed.sign
     is_matched = any(each.text == r"\mp" for each in doubled)
+    if sign.text == r"\ne" and not is_claimed:  # x ≠ ±1 rules out both
+        notes.guesses += [UNCLEAR] * (len(doubled) > 1 and not is_matched)
+        return And(both)
     if is_claimed and (on_left or sign.text != "="):
         # Without a ∓, the author may mean only that the two sides take the same pair of values.
         reading = "± was read as the upper signs throughout, and as the lower signs throughout"
@@ -37,6 +41,6 @@ def with_each_sign(left: Tree, sign: Token, right: Tree, notes: Notes, read: Cal
         notes.doubts += [] if is_matched and on_left and on_right else [reading]
         return And(both)
     if not is_claimed and len(doubled) > 1 and not is_matched:
-        notes.guesses.append("it is not clear whether these ± signs go together")
+        notes.guesses.append(UNCLEAR)
     notes.by_convention("± was read as one sign or the other")
     return Or(both)

@@ -135,6 +135,8 @@ def condition(p: Cursor, tree: Tree) -> Prop:
                     raise Unreadable("it is not clear which relation this belongs to", waiting[0].start)
                 if waiting and _is_one_number(waiting[-1], sides[0]):
                     raise Unreadable("write a number with a decimal point, and no separators", waiting[-1].start)
+                if texts(signs).count(r"\ne") == len(signs) > 1:
+                    p.notes.doubts.append("a chain of ≠ may say that all its terms differ; write each pair")
                 parts += [link(p, other, signs[0], sides[1]) for other in waiting]
                 parts += [
                     link(p, left, sign, right) for (left, right), sign in zip(pairwise(sides), signs, strict=True)

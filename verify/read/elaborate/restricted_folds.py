@@ -9,6 +9,7 @@ from typing import Literal
 from verify import terms as t
 from verify.read.elaborate import finite_sets, folds
 from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.dependence import tied_to
 from verify.read.elaborate.environments import read_guard
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import Key, Name
@@ -29,7 +30,11 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> t.Term:
     member = named_set(written) if above is None else None
     if member and not guards and not finite_sets.is_index(p, member[0]):
         x = finite_sets.point(p, member[0])
-        return finite_sets.over_points(p, OPS[operator.text], member[1], x, folds.fold_body(p, operator, {x}))
+        body = folds.fold_body(p, operator, {x})
+        held = tied_to(x, [each.prop for _, each in p.scope.hypotheses(x.free, lambda *_: False)]) & body.free
+        for name in sorted(each.name for each in held):
+            p.notes.guesses.append(f"{name} would be held fixed, though it depends on {x.name}; give it by `define`")
+        return finite_sets.over_points(p, OPS[operator.text], member[1], x, body)
     if member or guards:
         span = folds.Range([member[0]]) if member else folds.index_range(p, written, above)
         if span is None or len(span.letters) != 1 or span.excluded is not None:

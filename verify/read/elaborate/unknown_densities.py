@@ -21,6 +21,7 @@ from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.marginals import Joint, Slot
 from verify.read.elaborate.sets import read_set
+from verify.read.elaborate.supports import note_impossible_values, note_value
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.densities import (
     HEADS,
@@ -163,9 +164,10 @@ def _split(p: Cursor, block: Variable) -> list[Variable]:
 def _slot(p: Cursor, variable: Variable) -> Slot:
     if (domain := _stated_range(p, variable)) is not None:
         p.notes.densities.domains.setdefault(variable.kind, domain)
-    return Slot(
-        variable.kind, tuple(indices(p, variable)), value_of(p, variable), tuple(variable.place), bool(variable.extent)
-    )
+    where, taken = tuple(indices(p, variable)), value_of(p, variable)
+    if variable.is_set:
+        note_value(p, variable.name, taken)
+    return Slot(variable.kind, where, taken, tuple(variable.place), bool(variable.extent))
 
 
 def _stated_range(p: Cursor, variable: Variable) -> marginals.Domain | None:
@@ -323,6 +325,7 @@ def completed(density: WrittenDensity, drawn: list[Variable], others: list[Writt
 def with_sums_known(notes: Notes, goal: t.Prop) -> t.Prop:
     """The goal, with its densities written so that they add up. What taking them as unknown leaves out is noted."""
     _note_moving_laws(notes, goal)
+    note_impossible_values(notes, goal)
     if not notes.densities.joints:
         return goal
     if notes.densities.is_declared or not _stands_by(notes.densities, goal):

@@ -8,6 +8,7 @@ from fractions import Fraction
 from verify import terms as t
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import tied_to
+from verify.read.elaborate.immediate import may_be_immediate
 from verify.read.elaborate.variation import derivative_by, exposed, rewritten
 from verify.read.errors import Unreadable
 from verify.read.tex.tokens import Token
@@ -16,6 +17,7 @@ from verify.terms.printing.latex import latex
 from verify.terms.printing.text import text
 
 ONWARD = r"\Phi"  # the map from a member to one that is an unknown number of steps later
+ONE_STEP = "a partial derivative holds the earlier members of the recurrence fixed"
 LONGEST = 6  # steps that are written out
 
 
@@ -54,11 +56,23 @@ def _through(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: Token,
         value, written = (exposed(_with_value(each, whole, s, at), family) for each in (step, body))
         moved = _from_member(written, made, value, rule, at)
     else:
-        # In ∂F(h_t, w)/∂w the member is held. In ∂h_t/∂w and ∂L/∂w it can't be.
+        # In ∂F(h_t, w)/∂w the member is held. In ∂h_t/∂w and ∂L/∂w it usually is not.
         is_named = isinstance(body, t.At | t.Apply) and all(_is_a_count(u) for u in body.children[1:])
         is_followed = isinstance(by, t.Sym) and by in rule.body.free and (is_total or is_named)
-        return _by_parameter(p, exposed(body, family), by, rule, at) if is_followed else None
+        if not is_followed:
+            return None
+        direct = _last_step(body, rule)
+        if by in direct.free and may_be_immediate(p, at) and p.notes.forks.takes(ONE_STEP, at):
+            return derivative_by(direct, by, at)
+        return _by_parameter(p, exposed(body, family), by, rule, at)
     return t.substitute(derivative_by(moved, s if by is whole else by.replace(operand=s), at), {s: whole})
+
+
+def _last_step(body: t.Term, rule: t.Recurrence) -> t.Term:
+    """A member as its step makes it from the one before. Any other term stays."""
+    if not isinstance(body, t.At) or body is rule.sequence[rule.sequence.first]:
+        return body
+    return t.substitute(rule.body, {rule.index: body.index - rule.offset if rule.offset else body.index})
 
 
 def _is_a_count(u: t.Node) -> bool:

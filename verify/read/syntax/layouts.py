@@ -24,6 +24,8 @@ class DerivativeParts(NamedTuple):
 def derivative_parts(top: Tokens, bottom: Tokens) -> DerivativeParts | None:
     if not top or top[0].text not in DIFFERENTIALS:
         return None
+    if top[0].text == "d" and top[1:] and top[1].text in (*v.SIGNS, r"\cdot", r"\times"):  # as in (d - 1)/(d n)
+        return None
     before, *by = split(bottom, top[0].text)
     if before or not by or not all(part and (is_letter(part[0]) or part[0].text in "({") for part in by):
         return None
