@@ -49,12 +49,15 @@ CASES = {
     let a_i \in \mathbb{R} for i = 1..N
     define y = x^2
     define z = x y
+    define L(x) = x y
     define \mu = \frac{1}{N} \sum_i a_i
     define v = \sum_i (a_i - \mu)^3
     """: r"""
     open     \frac{\partial z}{\partial x} = y
     open     \frac{dz}{dx} = \frac{\partial z}{\partial x} + \frac{\partial z}{\partial y} \frac{dy}{dx}
     open     \frac{\partial v}{\partial a_j} = 3 (a_j - \mu)^2
+    open     \frac{\partial L}{\partial x} = y
+    proved   \frac{\partial L}{\partial x} = 3y
     proved   \frac{\partial z}{\partial x} = 3y
     refuted  \frac{\partial z}{\partial x} = 2y
     refuted  \frac{dz}{dx} = y
@@ -131,7 +134,10 @@ CASES = {
     let x \in \mathbb{R}^n
     let t \in \mathbb{R}
     let f : \mathbb{R}^n \to \mathbb{R} be differentiable
+    let r, s \in \mathbb{R}
+    let g : \mathbb{R} \times \mathbb{R} \to \mathbb{R} be differentiable
     """: r"""
+    open     \frac{d}{dt} g(tr, s) = r \frac{\partial g(tr, s)}{\partial r}
     open     \frac{d}{dt} f(tx) = \nabla_x f(tx)^T x
     open     \frac{d}{dt} f(tx) = \sum_i x_i \frac{\partial f(tx)}{\partial x_i}
     refuted  \frac{d}{dt} f(tx) = 2 \nabla_x f(tx)^T x

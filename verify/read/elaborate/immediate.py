@@ -44,14 +44,17 @@ def by_its_argument(p: Cursor, body: t.Term, by: t.Term, at: Token) -> t.Term | 
     link, whole = p.notes.claimed, underlying(by)
     if link is None or at in (link.head or link.tree.children[0].tokens) or at in p.notes.totals:
         return None
-    if not (isinstance(body, t.Apply) and len(body.args) == 1 and isinstance(whole, t.Sym)):
+    if not (isinstance(body, t.Apply) and isinstance(whole, t.Sym)):
         return None
-    (point,), f = body.args, body.function
-    if point is whole or point.shape != whole.shape or whole not in point.free or whole in f.free:
+    call = t.Call.of(body.function, body.args[0]) if isinstance(body.function, t.Function) else None
+    f, args = (call.whole, call.args) if call else (body.function, body.args)
+    point, *others = [each for each in args if whole in each.free] or [whole]
+    if others or point is whole or point.shape != whole.shape or whole in f.free:
         return None
-    if not p.notes.forks.takes(f"{whole.name} only names the argument of {f.name}", at):
+    if not p.notes.forks.takes(f"{whole.name} only names an argument of {f.name}", at):
         return None
-    return t.substitute(derivative_by(t.applied(f, whole), by, at), {whole: point})
+    plain = t.applied(f, *(whole if each is point else each for each in args))
+    return t.substitute(derivative_by(plain, by, at), {whole: point})
 
 
 def _is_a_name(node: t.Node) -> bool:

@@ -111,7 +111,7 @@ def exposed(body: N, source: Node) -> N:
     return rewritten(body, opened)
 
 
-def rewritten(root: N, change: Callable[[Any], Term | None]) -> N:
+def rewritten(root: N, change: Callable[[Any], Node | None]) -> N:
     done: dict[Node, Node] = {}
 
     def visit(node: Any) -> Any:
