@@ -36,7 +36,9 @@ def result(tmp_path):
         (r"\sum_{k=1}^3 m = 12", "open"),
         (r"\int_0^1 \mathbb{E}[X] \, dz = \mu", "proved"),
         (r"\int_0^y z \, dz = y^2 / 2", "proved"),
-        (r"\int_0^1 z \, dy = z", "proved"),
+        (r"\int_0^1 z \, dy = z", "open"),
+        (r"\int_0^1 z \, dy = \frac14", "open"),
+        (r"\int_0^1 z \, d\mu = z", "proved"),
     ],
 )
 def test_what_depends_on_the_variable_is_not_held_fixed(result, formula, verdict):
