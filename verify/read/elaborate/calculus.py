@@ -251,9 +251,9 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
         ):
             if variable is not None and isinstance(point, Sym) and point is not variable and _stands_again(p, name):
                 p.notes.shapes_are_sure = False  # it may be the derivative in that direction
-            if isinstance(function, Definition) and point is variable and len(by) == 1:
-                if (immediate := with_names_held(p, function.expand(*args), point, at)) is not None:
-                    return immediate
+            body = function.expand(*args) if isinstance(function, Definition) and point is variable else None
+            if body is not None and len(by) == 1 and (immediate := with_names_held(p, body, point, at)) is not None:
+                return immediate
             value: Term = (Grad if len(by) == 1 else Hess)(in_one_argument(function, args, places[0]), point)
             is_by_a_row = variable is None and any(each.label in TRANSPOSES[:2] for each in name.scripts)
             return value.T if is_by_a_row else value

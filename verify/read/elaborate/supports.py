@@ -58,9 +58,9 @@ def _is_outside(value: t.Term, space: Space) -> bool:
     """Plainly: a value with a symbol in it is otherwise meant to be a possible one."""
     if space.members and all(_gap(value, each) for each in space.members):
         return True
-    if (number := _gap(value, t.ZERO)) is not None and space.kind != "real":
-        if number.denominator > 1 or (number < 0 and space.kind == "natural"):
-            return True
+    number = None if space.kind == "real" else _gap(value, t.ZERO)
+    if number is not None and (number.denominator > 1 or (number < 0 and space.kind == "natural")):
+        return True
     return any((gap := _gap(value, end)) is not None and not HOLDS[op](gap, 0) for op, end in space.bounds)
 
 
