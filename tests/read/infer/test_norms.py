@@ -41,6 +41,8 @@ TEXTS = {
             "All norms below are the\nmaximum norm.",
             DECLARED + r"Throughout, we use the $\ell_1$ norm.",
             r"Unless stated otherwise, norms are $\ell_\infty$.",
+            'Here and below, "norm" means the 1-norm.',
+            "The space carries the maximum norm.",
             "Norms are not necessarily Euclidean.",
             "We measure errors in the energy norm.",
             "Let $V$ be a Banach space.",
@@ -71,7 +73,7 @@ TEXTS = {
     ),
     r"f(y) \le f(x) + \nabla f(x)^T (y - x) + \frac{L}{2} \|y - x\|_2^2": (
         ["Let $f$ be $L$-smooth."],
-        [ONE + " Let $f$ be $L$-smooth."],
+        [ONE + " Let $f$ be $L$-smooth.", "Let $f$ be $L$-smooth. All norms are 1-norms."],
     ),
     r"\log(2x) = \log 2 + \log x": (["All logs are base 2. Let $x > 0$."], []),
     r"\log x \le x - 1": (

@@ -46,3 +46,17 @@ def test_a_proof_uses_only_what_is_offered(tmp_path, words, formula, is_given):
     result = results_of(path)[-1]
     assert result.verdict == ("proved" if is_given else "open")
     assert not result.suspect
+
+
+@pytest.mark.parametrize(
+    ("words", "formula"),
+    [
+        ("Let $P$ be a {}matrix.", "(I - P)^2 = I - P"),
+        ("Here $u$ and $v$ are {}vectors.", r"\|u + v\|^2 = \|u\|^2 + \|v\|^2"),
+    ],
+)
+@pytest.mark.parametrize("is_special", [True, False])
+def test_a_property_with_no_context_line_excuses(tmp_path, words, formula, is_special):
+    quality = ("projection " if "P" in words else "perpendicular ") * is_special
+    (path := tmp_path / "note.md").write_text(f"{words.format(quality)}\n\n$${formula}$$\n")
+    assert bool(results_of(path)[-1].suspect) != is_special

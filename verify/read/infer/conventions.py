@@ -25,9 +25,9 @@ WE = r"\bwe (?:(?:will|shall|now|always|only|also) )*"
 WORKING = rf"(?:{WE}|\blet us )(?:work|are working|compute)"
 ARE = r"(?:is|are|be|means?|denotes?|refers? to|stands? for)"
 BARS = r"(?:\\?\||\\lVert|\\langle)"  # words beside these are read with them
-SUBJECT = r"(?:\b(?:all|every|the|our)|^\W*|,) ?(?:(?:vector|matrix|underlying|unmarked|unsubscripted) )?"
+SUBJECT = r"(?:\b(?:all|every|the|our)|^\W*|,) ?[\"“]?(?:(?:vector|matrix|underlying|unmarked|unsubscripted) )?"
 NORM_IS = re.compile(
-    rf"(?i){SUBJECT}(?P<noun>norms?|inner products?|lengths|distances)(?: (?!of |and |{BARS})\S+){{0,6}}? {ARE}"
+    rf"(?i){SUBJECT}(?P<noun>norms?|inner products?|lengths|distances)[\"”]?(?: (?!of |and |{BARS})\S+){{0,6}}? {ARE}"
     r"(?: (?:always|now|taken|understood|measured|meant|to be|in|with respect to|with|as))* "
     rf"(?:{norms.NAME}|(?!(?:one|1|0|zero|max\w*)\b)"  # these are its value
     r"(?P<short>(?:the |not necessarily )?[^\s,;]+)(?: one)?(?=\W*$|,| unless| throughout))"
@@ -35,7 +35,7 @@ NORM_IS = re.compile(
 WE_USE = re.compile(
     rf"(?i)(?:(?P<verb>{WE}(?:use|adopt|fix))|(?:{WORKING}|{WE}(?:switch|return|go back)"
     rf"|(?:{WE}measure|measured)(?: \w+){{0,2}}|\b(?:equip|endow)\w*(?: \S+){{0,3}}) (?:with|in|to)"
-    rf"|\bby (?:the |a )?\W?norm\W? we (?:always )?mean) {norms.NAME}"
+    rf"|\bcarries|\bby (?:the |a )?\W?norm\W? we (?:always )?mean) {norms.NAME}"
     rf"(?!,? (?:penalt|regulari|ball|constraint|loss|term|{BARS}))"
 )
 FOR_A_PURPOSE = re.compile(r"(?i) (?:of|as|to|for|because|in the (?:penalty|loss|objective))\b(?! (?:the rest|all) )")

@@ -14,7 +14,7 @@ from verify.read.elaborate.opaque import compares_norms
 from verify.read.infer.conventions import FINITE, misread_row, other_convention
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
-from verify.read.infer.foreign import foreign_product, foreign_symbol
+from verify.read.infer.foreign import Special, foreign_product, foreign_symbol
 from verify.read.infer.norms import in_force
 from verify.read.infer.null_events import null_event
 from verify.read.infer.readings import Inferred
@@ -199,6 +199,10 @@ def unread(found: Inferred, known: Known) -> str:
     """What may make it true, and is not among its hypotheses."""
     if left_out := [each for each in found.unread if not each.is_bound and not each.is_class]:
         return f"a hypothesis on line {left_out[0].line} cannot be read"
+    for symbol, use in found.proposal.usage.uses.items():
+        for fact in () if use.definition else known.current(symbol):
+            if isinstance(fact, Special) and not known.is_far(fact):
+                return f"what line {fact.line} says of {symbol.key.head} cannot be read"
     if taken := _value_taken(found, known):
         return f"it may speak of the outcomes at which {taken.written.name} takes the value on line {taken.line}"
     return ""

@@ -9,7 +9,7 @@ from verify.read import vocabulary as v
 from verify.read.infer.conventions import COMPLEX as ALL_COMPLEX
 from verify.read.infer.facts import Fact, Known, Typed
 from verify.read.infer.norms import in_force
-from verify.read.infer.sentences import Place
+from verify.read.infer.sentences import SLOT, Place
 from verify.read.infer.symbols import Habits, Symbol
 from verify.read.tex.tokens import Tokens, cut, texts
 
@@ -24,6 +24,8 @@ NAMED_BEFORE = re.compile(rf"(?i)\b(?:{NOUNS})\s+$")
 ONLY_REAL = re.compile(
     r"\||\\(?:bar|overline|sqrt|log|ln|le|ge|succ|prec|langle|dagger|ne)|[<>]|\^\{(?:[*H]|\\frac|\d[./])"
 )
+SPECIAL = r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|cent(?:red|ered))"
+CALLED_SPECIAL = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})* (?:is|are|be) (?:\w+ ){{0,2}}{SPECIAL}")
 CROSS_PRODUCT = re.compile(r"(?i)\b(?:cross|vector)[ -]products?\b|叉[乘积積]")
 OPERAND = r"\\?[A-Za-z]+(?:_\{\w\})?"
 TRIPLE_PRODUCT = re.compile(rf"×\({OPERAND}×{OPERAND}\)|\({OPERAND}×{OPERAND}\)×")
@@ -35,6 +37,16 @@ class Foreign(Fact):
     """z ∈ ℂ, or "the quaternions p, q"."""
 
     is_complex: bool
+
+
+@dataclass(eq=False, kw_only=True)
+class Special(Fact):
+    """ "P is a projection": a property that no context line says."""
+
+
+def is_called_special(place: Place) -> bool:
+    after = SLOT.join(place.sentence.gaps[place.position + 1 :][:4])
+    return not place.formula.display and CALLED_SPECIAL.match(after) is not None
 
 
 def kind_given(place: Place, tokens: Tokens) -> tuple[Tokens, bool] | None:

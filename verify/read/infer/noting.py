@@ -15,7 +15,7 @@ from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
 from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
 from verify.read.infer.facts import REMEMBERED, Assuming, Defining, Fact, Freed, Known, Memory, Normalized
-from verify.read.infer.foreign import Foreign, kind_given
+from verify.read.infer.foreign import Foreign, Special, is_called_special, kind_given
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.norms import MEASURED, NORM, Meaning, in_force, meanings
 from verify.read.infer.phrases import Phrase, phrases
@@ -88,6 +88,8 @@ class Noting:
         if not place.formula.display and (kind := kind_given(place, tokens)):
             for name in said.names(kind[0]):
                 self.memory.add(Foreign(place=place, subjects=(name.symbol,), is_complex=kind[1]))
+        for name in said.names(cut(tokens, v.RELATIONS)[0][0]) if is_called_special(place) else ():
+            self.memory.add(Special(place=place, subjects=(name.symbol,), reach=said.reach))
         if tokens:
             sentence = [self._tokens(each) for each in place.sentence.formulas]
             self.add(list(meanings(place, sentence, self.memory.seen_from(place))), scope)
@@ -99,7 +101,7 @@ class Noting:
                 index_ranges.note_ends(fact, self._ranges(fact, tokens, place))
         if in_force(self.memory.seen_from(place), NORM):  # "f is L-smooth" is then said of that norm
             for fact in self.memory.facts[-REMEMBERED:]:
-                if isinstance(fact, Assuming) and fact.place.sentence is place.sentence and MEASURED.search(fact.text):
+                if isinstance(fact, Assuming) and fact.place.section is place.section and MEASURED.search(fact.text):
                     fact.is_unsure = True
 
     def _note_freedom(self, tokens: Tokens, said: Statements) -> None:
