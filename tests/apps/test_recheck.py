@@ -283,6 +283,7 @@ def test_the_command_names_the_claim(written, tmp_path, capsys):
         (lambda text: text.replace('"schema": 1', '"schema": 2'), "schema version 2"),
         (lambda text: '{"schema": 1, "data": {}}', "not a results file"),
         (lambda text: '{"schema": 1, "results": [3]}', "result number 1 has no id"),
+        (lambda text: text.replace('{"id"', '{"statement": "1 = 2", "id"', 1), "the key 'statement' twice"),
         (lambda text: "[" * 100_000, "not JSON"),
     ],
 )

@@ -61,7 +61,7 @@ def run(path: Path) -> int:
 
 def read_entries(path: Path) -> list[Entry]:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(path.read_bytes(), object_pairs_hook=_said_once)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is truncated or is not JSON: {error}") from error
     match content:
@@ -73,6 +73,14 @@ def read_entries(path: Path) -> list[Entry]:
                     raise UsageError(f"{path}: result number {number} has no id")
             return entries
     raise UsageError(f'{path} is not a results file of `verify check`: it needs "schema" and a list of "results"')
+
+
+def _said_once(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of two members with one name, a person would read the first and the kernel the last."""
+    if len(found := dict(members)) < len(members):
+        ((name, _),) = Counter(name for name, _ in members).most_common(1)
+        raise ValueError(f"an object has the key {name!r:.40} twice")
+    return found
 
 
 def recheck(entries: list[Entry]) -> Replay:
