@@ -119,3 +119,16 @@ def test_identities_of_equal_sizes_have_equal_entries():
     inside = [each for index in (i, k) for each in (rel(1, "<=", index), rel(index, "<=", n))]
     one, other = (t.Entry(t.Identity((dim, dim)), i, k) for dim in (m, n))
     assert proves("evident", rel(one, "=", other), rel(m, "=", n), *inside)
+
+
+@pytest.mark.parametrize("is_finite", [True, False])
+def test_a_hypothesis_may_have_a_case_that_speaks_of_all_members(is_finite):
+    count, index, level = t.Sym("n", kind="count"), t.Sym("i", kind="integer"), t.Sym("y")
+    first = rel(index, ">=", 1)
+    positive = rel(t.Family("x", t.SCALAR, 1, count if is_finite else None)[index], ">", 0)
+    guard = t.Every(index, ONE, count, positive) if is_finite else t.ForAll(index, t.Implies(first, positive))
+    above = rel(level, ">", t.Cases(((guard, ONE), (t.TRUE, t.ZERO))))
+    check_proof(t.Claim((above,), above.replace(op=">=")), Proof("evident"))
+    check_proof(t.Claim((guard, above), rel(level, ">", 1)), Proof("evident"))
+    with pytest.raises(Rejected, match="does not apply"):
+        check_proof(t.Claim((above,), rel(level, ">", 1)), Proof("evident"))

@@ -117,6 +117,14 @@ class Context:
             self.is_learning = False
         return self._algebra
 
+    @property
+    def is_learning_again(self) -> bool:
+        """Whether it learns its hypotheses to answer a question that came up as an outer context learnt them."""
+        outer = self.parent if self.is_learning else None
+        while outer is not None and not outer.is_learning:
+            outer = outer.parent
+        return outer is not None
+
     def _learn(self, algebra: Algebra) -> None:
         for prop in self.hypotheses:
             if isinstance(prop, t.Recurrence):

@@ -123,12 +123,18 @@ class Algebra:
             case t.Cases(branches):
                 self.doubts += 1
                 for guard, branch in branches:
-                    if self.evident(guard):
+                    if self._applies(guard):
                         return self.entry(branch, i, j)
-                    if not self.evident(t.negation(guard)):
+                    if not self._applies(t.negation(guard)):
                         break
                 return self._opaque(u, i, j)
         raise Rejected(f"no normal form for {type(u).__name__}")
+
+    def _applies(self, guard: t.Prop) -> bool:
+        # A quantifier opens a context that learns every hypothesis again, and so comes back to a guard in one of them.
+        if self.context.is_learning_again and any(isinstance(each, t.ForAll | t.Every) for each in t.walk(guard)):
+            return guard in self.context.hypotheses
+        return self.evident(guard)
 
     def size(self, dim: t.Dim) -> Value:
         return self.value(t.term(dim))
