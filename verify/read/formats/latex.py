@@ -7,9 +7,10 @@ from typing import Literal
 
 from verify.read.errors import PastLimit, Unreadable
 from verify.read.formats.blocks import PartKind, Span
+from verify.read.formats.latex_arguments import UnknownArguments
 from verify.read.formats.latex_ending import Ending
 from verify.read.formats.latex_files import Includes
-from verify.read.formats.latex_preamble import OPENERS, Front, UnknownArguments
+from verify.read.formats.latex_preamble import OPENERS, Front
 from verify.read.formats.latex_strays import OUTSIDE, Strays
 from verify.read.formats.latex_text import (
     DROPPED_ARGUMENTS,
@@ -76,7 +77,9 @@ class Typesetter:
                     self.front.release()
                 if token is None and not stream.pending and (words := stream.lexer.words(short_verbs(meanings))):
                     self.say(words)
-                    self.arguments.words(words, is_shown=not self.includes.in_preamble)
+                    self.arguments.follow(words)
+                if token is None:
+                    self.arguments.look_ahead()
                 if (token := token or self.expander.next()) is not None:
                     token = self.typeset(token)
                 elif self.front.formulas:  # the document never began
@@ -131,7 +134,7 @@ class Typesetter:
     def typeset(self, token: Token) -> Token | None:
         """Gives back a token that was read too far."""
         text = token.text
-        self.arguments.follow(token, is_shown=self.is_shown(token))
+        self.arguments.follow(token)
         if self.source(token).is_package:
             return None
         if text in ("&", "\\\\") and re.search(HAS_CELLS, self.reading.meanings.innermost):
@@ -267,6 +270,7 @@ class Typesetter:
                 taken += option
             if count and self.stream.peek() == "{":
                 taken += self.stream.argument(token)
+        self.arguments.pass_over(token, taken)
         if environment_of(token) not in TABLES:
             self.keep_formulas(taken, token)
         elif self.has_math_column(taken) and self.is_shown(token):

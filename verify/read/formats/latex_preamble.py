@@ -1,4 +1,4 @@
-"""What the commands that are not known may do with their arguments, above all in a preamble."""
+"""The formulas of a preamble, which are typeset later."""
 
 from __future__ import annotations
 
@@ -8,10 +8,9 @@ from functools import lru_cache
 
 from verify.read.formats.bare import RELATION
 from verify.read.tex.expander import Expander
-from verify.read.tex.tokens import PARAGRAPH, Lexer, Token, is_control_word
+from verify.read.tex.tokens import PARAGRAPH, Lexer, Token
 
 OPENERS = {"$": "$", r"\(": r"\)"}
-CHOOSES = re.compile(r"\\(?:@?[Ii]f|(?:only|alt|temporal|mode)$)")
 SHOWS_TITLE = re.compile(r"(?<!\\)%[^\n]*|(\\(?:maketitle|titlepage)(?![A-Za-z]))")
 LONGEST_FORMULA = 500  # tokens
 
@@ -64,28 +63,3 @@ class Front:
 @lru_cache(maxsize=1)
 def _title_places(text: str) -> list[int]:
     return [found.end() for found in SHOWS_TITLE.finditer(text) if found[1]]
-
-
-class UnknownArguments:
-    """A command of a preamble or a package, or a test, may run the definitions in its arguments outside a group."""
-
-    def __init__(self, expander: Expander) -> None:
-        self.meanings = expander.meanings
-        self.owners = [""]  # for each open brace, the command that may take the next group
-
-    def follow(self, token: Token, *, is_shown: bool) -> None:
-        text, owners = token.text, self.owners
-        if text == "{":
-            if owners[-1]:
-                self.meanings.take_as_argument(owners[-1])
-            owners.append("")
-        elif text == "}":
-            del owners[max(len(owners) - 1, 1) :]
-        elif text == PARAGRAPH or (text[0] == "\\" and not is_control_word(token)):
-            owners[-1] = ""
-        elif text[0] == "\\" and not CHOOSES.match(owners[-1]):  # else it is what the test asks about
-            owners[-1] = text if CHOOSES.match(text) or not is_shown else ""
-
-    def words(self, words: Token, *, is_shown: bool) -> None:
-        if is_shown and not re.fullmatch(r"<[^<>]*>", words.text):  # the slides of an overlay
-            self.owners[-1] = ""

@@ -1,5 +1,7 @@
 """What LaTeX's commands do to prose. Any other command is left out of it, and its arguments are prose."""
 
+import re
+
 from verify.read.tex.tokens import commands
 
 SECTIONS = {
@@ -24,6 +26,16 @@ DROPPED_ARGUMENTS = {
     ),
     r"\addcontentsline": 3,
 }
+# These are known to set no macro, and to run no definition outside its group.
+ONLY_TYPESET = re.compile(
+    r"\\(?:text(?:bf|it|rm|sf|tt|sc|sl|up|normal)?|emph|underline|[mfhv]box|(?:make|frame)box|footnote(?:text)?|caption"
+    r"|(?:sub)*(?:section|paragraph)|chapter|part|(?:frame|sub)?title|author|date|thanks|frame|item|label|[A-Za-z]*ref"
+    r"|(?:no)?indent|centering|centerline|ragged(?:left|right)|q?quad|[hv]fill|(?:small|med|big)skip|new(?:line|page)"
+    r"|clearpage|(?:line|page)break|hline|(?:top|mid|bottom)rule|relax|protect|xspace|pause|alert|[lc]?dots|@maketitle"
+    r"|bf|it|em|rm|sf|tt|sc|(?:bf|md)series|(?:it|sc|up)shape|(?:rm|sf|tt)family|normalfont|selectfont|(?:un)?boldmath"
+    r"|tiny|small|(?:script|footnote|normal)size|(?i:large|huge)|(?:display|script)style|si|SI|num|sisetup|setlist"
+    r"|shorthando(?:n|ff)|robustify|MakeRobust|typeout|show|(?:Declare|Set)\w*(?:Alphabet|Font\w*|Accent|Delimiter))"
+)
 # What is only measured, by the number of arguments.
 UNSHOWN = dict.fromkeys(commands("phantom hphantom vphantom"), 1)
 UNSHOWN |= dict.fromkeys(commands("settowidth settoheight settodepth"), 2)

@@ -6,7 +6,6 @@ import re
 import unicodedata
 
 from verify.read.errors import Unreadable
-from verify.read.tex.definitions import CHANGERS
 from verify.read.tex.expander import ACTIVE, Command, Expander
 from verify.read.tex.meanings import Macro, Meanings, placeless
 from verify.read.tex.tokens import Token, commands, spell, texts, written
@@ -86,12 +85,10 @@ def _by_number(expander: Expander, token: Token) -> Token:
 
 def _math_symbol(expander: Expander, token: Token) -> None:
     stream = expander.stream
-    name = stream.argument(token)
-    if len(sign := spell(name)) == 1:
+    if len(sign := spell(stream.argument(token))) == 1:
         _set_slot(expander, sign, _number([stream.name(token) for _ in range(3)][-1]))
-    else:
-        stream.push([token.saying("{"), *name, token.saying("}")], token)
-        CHANGERS[token.text](expander, token)
+    elif expander.meanings.get(sign):  # a symbol of TeX's own only gets another font
+        expander.unsettle(sign, token.text)
 
 
 def _unicode(expander: Expander, token: Token) -> None:

@@ -10,12 +10,14 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import FROZEN, Command, Expander
 from verify.read.tex.meanings import NO_VALUE, TRUE, Macro
 from verify.read.tex.tokens import Token, Tokens, commands, spell, texts, written
 
+Outcome = TypeVar("Outcome")
 Test = Callable[[Expander, Token], bool | None]
 COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 OF_THE_RUN = re.compile(  # what only a run of TeX can expand
@@ -36,9 +38,16 @@ def _unknown(expander: Expander, token: Token) -> None:
         raise Unreadable(f"the formula depends on {name}, whose outcome is not known", token)
 
 
+def _outcome(test: Callable[[Expander, Token], Outcome], expander: Expander, token: Token) -> Outcome | None:
+    """None if the test has used a macro that is in doubt."""
+    before, borrowed, outcome = expander.doubted_uses, expander.borrowed, test(expander, token)
+    expander.borrowed = borrowed
+    return outcome if expander.doubted_uses == before else None
+
+
 def _conditional(test: Test) -> Command:
     def command(expander: Expander, token: Token) -> None:
-        _branch(expander, token, test(expander, token))
+        _branch(expander, token, _outcome(test, expander, token))
 
     return command
 
@@ -77,7 +86,7 @@ def _fi(expander: Expander, _: Token) -> None:
 
 
 def _ifcase(expander: Expander, token: Token) -> None:
-    if (case := _number(expander)) is None:
+    if (case := _outcome(lambda *_: _number(expander), expander, token)) is None:
         return _unknown(expander, token)
     ending = r"\or"
     while case and ending == r"\or":
@@ -89,8 +98,8 @@ def _unless(expander: Expander, token: Token) -> None:
     name = expander.stream.name(token)
     macro = expander.meanings.get(name)
     test = None if macro and macro.doubt else TESTS.get(macro.primitive if macro else name)
-    outcome = test(expander, token) if test else None
-    _branch(expander, token, None if outcome is None else not outcome)
+    outcome = _outcome(test, expander, token) if test else None
+    _branch(expander, token, _negated(outcome))
 
 
 def _number(expander: Expander) -> int | None:
@@ -150,7 +159,9 @@ def _ifx(expander: Expander, _: Token) -> bool | None:
     first, second = map(meaning, tokens)
     names = {token.text for token in tokens if token}
     spelled = written((*first.body[:9], *second.body[:9])) + first.primitive + second.primitive
-    if first.doubt or second.doubt or (first != second and OF_THE_RUN.search(spelled)):
+    if first.doubt or second.doubt or first.if_only or second.if_only:
+        return None
+    if first != second and OF_THE_RUN.search(spelled):
         return None
     if any(OF_THE_RUN.match(name) and not expander.meanings.get(name) for name in names):
         return None
@@ -167,12 +178,20 @@ def _if(expander: Expander, _: Token) -> bool | None:
     return None if OF_THE_RUN.search(first + second) else first[:1] == second[:1]
 
 
-def _ifdefined(expander: Expander, token: Token) -> bool:
-    return expander.meanings.is_defined(expander.stream.name(token))
+def _negated(outcome: bool | None) -> bool | None:
+    return None if outcome is None else not outcome
 
 
-def _ifcsname(expander: Expander, token: Token) -> bool:
-    return expander.meanings.is_defined(_command_name(expander, token))
+def _ifdefined(expander: Expander, token: Token) -> bool | None:
+    return expander.meanings.is_surely_defined(expander.stream.name(token))
+
+
+def _ifundefined(expander: Expander, token: Token) -> bool | None:
+    return _negated(expander.meanings.is_surely_defined("\\" + expander.name_of(token)))
+
+
+def _ifcsname(expander: Expander, token: Token) -> bool | None:
+    return expander.meanings.is_surely_defined(_command_name(expander, token))
 
 
 def _command_name(expander: Expander, owner: Token) -> str:
@@ -223,7 +242,7 @@ def choice(test: Test) -> Command:
     """A test that takes its two branches as arguments."""
 
     def command(expander: Expander, token: Token) -> None:
-        outcome = test(expander, token)
+        outcome = _outcome(test, expander, token)
         yes, no = expander.stream.argument(token), expander.stream.argument(token)
         both = perhaps([*yes, token.saying(r"\else"), *no], token)
         expander.stream.push(both if outcome is None else yes if outcome else no, token)
@@ -310,7 +329,7 @@ IFTHEN: dict[str, Test] = {
     r"\equal": _are_equal,
     r"\boolean": _switch,
     r"\isempty": _is_empty,
-    r"\isundefined": lambda expander, token: not _ifdefined(expander, token),
+    r"\isundefined": lambda expander, token: _negated(_ifdefined(expander, token)),
 }
 TESTS: dict[str, Test] = {
     r"\iftrue": lambda *_: True,
@@ -338,7 +357,7 @@ CHOICES: dict[str, Test] = {
     r"\IfStrEq": _are_equal,
     r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
     r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],
-    r"\@ifundefined": lambda expander, token: not expander.meanings.is_defined("\\" + expander.name_of(token)),
+    r"\@ifundefined": _ifundefined,
 }
 EXPANDABLE: dict[str, Command] = {
     **{name: _conditional(test) for name, test in TESTS.items()},

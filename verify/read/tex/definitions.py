@@ -9,17 +9,17 @@ from itertools import pairwise
 
 from verify.read.errors import Unreadable
 from verify.read.tex.expander import Command, Expander
-from verify.read.tex.meanings import Macro, Parameter, compiled, placeless
+from verify.read.tex.meanings import STANDARD, Macro, Meanings, Parameter, compiled, placeless
 from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_word, texts, tokenize, ungrouped
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
 GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected", "mathcode")  # the ends of names
-LONGEST_HEAD = 100  # tokens of a loop, before its values
+BUILT_IN_NOTATION = commands("R Reals reals N Z norm abs grad dd dv pdv")
 # The names that packages give to their ways of defining a macro. Those for fonts change no meaning.
 OTHER_DEFINER = re.compile(
     r"(?i)\\(?:(?:re)?new|provide|declare)(?!.*(?:font|text|mathdelim)).*(?:command|cmd|macro|operator|delim|function).*"
-    r"|(?-i:\\FP(?!if|print)[a-z]+|\\pgfmathset[a-z]+macro)|\\(?:cs_(?:new|g?set)|tl_(?:const|g?set|g?put))\w*:N\w*"
+    r"|(?-i:\\\w+(?:cmd|macro)|\\foreach)|\\\w+_(?:new|const|g?set|g?put)\w*:[Nc]\w*"
 )
 
 
@@ -88,43 +88,25 @@ def _extend(expander: Expander, definer: Token) -> None:
         stream.push(success, definer)
 
 
-def _unsettle(expander: Expander, definer: Token) -> None:
-    """The macro gets a meaning that only running TeX would tell."""
-    expander.stream.optional()
-    if (macro := expander.meanings.get(name := _name(expander, definer))) and not macro.primitive:
-        expander.define(name, macro.or_else(macro.rival, definer.text))
-
-
-def _unsettle_variables(expander: Expander, loop: Token) -> None:
-    r"""Those of \foreach \a/\b [evaluate=\a as \c] in, or of \multido{\a=1+1}."""
-    stream, head = expander.stream, list[Token]()
-    stream.skip("*")
-    while len(head) < LONGEST_HEAD and stream.peek() and (not head or stream.peek() not in "{}"):
-        if texts(head[-2:]) == ["i", "n"] and texts(head).count("[") == texts(head).count("]"):
-            break
-        head.append(stream.pending.pop())
-    stream.pending += [each for each in reversed(head) if each.text == "{"]
-    for name in texts(head):
-        if (macro := expander.meanings.get(name)) and not macro.primitive:
-            expander.define(name, macro.or_else(macro.rival, loop.text))
-
-
-def unsettle(expander: Expander, name: str, cause: str, *, globally: bool = False) -> None:
-    """Also a name that is built in, or not yet defined."""
-    macro = expander.meanings.own(name) or Macro(primitive=name)
-    expander.define(name, macro.or_else(macro.rival, cause), globally=globally)
+def may_be_set(meanings: Meanings, name: str) -> bool:
+    """A macro or a symbol, and no part of TeX's control flow."""
+    if (macro := meanings.get(name)) is None:
+        return name in STANDARD
+    return name in BUILT_IN_NOTATION if macro.ours else not macro.primitive.startswith(r"\if")
 
 
 def other_definer(expander: Expander, token: Token) -> Token | None:
-    """A command that is not known, and whose name says that it defines the next one."""
+    """A command that is not known, and whose name says that it defines the next one, which may be new."""
     stream = expander.stream
     if not OTHER_DEFINER.fullmatch(token.text):
         return token
     stream.skip("*")
+    if ":c" in token.text:  # by its name
+        stream.push([token.saying("\\" + expander.name_of(token))], token)
     brace = [stream.last] if stream.skip("{") else []
     if re.fullmatch(r"\\[\w@:]+", stream.peek()):
         is_global = bool(re.search("_(?:new|const|g)", token.text))
-        unsettle(expander, stream.pending.pop().text, token.text, globally=is_global)
+        expander.unsettle(stream.pending.pop().text, token.text, globally=is_global)
     stream.push(brace, token)
     return token
 
@@ -216,9 +198,13 @@ def _command(expander: Expander, definer: Token) -> None:
     macro = Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust, inner=inner)
     macro = replace(macro, doubt="the slide") if has_overlay else macro
     earlier = expander.meanings.own(name)
-    if earlier and earlier != macro and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
+    is_taken = earlier and earlier != macro and earlier.primitive != name
+    if is_taken and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
         macro = macro.or_else(earlier, r"which \newcommand of it counts")  # LaTeX complains, and keeps the first
-    if not (definer.text.lower().startswith(r"\provide") and expander.meanings.is_defined(name)):
+    is_kept = definer.text.lower().startswith(r"\provide") and expander.meanings.is_surely_defined(name)
+    if is_kept is None and earlier and earlier != macro:
+        macro = macro.or_else(earlier, earlier.doubt or earlier.if_only)
+    if not is_kept and not (is_kept is None and earlier and earlier.doubt):
         expander.define(name, macro)
         expander.define(inner, macro)
 
@@ -296,9 +282,5 @@ DEFINERS: dict[str, Command] = {
 }
 CHANGERS: dict[str, Command] = {
     **_named(_extend, "appto gappto eappto xappto preto gpreto epreto xpreto apptocmd pretocmd g@addto@macro"),
-    **_named(_unsettle, "patchcmd xpatchcmd xapptocmd xpretocmd futurelet chardef mathchardef"),
-    **_named(_unsettle, "pgfmathsetmacro pgfmathtruncatemacro DeclareMathSymbol"),
-    **_named(_unsettle, "@for @tfor"),
-    **_named(_unsettle_variables, "foreach pgfplotsforeachungrouped multido"),
     r"\protected": _protected,
 }

@@ -19,7 +19,8 @@ DRAWINGS = _names("tikzpicture pgfpicture picture pspicture circuitikz tikzcd fo
 VERBATIM = _names(
     "verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment alltt filecontents tcblisting "
     "pycode pyblock pyverbatim sagesilent sageblock luacode Sinput Soutput Highlighting CCSXML "
-    "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode semiverbatim"
+    "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode semiverbatim "
+    "markdown"
 )
 OWN = "own"  # starts the `words` of the \begin and \end of an environment that was defined; its title follows
 
@@ -67,6 +68,8 @@ def _begin(expander: Expander, token: Token) -> Token | None:
         return None
     meanings.open(name)
     if macro is None:
+        if (doubted := meanings.own(rf"\{name}")) and doubted.doubt:
+            expander.doubt_definitions(doubted, doubted.doubt)
         if (titles := meanings.get(rf"\shown@{name}")) and titles.body:
             expander.call(titles, token)
         return token

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from verify.read import size_limits as limits
@@ -31,6 +32,7 @@ OF_FENCES = re.compile(
     r"[{}.]|#1|\\(?:m?left|m?right|[Bb]igg?[lr]?|math(?:open|close)|[be]group|aftergroup|relax|ifx|else|fi|[!,])"
 )
 SHOWS_MATHEMATICS = re.compile(r"\$|\\[\[(]|\\begin\{.*|\\ensuremath|\\in(?:put|clude)")
+DEFINITION = re.compile(r"\\(?:[gex]?def|let|\w*[Cc]ommand|DeclareMathOperator)\*?\{?(\\[A-Za-z@]+)")
 ACTIVE = r"\active@"  # before a character that was defined as a command
 LONGEST_COMPARED = 20  # tokens of an argument that a macro may compare with a word
 MOST_RIVALS = 8  # definitions of one macro in the branches of conditionals
@@ -55,12 +57,16 @@ class Expander:
         self.uses: int | None = None  # of macros in this formula, while one is being read
         self.conditions: list[str] = []  # those that are open: the name of one that can't be decided, else ""
         self.choice = ""  # what decides whether the text around this stream counts
+        self.borrowed: tuple[str, int] | None = None  # the doubt of a macro, and the tokens below its expansion
+        self.doubted_uses = 0
         self.depth = 0
 
     def next(self) -> Token | None:
         """The next token to be typeset."""
         stream, executed = self.stream, self.primitives.executed
         while True:
+            if self.borrowed and len(stream.pending) <= self.borrowed[1]:
+                self.borrowed = None
             if not stream.pending:
                 stream.renew()
                 self.padded.clear()
@@ -90,6 +96,7 @@ class Expander:
             if not macro.primitive:
                 self.call(macro, token)
                 return None
+            self.doubted_uses += bool(macro.doubt)
             token = token._replace(text=macro.primitive, font=FROZEN)
         if command := self.primitives.expandable.get(token.text):
             with self.nested(token):
@@ -169,11 +176,18 @@ class Expander:
             self.meanings.define(name, Macro(primitive=name, doubt="its new definition"), globally=globally)
         if (name in KEPT and not hides) or not name.startswith("\\"):
             return
-        if (doubt := self.doubt) and macro:
-            earlier = self.meanings.own(name)
-            if (earlier != macro or earlier.doubt) if earlier else name.startswith(r"\excluded@"):
-                macro = macro.or_else(earlier, doubt)
-        self.meanings.define(name, macro, globally=globally)
+        self.meanings.define(name, self._with_doubt(name, macro), globally=globally)
+
+    def _with_doubt(self, name: str, macro: Macro | None) -> Macro | None:
+        """A new name needs none in a branch: if that is not taken, no formula can use it."""
+        if not (doubt := self.borrowed[0] if self.borrowed else self.doubt):
+            return macro
+        earlier = self.meanings.own(name) or (Macro(primitive=name) if self.meanings.is_defined(name) else None)
+        if macro is None:
+            return earlier and replace(earlier, doubt=doubt, if_only=doubt)
+        if self.borrowed or ((earlier != macro or earlier.doubt) if earlier else name.startswith(r"\excluded@")):
+            return macro.or_else(earlier, doubt)
+        return macro if earlier else replace(macro, if_only=doubt)
 
     def _is_fence(self, macro: Macro) -> bool:
         names = [macro.primitive] if macro.primitive else [token.text for token in macro.body]
@@ -186,8 +200,28 @@ class Expander:
             if self.uses > limits.MACRO_USES:
                 raise self.stream.overrun(use)
         arguments = self.arguments(macro.parameters, use)
+        if macro.doubt:
+            self.doubt_definitions(macro.rival, macro.doubt)
+            self.borrowed = self.borrowed or (macro.doubt, len(self.stream.pending))
+            self.doubted_uses += 1
         self.stream.push([*self.filled(macro.body, arguments, use), *self._rivals(macro, arguments, use), *after], use)
         return arguments
+
+    def doubt_definitions(self, macro: Macro | None, doubt: str) -> None:
+        """Those that it or its rivals would make, if they were run."""
+        for _ in range(MOST_RIVALS):
+            if macro is None:
+                return
+            self.stream.spend(len(macro.body), self.stream.last)
+            for name in DEFINITION.findall(spell(macro.body)):
+                if self.meanings.is_defined(name):
+                    self.unsettle(name, doubt)
+            macro = macro.rival
+
+    def unsettle(self, name: str, cause: str, *, globally: bool = False) -> None:
+        """It gets a meaning that only running TeX would tell. It may be built in, or not yet defined."""
+        macro = self.meanings.get(name) or Macro(primitive=name)
+        self.define(name, replace(macro, doubt=cause, ours=False), globally=globally)
 
     def _rivals(self, macro: Macro, arguments: list[list[Token]], use: Token) -> Iterator[Token]:
         """The formulas that its other definitions would show."""

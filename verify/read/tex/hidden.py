@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.read.errors import Unreadable
-from verify.read.tex.definitions import CHANGERS, DEFINERS, unsettle
+from verify.read.tex.conditionals import CHOICES
+from verify.read.tex.definitions import CHANGERS, DEFINERS, OTHER_DEFINER, may_be_set
 from verify.read.tex.expander import Expander
 from verify.read.tex.meanings import Macro, Meanings
 from verify.read.tex.tokens import Lexer, Token, Tokens, blanked, texts, written
@@ -24,6 +25,7 @@ TEXT_BOX = re.compile(rf"(?<!\\)\\\[|\\begin\s*\{{(?:minipage|varwidth|{DISPLAY}
 OPENS_DISPLAY = re.compile(rf"\\\[|\\begin\{{(?:{DISPLAY})\*?\}}")
 COMMAND = re.compile(r"\\[A-Za-z]+")
 COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+NEVER_RUN = r"\\iffalse\b(?:[^\\]|\\(?!if|(?:fi|else)\b))*+"
 GLOBAL = re.compile(r"\\(?:global|[gx](?:def|appto|preto))\b")
 DRAWN = "drawn"  # the `words` of an \input whose file is part of a drawing
 SETTINGS = 20  # of listings: so many of the first are kept, and so many of the last
@@ -58,6 +60,8 @@ def shown_of_listing(meanings: Meanings, name: str, text: str, given: str = "") 
     start = head.end() if head else 0
     options = _options(meanings, family, f"{written(own.body) if own else ''},{given},{text[:start]}")
     kept = [found.span() for found in re.compile(DOLLARS).finditer(text, 0, start) if _is_in_caption(found)]
+    if family == r"\markdown":  # where % is a character
+        return re.sub(r"(?<!\\)%(?!%*[ \t]*verify[ \t]*:)", "\N{FULLWIDTH PERCENT SIGN}", text)
     if family == r"\tcblisting" and not re.search("listing only|comment", options):
         kept.append((start, len(text)))
     elif patterns := "|".join(_escapes(family, options)):
@@ -128,7 +132,8 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
         inside += iter(Lexer(text, line, column, lexer.origin, document=True).next, None)
     if boxes := list(_text_boxes(inside)):
         expander.meanings.open(r"\begingroup")
-        stream.push([*boxes, token.saying(r"\endgroup")], token)
+        stream.push([*_with_conditionals(expander, inside, boxes), token.saying(r"\endgroup")], token)
+        _unsettle_mentioned(expander, inside, boxes)
     unsettle_definitions(expander, inside, boxes)
     for name in sorted(set(COMMAND.findall(text)).difference(texts(boxes))):
         body = (expander.meanings.own(name) or Macro()).body
@@ -138,9 +143,9 @@ def pass_over_drawing(expander: Expander, token: Token, name: str, endings: set[
 
 
 def _pass_over_false_ends(lexer: Lexer, name: str, start: int) -> None:
-    """The end of a drawing inside it, or one in a comment."""
+    """The end of a drawing inside it, or one that is commented out."""
     depth = 1
-    edges = re.compile(rf"{COMMENT.pattern}|\\(?:(begin)|(end))\s*\{{{re.escape(name)}\}}")
+    edges = re.compile(rf"{COMMENT.pattern}|{NEVER_RUN}|\\(?:(begin)|(end))\s*\{{{re.escape(name)}\}}")
     for edge in edges.finditer(lexer.text, start, lexer.place + LONGEST_FRAME):
         if not (depth := depth + bool(edge[1]) - bool(edge[2])):
             lexer.move_to(max(edge.start(), lexer.place))
@@ -152,11 +157,41 @@ def unsettle_definitions(expander: Expander, hidden: Tokens, shown: Tokens = ())
     """Those in code that is not run: the global ones, and the others if a part of it is shown."""
     played = set(shown)
     for place, token in enumerate(hidden):
-        if (token.text in DEFINERS or token.text in CHANGERS) and token not in played:
+        is_definer = token.text in DEFINERS or token.text in CHANGERS or OTHER_DEFINER.fullmatch(token.text)
+        if is_definer and token not in played:
             name = next((each for each in texts(hidden[place + 1 : place + 4]) if each not in "*{"), "")
             is_global = any(map(GLOBAL.match, texts(hidden[max(place - 1, 0) : place + 1])))
             if COMMAND.fullmatch(name) and name not in (*DEFINERS, r"\expandafter") and (is_global or shown):
-                unsettle(expander, name, f"what {token.text} does in a drawing or a box", globally=is_global)
+                expander.unsettle(name, f"what {token.text} does in a drawing or a box", globally=is_global)
+
+
+def _unsettle_mentioned(expander: Expander, drawing: Tokens, boxes: Tokens) -> None:
+    """Whatever the code of a drawing names outside its labels, it may set."""
+    shown, in_label = set(boxes), False
+    for token in drawing:
+        if token not in shown:
+            in_label = in_label != (token.text == "$") if token.text not in (r"\(", r"\)") else token.text == r"\("
+            if not in_label and may_be_set(expander.meanings, token.text):
+                expander.unsettle(token.text, "what a drawing does with it")
+
+
+def _with_conditionals(expander: Expander, drawing: Tokens, boxes: list[Token]) -> list[Token]:
+    """The boxes, in the branches that hold them. Only a switch is decided, since a test may ask about the drawing."""
+    shown, done, depth = {token._replace(words=""): token for token in boxes}, list[Token](), 0
+    named = set(texts(drawing))
+    for token, following in pairwise([*drawing, Token("", 0, 0)]):
+        text = token.text
+        if box := shown.get(token._replace(words="")):
+            done.append(box)
+        elif text.startswith(r"\if") and text not in (r"\iff", *CHOICES) and following.text != "{":
+            is_switch = (expander.meanings.get(text) or Macro(primitive=text)).primitive in (r"\iftrue", r"\iffalse")
+            is_plain = is_switch and named.isdisjoint([r"\unless", rf"\{text[3:]}true", rf"\{text[3:]}false"])
+            done.append(token if is_plain else token.saying(r"\if@unknown")._replace(words=text))
+            depth += 1
+        elif text in (r"\else", r"\fi") and depth:
+            done.append(token)
+            depth -= text == r"\fi"
+    return boxes if depth else done
 
 
 def _opens_a_box(tokens: Tokens) -> bool:

@@ -28,6 +28,7 @@ ARGUMENTS |= dict.fromkeys(
     1,
 )
 PRIMITIVE = commands("sqrt widehat widetilde")  # in TeX itself these take only the first thing that the macro gives
+LONGEST_LIGATURE = 4  # signs
 OPTIONAL = ("bracketed", "flag", "marked")
 LENGTH = re.compile(
     r"[-+]*(?:[\d.,]+(?i:(?:true)?(?:p[tcx]|r?em|ex|[mc]m|in|mu|[bs]p|dd|cc))"
@@ -112,7 +113,7 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
         stream.optional()
         found.labels.append((expander.text_of(token), token))
     elif len(text) == 1 and (active := expander.meanings.get(ACTIVE + text)):
-        if not active.body:
+        if not active.body or active.doubt:
             raise Unreadable(f"the document defines {text} as a command, which is not followed", token)
         expander.call(active, token)
     elif text != PARAGRAPH and not token.words.startswith(OWN) and not found.error:
@@ -121,7 +122,9 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
         found.tokens.append(token._replace(words="") if token.words else token)
         if len(found.tokens) > limits.TOKENS:
             raise PastLimit(f"the formula has more than {limits.TOKENS:,} tokens", found.tokens[0])
-        if text == r"\tag":
+        if len(text) == 1 and not text.isalnum():
+            _refuse_ligatures(expander, found.tokens)
+        elif text == r"\tag":
             stream.skip("*")
             name = stream.argument(token)
             found.labels.append((written(name).strip("$() "), token))
@@ -130,6 +133,12 @@ def _take(expander: Expander, token: Token, found: Gathered) -> None:
             _pass_over_length(expander, token)
         elif text in ARGUMENTS:
             _brace_macros(expander, token)
+
+
+def _refuse_ligatures(expander: Expander, tokens: Tokens) -> None:
+    for length in range(2, LONGEST_LIGATURE + 1):
+        if expander.meanings.get(ACTIVE + (signs := spell(tokens[-length:]))):
+            raise Unreadable(f"the document defines {signs} as a command, which is not followed", tokens[-1])
 
 
 def _is_display(token: Token, edge: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from verify.read.tex.tokens import Token, Tokens, commands
 
 NO_VALUE, TRUE, FALSE = "-NoValue-", r"\BooleanTrue", r"\BooleanFalse"
+HOOK = re.compile(r"^\\(?:At|Before|After|every)|[Hh]ook|Option|key")  # in the name of a command that keeps code
 # LaTeX has these before a document defines anything.
 STANDARD = frozenset(
     commands(
@@ -43,6 +45,7 @@ class Macro:
     ours: bool = field(default=False, compare=False)  # to the document it counts as undefined
     doubt: str = field(default="", compare=False)  # the conditional, of unknown outcome, on which it depends
     rival: Macro | None = field(default=None, compare=False, repr=False)  # what it is on the other outcome
+    if_only: str = field(default="", compare=False)  # such a conditional, without which it is not defined
     is_robust: bool = field(default=False, compare=False)  # \edef leaves it as it is
     inner: str = field(default="", compare=False)  # where LaTeX keeps its body, which \let does not copy
 
@@ -78,6 +81,8 @@ class Meanings:
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._groups: list[tuple[str, dict[str, tuple[int, Macro | None]]]] = []  # each with what to restore
         self._arguments: dict[int, str] = {}  # by depth, the command that may run a group without its braces
+        self._changed: list[str] = []  # the name of each change
+        self._hooked: dict[str, Macro] = {}  # what a hook may define again at any time
         self._open: Counter[str] = Counter()
         self._last_global: dict[str, tuple[int, Macro | None]] = {}
 
@@ -93,13 +98,32 @@ class Meanings:
         """As TeX would say."""
         return self.own(name) is not None or (name in STANDARD and name not in self._history)
 
+    def is_surely_defined(self, name: str) -> bool | None:
+        """None where only a run of TeX would tell."""
+        macro = self.own(name)
+        return None if macro and (macro.if_only or (macro.doubt and not macro.rival)) else self.is_defined(name)
+
     def defined(self) -> dict[str, Macro]:
         return {name: macro for name in self._history if (macro := self.get(name))}
 
     def frozen(self) -> Lookup:
         return partial(self._as_of, self._changes)
 
+    @property
+    def moment(self) -> int:
+        return self._changes
+
+    def doubt_since(self, moment: int, cause: str) -> None:
+        """What has been defined since then may have been in a group that ends here."""
+        for name in dict.fromkeys(self._changed[moment:]):
+            if (macro := self.get(name)) and not macro.doubt and macro != (earlier := self._as_of(moment, name)):
+                self.define(name, macro.or_else(earlier, cause))
+
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
+        if macro and not macro.doubt and name in self._hooked and macro != self._hooked[name]:
+            macro = macro.or_else(self._hooked[name], self._hooked[name].doubt)
+        if globally and self._arguments and macro and macro != (earlier := self.get(name)):
+            macro = macro.or_else(earlier, next(reversed(self._arguments.values())))
         if globally:
             self._last_global[name] = self._changes + 1, macro
         elif self._groups:
@@ -116,7 +140,7 @@ class Meanings:
         self._open[group] += 1
 
     def take_as_argument(self, command: str) -> None:
-        """The innermost group may be none, so that its definitions last."""
+        """The innermost group may be none, so that its definitions last, and it may never be run."""
         self._arguments[len(self._groups)] = command
 
     def is_open(self, group: str) -> bool:
@@ -131,14 +155,16 @@ class Meanings:
             self._open[closed] -= 1
             for name, earlier in saved.items():
                 outer = max(earlier, self._last_global.get(name, earlier), key=lambda each: each[0])[1]
-                if command and (inner := self.get(name)) and inner != outer:
+                if command and ((inner := self.get(name)) != outer or (inner and inner.doubt)):
                     self._set(name, outer)
-                    self.define(name, inner.or_else(outer, command))
+                    self.define(name, doubted := (inner or Macro(primitive=name)).or_else(outer, command))
+                    self._hooked |= {name: doubted} if HOOK.search(command) else {}
                 else:
                     self._set(name, outer)
 
     def _set(self, name: str, macro: Macro | None) -> None:
         self._changes += 1
+        self._changed.append(name)
         self._history.setdefault(name, []).append((self._changes, macro))
 
     def _as_of(self, moment: int, name: str) -> Macro | None:

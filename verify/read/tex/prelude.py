@@ -20,7 +20,8 @@ KERNEL = r"""
 \let\AtEndPreamble\AtBeginDocument \let\AfterEndPreamble\AtBeginDocument
 \def\@ifpackageloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}} \let\@ifclassloaded\@ifpackageloaded
 \NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
-\NewDocumentCommand\define@key{m m o m}{} \NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
+\NewDocumentCommand\define@key{m m o m}{\@key{#4}} \def\pdfstringdefDisableCommands#1{}
+\NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
 \NewDocumentCommand\DeclareMathOperator{s m m}{\def#2{\operatorname{#3}}}
 \def\@theme#1{\expandafter\NewDocumentCommand\csname use#1theme\endcsname{O{} m}{\usepackage[##1]{beamer#1theme##2}}}
 \@theme{} \@theme{color} \@theme{font} \@theme{inner} \@theme{outer}

@@ -24,7 +24,8 @@ def _pattern(letters: str) -> re.Pattern[str]:
     quoted = QUOTED if letters else QUOTED.replace("@", "")
     return re.compile(
         rf"""(?P<blank>\s+) | %+[ \t]*verify[ \t]*:(?P<context>[^\n]*) | (?P<comment>%[^\n]*)
-        | (?P<code>\\(?:verb\*?|(?:lstinline|Verb\*?){OPTION}|mint(?:inline)?{OPTION}\{{[\w+\#-]+\}})
+        | (?P<code>\\verb(?:\*|\*?[ ]*+(?![A-Za-z*{letters}]))(?P<edge>[^\s{{}}])[^\n]*?(?P=edge)
+          | \\(?:verb\*?|(?:lstinline|Verb\*?){OPTION}|mint(?:inline)?{OPTION}\{{[\w+\#-]+\}})
             (?:{quoted})
           | \\(?:url|nolinkurl|href|path){OPTION}[ ]?\{{(?:[^{{}}\n\\]|\\[_#%&~]){{0,500}}\}})
         | \\(?:begin|end)\s*\{{[A-Za-z0-9*]+\}} | \\[A-Za-z{letters}]+ | \\. | .""",

@@ -1,0 +1,81 @@
+"""What is not understood may change a macro, and the doubt passes to whatever depends on that macro."""
+
+import pytest
+
+
+def paper(body):
+    return f"\\documentclass{{article}}\\def\\f{{x}}\n\\begin{{document}}\n{body}\n\\end{{document}}"
+
+
+def drawing(code):
+    return rf"\begin{{tikzpicture}}{code}\end{{tikzpicture}}"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\opt{a}{\def\f{y}}$\f$",
+        r"\opt{a}{\gdef\f{y}}$\f$",
+        r"\opt{a}{\let\f\relax}$\f$",
+        r"\foo[a=\def\f{y}]$\f$",
+        r"\pgfkeys{a/.code={\def\f{y}}}$\f$",
+        r"\pgfkeys{/a/.store in = \f , b}$\f$",
+        r"\tikzset{a/.store in=\f}$\f$",
+        r"\StrSubstitute{a}{b}{c}[\f]$\f$",
+        r"\def\set#1{\read1 to#1}\set\f $\f$",
+        r"\foreach\i/\pi in {1/2}{$\pi$}",
+        r"\begin{foo}{\f}$\f$\end{foo}",
+        r"\tikzpicture\def\f{y}\endtikzpicture $\f$",
+        r"\ExplSyntaxOn\cs_set:cpn{f}{y}\ExplSyntaxOff $\f$",
+        r"\makeatletter\define@key{a}{b}{\def\f{#1}}\setkeys{a}{b=y}$\f$",
+        r"\AtBeginEnvironment{equation}{\def\f{y}}\def\f{z}\begin{equation}\f\end{equation}",
+        drawing(r"\foreach\i/\pi in{1/2}\node{\[\pi\]};"),
+    ],
+)
+def test_a_macro_in_the_hands_of_an_unknown_command_is_in_doubt(found, body):
+    assert found(paper(body)).startswith("!the meaning of")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\pgfmathsetmacro\f{2}\edef\g{\f}$\g$",
+        r"\ifpdf\def\f{y}\fi\expandafter\def\expandafter\g\expandafter{\f}$\g$",
+        r"\ifpdf\def\f{y}\fi\ifthenelse{\equal{\f}{y}}{\def\g{1}}{\def\g{2}}$\g$",
+        r"\def\n{1}\ifpdf\def\n{2}\fi\ifnum\n=1 \def\g{1}\else\def\g{2}\fi$\g$",
+        r"\def\s{\def\f{y}}\ifpdf\def\s{\def\f{z}}\fi\s$\f$",
+        r"\def\s{\def\f{y}}\ifpdf\def\s{}\fi\s$\f$",
+        r"\newenvironment{e}{\def\f{y}}{}\ifpdf\renewenvironment{e}{}{}\fi\begin{e}$\f$\end{e}",
+        r"\ifpdf\let\f\relax\newcommand\f{z}\fi$\f$",
+        r"\ifpdf\def\g{y}\fi\providecommand\g{z}$\g$",
+        r"\ifpdf\def\g{}\fi\ifdefined\g\def\f{z}\fi$\f$",
+        r"\ifpdf\renewcommand\pi{3}\fi$\pi$",
+    ],
+)
+def test_doubt_passes_to_what_depends_on_it(found, body):
+    assert found(paper(body)).startswith("!the meaning of")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"\textbf{\def\f{y}}\emph{\f}\noindent\f $\f$", "x"),
+        (r"\foo{$\f$ and \f\ here}$\f$", "x ; x"),
+        (r"\foo{\alpha+\beta}$\alpha$", r"\alpha"),
+        ("\\foo\n\\f $\\f$", "x"),
+        (r"\foo{\def\f{z}}\def\f{y}$\f$", "y"),
+        (r"\foreach\g in{1}{}\newcommand\g{y}$\g$", "y"),
+        (r"\ifpdf\def\g{y}\fi$\g$", "y"),
+        (r"$\bullet\in A$", r"\bullet\in A"),
+        (r"\foo{->}{y}$a->b$ $a-b>c$", "!the document defines -> as a command, which is not followed ; a-b>c"),
+        (r"\def\n{1}\foreach\n in{1,2}{\ifnum\n=2 $a$\fi}", "a"),
+        (drawing(r"\node{$\f$};\node{\[\f\]};"), "[x]"),
+        (drawing(r"\iffalse\node{\[a\]};\else\node{\[b\]};\fi"), "[b]"),
+        (drawing(r"\ifnum\i=1\node{\[a\]};\fi"), "[a]"),
+        (drawing(r"\iffalse") + "$a$" + drawing(r"\fi\node{$b$};") + "$c$", "c"),
+        (r"\begin{markdown}50% of $a$\end{markdown}$b$ % $c$", "a ; b"),
+        (r"\verb[$[ $a$ \verb\$\ $b$ \verb*a$a $c$ \verb |$| $d$ \verb dX $e$ d", "a ; b ; c ; d ; e"),
+    ],
+)
+def test_the_rest_is_read(found, body, expected):
+    assert found(paper(body)) == expected
