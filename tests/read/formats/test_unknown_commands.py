@@ -49,7 +49,11 @@ def test_a_macro_in_the_hands_of_an_unknown_command_is_in_doubt(found, body):
         r"\ifpdf\let\f\relax\newcommand\f{z}\fi$\f$",
         r"\ifpdf\def\g{y}\fi\providecommand\g{z}$\g$",
         r"\ifpdf\def\g{}\fi\ifdefined\g\def\f{z}\fi$\f$",
-        r"\ifpdf\renewcommand\pi{3}\fi$\pi$",
+        r"\def\s{\[a=b\]}\patchcmd\s{a}{c}{}{}\s",
+        r"\ifpdf\def\pi{3}\fi$\pi$",
+        r"\ifpdf\renewcommand\binom[2]{#1/#2}\fi$\binom ab$",
+        r"\ifpdf\renewenvironment{pmatrix}{|}{|}\fi$\begin{pmatrix}a\end{pmatrix}$",
+        r"\usepackage{mathtools}\makeatletter\@ifpackageloaded{amsmath}{\def\f{y}}{}$\f$",
     ],
 )
 def test_doubt_passes_to_what_depends_on_it(found, body):
@@ -66,6 +70,12 @@ def test_doubt_passes_to_what_depends_on_it(found, body):
         (r"\foo{\def\f{z}}\def\f{y}$\f$", "y"),
         (r"\foreach\g in{1}{}\newcommand\g{y}$\g$", "y"),
         (r"\ifpdf\def\g{y}\fi$\g$", "y"),
+        (r"\usepackage{bm}\makeatletter\@ifpackageloaded{bm}{\def\f{y}}{}$\f$", "y"),
+        (r"\providecommand\cup{+}$a\cup b$", r"a\cup b"),
+        (r"\begin{tabular}{c}\def\f{z}\tabularnewline$\f$\end{tabular}", "x"),
+        (r"\catcode`\|=3 |a=b|", "!the document gives | another category, which is not followed"),
+        (r"\catcode`\@=11 \catcode`\$=3 $a$", "a"),
+        (r"\ifcolorempty[a]{b}{}{}\def\f{y}$\f$", "y"),
         (r"$\bullet\in A$", r"\bullet\in A"),
         (r"\foo{->}{y}$a->b$ $a-b>c$", "!the document defines -> as a command, which is not followed ; a-b>c"),
         (r"\def\n{1}\foreach\n in{1,2}{\ifnum\n=2 $a$\fi}", "a"),
@@ -79,3 +89,10 @@ def test_doubt_passes_to_what_depends_on_it(found, body):
 )
 def test_the_rest_is_read(found, body, expected):
     assert found(paper(body)) == expected
+
+
+def test_a_file_that_a_doubtful_macro_names_is_one_of_several(found):
+    body = r"\ifpdf\def\n{a}\else\def\n{b}\fi\input{\n}$\g$"
+    other, inside, after = found(paper(body), "main.tex", {"b.tex": r"\def\g{2}$\g$"}).split(" ; ")
+    assert (other, inside) == (r"!\input may bring in another file than b, which was not read", "2")
+    assert after.startswith(r"!the meaning of \g")

@@ -52,7 +52,9 @@ from verify.read.tex.tokens import (
 MATH_COLUMN = r">\{[^{}]*(?:\$|\\\(|\\ensuremath)|mode=[di]?math"
 TAKE_CODE = commands("verb Verb spverb lstinline mintinline url nolinkurl")
 LONGEST_CODE = 500  # characters
-HAS_CELLS = "(?i)tabular|longtable|tblr"
+HAS_CELLS = "(?i)tabular|longtable|tblr|tabbing"
+ENDS_CELL = ("&", *commands("\\ tabularnewline cr > ="))
+PATCHES = re.compile(r"\\x?(?:patch|appto|preto)cmd")
 END_OF_TITLE = r"\end of title"  # no source can spell it
 
 
@@ -137,7 +139,7 @@ class Typesetter:
         self.arguments.follow(token)
         if self.source(token).is_package:
             return None
-        if text in ("&", "\\\\") and re.search(HAS_CELLS, self.reading.meanings.innermost):
+        if text in ENDS_CELL and re.search(HAS_CELLS, self.reading.meanings.innermost):
             next_cell(self.expander)
         if text == CONTEXT_LINE:
             self.flush()
@@ -342,8 +344,11 @@ class Typesetter:
         ending = Ending(self.stream, opener, in_braces=meanings.innermost == "{")
         if not ending.is_inline:
             self.strays.unknown.clear()
+        doubt = self.expander.borrowed[0] if self.expander.borrowed else ""
         meanings.open("$")
         found = gather(self.expander, ending)
+        if PATCHES.fullmatch(doubt):
+            found.error = Unreadable(f"the meaning of the macro that opens it depends on {doubt}, which is not known")
         meanings.close("$")
         if not ending.is_proper or found.closer is None:
             if found.closer and found.closer.text == "}":

@@ -122,7 +122,7 @@ class Includes:
         return source
 
     def _input(self, expander: Expander, token: Token) -> None:
-        stream = expander.stream
+        stream, doubted_uses = expander.stream, expander.doubted_uses
         stream.optional()
         if stream.peek() == "{":
             name = expander.text_of(token)
@@ -135,9 +135,20 @@ class Includes:
         if token.words == DRAWN:
             self._enter_drawing(expander, token, name)
             return
+        if expander.doubted_uses > doubted_uses and first_file(self._options_for(name, token)):
+            self._doubt_choice(expander, token, name)
         source = self._enter(expander, token, name, self._options_for(name, token))
         if source and token.text.startswith(r"\subfile"):
             source.folder = source.path.parent
+
+    def _doubt_choice(self, expander: Expander, token: Token, name: str) -> None:
+        """A macro in doubt has named the file, and another file might define its macros otherwise."""
+        source = self.reading.sources[token.origin]
+        cause = f"{token.text} may bring in another file than {name}, which was not read"
+        self.reading.problem(source, span_of(source, token), cause)
+        expander.meanings.open(r"\begingroup")
+        expander.meanings.take_as_argument(f"the file that {token.text} brings in")
+        expander.stream.push([token.saying(r"\endgroup")], token)
 
     def _enter_drawing(self, expander: Expander, token: Token, name: str) -> None:
         """Coordinates may be many, and a loop may name their files."""

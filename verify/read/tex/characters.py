@@ -13,6 +13,7 @@ from verify.read.tex.tokens import Token, commands, spell, texts, written
 SHORT_VERBS = r"\short@verbs"
 # Where TeX's mathematical fonts keep the signs that are not at their ASCII place.
 SLOTS = {",": 0x3B, ".": 0x3A, "/": 0x3D, "-": 0x00, "*": 0x03, "|": 0x6A}
+CATEGORIES = {"\\": 0, "{": 1, "}": 2, "$": 3, "%": 14}  # those that decide where formulas are
 NUMBER = r"""`\\?.|"[\dA-F]{1,4}|'[0-7]{1,6}|\d{1,5}"""
 ASSIGNMENT = re.compile(rf"({NUMBER})(?: ?=? ?({NUMBER}))?")
 LONGEST_ASSIGNMENT = 14  # tokens
@@ -69,8 +70,12 @@ def _math_code(expander: Expander, _: Token) -> None:
 
 def _category(expander: Expander, token: Token) -> None:
     sign, code = _assignment(expander)
-    if sign == "%" and code not in (None, 14) and not expander.meanings.innermost.startswith(("{", "\\")):
+    if code is None or expander.meanings.innermost.startswith(("{", "\\")):
+        return
+    if sign == "%" and code != CATEGORIES[sign]:
         raise Unreadable("the document makes % an ordinary character, but it is still read as a comment", token)
+    if sign and CATEGORIES.get(sign) != (code if code in CATEGORIES.values() else None):
+        raise Unreadable(f"the document gives {sign} another category, which is not followed", token)
 
 
 def _by_number(expander: Expander, token: Token) -> Token:

@@ -28,7 +28,8 @@ CONSTANTS = {r"\z@": 0, r"\@ne": 1, r"\tw@": 2, r"\m@ne": -1}
 
 def is_unknown_conditional(expander: Expander, name: str) -> bool:
     """One of a package that is not at hand. Those that take their branches as arguments are no conditionals to TeX."""
-    return name.startswith(r"\if") and name != r"\iff" and name not in CHOICES and expander.stream.peek() != "{"
+    is_test = name.startswith(r"\if") and name != r"\iff" and name not in CHOICES
+    return is_test and expander.stream.peek() not in ("{", "[")
 
 
 def _unknown(expander: Expander, token: Token) -> None:
@@ -188,6 +189,11 @@ def _ifdefined(expander: Expander, token: Token) -> bool | None:
 
 def _ifundefined(expander: Expander, token: Token) -> bool | None:
     return _negated(expander.meanings.is_surely_defined("\\" + expander.name_of(token)))
+
+
+def _is_loaded(expander: Expander, token: Token) -> bool | None:
+    """An installed package or class may load any other."""
+    return expander.meanings.is_surely_defined(rf"\ver@{expander.name_of(token)}") or None
 
 
 def _ifcsname(expander: Expander, token: Token) -> bool | None:
@@ -357,6 +363,7 @@ CHOICES: dict[str, Test] = {
     r"\IfStrEq": _are_equal,
     r"\IfBooleanTF": lambda expander, token: expander.stream.name(token) == TRUE,
     r"\IfNoValueTF": lambda expander, token: texts(expander.stream.argument(token)) == [NO_VALUE],
+    **dict.fromkeys(commands("@ifpackageloaded IfPackageLoadedTF"), _is_loaded),
     r"\@ifundefined": _ifundefined,
 }
 EXPANDABLE: dict[str, Command] = {

@@ -201,12 +201,19 @@ def _command(expander: Expander, definer: Token) -> None:
     is_taken = earlier and earlier != macro and earlier.primitive != name
     if is_taken and definer.text == r"\newcommand" and expander.scoped and not expander.doubt:
         macro = macro.or_else(earlier, r"which \newcommand of it counts")  # LaTeX complains, and keeps the first
+    macro = _renewed(expander, name, macro, definer)
     is_kept = definer.text.lower().startswith(r"\provide") and expander.meanings.is_surely_defined(name)
     if is_kept is None and earlier and earlier != macro:
         macro = macro.or_else(earlier, earlier.doubt or earlier.if_only)
     if not is_kept and not (is_kept is None and earlier and earlier.doubt):
         expander.define(name, macro)
         expander.define(inner, macro)
+
+
+def _renewed(expander: Expander, name: str, macro: Macro, definer: Token) -> Macro:
+    """What is renewed had a meaning, which it keeps if this branch is not taken."""
+    is_foreign = "renew" in definer.text.lower() and not expander.meanings.own(name)
+    return macro.or_else(Macro(primitive=name), expander.doubt) if is_foreign and expander.doubt else macro
 
 
 def _skip_overlay(stream: Stream) -> bool:
@@ -235,7 +242,8 @@ def _environment(expander: Expander, definer: Token) -> None:
     else:
         closing = compiled(stream.argument(definer))
     if not (definer.text.lower().startswith(r"\provide") and expander.meanings.own(rf"\end{name}")):
-        expander.define(rf"\{name}", Macro(() if doubt else opening, parameters))
+        macro = Macro(() if doubt else opening, parameters)
+        expander.define(rf"\{name}", _renewed(expander, rf"\{name}", macro, definer))
         expander.define(rf"\end{name}", Macro(() if doubt else closing))
 
 

@@ -70,6 +70,8 @@ def _begin(expander: Expander, token: Token) -> Token | None:
     if macro is None:
         if (doubted := meanings.own(rf"\{name}")) and doubted.doubt:
             expander.doubt_definitions(doubted, doubted.doubt)
+            if expander.uses is not None and name.rstrip("*") not in MATHEMATICS:
+                expander.stream.push([token.saying(rf"\{name}")], token)  # to be refused, as any macro in doubt is
         if (titles := meanings.get(rf"\shown@{name}")) and titles.body:
             expander.call(titles, token)
         return token

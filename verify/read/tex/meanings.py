@@ -22,7 +22,8 @@ STANDARD = frozenset(
         "Psi Omega ell infty partial nabla top prime ast star cdot times div pm mp circ le leq ge geq ne neq in mid to "
         "sim approx equiv succ prec succeq preceq sum prod int sqrt frac hat tilde bar vec dot ddot overline left "
         "mathbf mathrm mathcal mathit mathsf arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd inf "
-        "ker lg lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh Re Im langle rangle vert Vert"
+        "ker lg lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh Re Im langle rangle vert Vert "
+        "neg land lor wedge vee cup cap setminus subset subseteq lceil rceil lfloor rfloor oplus otimes odot forall"
     )
 )
 

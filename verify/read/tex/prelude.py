@@ -18,7 +18,7 @@ KERNEL = r"""
 \def\csundef#1{\cslet{#1}\undefined} \def\expandonce#1{\unexpanded\expandafter{#1}}
 \def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
 \let\AtEndPreamble\AtBeginDocument \let\AfterEndPreamble\AtBeginDocument
-\def\@ifpackageloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}} \let\@ifclassloaded\@ifpackageloaded
+\def\@ifclassloaded#1#2#3{\@ifundefined{ver@#1}{#3}{#2}}
 \NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@namedef{ds@#2}}}
 \NewDocumentCommand\define@key{m m o m}{\@key{#4}} \def\pdfstringdefDisableCommands#1{}
 \NewDocumentCommand\newcolumntype{m o m}{\@globally{column@#1}{#3}}
