@@ -80,10 +80,26 @@ def test_where_a_page_keeps_its_script(found, name, text):
     [
         {"mkdocs.yml": "extra_javascript: [{path: m.js}]", "docs/m.js": SETTINGS},
         {"myst.yml": "extends: m.yml", "m.yml": "project: {math: {'\\norm': '|#1|_1'}}"},
+        {"mkdocs.yaml": "docs_dir: src\nextra_javascript: [m.js]", "src/m.js": SETTINGS},
+        {"mkdocs.yml": "theme: {custom_dir: ours}", "ours/main.html": SCRIPT},
+        {"_site.yml": "output: {html_document: {includes: {in_header: m.html}}}", "m.html": SCRIPT},
+        {"book.toml": "[preprocessor.katex]\nmacros = 'm.txt'", "m.txt": "\\a:{b}\n\\norm:|#1|_1"},
+        {"book.toml": "[output.html]\nadditional-js = ['m.js']", "m.js": SETTINGS},
+        {"book.toml": "", "theme/head.hbs": SCRIPT},
+        {"hugo.toml": "", "layouts/partials/math.html": SCRIPT},
+        {"docusaurus.config.js": SETTINGS},
+        {".vscode/settings.json": r'{"markdown.math.macros": {"\\norm": "|#1|_1"}}'},
+        {".obsidian/app.json": "", "preamble.sty": DEFINITION},
     ],
 )
 def test_where_a_site_keeps_its_macros(found, files):
     assert found(USE, "a.md", files) == OWN
+
+
+def test_templates_that_disagree_leave_a_macro_to_the_page(found):
+    files = {"hugo.toml": "", "layouts/a.html": SCRIPT, "layouts/b.html": SCRIPT.replace("_1", "_2")}
+    doubted = r"!the meaning of \norm depends on a template, which is not known"
+    assert found(f"{USE} ${DEFINITION}$ {USE}", "a.md", files) == f"{doubted} ; {OWN}"
 
 
 def test_a_script_may_load_physics(found):

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import os
 import re
+import tomllib
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import yaml
@@ -17,9 +19,23 @@ from verify.read.formats.page import Page
 from verify.read.formats.reading import Reading, first_file
 from verify.read.formats.scripts import TABLE, take_linked_scripts, take_macro, take_script_file, take_settings
 from verify.read.formats.source import Source, read_text
+from verify.read.formats.unfollowed import UNSHOWN
 from verify.read.tex.macros import DEFINER
 
-YAML_FILES = ("_config.yml", "myst.yml", "_quarto.yml", "_metadata.yml", "_output.yml", "mkdocs.yml")
+YAML_NAMES = ("_config", "myst", "_quarto", "_metadata", "_site", "_output", "mkdocs")
+YAML_FILES = [f"{name}.{suffix}" for name in YAML_NAMES for suffix in ("yaml", "yml")]
+HUGO_FILES = [
+    f"{folder}{name}.{suffix}"
+    for folder in ("", "config/_default/")
+    for name in ("hugo", "config")
+    for suffix in ("toml", "yaml", "yml")
+]
+SITE_SCRIPTS = [
+    f"{name}.{suffix}"
+    for name in ("docusaurus.config", "astro.config", "next.config", ".vitepress/config", ".vuepress/config")
+    for suffix in ("js", "mjs", "ts", "mts")
+]
+MOST_TEMPLATES = 200  # in one folder and those below it
 LEVELS = 6  # of folders, from the page's own upwards
 TABLES = ("macros", "Macros", "math", "katex_macros")
 HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body")
@@ -27,6 +43,10 @@ FOOTERS = ("include-after-body", "after_body")
 SCRIPTS = ("extra_javascript", "html_js_files", "add_js_file", "mathjax_config_path")
 SCRIPT_FOLDERS = ("docs", "_static", "static")
 OUTPUTS = ("format", "output")
+ANY_FORMULA = re.compile(r"(?s)\$\$.+?\$\$|\$[^$]+\$|\\\(.{1,20000}?\\\)|\\\[.{1,20000}?\\\]")
+MAY_MATTER = re.compile(
+    r"\\|\$\$|header|body|[Mm]acros|physics|extra_javascript|_js_files|metadata-file|extends|custom_dir"
+)
 TAG = re.compile(r"</?(?:div|span|p|script|link|meta)\b[^<>]*>|<style\b[^<]*")
 
 
@@ -58,12 +78,66 @@ def take_configuration(reading: Reading) -> None:
                     text = read_text(path)
                     reading.sphinx = text if name == "conf.py" else reading.sphinx
                     _take(reading, _python_values(text) if name == "conf.py" else _yaml(text), folder)
+        with suppress(DocumentError, tomllib.TOMLDecodeError, RecursionError):
+            _take_mdbook(reading, tomllib.loads(read_text(folder / "book.toml")), folder)
+        _take_site(reading, folder)
     if (index := _bookdown_index(reading.path)) is not None:
         with suppress(DocumentError):
             other = Reading(index, reading.meanings.get, reading.readers)
             reading.readers["markdown"](other, other.add(Source(read_text(index), index)))
             for name, macro in other.meanings.defined().items():
                 reading.meanings.define(name, macro)
+
+
+def _take_site(reading: Reading, folder: Path) -> None:
+    """Which of these files bear on the page is not known, so their macros must agree."""
+    reading.open_choice("the settings of the site")
+    try:
+        for name in (*SITE_SCRIPTS, ".vscode/settings.json"):
+            take_script_file(reading, [folder / name])
+        if first_file(folder / name for name in HUGO_FILES):
+            _take_layouts(reading, folder / "layouts", [folder / "static", folder / "assets"])
+        if os.path.isdir(folder / ".obsidian"):  # noqa: PTH112 - this one never raises
+            with suppress(DocumentError):
+                _take_header(reading, read_text(folder / "preamble.sty"), folder / "preamble.sty")
+    finally:
+        reading.close_choice()
+
+
+def _take_layouts(reading: Reading, layouts: Path, script_folders: list[Path]) -> None:
+    """Any of them may be that of the page."""
+    reading.open_choice("a template")
+    try:
+        with suppress(OSError):
+            for path in sorted(islice(layouts.rglob("*.html"), MOST_TEMPLATES)):
+                with suppress(DocumentError):
+                    take_html(reading, read_text(path), script_folders)
+    finally:
+        reading.close_choice()
+
+
+def _take_mdbook(reading: Reading, settings: object, folder: Path) -> None:
+    """Its KaTeX has a file of lines such as `\\name:body`, and its MathJax is set up by a script or by the theme."""
+    for key, name in [("theme", "theme"), *_entries("", settings, set())]:
+        if key == "additional-js" and isinstance(name, str):
+            take_script_file(reading, [folder / name])
+        elif key == "macros" and isinstance(name, str):
+            with suppress(DocumentError):
+                for macro, body in re.findall(r"(?m)^(\\[A-Za-z]+)[ ]*:(.*)", read_text(folder / name)):
+                    take_macro(reading, macro, body)
+        elif key == "theme" and isinstance(name, str):
+            for template in ("index", "head", "header"):
+                with suppress(DocumentError):
+                    take_html(reading, read_text(folder / name / f"{template}.hbs"), [folder, folder / "src"])
+
+
+def take_html(reading: Reading, html: str, folders: list[Path]) -> None:
+    """The macros that a template sets: in its scripts, in those that it links in these folders, and in its formulas."""
+    take_settings(reading, html)
+    take_linked_scripts(reading, html, folders)
+    for formula in ANY_FORMULA.finditer(UNSHOWN.sub("", html)):
+        if re.search(DEFINER, formula[0]):
+            reading.alone(formula[0])
 
 
 def _bookdown_index(chapter: Path) -> Path | None:
@@ -80,15 +154,13 @@ def take_front_matter(page: Page, start: int, end: int) -> None:
     except (yaml.YAMLError, RecursionError):
         if re.search(DEFINER, text):
             page.problem(start, start, "the front matter is not valid YAML, so its macros are missing")
+        elif re.search(r"(?m)^(?:\$\$|\\\[|\\begin)", text):
+            page.problem(start, start, "the front matter is not valid YAML, and the display in it was not read")
 
 
 def _yaml(text: str) -> object:
     """Strings, lists and tables alone: no tag is obeyed."""
-    return (
-        yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        if re.search(r"\\|header|body|[Mm]acros|physics|extra_javascript|_js_files|metadata-file|extends", text)
-        else None
-    )
+    return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) if MAY_MATTER.search(text) else None
 
 
 def _python_values(text: str) -> object:
@@ -144,9 +216,12 @@ def _take(reading: Reading, settings: object, folder: Path) -> None:
 
 def _take_entries(reading: Reading, settings: object, folder: Path) -> None:
     preambles = []
+    pages = [str(settings.get("docs_dir", "docs"))] if isinstance(settings, dict) else []
     for key, value in _entries("", settings, set()):
         if key in SCRIPTS and isinstance(name := value.get("path") if isinstance(value, dict) else value, str):
-            take_script_file(reading, (folder / each / name for each in SCRIPT_FOLDERS))
+            take_script_file(reading, (folder / each / name for each in (*pages, *SCRIPT_FOLDERS)))
+        elif key == "custom_dir" and isinstance(value, str):
+            _take_layouts(reading, folder / value, [folder / each for each in (value, *pages)])
         elif key.endswith("preamble") and isinstance(value, str):
             preambles.append(value)
         elif key in TABLES and isinstance(value, dict):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from verify.read.formats.bare import RELATION, has_prose
+from verify.read.formats.bare import RELATION, has_prose, is_plain_equation
 
 INLINE_DOLLARS = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]{0,200}\}|\\.|[^$\\\n]|\n(?![ \t>]*\n))++)\$", re.DOTALL)
+BEFORE_FORMULA = re.compile(r"""[\s(\["“（，。：>][*_']*\Z""")
 COMPUTED = re.compile(r"`(?:r|\{\w+\}) [^`]+`")  # a value that knitr or Quarto puts in
 
 
@@ -19,10 +20,22 @@ def inline_formula(text: str, start: int) -> re.Match[str] | None:
         return None
     if inside[-1].isspace() and re.match(r"[\w\\]", following) and not re.search(r"[^\W\d]|[\\=<>]", inside):
         return None  # the second sign opens one: 5$, $x = 1$
+    if _gives_way(inside, text, found.end() - 1):
+        return None
     is_loose, is_amount = inside[0].isspace() or inside[-1].isspace(), inside[0].isdigit()
     if is_amount and is_loose and not re.search(r"[\\=^_]|[<>] *\w", inside):
         return None
     return None if (is_amount or is_loose) and has_prose(inside) and not _is_tight_statement(inside) else found
+
+
+def _gives_way(inside: str, text: str, second: int) -> bool:
+    """The second sign stands where a formula starts, and a statement follows it: costs $5 ($x = 1$)."""
+    if not BEFORE_FORMULA.search(inside[-9:]) or RELATION.search(re.sub(r"-+>|\">|</?\w+>", "", inside)):
+        return False
+    other = INLINE_DOLLARS.match(text, second)
+    if not other or RELATION.match(other[1]) or re.match(r"[A-Za-z\d\\]", text[other.end() : other.end() + 1]):
+        return False
+    return _is_tight_statement(other[1]) and is_plain_equation(other[1])
 
 
 def _is_tight_statement(inside: str) -> bool:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from verify.read.errors import Unreadable
 from verify.read.formats.bare import NOTATION, holds_paragraph, is_plain_equation
+from verify.read.formats.captions import FORMULA
 from verify.read.formats.dollars import inline_formula
 from verify.read.formats.latex_text import TEXT_ENVIRONMENTS
 from verify.read.formats.markdown_blocks import Dialect, block_marks, dialect_of, division
@@ -39,7 +41,7 @@ MARKUP = re.compile(
     | (?P<percent>^[ \t]*%[^\n]*)
     | (?:\{{math\}}|:math:|\$)`(?P<role>[^`]{{1,2000}})`(?:\$(?![\d`]))?
     | (?:[{{:](?P<to>eq|eqref|ref|numref|prf:ref|prf:numref)[}}:]`(?:[^`<\n]*<)?|\\@?(?=(?:eq)?ref[({{])\w+.)
-        (?P<reference>[^`>(){{}}\n]+)>?[`)}}]
+        (?P<reference>[^`>(){{}}$\n]+)>?[`)}}]
     | (?<![\w@])@(?P<citation>(?:eq|thm|lem|cor|prp|def|exm|exr|sec)[-:][\w:-]*\w)
     | ^\((?P<target>[\w:.-]+)\)=[ \t]*$
     | (?:\{{\#|\\label\{{|:label:`)(?P<label>[\w:.-]+)[^}}`\n]{{0,200}}[}}`]
@@ -71,6 +73,9 @@ CONTEXT = re.compile(
     r"\s*[Vv]erify(?::|[ \t]*(?=\n)|[ \t]+(?=(?:let|define|assume|reset|given|skip|claim|erratum|find)\b|.*[\\=<>]))"
 )
 COMMENT_ENDS = {"<": "-->", "{/": r"\*/\}", "{:": r"\{:/(?:comment)?\}", "{%": r"\{%-?\s*endcomment\s*-?%\}"}
+BEFORE_BLOCK = re.compile(r"(?:[\s>*+:-]|\d+[.)]|<[^<>]*>)*+")
+PARAGRAPH_END = r"\n[ \t>]*(?:\n|(?:[-*+]|\d+[.)]|\#+)[ ]|```|~~~)"
+MAY_BE_DISPLAY = re.compile(r"\\\[|\\begin\{|math\b")
 RAW = re.compile(r"\{=(latex|tex|beamer|html)\}")
 IN_BACKTICKS = re.compile(
     r"(?s)\$\$(?P<dollars>.+)\$\$|\\\[(?P<display>.+)\\\]|\$(?P<dollar>[^$]+)\$|\\\((?P<inline>.+)\\\)"
@@ -82,6 +87,7 @@ LABEL_AFTER = re.compile(
     r"\s{0,9}\{#([\w:.-]+)[^}\n]*\}|[ \t]*\(([\w:.+-]+)\)(?=[ \t]*(?:\n|\Z))|\s{0,9}:eqlabel:`([^`\n]+)`"
 )
 HIDDEN_DIVISION = re.compile(r"\{\s*\.content-hidden\s*\}|content-hidden")  # in every output
+ATTRIBUTES = re.compile(r"""[ \t]*\{(?:"[^"]*"|[^{}"])*+\}""")
 HIDING, CHOOSING = ":::hidden", ":::chosen"
 FOR_SOME_OUTPUTS = re.compile(r"\b(?:when|unless)-\w+=")
 BRANCHES = re.compile(r"\{%-?[ ]*(end)?(?:if|unless|case)\b")
@@ -159,8 +165,8 @@ class _Scanner:
                 page.mark(start, closer.end(), act)
             case "tag" if closer := source.search(f"</{found['tag']}>", end):
                 script = partial(page.script, start, closer.start()) if found[kind] == "script" else None
-                page.mark(start, closer.end(), script)
-                if script and not TEX_SCRIPT.match(self.text, start):
+                self.hide(found, closer, script)
+                if script and page.place > end and not TEX_SCRIPT.match(self.text, start):
                     script()  # settings also hold for the formulas above them
             case "liquid" if closer := source.search(rf"\{{%-?\s*(?:end{found[kind]}|e{found[kind]})\s*-?%\}}", end):
                 act = partial(page.formula, end, closer.start(), found[kind] == "math" or "display" in found[0])
@@ -252,13 +258,30 @@ class _Scanner:
         page, (start, end) = self.page, opener.span()
         if closer := self.source.search(COMMENT_ENDS.get(opener[0][:2], "-->"), end):
             context = CONTEXT.match(self.text, end, closer.start())
-            page.mark(
-                start, closer.end(), partial(page.context_lines, context.end(), closer.start()) if context else None
-            )
+            if context:
+                page.mark(start, closer.end(), partial(page.context_lines, context.end(), closer.start()))
+            elif opener[0] == "<!--" and not self.dialect.runs_chunks:
+                self.hide(opener, closer)
+            else:
+                page.mark(start, closer.end())
         elif CONTEXT.match(self.text, end):
             page.mark(
                 start, end, partial(page.problem, start, end, "this comment of context lines is never closed by -->")
             )
+
+    def hide(self, opener: re.Match[str], closer: re.Match[str], act: Callable[[], object] | None = None) -> None:
+        """A comment or an element of code. Tools differ on one that starts within a paragraph and ends after it."""
+        page, source, (start, end) = self.page, self.source, opener.span()
+        leads = BEFORE_BLOCK.fullmatch(self.text, max(source.offset(source.position(start)[0]), start - 200), start)
+        if leads or not (gap := source.search(PARAGRAPH_END, end)) or gap.start() > closer.start():
+            page.mark(start, closer.end(), act)
+        elif (again := source.search(opener[0], end)) and again.start() < closer.start():
+            page.mark(start, end)  # the end is that of a later one
+        elif not act and any(way.search(self.text, gap.start(), closer.start()) for way in (FORMULA, MAY_BE_DISPLAY)):
+            cause = f"tools differ on whether this {opener[0]} hides the next paragraphs; start a line with it"
+            page.mark(start, closer.end(), partial(page.problem, start, end, cause))
+        else:
+            page.mark(start, closer.end(), act)
 
     def shortcode(self, opener: re.Match[str]) -> None:
         """Hugo's. It may hold a formula, hold one with its delimiters, or only switch the renderer on."""
@@ -319,7 +342,10 @@ class _Scanner:
             self.divisions.append(CHOOSING if is_chosen else ":::")
             if is_chosen:
                 page.mark(start, start, page.reading.open_choice)
-            page.mark(start, end if rest[0] == "{" else fence.end(), partial(division, page, start, rest, ":::"))
+            attributes = ATTRIBUTES.match(self.text, fence.end(), end)
+            has_text = attributes and rest[-1] != "}" and self.text[attributes.end() : end].strip(": \t\n")
+            head_end = attributes.end() if attributes and has_text else end if rest[0] == "{" else fence.end()
+            page.mark(start, head_end, partial(division, page, start, rest, ":::"))
             page.mark(page.place, page.place, partial(page.captions, start, page.place))
 
     def definition(self, start: int) -> None:
@@ -338,7 +364,8 @@ class _Scanner:
                 cause = "this definition of a macro is never closed"
                 page.mark(start, end, partial(page.problem, start, start, cause))
             return
-        page.mark(start, start + lexer.place, partial(page.reading.alone, lexer.text[: lexer.place]))
+        if "$" not in (taken := lexer.text[: lexer.place]).partition("{")[0]:  # else the prose only names the command
+            page.mark(start, start + lexer.place, partial(page.reading.alone, taken))
 
     def environment(self, found: re.Match[str]) -> None:
         page, name, (start, end) = self.page, found["environment"], found.span()

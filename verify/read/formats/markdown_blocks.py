@@ -15,6 +15,7 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from verify.read.formats.bare import RELATION
 from verify.read.formats.captions import FORMULA
 from verify.read.formats.configuration import is_jekyll_site, take_front_matter
 from verify.read.formats.lists import LATER_NUMBER, Listing
@@ -32,7 +33,7 @@ AROUND_BODY = re.compile(r"(?:before|after)[-_]body:[^\n]*(?:\n[ ]*-[ ][^\n]*)*"
 DIRECTIVE = re.compile(r"(?m)^[ \t>]*(?:```|~~~|:::)+[ ]?\{([A-Za-z][\w:-]*)\}")
 # Pandoc's other lists and the tabs of MkDocs, which markdown-it is shown as lists and admonitions of the same width.
 LIST_MARKER = re.compile(
-    r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
+    r"(?m)^([ \t>]*)(\(?(?:[a-z]|[ivx]{2,5}|[IVX]{2,5}|#|@[\w-]{0,7})[.)]|\((?:[A-Z]|\d{1,3})\)|[A-Z][.)](?=  ))(?= )"
 )
 TAB = re.compile(r'(?m)^([ \t]*)===[+!]{0,2}(?= +")')
 # What markdown-it would take for a fence, or fail to: spaces in a display, and the caption of a chunk.
@@ -117,7 +118,7 @@ def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int
             continue
         start, end = (source.offset(first_line + line) for line in token.map)
         match token.type:
-            case "code_block" if bisect(elements, start) % 2 and DISPLAY.search(token.content):
+            case "code_block" if bisect(elements, start) % 2 and _has_formula(token.content):
                 continue  # it is indented as HTML is, and kramdown and Pandoc show it
             case "code_block" if bisect(environments, start) % 2:
                 continue  # Pandoc hands it to LaTeX
@@ -145,6 +146,10 @@ def _marks(page: Page, dialect: Dialect, text: str, first_line: int, levels: int
                 yield Mark(start, start, page.reading.break_paragraph)
 
 
+def _has_formula(text: str) -> bool:
+    return bool(DISPLAY.search(text)) or any(RELATION.search(found[0]) for found in FORMULA.finditer(text))
+
+
 def _is_underlined(lines: str) -> bool:
     """A line of = or - may also be the middle of a display."""
     return lines.rstrip().count("\n") == 1 and not re.search(r"\$\$|\\\[|\\begin", lines)
@@ -162,7 +167,9 @@ def _fence(page: Page, dialect: Dialect, token: Token, line: int, end: int, leve
     head_end = options.end() if options and chunk else body
     if info.startswith("{") or chunk:
         yield Mark(start, start, partial(page.captions, start, head_end))
-    if body_end >= end and DISPLAY.search(token.content) and not info and not page.text[end:].strip():
+    may_be_prose = token.content.partition("\n\n")[2] if info else token.content
+    is_code = not named or dialect.runs_chunks
+    if is_code and body_end >= end and _has_formula(may_be_prose) and not page.text[end:].strip():
         yield Mark(start, end, partial(page.problem, start, body - 1, "this fence is never closed"))
     elif info.replace(" ", "") in ("{=latex}", "{=tex}", "{=beamer}"):
         yield Mark(start, end, partial(page.raw, body, body_end, "latex"))

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from heapq import merge
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ from verify.read.tex.tokens import blanked
 
 OPTION = re.compile(r"[ \t>]*:([\w-]+):(?=\s)([^\n]*)\n?")
 LATE_OPTIONS = re.compile(r"[^\n]*\n(?:[ \t]*+[^\n]+\n)*?((?:[ \t]*:(?:label|name|class|no-?wrap):[^\n]*\n?)+)")
+ROW_END = re.compile(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)")
 YAML_OPTIONS = re.compile(r"[ \t]*---\n((?:[^\n]*\n){0,50}?)[ \t]*---\n")
 CODE_DIRECTIVES = re.compile(
     r"(?:code|ipython|jupyter|doctest|test(?:code|setup|cleanup|output)|runpython|glue(?!:figure)|literal|toc|bibliograph|mermaid|graphviz|digraph|tikz"
@@ -264,7 +266,8 @@ class Page:
             return [Mark(start, end, partial(self.raw, body, body_end, title))], None
         if name == "eval-rst":
             return [Mark(start, end, partial(self.embedded, body, body_end, "rst"))], None
-        if name in ("include", "raw") or CODE_DIRECTIVES.fullmatch(name):
+        is_caption = name == "plot" and title  # the code is then in a file
+        if name in ("include", "raw") or (CODE_DIRECTIVES.fullmatch(name) and not is_caption):
             return [Mark(start, end, partial(self.captions, line_end, body))], None
         inside = self.text[argument:line_end] + self.text[body:body_end]
         if NAMES_MATHEMATICS.search(name) and is_lost_equation(inside, finds_bare=self.format == "markdown"):
@@ -321,11 +324,14 @@ class Page:
     def _math(self, start: int, line_end: int, body: int, end: int, labels: list[str]) -> None:
         """Blank lines part its formulas."""
         text = self.text[start:line_end] + blanked(self.text[line_end:body]) + self.text[body:end]
+        if self.format == "rst" and not text.strip():
+            self.problem(start, line_end, "this directive holds no formula; indent the formula under it")
         text = re.sub(r"(?<!\\)%(?![ \t]*verify)[^\n]*(?=\n[ \t]*\n)", "", text)  # it would hide the row's end
         if self.format == "rst" and (late := LATE_OPTIONS.match(text)):
             labels = [*labels, *re.findall(r":(?:label|name):[ ]*(\S+)", late[1])]
             text = text[: late.start(1)] + blanked(late[1]) + text[late.end() :]
-        self.formula(start, end, True, labels, re.sub(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)", r"\\\\", text))
+        ends = [found.start() for found in ROW_END.finditer(self._unquoted(start, text))]
+        self.formula(start, end, True, labels, r"\\".join(text[a:b] for a, b in pairwise([0, *ends, len(text)])))
 
     def html(self, start: int, end: int) -> None:
         for found in IN_HTML.finditer(self.text, start, end):

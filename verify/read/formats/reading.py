@@ -53,6 +53,7 @@ class Reading:
         self.in_title = False
         self.choices: list[str] = []  # what decides whether the text here counts, such as the format of the output
         self.sphinx = ""  # the text of conf.py
+        self.default_role: str | None = None  # of reStructuredText, once a directive has set it
         self._seen: set[tuple[Span, Anchor, tuple[Token, ...]]] = set()
         self._last: Formula | None = None
 

@@ -36,10 +36,13 @@ class Tables:
                 opener = rule
         self.tables.sort()
 
+    def at(self, place: int) -> Table | None:
+        index = bisect(self.tables, place, key=lambda table: table.start)
+        return self.tables[index - 1] if index and place < self.tables[index - 1].end else None
+
     def in_its_cell(self, start: int, end: int, text: str) -> str | None:
         """The text of a formula with the cells beside it made blank, or None if they can't be told from it."""
-        index = bisect(self.tables, start, key=lambda table: table.start)
-        if not index or start >= (table := self.tables[index - 1]).end or not (table.is_grid or "\n" in text):
+        if not (table := self.at(start)) or not (table.is_grid or "\n" in text):
             return text
         column = self.source.position(start)[1] - 1
         left = max((edge for edge in table.edges if edge <= column - table.is_grid), default=0)
