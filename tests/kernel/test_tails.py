@@ -1,6 +1,7 @@
 """A certificate takes few means to exist besides those of its claim, and the kernel names them."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof, Rejected
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
 from verify.kernel.proof.witness import check_witness
+from verify.kernel.theory.probability.growth import takes_existence
 from verify.read import read_document
 from verify.search.decide import decide
 from verify.terms import ONE, ZERO, rel
@@ -231,6 +233,35 @@ def test_so_is_the_derivative_of_a_bounded_mean():
     wild, tame = (t.Grad(t.Definition("", (a,), E(t.Func("cos", a * u))), ZERO) for u in (exp(given**2), given))
     assert check_proof(claim, mentioning(wild)).further == (wild,)
     assert not check_proof(claim, mentioning(tame)).further
+
+
+def test_so_is_the_limit_of_a_bounded_mean():
+    given = E(X, (Z,))
+    claim = about(a, DRAWN, t.Distributed(Z, NORMAL), t.Surely(rel(given, "=", f(Z))))
+    wild, tame = (t.Limit(z, ZERO, "both", E(t.Func("sin", z * u)) / z) for u in (exp(given**2), X))
+    assert check_proof(claim, mentioning(wild)).further == (wild,)
+    assert not check_proof(claim, mentioning(tame)).further
+
+
+@pytest.mark.parametrize("has_an_unknown", [True, False])
+def test_so_is_an_average_over_the_members_whose_laws_hold_an_unknown(has_an_unknown):
+    n, draws = t.Sym("n", kind="natural"), t.Family("W", t.SCALAR, 0, None, nature="random")
+    laws = t.ForAll(n, t.Distributed(draws[n], t.Law("Normal", (f(n) if has_an_unknown else n, ONE))))
+    mean = t.Average(z, POISSON, E(draws[z]))
+    assert (mean in check_proof(about(g(0), laws), mentioning(mean)).further) == has_an_unknown
+    assert takes_existence(about(mean, laws)) == has_an_unknown
+
+
+def test_one_fixed_value_of_an_unknown_in_a_law_needs_no_grant():
+    claim = about(a, t.Distributed(X, t.Law("Normal", (f(a), ONE))))
+    assert not check_proof(claim, mentioning(E(exp(X)))).further
+
+
+@pytest.mark.parametrize(("body", "exists"), [(a, True), (exp(a**4), False), (f(a), False)], ids=range(3))
+def test_a_finite_law_whose_count_is_averaged_over_is_not_taken_for_bounded(body, exists):
+    mean = t.Average(z, POISSON, t.Average(a, t.Law("Binomial", (z, ONE / 2)), body))
+    with nullcontext() if exists else pytest.raises(Rejected):
+        assert not check_proof(about(f(0)), mentioning(mean)).further
 
 
 @pytest.mark.parametrize(("mean", "is_named"), [(E(exp(2 * X)), True), (E(X**2), False)])

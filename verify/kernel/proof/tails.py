@@ -21,6 +21,7 @@ from verify.kernel.theory.integrands import expanded, is_unknown, may_be_imprope
 from verify.kernel.theory.probability import growth
 from verify.kernel.theory.probability.laws import is_endless
 from verify.kernel.theory.probability.sources import drawn_variable
+from verify.terms.node import nodes_in
 from verify.terms.printing.text import plain_name, text
 
 AVERAGES = (t.Expectation, t.Average)
@@ -115,48 +116,42 @@ class _Tails:
             self.laws = {x: law for x, law in self.laws.items() if not self._unknowns(expanded(law))}
 
     def not_shown(self, grants: list[t.Term | t.Has], proof: Proof) -> list[t.Term | t.Has]:
-        nodes = list(t.walk(self.claim, proof))
-        is_mixed, has_unknowns = any(map(self._is_an_unknown_mixture, nodes)), any(map(self._has_no_formula, nodes))
-        has_unknowns |= any(isinstance(each, Lemma) for each in nodes)  # its statement or its proof may hide one
-        return [u for u in grants if self._may_not_exist(u, is_mixed) or (has_unknowns and self._needs_unknowns(u))]
+        """An unknown passes for bounded, and a hypothesis or a lemma may write one into any mean."""
+        if not any(isinstance(u, Lemma) or self._has_no_formula(u) for u in t.walk(self.claim, proof, *grants)):
+            return []  # nothing could be granted, so the proof has shown each where it uses it
+        bare = self._without_unknowns()
+        return [each for each in grants if not bare._exists(each)]
 
-    def _needs_unknowns(self, grant: t.Term | t.Has) -> bool:
-        """A hypothesis may write one into a formula, as 𝔼[X | Z] = f(Z) does, and it would pass for bounded."""
-        means = t.walk(grant) if isinstance(grant, EXCHANGES) else [grant]
-        if not any(isinstance(each, t.Expectation) and each.operand.is_random for each in means):
+    def _without_unknowns(self) -> "_Tails":
+        """A value whose law is dropped becomes an unknown in its turn."""
+        stated = tuple(t.conjuncts(*self.claim.hypotheses))
+        kept = tuple(each for each in stated if not self._may_write_an_unknown(each))
+        return self if kept == stated else _Tails(t.Claim(kept, t.TRUE))._without_unknowns()
+
+    def _may_write_an_unknown(self, prop: t.Prop) -> bool:
+        """Other than one fixed number, such as f(0)."""
+        if isinstance(prop, t.Independent | t.Sample):
             return False
-        try:
-            return not is_shown(self._without_unknowns, grant)
-        except Rejected:
-            return True
+        nodes = list(t.walk(prop))
+        bound = {symbol for each in nodes if each.binder for symbol in nodes_in(getattr(each, each.binder))}
+        return any(self._has_no_formula(u) and (u.is_random or not bound.isdisjoint(u.free)) for u in nodes)
 
     @cached_property
-    def _without_unknowns(self) -> Context:
-        def is_kept(prop: t.Prop) -> bool:
-            is_a_law = isinstance(prop, t.Independent | t.Sample) or drawn_variable(prop) is not None
-            return is_a_law or not any(map(self._has_no_formula, t.walk(prop)))
+    def _context(self) -> Context:
+        return first_goal(self.claim.replace(goal=t.TRUE)).context
 
-        return first_goal(t.Claim(tuple(filter(is_kept, t.conjuncts(*self.claim.hypotheses))), t.TRUE)).context
-
-    def _is_an_unknown_mixture(self, node: t.Node) -> bool:
-        """Whether it gives a law with random parameters that are not formulas in values of named laws."""
-        return (
-            isinstance(node, t.Distributed) and node.law.is_random and any(map(self._has_no_formula, t.walk(node.law)))
-        )
-
-    def _may_not_exist(self, grant: t.Node, is_mixed: bool) -> bool:
-        """A mean that is worked out through an unknown mixture is only granted, whatever other law its values have."""
-
-        def is_open(node: t.Node) -> bool:
-            return self._has_no_formula(node) or (is_mixed and node.is_variable and node.is_random)
-
+    def _exists(self, grant: t.Term | t.Has) -> bool:
         if isinstance(grant, t.Total):
-            return grant.space.measure == "length"
-        if not any(map(is_open, t.walk(grant))):
+            return grant.space.measure != "length"
+        if any(map(self._has_no_formula, t.walk(grant))):
+            if not isinstance(grant, AVERAGES) or any(map(self._has_no_formula, _unguarded(grant))):
+                return False
+            if self._grows_by_guards(self._body(grant), by_signs=False):  # the body has one name for many values
+                return False
+        try:
+            return is_shown(self._context, grant)
+        except Rejected:
             return False
-        if not isinstance(grant, AVERAGES) or any(map(is_open, _unguarded(grant))):
-            return True
-        return self._grows_by_guards(self._body(grant), by_signs=False)  # the body has one name for many values
 
     def check(self, means: list[t.Term], instances: Iterable[t.Prop]) -> None:
         if not means:

@@ -105,10 +105,14 @@ def takes_existence(*parts: t.Node) -> bool:
     claims = [each for each in parts if isinstance(each, t.Claim)]
     # A lemma's X is not the claim's X. A certificate speaks of both.
     is_lawless = any(_has_no_law(each, [each] if each in claims else claims) for each in parts)
-    for node in t.walk(*parts):
+    nodes = list(t.walk(*parts))
+    for node in nodes:
         if isinstance(node, t.Total) and node.space.measure == "length":
             return True
-        is_mean = isinstance(node, t.Expectation | t.Average | t.Integral)
-        if is_mean and (is_lawless or any(isinstance(each, t.Function | t.Joint) for each in node.free)):
+        if not isinstance(node, t.Expectation | t.Average | t.Integral):
+            continue
+        # A hypothesis may write a function into a mean. An integral is granted only for those that it mentions.
+        reach = node.free if isinstance(node, t.Integral) else nodes
+        if is_lawless or any(isinstance(each, t.Function | t.Joint) for each in reach):
             return True
     return False
