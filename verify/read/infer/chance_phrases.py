@@ -49,6 +49,9 @@ VALUE = re.compile(
     re.IGNORECASE,
 )
 HAVING = re.compile(rf"{RUN}(?= (?:each |all |both )?ha(?:s|ve) )")
+HAS = re.compile(r"(?:,? (?:which|that))? (?:each |all |both )?ha(?:s|ve) ")
+WHOLE = re.compile(rf"(?i)\s*(?:$|[^\w\s])| (?:{clause_ends.GOING_ON}|for|over|on|each|under)\b")
+OF_DATA = re.compile(r"(?i)\b(?:the|our|these) (?:observed )?(?:sample|data(?: ?set| points)?|batch|numbers) $")
 LATER = re.compile(
     rf"{RUN}(?:,? (?P<each>independently)(?! of)| (?:is|has) [^{SLOT}.]{{0,50}}?(?:{FORMULA},? )?"
     rf"and (?:is )?independent of (?P<other>{FORMULA}))"
@@ -61,7 +64,7 @@ UNIFORMLY = re.compile(r"\buniformly\b")
 PICKED = re.compile(r"\b(?:at random|sampl\w+|draw\w*|chosen|choos\w+|pick\w*|select\w*)\b")
 UNSURE = re.compile(r"\b(?:not|non|necessarily|if and only if|iff|called|said|pairwise|conditionally|linearly)\b|n't")
 CONDITIONED = ("given", "conditional", "conditioned", "conditionally", "if", "only", "iff", "when", "or", "in")
-CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA},|$)|\b(?:fixed|fixing) $")
+CONDITIONAL = re.compile(rf"(?i)\bcondition\w* on\b|\bgiven (?:the \w+ )?(?:{FORMULA} ?,|$)|\b(?:fixed|fixing) $")
 # After these words the description is of another value than its subject, or says less than it seems to.
 CHANGED = re.compile(
     r"(?i)[\s,]*(?:but |and then )?(?:(?:truncat|restrict|clipp|censor|condition|squar|multipli|divid|(?:re)?scal|shift"
@@ -94,8 +97,7 @@ class Prose:
     may_assume: bool
 
     def facts(self) -> Iterator[Fact]:
-        first, *others = self.said.place.sentence.text.split(SLOT)
-        self.text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+        self.text = clause_ends.spelled(self.said.place.sentence.text)
         for pattern in (AFTER, BEFORE, HAVING):
             for found in pattern.finditer(self.text):
                 if _positions(found["subjects"])[0] == self.said.place.position:
@@ -133,6 +135,8 @@ class Prose:
         end = found.end("words" if found.re is AFTER else "subjects")
         while value := VALUE.match(self.text, end):
             end = value.end()
+        if drawn.is_in_a_setting(self.said) or self._is_of_a_part(found, end):
+            return True
         if found.re is not BEFORE:
             return bool(CHANGED.match(self.text, end)) or self._is_of_another(found) or self._goes_on(found, end)
         is_kind = re.search("|".join(LAWS), words) and not INTRODUCING.search(before)
@@ -141,6 +145,18 @@ class Prose:
         )
         is_modified = not DETERMINED.match(words) and (is_kind or is_loose) and not INTRODUCING.search(before)
         return bool(is_modified or CHANGED.match(self.text, end) or re.search(r"(?i)\bcondition\w* on\b", before))
+
+    def _is_of_a_part(self, found: re.Match[str], end: int) -> bool:
+        """What X has, as in "has independent increments", is not X. Nor is the mean that a sample has that of a law."""
+        if not HAS.match(self.text, found.end("subjects")):
+            return False
+        is_whole = WHOLE.match(self.text, len(self.text[:end].rstrip())) or self.text[:end].rstrip().endswith(
+            (",", "and")
+        )
+        is_of_data = OF_DATA.search(self.text[: found.start("subjects")])
+        if found.re is BEFORE:
+            return bool(is_of_data)
+        return bool(is_of_data or not is_whole or "noise" in (found.groupdict().get("words") or "").lower())
 
     def _goes_on(self, found: re.Match[str], end: int) -> bool:
         """Whether its clause has more words, which may change it."""
@@ -185,11 +201,14 @@ class Prose:
         words = (parts.get("words") or "").lower()
         end = found.end("words" if found.re is AFTER else "subjects")
         noun = re.search(r"random (variable|vector|matri)", words)
+        is_vector = re.search("multivariate|vector|dimensional", words) or self._has_vector_values(end)
         is_drawn = any(r"\sim" in texts(self.formulas[n]) for n in _positions(found["subjects"]))
         for each in about if noun else ():
             is_new = found.re is AFTER and said.place.cue == "assumed" and not is_drawn
             yield drawn.random(said, each, is_new=is_new)
-            yield self._typed(each, FORMS[noun[1]] if noun else "scalar", words)
+        form = FORMS[noun[1]] if noun else "scalar"
+        for each in about if noun or is_vector else ():
+            yield self._typed(each, "column" if is_vector and form == "scalar" else form, words)
         if not about or not self._is_sure(found, end):
             return
         if parts.get("next") in ("of", "from") and re.search(r"independent(?: noise)?\s*$", words):
@@ -199,11 +218,16 @@ class Prose:
             return
         if (identical := re.search(IID, words)) or re.search(r"independent(?! variable)", words):
             yield from drawn.independence(said, about, identical=bool(identical))
-        is_with_another = bool(parts.get("other")) and parts["next"] in ("with", "to")
+        is_among_them = VALUE.match(self.text, end) or re.match(r"with (?:each other|one another)", self.text[end:])
+        is_with_another = parts.get("next") in ("with", "to") and not is_among_them
         if "uncorrelated" in words and len(about) == 2 and not is_with_another:
             yield drawn.hypothesis(said, about, rf"\mathrm{{Cov}}({about[0].text}, {about[1].text}) = 0")
         values = self._values(words, end, is_one=len(about) == 1)
         yield from self._described(about, words, values)
+
+    def _has_vector_values(self, end: int) -> bool:
+        found = re.match(rf" ?(?:(?:with|taking|that takes?) values )?(?:in|on) ({FORMULA})", self.text[end:])
+        return found is not None and texts(self.formulas[_positions(found[1])[0]][:2]) == [r"\mathbb{R}", "^"]
 
     def _typed(self, subject: Subject, form: Form, words: str) -> Typed:
         size = re.search(rf"({FORMULA})\s?-\s?dim", words)
@@ -254,7 +278,7 @@ class Prose:
         position = self.said.place.position
         if not (self.may_assume and UNIFORMLY.search(self.text) and PICKED.search(self.text)):
             return
-        if NOT_UNIFORMLY.search(self.text):
+        if NOT_UNIFORMLY.search(self.text) or re.search(r"\b(?:weights?|proportional)\b", self.text):
             return
         sides, signs = cut(self._formula(position), v.RELATIONS)
         among = re.search(rf"{SLOT}{position}{SLOT}[^{SLOT}]* (?:from|in|over) (?:the set )?({FORMULA})", self.text)

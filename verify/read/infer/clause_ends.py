@@ -52,7 +52,10 @@ OWNER = re.compile(
     rf"(?i)(?P<noun>\b(?!(?:{CONJUNCTIONS}|{NO_OWNERS})\b)\w+|{FORMULA}) (?:{PREPOSITIONS}) "
     rf"(?:(?:{DETERMINERS}) (?:(?!(?:{CONJUNCTIONS}|{DETERMINERS}) )[\w-]+ )?)?(?:(?:{KINDS}) )?$"
 )
-SELDOM = re.compile(r"(?i)\b(?:rarely|seldom|never|sometimes|occasionally|perhaps|maybe|for),? $")
+SELDOM = re.compile(
+    r"(?i)\b(?:rarely|seldom|never|sometimes|occasionally|perhaps|maybe|for|would like"
+    rf"|for (?:\w+ly )?(?:large|small|some|most) (?:enough )?{FORMULA}(?: enough)? ?),? $"
+)
 # What may stand before an adjective and leave its meaning as it is.
 PLAIN = re.compile(
     rf"(?i)(?:^|[^\w\s-]|[^\x00-\u024f]|(?<![\w-])(?:{DETERMINERS}|{CONJUNCTIONS}|{PREPOSITIONS}|is|are|be|being|has"
@@ -61,6 +64,42 @@ PLAIN = re.compile(
     r"|certain|finite|bounded|diagonal|sparse|dense|quadratic|linear|increasing|decreasing|scalar|deterministic"
     r"|universal|absolute|[\w-]*-(?:valued|dimensional|rank)|(?:strict|strong|global|joint|uniform|continuous)ly))\s*$"
 )
+SEPARATOR = r"(?:,| and|, and)"
+RUN = re.compile(rf"{FORMULA}(?:{SEPARATOR} {FORMULA})+")
+OF_ONE = re.compile(r" (?:is|has|denotes|follows|satisfies|minimi[sz]es|maximi[sz]es)\b")
+OF_SEVERAL = re.compile(r" (?:are|be|have|denote|follow)\b")
+ONE_THING = re.compile(
+    rf"(?i)(?:\ban? (?:(?!(?:{PREPOSITIONS}|{CONJUNCTIONS}|pair|sample|sequence|few) )[\w{SLOT}-]+ ){{1,4}}"
+    r"|\b(?:matrix|vector|function|number|scalar|constant|variable|size|rate) )$"
+)
+AN_OBJECT = re.compile(
+    r"(?i)(?:\b(?:is|equals|know|observe)|(?:^|[,;:] )(?:unlike|like|besides|given|for|with|under)) $"
+)
+
+
+def spelled(text: str) -> str:
+    """A sentence with its formulas numbered. Those that only look like one list are set apart."""
+    first, *others = text.split(SLOT)
+    text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
+    return RUN.sub(_parted, text)
+
+
+def _parted(run: re.Match[str]) -> str:
+    """As in "for a symmetric matrix A, B is its root" and "unlike Z, X and Y are independent"."""
+    parts = re.split(rf"(?<={SLOT})(?={SEPARATOR} )", run[0])
+    before, after = run.string[max(run.start() - 70, 0) : run.start()], run.string[run.end() :]
+    is_plural = OF_SEVERAL.match(after) is not None
+    is_listed = is_plural and parts[1].startswith(" and")
+    cuts = (
+        {1}
+        if (ONE_THING.search(before) and not is_listed) or (is_plural and parts[2:] and AN_OBJECT.search(before))
+        else set()
+    )
+    if OF_ONE.match(after) and not owner(run.string, run.start()):
+        cuts.add(len(parts) - 1)
+    elif owner(run.string, run.start()) and (is_plural or OF_ONE.match(after)):
+        return run[0]  # it may all belong to the true subject
+    return "".join(f" ,{each.removeprefix(',')}" if n in cuts else each for n, each in enumerate(parts))
 
 
 def is_at_its_end(text: str, end: int) -> bool:

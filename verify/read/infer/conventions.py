@@ -13,6 +13,7 @@ from verify.read.infer import norms
 from verify.read.infer.facts import Known
 from verify.read.infer.invariance import is_alike_in_every_base
 from verify.read.infer.norms import NORM, PRODUCT, Meaning, in_force
+from verify.read.infer.properties import PROPERTIES
 from verify.read.infer.sentences import END, GOES_ON, Place, Sentence
 from verify.read.infer.symbols import Symbol
 from verify.read.syntax.names import TRANSPOSES, Key
@@ -123,6 +124,9 @@ def _set_by(text: str, place: Place) -> Iterator[Meaning]:
     for subject, (other, usual) in SETTINGS.items():
         if (is_other := bool(offered(other))) or offered(usual):
             yield Meaning(place=place, subjects=(subject,), is_usual=not is_other)
+    for subject, (words, _) in PROPERTIES.items():
+        if re.search(words, text, re.IGNORECASE):
+            yield Meaning(place=place, subjects=(subject,), is_usual=False)
     if offered(ANY_SPACE) and not norms.HILBERT.search(text):
         yield Meaning(place=place, subjects=(NORM,), is_usual=False, is_a_norm=True, is_of_a_space=True)
     elif offered(HILBERT_SPACE):

@@ -14,6 +14,7 @@ from verify.read.elaborate.expectations import spelled_role
 from verify.read.elaborate.laws import arguments_label, spelled_law
 from verify.read.infer.facts import Assuming, Fact, Known, Typed
 from verify.read.infer.laws_meant import as_meant
+from verify.read.infer.sentences import SLOT
 from verify.read.infer.statements import Statements
 from verify.read.infer.symbols import Symbol, Written, name_source, source
 from verify.read.syntax import tree as t
@@ -28,9 +29,15 @@ EACH = re.compile(rf"\b(?:all|every|each|any)\b|{IID}", re.IGNORECASE)
 ROUGHLY = re.compile(r"(?i)approx|asymptot|\broughly|\blarge\b|\\dot\b|\{(?:a|\.|\\cdot)\}\s*\{?\\sim")
 ALTERED = re.compile(
     r"[\s,]*(?:(?:but |is |be )?(?:truncated|restricted|clipped|censored|condition(?:ed|al))|with probability"
-    r"|given(?! by| as| in| that)|once\b)"
+    r"|given(?! by| as| in| that)|once\b|(?:component|entry|element|coordinate)-?wise)"
 )
 GIVEN = re.compile(r"(?i)\b(?:given|(?P<surely>condition\w* on)|for (?:each |any |a )?(?:fixed|given))(?: the \w+)? $")
+IN_A_SETTING = re.compile(
+    r"(?i)(?:^\W*|[,;:] |\b(?:that|but|and) )(?:within (?:each|an?|every|one)|given (?:the|its"
+    r"|their) (?!\w* ?(?:param|model|assum))"
+    r"|once we (?:know|observe|condition)|(?:after )?(?:controlling|adjusting) for|in the limit|a posteriori)"
+    rf"[^,{SLOT}]{{0,30}}(?:(?<=know |erve | for ){SLOT})?,|\b(?:pretend\w*|as (?:if|though)|asymptotically)\b"
+)
 OF_IT = re.compile(r"(?i)\b(?:suppose|assume|let|if)(?: that)? the \w+ of $")  # the log of X ∼ law
 SIGNS_AS_VALUES = re.compile(r"\\pm\s*1|\{\s*-1\s*,\s*\+?1\s*\\\}")
 ANY_LAW = re.compile(r"(?:\\math[a-z]+\{)?[pqPQDF]\b|\\pi|\\mu|\\nu|\\rho")
@@ -42,6 +49,7 @@ class Random(Fact):
     sample: Literal["", "independent", "i.i.d."] = ""  # of the members of a family
     is_new: bool = False  # what was said of the symbol before no longer holds
     has_unread_law: bool = False
+    law: str = ""  # the name of one that words give it
 
 
 @dataclass(eq=False, kw_only=True)
@@ -106,9 +114,28 @@ def still_holds(known: Known, fact: OfChance) -> bool:
                 return False
             if isinstance(other, Random) and other.is_new and gap > (not fact.is_law):
                 return False
+            if gap > 0 and (_has_another_law(other, fact) or _is_another_value(other, fact)):
+                return False
             if isinstance(other, Dependent) and gap > 0 and _is_joint(fact):
                 return False
     return True
+
+
+def _has_another_law(other: Fact, fact: OfChance) -> bool:
+    if not (isinstance(other, Random) and other.law and fact.is_law and not fact.given):
+        return False
+    known = spelled_law(parse(cut(fact.trees[0].tokens, {r"\sim"})[0][-1]))
+    return known is not None and known[0] != other.law
+
+
+def _is_another_value(other: Fact, fact: OfChance) -> bool:
+    """As "with mean μ" is after "with mean 0"."""
+    if not isinstance(other, OfChance) or other.subjects != fact.subjects:
+        return False
+    first, second = (
+        re.sub(r"\\(?:math\w+|operatorname)|[\[\](){} ]", "", e.text).partition("=") for e in (other, fact)
+    )
+    return bool(first[1]) and first[:2] == second[:2] and first[2] != second[2]
 
 
 def _is_joint(fact: OfChance) -> bool:
@@ -221,7 +248,13 @@ def _is_altered(said: Statements) -> bool:
     following = place.sentence.formulas[place.position + 1 :][:1] if place.trail.strip(" ,") == "as" else []
     opening = place.sentence.formulas[:1] if place.position and place.sentence.gaps[0].strip() == "As" else []
     is_a_limit = any(r"\to" in texts(standardized(each.tokens)) for each in (*opening, *following))
+    is_rough |= is_in_a_setting(said)
     return is_rough or (is_written and bool(ALTERED.match(place.trail) or is_a_limit or OF_IT.search(place.lead)))
+
+
+def is_in_a_setting(said: Statements) -> bool:
+    """As in "within each class, X and Y are independent"."""
+    return IN_A_SETTING.search(said.place.words_before + SLOT + said.place.trail[:1]) is not None
 
 
 def conditions_before(said: Statements) -> Tokens:
@@ -249,7 +282,9 @@ def stated_laws(said: Statements, clause: Tokens, before: Tokens, *, is_assumed:
     if texts(signs) == [r"\perp"] and is_assumed:
         both = [each for side in sides for each in subjects(said, side)]
         if len(both) == 2 and all(each.written.is_capital for each in both):
-            yield replace(between(said, both), is_unsure=_is_altered(said) or bool(conditions_before(said)))
+            is_an_angle = re.search(r"(?i)orthogonal|perpendicular|uncorrelated", said.place.sentence.text)
+            is_unsure = is_an_angle or _is_altered(said) or conditions_before(said)
+            yield replace(between(said, both), is_unsure=bool(is_unsure))
     elif texts(signs) == [r"\sim"]:
         yield from _drawn(said, sides[0], sides[1], before, is_assumed)
     elif signs[0].text in ("=", v.DEFINED) and is_assumed and spelled_law(parse(sides[1])):
@@ -294,7 +329,7 @@ def _looks_like_a_law(tree: t.Tree) -> bool:
     """Not the n² of T ∼ n², nor the B of similar matrices."""
     first = tree.start
     is_word = bool(first.words) or first.text.startswith((r"\math", r"\chi")) or first.text == "t"
-    return (is_word or first.text in DENSITIES or tree.tokens[-1].text == ")") and "O" not in first.text
+    return (is_word or first.text in (*DENSITIES, r"\pi") or tree.tokens[-1].text == ")") and "O" not in first.text
 
 
 def _entries(said: Statements, tree: t.Tree) -> list[Written]:

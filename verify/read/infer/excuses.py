@@ -14,9 +14,10 @@ from verify.read.elaborate.opaque import compares_norms
 from verify.read.infer.conventions import FINITE, misread_row, other_convention
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
-from verify.read.infer.foreign import Special, foreign_product, foreign_symbol
+from verify.read.infer.foreign import Special, foreign_product, foreign_symbol, is_called_a_vector, scalar_dot
 from verify.read.infer.norms import in_force
 from verify.read.infer.null_events import null_event
+from verify.read.infer.properties import unread_property
 from verify.read.infer.readings import Inferred
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.usage import Usage, Use
@@ -98,13 +99,18 @@ def guess(found: Inferred, known: Known) -> str:
         ):
             return f"{name} may be {meaning}; declare it if it is a number"
     link, goal = found.link.tokens, found.reading.claim.goal
-    scalars = {each.name for each in goal.free if isinstance(each, Sym) and each.is_scalar}
+    scalars = _scalars(goal) - {name for name, use in uses.items() if use.definition or use.is_operator}
+    has_matrix = any(isinstance(each, Sym) and 1 not in each.shape for each in goal.free)
+    if has_matrix or r"\|" in texts(link):  # else it may be meant entry by entry
+        for name in sorted(scalars & {*uses}):
+            if is_called_a_vector(uses[name].first.symbol, known) and not uses[name].first.index:
+                return f"the text makes {name} a vector, and its use here makes it a number"
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
     if why := other_meaning(found, known) or misread_row(found.link.tree, found.reading.claim, known):
         return why
-    if why := null_event(found, known):
+    if why := null_event(found, known) or scalar_dot(link, scalars, known.here):
         return why
     if (taken := _value_taken(found, known)) and taken in found.definitions:
         return f"{taken.written.name} is random, and takes that value only at some outcomes"
@@ -118,6 +124,12 @@ def guess(found: Inferred, known: Known) -> str:
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def _scalars(goal: Node) -> set[str]:
+    """The names of the numbers, and of the functions whose values are numbers."""
+    values = (each for each in walk(goal) if isinstance(each, Sym | Apply) and each.is_scalar)
+    return {each.name if isinstance(each, Sym) else each.function.name for each in values}
 
 
 def other_meaning(found: Inferred, known: Known) -> str:
@@ -205,7 +217,7 @@ def unread(found: Inferred, known: Known) -> str:
                 return f"what line {fact.line} says of {symbol.key.head} cannot be read"
     if taken := _value_taken(found, known):
         return f"it may speak of the outcomes at which {taken.written.name} takes the value on line {taken.line}"
-    return ""
+    return unread_property("".join(texts(found.link.tokens)), known)
 
 
 def repeated_hypothesis(found: Inferred) -> InferredLine | None:

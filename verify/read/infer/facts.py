@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from verify.read.formats.blocks import Part
 from verify.read.infer import offers
+from verify.read.infer.mentions import has_left_its_point, is_only_mentioned
 from verify.read.infer.sentences import MOST_TURNS, Place
 from verify.read.infer.symbols import Symbol, Written
 from verify.read.shapes.solver import Form
@@ -161,6 +163,8 @@ class Known:
         is_past_its_item = place.item_end is not None and here.number >= place.item_end
         if is_past_its_item and place.sentence is not here.sentence and (_is_supposition(fact) or _is_value(fact)):
             return True
+        if place.sentence is not here.sentence and _was_mentioned(fact, here):
+            return True
         if not _is_supposition(fact):
             return place.cue == "concluded" and self._has_lost_its_ground(fact)
         if offers.is_drawn_from(place, here) or (isinstance(fact, Assuming) and offers.is_out_of_range(place, here)):
@@ -260,6 +264,13 @@ def has_turned(place: Place, here: Place, text: str = "") -> bool:
 def _is_supposition(fact: Fact) -> bool:
     """A plain definition outlasts a change of case."""
     return not isinstance(fact, Defining) or (not fact.place.formula.display and offers.is_supposed(fact.place))
+
+
+def _was_mentioned(fact: Fact, here: Place) -> bool:
+    if isinstance(fact, Defining):  # x* and ŷ name the point
+        is_plain = re.fullmatch(r"\\?[A-Za-z]+", fact.subjects[0].key.head) and not fact.written.name.scripts
+        return bool(is_plain) and fact.parameters is None and has_left_its_point(fact.place, here)
+    return isinstance(fact, Assuming) and is_only_mentioned(fact.place, is_bound=fact.is_bound)
 
 
 def _is_value(fact: Fact) -> bool:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from verify.read import vocabulary as v
+from verify.read.infer.clause_ends import GOING_ON, PREPOSITIONS
 from verify.read.infer.conventions import COMPLEX as ALL_COMPLEX
 from verify.read.infer.facts import Fact, Known, Typed
 from verify.read.infer.norms import in_force
@@ -17,8 +18,12 @@ COMPLEX = "complex"
 NOUNS = (
     r"(?P<complex>complex(?:-valued| (?:number|scalar|vector|matri|variable)\w*|(?=\s*(?:[.,;]|$))))"
     r"|quaternions?|operators?|permutations?|(?:group|ring) elements?|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)"
+    rf"|matrix-valued|(?:matri(?:ces|x)|hessians?|jacobians?)(?=\s*(?:$|[^\w\s-])| (?:{PREPOSITIONS}|{GOING_ON})\b)"
 )
-NAMED_AFTER = re.compile(rf"(?i)\s*(?:be|is|are) (?:(?:an?|two|three|any) )?(?:\w+ )??(?:{NOUNS})\b")
+WORDS = rf"(?:(?!(?:of|in|for|to|from|by|and|with|on|that|which) )[\w{SLOT}-]+ ){{0,4}}?"
+OF_MATRICES = re.compile(r"(?:\\math\w+\{)?(?:M\}?_|(?:GL|SL|SO|SU|SE|Mat)\}?[_(]|O\}?\()")
+STRUCTURE = re.compile(r"(?i)(?:\bbe|\bis|,) an? (?:finite |non-?\w+ )?(?:group|ring|monoid|algebra)\b(?! of)")
+NAMED_AFTER = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})*\s*(?:be|is|are|denotes?) {WORDS}(?:{NOUNS})\b")
 NAMED_BEFORE = re.compile(rf"(?i)\b(?:{NOUNS})\s+$")
 # A formula without these that holds for real numbers holds for complex ones.
 ONLY_REAL = re.compile(
@@ -27,6 +32,7 @@ ONLY_REAL = re.compile(
 SPECIAL = r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|cent(?:red|ered))"
 CALLED_SPECIAL = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})* (?:is|are|be) (?:\w+ ){{0,2}}{SPECIAL}")
 CROSS_PRODUCT = re.compile(r"(?i)\b(?:cross|vector)[ -]products?\b|叉[乘积積]")
+DOT_PRODUCT = re.compile(r"(?i)\b(?:(?:dot|inner|scalar) products?|vectors)\b")
 OPERAND = r"\\?[A-Za-z]+(?:_\{\w\})?"
 TRIPLE_PRODUCT = re.compile(rf"×\({OPERAND}×{OPERAND}\)|\({OPERAND}×{OPERAND}\)×")
 CONVOLUTION = re.compile(r"(?<![A-Za-z])[fgh]\*\(?[fgh](?![(_])")
@@ -54,7 +60,12 @@ def kind_given(place: Place, tokens: Tokens) -> tuple[Tokens, bool] | None:
     sides, signs = cut(tokens, v.RELATIONS)
     if texts(signs) == [r"\in"] and texts(sides[1][:1]) in ([r"\mathbb{C}"], [r"\mathbb{H}"]):
         return sides[0], sides[1][0].text == r"\mathbb{C}"
-    if not signs and (found := NAMED_AFTER.match(place.trail) or NAMED_BEFORE.search(place.lead)):
+    is_of_matrices = texts(signs) == [r"\in"] and OF_MATRICES.match("".join(texts(sides[1])))
+    if is_of_matrices or (texts(signs) == [r"\in"] and len(sides[1]) == 1 and STRUCTURE.search(place.sentence.text)):
+        return sides[0], False
+    after = SLOT.join(place.sentence.gaps[place.position + 1 :][:5])
+    after = " be" + after if place.lead.endswith(" and ") and after.startswith((" a ", " an ", " the ")) else after
+    if not signs and (found := NAMED_AFTER.match(after) or NAMED_BEFORE.search(place.lead)):
         return tokens, bool(found[COMPLEX])
     return None
 
@@ -63,13 +74,31 @@ def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) 
     said = (
         each for each in known.current(symbol) if isinstance(each, Foreign) or (isinstance(each, Typed) and each.shape)
     )
-    if (fact := next(said, None)) is None and (setting := in_force(known, ALL_COMPLEX)):
+    fact = next(said, None)
+    if isinstance(fact, Typed):  # the R of "a ring R" is not ℝ
+        fact = next((each for each in said if isinstance(each, Foreign) and each.place is fact.place), fact)
+    if fact is None and (setting := in_force(known, ALL_COMPLEX)):
         fact = Foreign(place=setting.place, subjects=(symbol,), line=setting.line, is_complex=True)
-    if not isinstance(fact, Foreign) or known.is_far(fact):
+    is_a_matrix = isinstance(fact, Typed) and fact.shape and 1 not in fact.shape and not fact.is_function
+    if fact is None or not (is_a_matrix or isinstance(fact, Foreign)) or known.is_far(fact):
         return ""
-    if fact.is_complex:
+    if isinstance(fact, Foreign) and fact.is_complex:
         return f"line {fact.line} makes {symbol.key.head} complex" * bool(ONLY_REAL.search("".join(texts(link))))
     return f"by line {fact.line}, {symbol.key.head} is no number, and may not commute" * is_scalar
+
+
+def is_called_a_vector(symbol: Symbol, known: Known) -> bool:
+    fact = known.typed(symbol)
+    if fact is None or fact.is_function or known.is_far(fact):
+        return False
+    return fact.form == "column" or (fact.shape is not None and fact.shape[0] != 1)
+
+
+def scalar_dot(link: Tokens, scalars: set[str], place: Place) -> str:
+    """In "the dot product satisfies (a · b) c = …" nothing but the words makes vectors of a and b."""
+    dots = zip(texts(link), texts(link[1:]), texts(link[2:]), strict=False)
+    is_of_numbers = any(sign == r"\cdot" and {left, right} <= scalars for left, sign, right in dots)
+    return r"\cdot may be a dot product; declare its factors" * bool(is_of_numbers and DOT_PRODUCT.search(place.lead))
 
 
 def foreign_product(link: Tokens, habits: Habits) -> str:

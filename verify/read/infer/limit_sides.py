@@ -13,6 +13,7 @@ from verify.read.tex.tokens import texts
 from verify.terms.limits import Side
 
 SIDES: tuple[Side, ...] = ("above", "below")
+POSITIVE = ("T", r"\tau", r"\sigma", r"\epsilon", r"\varepsilon")  # by custom: a temperature, a spread, a tolerance
 
 
 def with_one_sided_rivals(found: Obligation, link: Link, memory: Memory) -> Obligation:
@@ -34,8 +35,8 @@ def _has_a_range(x: t.Sym, link: Link, memory: Memory) -> bool:
     letter = stem_of(x.name)
     beside = [*link.premises, *(each.tokens for each in (*link.conditions, *link.nearby, *link.reasons))]
     said = (fact for symbol, facts in memory.about.items() if stem_of(symbol.key.head) == letter for fact in facts)
-    is_square = x.name.endswith(("^2", "^{2}"))
-    return is_square or any(letter in texts(each) for each in beside) or any(isinstance(f, Assuming) for f in said)
+    is_positive = x.name.endswith(("^2", "^{2}")) or x.name in POSITIVE
+    return is_positive or any(letter in texts(each) for each in beside) or any(isinstance(f, Assuming) for f in said)
 
 
 def _from(side: Side, goal: t.Prop, limits: list[t.Limit]) -> t.Prop:

@@ -16,6 +16,7 @@ from verify.read.infer.densities import other_functions
 from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
 from verify.read.infer.facts import REMEMBERED, Assuming, Defining, Fact, Freed, Known, Memory, Normalized
 from verify.read.infer.foreign import Foreign, Special, is_called_special, kind_given
+from verify.read.infer.hinted import Fixed, hinted_law, is_called_constant
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.norms import MEASURED, NORM, Meaning, in_force, meanings
 from verify.read.infer.phrases import Phrase, phrases
@@ -86,7 +87,8 @@ class Noting:
         self.add(list(self.conventions.get(id(place.formula), ())), scope)
         self._note_freedom(tokens, said)
         if not place.formula.display and (kind := kind_given(place, tokens)):
-            for name in said.names(kind[0]):
+            called = said.lone(parse(kind[0]), may_be_called=True)
+            for name in [called] if called else said.names(kind[0]):
                 self.memory.add(Foreign(place=place, subjects=(name.symbol,), is_complex=kind[1]))
         for name in said.names(cut(tokens, v.RELATIONS)[0][0]) if is_called_special(place) else ():
             self.memory.add(Special(place=place, subjects=(name.symbol,), reach=said.reach))
@@ -111,7 +113,9 @@ class Noting:
         is_whole_set = texts(signs) == [r"\in"] and texts(sides[1][:1]) == [r"\mathbb{R}"]
         is_general = offers.EVERY.search(place.lead) or (is_whole_set and offers.FOR.search(place.lead))
         is_arbitrary = offers.is_arbitrary(place) and (is_whole_set or not signs)
-        is_afresh = offers.starts_afresh(place) or self._is_replaced(tokens, said)
+        is_afresh = (
+            offers.starts_afresh(place) or self._is_replaced(tokens, said) or (not signs and offers.renames(place))
+        )
         if is_arbitrary or is_afresh or (is_general and (is_whole_set or not signs)):
             for name in said.names(sides[0]):
                 if name.index is None:
@@ -198,6 +202,8 @@ class Noting:
         if not place.formula.display and OF_CHANCE.search(sentence.text):
             prose = Prose(said, [self._tokens(each) for each in sentence.formulas], _may_assume(place))
             self.add(list(prose.facts()), scope)
+        if not place.formula.display and place.cue != "denied":
+            self._note_nature(trimmed(tokens), said)
         if not place.formula.display and _may_assume(place):
             values = value_sets(place, [self._tokens(each) for each in sentence.formulas], self.habits)
             self.add([each if place.cue == "assumed" else replace(each, reach=said.reach) for each in values], scope)
@@ -210,6 +216,14 @@ class Noting:
                 self.add([each for each in facts if not isinstance(each, Assuming) or _may_assume(place)], scope)
                 for name in said.names(tokens) if phrase.sums_to_one and _may_assume(place) else ():
                     self.memory.add(Normalized(place=place, subjects=(name.symbol,), reach=said.reach))
+
+    def _note_nature(self, tokens: Tokens, said: Statements) -> None:
+        if (law := hinted_law(said.place)) is not None:
+            for each in drawn.subjects(said, tokens):
+                self.memory.add(replace(drawn.random(said, each), law=law))
+        elif is_called_constant(said.place):
+            for name in said.names(tokens):
+                self.memory.add(Fixed(place=said.place, subjects=(name.symbol,)))
 
     def _of_chance(self, clause: Clause, tokens: Tokens, said: Statements, scope: Scope) -> bool:
         """Whether the clause is taken as a law, an independence or a moment, and says nothing else."""

@@ -15,7 +15,8 @@ DENIED_BEFORE = re.compile(
     r"|even (?:if|when|for)|(?:may|might|can|could) (?:happen|be|have)|possible that|event|probability (?:that|of)"
     r"|(?:not|cannot|never) (?:conclude|deduce|infer|guarantee|expect)|(?:may|might|could) (?:think|expect|hope|guess)"
     r"|no (?:\w+ )?(?:guarantee|reason|need|assumption)(?: to \w+)?|(?:mistake|error|wrong|tempting)(?: is| \w+ be)? to"
-    r"|hope|(?:some|many|other) (?:authors|books|texts)|(?:so far|until now|previously|last (?:week|lecture|time))"
+    r"|would be \w+ to have|hope|(?:some|many|other) (?:authors|books|texts)|(?:so far|until now|previously"
+    r"|last (?:week|lecture|time))"
     r",? we (?:have )?(?:\w+ )?(?:assumed|supposed|required)"
     rf"|(?:true|case) that|not (?:\w+ )?(?:assum|suppos|requir|need|ha[vs]|impl|know)\w*)|n't \w+)"
     rf"(?:\W+\w+){{0,2}}?\W*?{LISTED}"
@@ -85,9 +86,11 @@ PICKING = re.compile(
 )
 ARBITRARY_BEFORE = re.compile(
     r"(?i)\b(?:arbitrary|general|generic|(?:for|now,? (?:take|consider)) any)(?: (?!of|in|and)\w+){0,2}\s*$"
+    r"|\b(?:regardless of|whatever) the (?:sign|value) of $"
 )
 ARBITRARY_AFTER = re.compile(
     r"(?i)\s*(?:be|is|are) (?:now )?(?:an? )?(?:any|arbitrary|general|free|unconstrained|unrestricted)\b"
+    r"| (?:of|has|(?:may|can) have) (?:either|any|arbitrary) sign"
 )
 EVERY = re.compile(r"(?i)\bfor (?:all|each|every)(?: (?!of|in|and)\w+){0,2}\s*$")
 WEAKENED = re.compile(
@@ -96,6 +99,15 @@ WEAKENED = re.compile(
 AFRESH = re.compile(
     r"(?i)\b(?:(?:now|next|instead|time)\W+(?:we |let us |let's )?(?:suppose|assume|let)"
     r"|(?:suppose|assume|let) (?:now|next|instead))(?: that)?\s*$"
+)
+NAMING_ANEW = re.compile(
+    rf"(?i)(?:(?:,| and|, and) {SLOT})* (?:be|denote) (?:the|an?|our) (?!(?:\w+ )?(?:same|above|previous"
+    rf"|corresponding)\b)"
+)
+ANY_OF_ITS_KIND = re.compile(
+    r"(?i)(?:[\w-]+ ){0,3}(?:point|vector|matrix|function|number|constant|scalar|integer|variable|sample|sequence"
+    r"|objective|loss)s?"
+    r"(?:\s*(?:[,.;]|$)| (?:and|in|with|such|satisfying|on|from)\b)|.*\b(?:above|before|as in)\b"
 )
 
 
@@ -176,6 +188,16 @@ def is_arbitrary(place: Place) -> bool:
     return bool(ARBITRARY_BEFORE.search(place.lead) or ARBITRARY_AFTER.match(place.trail))
 
 
+def renames(place: Place) -> bool:
+    """ "Let x be the log-odds" gives the letter to another thing. "Let f be a smooth function" may only add to it."""
+    after = SLOT.join(place.sentence.gaps[place.position + 1 :][:4])
+    found = re.search(rf"(?i)\blet {LISTED}", place.words_before) and NAMING_ANEW.match(after)
+    return bool(found and not ANY_OF_ITS_KIND.match(after, found.end()) and not ADDING.search(place.sentence.text))
+
+
 def starts_afresh(place: Place) -> bool:
     """ "Now let f be concave" takes the place of what was assumed of f. So does "f is merely smooth"."""
-    return bool(AFRESH.search(place.lead) or WEAKENED.match(place.trail)) and not ADDING.search(place.sentence.text)
+    is_zero = re.search(r"(?i)\b(?:if|when) $", place.lead) and re.match(r" (?:is zero|vanishes)\b", place.trail)
+    return bool(AFRESH.search(place.lead) or WEAKENED.match(place.trail) or is_zero) and not ADDING.search(
+        place.sentence.text
+    )

@@ -109,9 +109,7 @@ class Phrase(NamedTuple):
 
 
 def phrases(sentence: Sentence) -> Iterator[Phrase]:
-    first, *others = sentence.text.split(SLOT)
-    text = " ".join((first + "".join(f"{SLOT}{n}{SLOT}{gap}" for n, gap in enumerate(others))).split())
-    text = REMARK.sub(lambda found: _unless_idle(found, sentence), text)
+    text = REMARK.sub(lambda found: _unless_idle(found, sentence), clause_ends.spelled(sentence.text))
     for foreign, english in TRANSLATIONS.items():
         text = re.sub(foreign, english, text)
     for pattern in (AFTER, BEFORE):

@@ -84,7 +84,14 @@ class Randomness:
         is_alone = symbol in self.alone and not (is_outside and written.letter in PARAMETERS)
         if self.said(symbol) or is_alone or (written.letter.startswith(r"\hat") and self.is_averaged(symbol)):
             return not (self.is_sparing and is_outside)
-        return self.is_averaged(symbol) and not (is_outside or self.is_sparing or written.letter in PARAMETERS)
+        is_a_parameter = written.letter in PARAMETERS and not self._was_random(symbol)
+        return self.is_averaged(symbol) and not (is_outside or self.is_sparing or is_a_parameter)
+
+    def _was_random(self, symbol: Symbol) -> bool:
+        """In an earlier section, with nothing said of it since."""
+        latest = next(self.known.current(symbol), None) if self.known else None
+        facts = self.known.current(symbol) if self.known and latest and self.known.is_far(latest) else ()
+        return any(isinstance(each, Random) for each in facts)
 
     def _has_a_posterior(self, written: Written) -> bool:
         """As the θ of E[θ | X] has, where the link averages nothing else. A c there is a constant."""

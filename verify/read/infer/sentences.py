@@ -40,7 +40,10 @@ CUE = re.compile(
     re.IGNORECASE,
 )
 IDIOM = re.compile(r"\b(?:given (?:by|as)|with (?:respect|regard) to)\b", re.IGNORECASE)  # these make no condition
-END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]")
+END = re.compile(
+    r"(?<!\b[a-z]\.[a-z])(?<!\bresp)(?<!\b[Ee]q)(?<!\bcf)[.!?][*_)]*(?:\s+|$)|[。！？]"
+    r"|(?<=i\.i\.d)\.\s+(?=(?:We|Now|Next|The|This|In|If|Let|Suppose|Without)\b)"
+)
 GOES_ON = re.compile(r"\W*(?:[a-zà-ÿ]|Where\b|Here\b|其中)")
 IMPLYING = re.compile(r",? (?:(?:would |will |together )?impl(?:y|ies)(?: that)?|is equivalent to|iff|if and only if) ")
 LISTING = re.compile(r",? (?:and )?")

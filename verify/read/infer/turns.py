@@ -30,7 +30,10 @@ OPPOSITES = {
     "definite": f"(?:indefinite|{GENERAL}matri)",
     "invertible": r"(?<!non-)singular(?! (?:val|vec))",
     "convex": f"{GENERAL}function",
-    "independent": r"(?:are|be|for) (?:correlated|dependent(?! on))",
+    "independent": r"(?:are|be|for) (?:correlated|dependent(?! on))|without replacement"
+    r"|with (?:correlated|dependent|dependence(?! on))|independent or not|for any (?:two )?random variables(?=,)",
+    r"\mathbb{E}": r"(?:non-?zero|general|arbitrary|unequal|different) means?\b",
+    r"\mathrm{Var}": r"(?:unequal|different) variances|heterosc?k?edastic",
 }
 LACKING = r"(?:\bnon-?|(?:\b(?:not|without|no longer|drop\w*|relax\w*|fails? to be)|n't)\s+(?:\w+[ -]){0,2}?)"
 SUPPOSITION = r"(?:assum\w+|suppos\w+|hypothes[ie]s|conditions?|restrictions?|requir\w+|constraints?)"
@@ -40,13 +43,14 @@ CASE = (
     r"|\b(?:general|other|second|third|last|next|remaining|opposite|another) (?:cases?|direction|situation)\b"
     r"|\b(?:different|another|new|next|second) (?:problem|example|question|setting|scenario|model)\b"
     r"|\bunder (?:the (?:null|alternative)|H_)|否[则則]|一般(?:地|情[况況])|\bsinon\b|\ben général\b|\bandernfalls\b"
-    r"|\bim allgemeinen\b"
+    r"|\bim allgemeinen\b|\bat other points\b|\bin (?:reality|truth)\b"
 )
 RETRACTION = (
     r"\bno longer\b|(?:\b(?:drop\w*|remov\w+|relax\w*|lift\w*|abandon\w*|discard\w*|weaken\w*|forget\w*|violat\w+"
     rf"|without(?! loss)|dispens\w+)\s+(?:\w+\s+){{0,3}}"
     rf"|(?:\bnot|n't)\s+(?:\w+\s+)?(?=assum|suppos|requir)){SUPPOSITION}"
     rf"|\b{SUPPOSITION} (?:\w+ ){{0,2}}(?:dropped|removed|relaxed|lifted|violated|fails?|not hold)\b|不再"
+    r"|\b(?:drop|remove|relax|lift) (?:this|that)(?=\s*[.,;:])"
 )
 PATTERNS: list[tuple[re.Pattern[str], Kind, str]] = [
     (re.compile(CASE, re.IGNORECASE), "case", ""),
