@@ -27,7 +27,14 @@ TEXTS = {
     ),
     "e^{A+B} = e^A e^B": (
         ["Let $A$ and $B$ be the entries of the matrix."],
-        ["Let $A$ and $B$ be matrices.", r"Let $A, B \in \mathbb{R}^{n \times n}$."],
+        [
+            "Let $A$ and $B$ be matrices.",
+            "Let $A$ and $B$ be symmetric.",
+            r"Let $A$ and $B$ be $n \times n$.",
+            "The matrix exponential satisfies",
+            "## Notation\n\nLet $A$ and $B$ be matrices.\n\n## Exponentials",
+            r"Let $A, B \in \mathbb{R}^{n \times n}$.",
+        ],
     ),
     "(ab)^2 = a^2 b^2": (
         [r"Let $a, b \in \mathbb{R}$."],
@@ -65,6 +72,9 @@ TEXTS = {
         [
             r"We add Gaussian noise $\eta$.",
             r"We place a prior on $\eta$.",
+            r"Draw $\eta$ from the posterior.",
+            r"The step size $\eta$ depends on the data.",
+            r"Let $\eta \sim G$.",
             r"Let $\eta$ be uniform on $[0, 1]$.",
             "## A\n\nLet $\\eta \\sim N(0, 1)$.\n\n## B",
         ],

@@ -85,6 +85,7 @@ CALLED_RANDOM = re.compile(
     r"|random (?:parameter|number|scalar|time|weight|coefficient))\b|(?:has|have) an? (?:\w+ )?prior\b"
     rf"|(?:(?:may )?depends? on|(?:is|be) a function of) (?P<other>{FORMULA}))"
 )
+NOISES = ("X", "Y", "Z", r"\epsilon", r"\varepsilon", r"\xi")
 SAME = {"expected value": "mean", "expectation": "mean", "covariance": "variance", "probability": "parameter"}
 
 
@@ -104,7 +105,7 @@ class Prose:
                     facts = list(self._phrase(found))
                     yield from drawn.in_doubt(facts) if self._may_mean_less(found) else facts
         for found in CALLED_RANDOM.finditer(self.text):
-            is_by_chance = all(each.text in "XYZ" for each in self._subjects(found["other"] or ""))
+            is_by_chance = all(each.text in NOISES for each in self._subjects(found["other"] or ""))
             if _positions(found["subjects"])[0] == self.said.place.position and is_by_chance:
                 yield from (drawn.random(self.said, each) for each in self._subjects(found["subjects"]))
         for found in LATER.finditer(self.text):

@@ -329,7 +329,9 @@ def _looks_like_a_law(tree: t.Tree) -> bool:
     """Not the n² of T ∼ n², nor the B of similar matrices."""
     first = tree.start
     is_word = bool(first.words) or first.text.startswith((r"\math", r"\chi")) or first.text == "t"
-    return (is_word or first.text in (*DENSITIES, r"\pi") or tree.tokens[-1].text == ")") and "O" not in first.text
+    return (
+        is_word or first.text in (*DENSITIES, "F", "G", r"\pi", r"\Pi", r"\nu") or tree.tokens[-1].text == ")"
+    ) and "O" not in first.text
 
 
 def _entries(said: Statements, tree: t.Tree) -> list[Written]:

@@ -14,7 +14,7 @@ from verify.read.elaborate.opaque import compares_norms
 from verify.read.infer.conventions import FINITE, misread_row, other_convention
 from verify.read.infer.drawn import OfChance, said_random
 from verify.read.infer.facts import Assuming, Defining, Known
-from verify.read.infer.foreign import Special, foreign_product, foreign_symbol, is_called_a_vector, scalar_dot
+from verify.read.infer.foreign import Special, array_as_a_number, foreign_product, foreign_symbol, scalar_dot
 from verify.read.infer.norms import in_force
 from verify.read.infer.null_events import null_event
 from verify.read.infer.properties import unread_property
@@ -101,10 +101,9 @@ def guess(found: Inferred, known: Known) -> str:
     link, goal = found.link.tokens, found.reading.claim.goal
     scalars = _scalars(goal) - {name for name, use in uses.items() if use.definition or use.is_operator}
     has_matrix = any(isinstance(each, Sym) and 1 not in each.shape for each in goal.free)
-    if has_matrix or r"\|" in texts(link):  # else it may be meant entry by entry
-        for name in sorted(scalars & {*uses}):
-            if is_called_a_vector(uses[name].first.symbol, known) and not uses[name].first.index:
-                return f"the text makes {name} a vector, and its use here makes it a number"
+    numbers = [uses[name].first for name in sorted(scalars & {*uses})]
+    if why := array_as_a_number(numbers, known, is_entrywise=not has_matrix and r"\|" not in texts(link)):
+        return why
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
@@ -127,9 +126,9 @@ def guess(found: Inferred, known: Known) -> str:
 
 
 def _scalars(goal: Node) -> set[str]:
-    """The names of the numbers, and of the functions whose values are numbers."""
-    values = (each for each in walk(goal) if isinstance(each, Sym | Apply) and each.is_scalar)
-    return {each.name if isinstance(each, Sym) else each.function.name for each in values}
+    """The names of the numbers, and of the families and functions whose values are numbers."""
+    values = (each for each in walk(goal) if isinstance(each, Sym | At | Apply) and each.is_scalar)
+    return {getattr(each if isinstance(each, Sym) else each.children[0], "name", "") for each in values}
 
 
 def other_meaning(found: Inferred, known: Known) -> str:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from verify.read import vocabulary as v
 from verify.read.infer.clause_ends import GOING_ON, PREPOSITIONS
 from verify.read.infer.conventions import COMPLEX as ALL_COMPLEX
-from verify.read.infer.facts import Fact, Known, Typed
+from verify.read.infer.facts import Assuming, Fact, Known, Typed
 from verify.read.infer.norms import in_force
 from verify.read.infer.sentences import SLOT, Place
-from verify.read.infer.symbols import Habits, Symbol
+from verify.read.infer.symbols import Habits, Symbol, Written
+from verify.read.syntax.spelling import standardized
 from verify.read.tex.tokens import Tokens, cut, texts
 
 COMPLEX = "complex"
@@ -24,6 +25,7 @@ WORDS = rf"(?:(?!(?:of|in|for|to|from|by|and|with|on|that|which) )[\w{SLOT}-]+ )
 OF_MATRICES = re.compile(r"(?:\\math\w+\{)?(?:M\}?_|(?:GL|SL|SO|SU|SE|Mat)\}?[_(]|O\}?\()")
 STRUCTURE = re.compile(r"(?i)(?:\bbe|\bis|,) an? (?:finite |non-?\w+ )?(?:group|ring|monoid|algebra)\b(?! of)")
 NAMED_AFTER = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})*\s*(?:be|is|are|denotes?) {WORDS}(?:{NOUNS})\b")
+SIZED = re.compile(rf"(?:(?:,| and|, and) {SLOT})* (?:be|is|are) {SLOT}")
 NAMED_BEFORE = re.compile(rf"(?i)\b(?:{NOUNS})\s+$")
 # A formula without these that holds for real numbers holds for complex ones.
 ONLY_REAL = re.compile(
@@ -32,6 +34,7 @@ ONLY_REAL = re.compile(
 SPECIAL = r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|cent(?:red|ered))"
 CALLED_SPECIAL = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})* (?:is|are|be) (?:\w+ ){{0,2}}{SPECIAL}")
 CROSS_PRODUCT = re.compile(r"(?i)\b(?:cross|vector)[ -]products?\b|叉[乘积積]")
+OF_ALL_MATRICES = re.compile(r"(?i)\bmatrix (?:exponential|logarithm)|\bfor (?:\w+ ){0,2}matrices\b")
 DOT_PRODUCT = re.compile(r"(?i)\b(?:(?:dot|inner|scalar) products?|vectors)\b")
 OPERAND = r"\\?[A-Za-z]+(?:_\{\w\})?"
 TRIPLE_PRODUCT = re.compile(rf"×\({OPERAND}×{OPERAND}\)|\({OPERAND}×{OPERAND}\)×")
@@ -64,10 +67,18 @@ def kind_given(place: Place, tokens: Tokens) -> tuple[Tokens, bool] | None:
     if is_of_matrices or (texts(signs) == [r"\in"] and len(sides[1]) == 1 and STRUCTURE.search(place.sentence.text)):
         return sides[0], False
     after = SLOT.join(place.sentence.gaps[place.position + 1 :][:5])
+    if not signs and (size := SIZED.match(after)) and _is_a_size(place, size[0].count(SLOT)):
+        return tokens, False
     after = " be" + after if place.lead.endswith(" and ") and after.startswith((" a ", " an ", " the ")) else after
     if not signs and (found := NAMED_AFTER.match(after) or NAMED_BEFORE.search(place.lead)):
         return tokens, bool(found[COMPLEX])
     return None
+
+
+def _is_a_size(place: Place, ahead: int) -> bool:
+    """The n × m of "let A be n × m"."""
+    spelled = "".join(texts(standardized(place.sentence.formulas[place.position + ahead].tokens)))
+    return re.fullmatch(r"[a-zA-Z2-9]\\times[a-zA-Z2-9][.,]?", spelled) is not None
 
 
 def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) -> str:
@@ -87,7 +98,29 @@ def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) 
     return f"by line {fact.line}, {symbol.key.head} is no number, and may not commute" * is_scalar
 
 
-def is_called_a_vector(symbol: Symbol, known: Known) -> bool:
+def array_as_a_number(numbers: list[Written], known: Known, *, is_entrywise: bool) -> str:
+    """Why those symbols may be no numbers. A weak sign of a matrix counts for two, since they may not commute."""
+    for each in () if is_entrywise else numbers:
+        if not each.index and _is_called_a_vector(each.symbol, known):
+            return f"the text makes {each.name} a vector, and its use here makes it a number"
+    likely = [each.name for each in numbers if each.is_capital and not each.is_pair and _may_be_a_matrix(each, known)]
+    return f"{likely[0]} and {likely[1]} may be matrices, and may not commute" if likely[1:] else ""
+
+
+def _may_be_a_matrix(written: Written, known: Known) -> bool:
+    for fact in known.current(written.symbol):
+        if isinstance(fact, Typed):
+            return fact.form == "matrix" or (fact.shape is not None and 1 not in fact.shape)
+        if isinstance(fact, Assuming) and (r"\succ" in fact.text or (fact.is_square and "{N}" not in _source(fact))):
+            return True
+    return OF_ALL_MATRICES.search(known.here.lead) is not None
+
+
+def _source(fact: Fact) -> str:
+    return "".join(texts(standardized(fact.place.formula.tokens)))
+
+
+def _is_called_a_vector(symbol: Symbol, known: Known) -> bool:
     fact = known.typed(symbol)
     if fact is None or fact.is_function or known.is_far(fact):
         return False

@@ -28,17 +28,21 @@ LAW_AFTER = re.compile(
 )
 LAW_BEFORE = re.compile(rf"(?i)(?<![\w-])(?:{LAW})(?:ly distributed)? (?:random )?(?:variable|variate|noise)s? $")
 DRAW = (
-    r"(?:noise(?: term| vector)?|random (?!variable|seed|walk|forest)\w+|estimator|latent variable)s?"
+    r"(?:noise(?: term| vector)?|random (?!variable|seed|walk|forest)\w+|estimator|latent variable|sample (?:mean"
+    r"|average|variance))s?"
     r"(?=\s*(?:[,.;]|$)| (?:and|of|for|in|at|with|that|which|from|added)\b)"
 )
 RANDOM_AFTER = re.compile(
     rf"(?i){OTHERS}(?:{VERB}(?: (?!of |for |in |to |and )[\w-]+){{0,3}}? {DRAW}"
     rf"|{VERB}(?: \w+ly)? (?:drawn|sampled|(?:chosen|picked|selected) (?:\w+ )?(?:at random|randomly))\b"
+    r"| (?:is|are|be) (?:stochastic(?! \w)|data-dependent|not (?:a )?constant|correlated with|estimated from)\b"
+    r"| (?:depends? on|(?:is|be) a function of) the (?:data|noise|sample|observations)\b(?! (?:size|level|var|dim))"
     r"| as (?:an? )?random\b| at random\b| (?:is|be) [\w -]{1,40}, which is random\b)"
 )
 RANDOM_BEFORE = re.compile(
     r"(?i)(?:(?<!of )(?<!of the )\b(?:noise(?: term| vector)?|estimator|latent variable)"
-    r"|\brandom (?!seed)\w+|\bprior(?: distribution)? (?:on|over|for)(?: the \w+)?) $"
+    r"|(?:^\W*|\b(?:we|then|and|first) )(?:draw|sample)|\brandom (?!seed)\w+|\bprior(?: distribution)? (?:on|over"
+    r"|for)(?: the \w+)?) $"
 )
 OF_A_DRAW = re.compile(r"(?i)\b(?:variance|level|scale|deviation|precision|power|covariance|number|mean|amount) of\b")
 CONSTANT_AFTER = re.compile(rf"{OTHERS} (?:is|are|be) (?:an? |any )?(?:\w+ )?(?:constant|fixed|known|deterministic)")
