@@ -21,6 +21,7 @@ from verify.read.formats.blocks import Block, ContextLine, Formula, Span
 from verify.read.formats.files import formula_blocks, read_blocks
 from verify.read.formulas import SOURCE_LENGTH, Joined, formulas
 from verify.read.infer.inferrer import Inferrer
+from verify.read.infer.limit_kinds import with_real_limits
 from verify.read.infer.limit_sides import with_one_sided_rivals
 from verify.read.obligations import marked
 from verify.read.prose import Surroundings, doubt_other_case, note_named_terms
@@ -174,6 +175,7 @@ class _Reader:
             placed[len(self.found)] = link
             blank = replace(blank, formula=first, span=span_of(link.tokens))
             asked = self.inferrer.obligation(number, self.scope, both, blank)
+            asked = with_real_limits(asked, self.scope, self.inferrer.noting.memory)
             self.found.append(with_one_sided_rivals(asked, link, self.inferrer.noting.memory))
             self.surroundings.claimed |= {blank.id} if both.insists else set()
         self.surroundings.meet(self.inferrer.place, placed, self.scope, self.found)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from verify.claims.obligation import Obligation
 from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
+from verify.read.elaborate.side_conditions import ITS_RANGE
 from verify.read.errors import Unreadable
 from verify.read.formats.blocks import Formula
 from verify.read.infer.sentences import SLOT, Place
@@ -209,7 +210,10 @@ def _stated(links: dict[int, Link], found: Sequence[Obligation | None]) -> Itera
 
 def _narrowed(known: Obligation, link: Link, scope: Scope) -> Obligation:
     with suppress(Unreadable, ShapeError, RecursionError):
-        narrower = read_link(link, scope).claim
+        reading = read_link(link, scope)
+        if ITS_RANGE in reading.guesses and not known.unless_proved:
+            return replace(known, unless_proved="open", reason=ITS_RANGE)
+        narrower = reading.claim
         if known.narrower is not None and known.narrower.goal is narrower.goal:
             narrower = narrower.replace(
                 hypotheses=tuple(dict.fromkeys((*known.narrower.hypotheses, *narrower.hypotheses)))

@@ -101,6 +101,7 @@ class Entry:
     counts: frozenset[Key] = frozenset()  # the names that it uses as sizes
     only_abbreviates: bool = False  # it never has hypotheses, so it can wait until it is used
     only_bounds: bool = False  # as `let x > 0` does, which names no space
+    narrows: bool = False  # it is a `let` that says more than a shape
     is_sequence: Callable[[], bool] = bool
     state: Resolved | Unreadable | Literal["working"] | None = None
     doubt: str = ""  # what the document itself says of the name, beyond this line

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TypeAlias
 
 from verify.read import vocabulary as v
@@ -13,7 +14,9 @@ from verify.read.context.chance import Densities, Drawn, Events, LetLaw, drawn, 
 from verify.read.context.line_text import LineText
 from verify.read.context.qualities import OF_CHANCE, Described, qualities, set_qualities
 from verify.read.errors import Unreadable
-from verify.read.syntax.clauses import Clause, rows
+from verify.read.syntax.bounds import are_alternatives
+from verify.read.syntax.clauses import Clause, are_ungrouped, rows
+from verify.read.syntax.links import MOST_COMPARED
 from verify.read.syntax.names import Name, names_of
 from verify.read.syntax.parser import parse
 from verify.read.syntax.shared_bounds import if_shared
@@ -25,6 +28,7 @@ MARKS = ("given", "skip", "claim", "erratum")
 FOR = r"for all|for each|for every|for any|for"
 OPTIMUM = r"(?:m(?:in|ax)imi[sz]es?|be (?:a|the) (?:global )?m(?:in|ax)imi[sz]er of)"
 WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(?:\^\{(?!\+)[^{}]*\})?")
+UNGROUPED = "it is not clear how its parts are grouped; write each on a line of its own, or in brackets"
 KEYWORD = re.compile(r"\s*(find\s+least\b|[A-Za-z]+\b)?:?")
 
 
@@ -276,7 +280,7 @@ def _assume(text: LineText) -> Iterator[Line]:
     parts = text.cut(rf"{FOR}|and|or|if|when|whenever")
     words = " ".join(word for word, _ in parts).replace("whenever", "if").replace("when", "if")
     if re.match(r" (?:and (?:and )*or|or (?:or )*and)\b|.*\bif (?:and )+if\b", words):
-        raise Unreadable("it is not clear how its parts are grouped; write each on a line of its own, or in brackets")
+        raise Unreadable(UNGROUPED)
     for word, part in parts:
         tokens += [Token(v.PROSE, part.line, part.column, words=word)] * bool(word) + list(part.tokens())
     clauses = [clause for row in rows(tokens) for clause in row.clauses]
@@ -293,11 +297,18 @@ def _assume(text: LineText) -> Iterator[Line]:
         if v.DOTS not in texts(each)
     ):
         raise Unreadable("write `for` before the range of an index")
+    supposed = [each.tokens for each in conditions]
+    if are_ungrouped(statements, has_and=False) or are_ungrouped(supposed, has_and=" and" in words.partition("if")[2]):
+        raise Unreadable(UNGROUPED)
+    if any(are_alternatives(*pair) for pair in combinations(supposed[:MOST_COMPARED], 2)):
+        raise Unreadable("its conditions may be separate cases; write `or` between them, or a line for each")
     ranged = [each for each in statements[1:] if v.DOTS in texts(each) and is_letter(each[0])]
     conditions += [Clause("condition", each, True) for each in ranged]
     doubt = "the `if` of an assumption may be meant for its last part alone" * words.startswith(" and if")
     doubt = doubt or "the ends of `a < x, y < b` may be meant for both names" * any(if_shared(statements))
-    yield from (Assume(parse(each), conditions, doubt=doubt) for each in statements if each not in ranged)
+    yield from (
+        Assume(parse(each), conditions, not conditions, doubt=doubt) for each in statements if each not in ranged
+    )
 
 
 READERS = {"let": _let, "define": _define, "assume": _assume}

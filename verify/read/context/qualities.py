@@ -40,6 +40,8 @@ OF_CHANCE = ("random", "independent", "i.i.d", "iid")
 KNOWN = (*OF_CHANCE, *CLASSES, *OPERATORS, *MATRICES, *SIGNS, "orthogonal", "unit")
 SPELLINGS = "|".join(f"({words.replace(' ', '[ -]?')})" for words in KNOWN)
 WORD = re.compile(rf"(?<![A-Za-z\\])(?:{SPELLINGS})\b", re.IGNORECASE)
+# The non of non-smooth is no product, and the C² of C²-smooth no square.
+NO_CONSTANT = re.compile(r"(?:[^\\{}]*\b)?(?:[A-Za-z][a-z]{2,}|un|bi|co)\b.*|(?:C|\\mathcal ?\{?C\}?) ?\^.*")
 FILLER = re.compile(r"(?:[\s,.]|(?:and|an?|function|matrix|vectors?|variables?|mutually|constant)(?![^\s,.]))*")
 
 
@@ -57,7 +59,7 @@ def qualities(line: LineText) -> list[Described]:
         name = KNOWN[word.lastindex - 1] if word and word.lastindex else ""
         constant = before.text.rstrip()
         if bool(constant) != (CLASSES.get(name) in WITH_CONSTANT or name in ("strongly monotone", "co coercive")) or (
-            constant and not constant.endswith("-")
+            constant and (not constant.endswith("-") or NO_CONSTANT.fullmatch(constant))
         ):
             known = r"convex, concave, differentiable, L-smooth, \mu-strongly convex, G-Lipschitz, symmetric, "
             raise Unreadable(f"cannot read `{line.text.strip()}`; write {known}positive definite or invertible")

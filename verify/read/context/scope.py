@@ -213,6 +213,10 @@ class Scope:
             if entry.only_bounds:
                 return
             keep_assumptions |= old.only_bounds
+            if old.doubt or (old.narrows and old.origin.text != entry.origin.text):
+                entry.doubt = (
+                    old.doubt or f"{old.origin} is replaced at once, and may be meant to hold too; join the two"
+                )
         self._count(entry.counts, 1)
         if entry.name is not None and entry.key is not None:
             if old is not None and old.name is not None and old.name.font == entry.name.font:

@@ -7,6 +7,7 @@ from itertools import product
 from verify import terms as t
 from verify.read import vocabulary as v
 from verify.read.elaborate.algebra import alike
+from verify.read.elaborate.bound_variables import stem_of
 from verify.read.elaborate.constants import ranges_of
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import tied_to
@@ -70,6 +71,7 @@ def _optimum(p: Cursor, side: Tree, sign: str, other: Tree) -> t.Prop | None:
         return None
     (x, allowed), body, value = found, inside.read_all(inside.items[inside.place :]), p.read(other)
     p.notes.implied += _not_empty(x, allowed)
+    p.notes.optimized.add(stem_of(x.name))
     if not allowed and (allowed := _natural_domain(x, body)):
         p.notes.warnings.append(f"{word} was taken where {' and '.join(map(text, allowed))}")
     if x in value.free:

@@ -11,6 +11,7 @@ from verify.read.elaborate.algebra import product
 from verify.read.elaborate.calls import call, differentiated, in_one_argument, value_at
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.dependence import note_slots
+from verify.read.elaborate.differentials import QUOTIENT, as_a_quotient, may_be_a_quotient
 from verify.read.elaborate.immediate import by_its_argument, with_names_held
 from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.matrices import is_declared
@@ -66,6 +67,8 @@ def leibniz(p: Cursor) -> Term | None:
     """The derivative here, if it is written as a fraction."""
     if isinstance(tree := p.item(), t.Derivative):
         p.take()
+        if (quotient := as_a_quotient(p, tree)) is not None:
+            return quotient
     elif (tree := _slashed(p)) is None:
         return None
     if tree.order is not None:
@@ -111,6 +114,8 @@ def _plain(p: Cursor, tree: t.Derivative) -> Term:
     if (direct := _of_call(inside, tree.by, tree.start)) is not None and not inside.peek():
         return direct
     body, wrt = p.read(tree.operand), [p.read(by) for by in tree.by]
+    if may_be_a_quotient(p, tree) and not all(moves(body, each) for each in wrt):
+        p.notes.guess(QUOTIENT)
     note_fixed_point(p, body, wrt[0], is_likely=not tree.is_partial)
     return _derivatives(p, body, wrt, tree.start)
 

@@ -27,6 +27,7 @@ from verify.read.elaborate.dependence import note_dependence
 from verify.read.elaborate.differentials import note_differentials
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
+from verify.read.elaborate.folds import may_run_over_pairs
 from verify.read.elaborate.general_premises import for_every_place, scope_doubts
 from verify.read.elaborate.habits import note_faces, note_labels, note_summation
 from verify.read.elaborate.indices import index_uses, range_conditions
@@ -34,9 +35,10 @@ from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.outcomes import as_meant, null_event_doubts
-from verify.read.elaborate.overreach import note_overreach
+from verify.read.elaborate.overreach import from_the_start, note_overreach
 from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
+from verify.read.elaborate.side_conditions import note_side_conditions
 from verify.read.elaborate.smoothness import differentiability
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.unknown_densities import with_sums_known
@@ -133,6 +135,7 @@ def read_link(
     used = with_zero_as_stated(_hypotheses(p, setting, [goal, *premises]), premises, notes.forks)
     premises += for_every_place(premises, goal, notes.forks)
     assumed = [each.prop for _, each in used if not each.guess]
+    premises += from_the_start(goal, assumed, notes.forks)
     ranges = ranges_of(notes.second_values, [*assumed, *premises])
     props = [*assumed, *premises, *ranges]
     stated = [*map(surely, assumed), *as_meant(premises, goal, assumed, notes.forks), *map(surely, ranges)]
@@ -155,7 +158,8 @@ def read_link(
         *null_event_doubts(claim),
         *_unranged_limits(goal, premises, [*notes.free_indices.values()]),
     ]
-    if not notes.paired.isdisjoint(notes.free_indices):
+    note_side_conditions(notes, link, goal, setting.premises)
+    if not notes.paired.isdisjoint(notes.free_indices) or may_run_over_pairs(notes, goal):
         notes.guesses.append(r"\sum may run over both of its indices; give each its limits")
     notes.guesses += [*setting.wide_statement, *_index_guesses(goal, [*notes.free_indices.values()])]
     notes.guesses += [

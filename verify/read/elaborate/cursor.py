@@ -50,6 +50,9 @@ class Notes:
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
     if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles
     paired: set[Key] = field(default_factory=set)  # the j of a sum over i ≠ j that was read as over both
+    excluded: set[Sym] = field(default_factory=set)  # the i of a sum over j ≠ i that was read as over j alone
+    unranged: set[str] = field(default_factory=set)  # the indices of the sums that have no lower limit
+    optimized: set[str] = field(default_factory=set)  # the letters over which an optimum is taken
     bare: set[str] = field(default_factory=set)  # the functions written without their arguments
     applied: set[str] = field(default_factory=set)  # those that a bracket follows which may be a factor
     whole: Tokens = ()  # of the formula

@@ -15,10 +15,11 @@ from verify.read.context.entries import (
     Origin,
     Resolved,
 )
-from verify.read.context.lines import Let, Optimum
+from verify.read.context.lines import WHOLE_SPACE, Let, Optimum
 from verify.read.context.qualities import OF_CHANCE, Described
 from verify.read.context.scope import CONSTANTS, Scope
 from verify.read.context.steps import named
+from verify.read.elaborate.compound_names import note_compound
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.folds import Range, index_range
@@ -178,7 +179,10 @@ def declare(scope: Scope, let: Let, origin: Origin) -> None:
         entry.letter, entry.counts = "".join(indices), frozenset(size.key for size in sizes)
         entry.is_random = _nature(let) == "random"
         entry.only_bounds = let.only_bounds and not (let.ranges or let.described)
+        spelled = "".join(texts((let.codomain or let.space).tokens))
+        entry.narrows = bool(let.described) or WHOLE_SPACE.fullmatch(spelled) is None
         scope.add(entry)
+        note_compound(scope, name, origin)
     for name in (*[each for each in sizes if not _has_index(each, indices)], *lasts):
         imply(scope, name, "count", origin)
     _imply_ends(scope, *listed_ends(let.space), origin)

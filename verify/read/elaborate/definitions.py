@@ -19,6 +19,7 @@ from verify.read.context.entries import (
 from verify.read.context.lines import Define
 from verify.read.context.scope import Scope
 from verify.read.elaborate.algebra import fitted, need_sizes
+from verify.read.elaborate.compound_names import note_compound, parts_of
 from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.declarations import family_range, imply
 from verify.read.elaborate.expressions import elaborator
@@ -96,6 +97,8 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
     elif script is not None and len(line.range) > 1 and r"\mathbb{Z}" not in texts(line.range):
         entry.resolve = lambda e: _with_horizon(scope, _with_limits(scope, resolve(e), line.range), line.range, script)
     scope.add(entry, keep_assumptions=script is not None)
+    if not parts:
+        note_compound(scope, name, origin)
 
 
 def _with_limits(scope: Scope, resolved: Resolved, span: Tokens) -> Resolved:
@@ -271,6 +274,9 @@ def _function(scope: Scope, heading: Heading, body: Tree, label: str) -> Resolve
         value = inside.read(body)
         if heading.index and isinstance(counter := declared[0], Sym) and counter.kind == "natural":
             value = substitute(value, {counter: params[0]})  # an abbreviation may mention the declared t
+        for name in names:
+            held = [each.name for each in parts_of(scope, name) if each in value.free - {*params}]
+            inside.notes.guesses += [f"{each} does not move with the parameter {name}" for each in held]
         reservations.append(_reservations(inside.notes))
         return _finished(inside, Definition(label, tuple(params), value), body)
 

@@ -1,4 +1,4 @@
-"""A d that is declared, as a dimension often is, may still be written for a differential."""
+"""A d that is declared, as a dimension often is, may still be a differential. And da/db may then be a fraction."""
 
 from __future__ import annotations
 
@@ -7,10 +7,33 @@ from collections.abc import Iterator
 from verify.read.elaborate.cursor import Cursor
 from verify.read.syntax import tree as t
 from verify.read.syntax.names import Key, as_name
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine
-from verify.read.tex.tokens import texts
+from verify.read.tex.tokens import group_end, texts
+from verify.terms import Div, Term, rel
 
 DIFFERENTIAL = r"d may be a differential; write a derivative as \frac{dy}{dx}, or put \cdot after the number d"
+QUOTIENT = r"d is a number, so this derivative may be a fraction; put \cdot after d, or write \mathrm{d}"
+
+
+def may_be_a_quotient(p: Cursor, tree: t.Derivative) -> bool:
+    """Whether d is a number here, and is not set upright."""
+    if tree.is_partial or tree.operand is None or any(k.text == "d" and k.font == "upright" for k in tree.tokens):
+        return False
+    return isinstance(d := p.find(Key("d")), Term) and d.is_scalar
+
+
+def as_a_quotient(p: Cursor, tree: t.Derivative) -> Term | None:
+    """None unless that reading is taken. A d that only a size has brought in has no such reading."""
+    entry = p.scope.entry(Key("d"))
+    is_declared = entry is not None and entry.role != "implicit" and entry.origin.kind != "inferred"
+    if not (is_declared and may_be_a_quotient(p, tree) and p.notes.forks.takes("d is a factor", tree.start)):
+        return None
+    middle = group_end(tree.tokens, 1)
+    top, bottom = p.read(parse(tree.tokens[2:middle])), p.read(parse(tree.tokens[middle + 2 : -1]))
+    quotient = Div(top, bottom)
+    p.notes.implied.append(rel(bottom, "!=", 0))
+    return quotient
 
 
 def note_differentials(p: Cursor, tree: t.Tree) -> None:

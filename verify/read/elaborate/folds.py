@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from verify.read import vocabulary as v
 from verify.read.context.entries import Meaning
 from verify.read.elaborate.algebra import product, total
-from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.cursor import Cursor, Notes
 from verify.read.elaborate.indices import index_uses, natural_range
 from verify.read.elaborate.progressions import linear
+from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.names import (
     Key,
@@ -41,7 +42,10 @@ from verify.terms import (
     Function,
     Identity,
     Limit,
+    Node,
     Num,
+    Prop,
+    Rel,
     Sym,
     Table,
     Term,
@@ -105,8 +109,9 @@ def index_range(p: Cursor, tokens: Tokens, above: Tree | None = None, *, is_seri
 def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     op = FOLDS[operator.text]
     below, above = (next((s.body for s in scripts if s.mark.text == mark), None) for mark in "_^")
-    if op == "sum" and below and not above and (pair := _new_pair(p, below.tokens)) and not _is_single(p, operator):
-        return _over_pairs(p, operator, pair)
+    pair = _new_pair(p, below.tokens) if below else []
+    if op == "sum" and pair and _takes_both(p, operator, above):
+        return _over_pairs(p, operator, pair, above)
     if below and below.tokens:
         span = index_range(p, below.tokens, above, is_series=op == "sum")
     else:
@@ -121,6 +126,7 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     if span.last is None and isinstance(span.first, Sym) and span.first.kind == "integer":
         p.notes.guesses.append(f"{operator.text} may take only the terms whose two indices are equal; give its limits")
     indices = [Sym(letter.text, kind="integer") for letter in span.letters]
+    p.notes.unranged |= set() if span.first else {index.name for index in indices}
     outer = p.bound
     for letter, index in zip(span.letters, indices, strict=True):
         p.bound = p.binding(Name([letter]), index)
@@ -142,6 +148,8 @@ def fold(p: Cursor, operator: Token, scripts: tuple[Script, ...]) -> Term:
     others = [other for other in p.notes.free_indices.values() if not above or other.name > indices[0].name]
     if any(other in edge.free and other in body.free for edge in edges for other in others):
         p.notes.guesses.append(f"{operator.text} may run over both of its indices; give each its limits")
+    if pair and above and isinstance(span.excluded, Sym) and span.excluded in body.free:
+        p.notes.excluded.add(span.excluded)
     for index in reversed(indices):
         first, last = fold_limits(span, index, body, operator)
         if span.excluded is not None:
@@ -168,11 +176,15 @@ def _new_pair(p: Cursor, below: Tokens) -> list[Token]:
     return [*below[::2]] if is_pair and all(is_letter(t) and p.find(Key(t.text)) is None for t in below[::2]) else []
 
 
-def _is_single(p: Cursor, operator: Token) -> bool:
-    return p.notes.forks.takes("a sum over j ≠ i runs over j alone", operator)
+def _takes_both(p: Cursor, operator: Token, above: Tree | None) -> bool:
+    """That is the usual reading unless a limit stands above."""
+    if above:
+        return p.notes.forks.takes("a sum over j ≠ i runs over both indices", operator)
+    return not p.notes.forks.takes("a sum over j ≠ i runs over j alone", operator)
 
 
-def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
+def _over_pairs(p: Cursor, operator: Token, pair: list[Token], above: Tree | None) -> Term:
+    span = Range(pair, last=_limit(p, End(above) if above else None))
     outer, (i, j) = p.bound, (Sym(letter.text, kind="integer") for letter in pair)
     for letter, index in zip(pair, (i, j), strict=True):
         p.bound = p.binding(Name([letter]), index)
@@ -181,15 +193,32 @@ def _over_pairs(p: Cursor, operator: Token, pair: list[Token]) -> Term:
     finally:
         p.bound = outer
     p.notes.paired |= {Key(letter.text) for letter in pair}
-    (first, last), other = (fold_limits(Range(pair), index, body, operator) for index in (i, j))
+    indexing = [index for index in (i, j) if not above or index in body.free] or [i]
+    (first, last), *others = (fold_limits(span, index, body, operator) for index in indexing)
     if (
-        (first, last) != other
+        any(other != (first, last) for other in others)
         or first is not ONE
         or getattr(last, "kind", "count") != "count"
         or not isinstance(last, Sym | Num)
     ):
         raise Unreadable(r"\sum may run over both of its indices; give each its limits", operator)
     return Fold("sum", i, first, last, Fold("sum", j, first, last, (1 - Entry(Identity((last, last)), i, j)) * body))
+
+
+def may_run_over_pairs(notes: Notes, goal: Prop) -> bool:
+    """Whether the i of a sum over j ≠ i, with a limit above, stands nowhere but in such sums."""
+
+    def emptied(node: Node) -> Term | None:
+        match node:
+            case Fold(index=j, body=Cases(((Rel(left, "!=", i), _), _))) if left is j and i in notes.excluded:
+                return zero(node.shape)
+        return None
+
+    if not notes.excluded:
+        return False
+    head = texts(notes.claimed.head) if notes.claimed else []
+    outside = notes.excluded & rewritten(goal, emptied).free
+    return any(i.name not in head or not FOLDS.keys().isdisjoint(head) for i in notes.excluded - outside)
 
 
 def _may_count_down(first: Term, last: Term) -> bool:
@@ -274,8 +303,9 @@ def fold_body(p: Cursor, operator: Token, indices: set[Sym]) -> Term:
         return total([term for term, _ in terms[:count]], p.notes, operator)
     factors = p.factors()
     count = max((n for n, (f, _) in enumerate(factors, 1) if not indices.isdisjoint(f.term.free)), default=1)
-    if count < len(factors) and factors[count][0].start.text == r"\sum":
-        count = len(factors) if p.notes.forks.takes(f"{operator.text} covers the sum after it", operator) else count
+    if count < len(factors) and (following := factors[count][0].start.text) in (r"\sum", r"\prod"):
+        covers = f"{operator.text} covers the {'sum' if 'sum' in following else 'product'} after it"
+        count = len(factors) if p.notes.forks.takes(covers, operator) else count
     p.place = factors[count - 1][1]
     if (count < len(factors) and factors[count][0].start.text not in FOLDS) or reach >= p.place:
         raise Unreadable(f"it is not clear how far {operator.text} reaches; put its operand in brackets", operator)

@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from verify.read.context.entries import Defined, Entry, Resolved
 from verify.read.elaborate.cursor import Notes
-from verify.read.elaborate.indices import index_uses, whole_number
+from verify.read.elaborate.indices import index_uses, offset, whole_number
+from verify.read.forks import Forks
 from verify.terms import (
     Add,
     Apply,
@@ -19,10 +20,13 @@ from verify.terms import (
     Neg,
     Node,
     Num,
+    Prop,
+    Recurrence,
     Rel,
     Sym,
     Term,
     conjuncts,
+    rel,
     walk,
 )
 from verify.terms.printing.text import text
@@ -64,6 +68,25 @@ def note_overreach(notes: Notes, claim: Claim, entries: Sequence[Entry], quantif
     for greatest, use in numbered:
         if use.last is not None and use.last.free and not _is_at_most(greatest, use.last, 0, known):
             notes.doubts.append(f"it may be meant only where {text(greatest)} ≤ {text(use.last)}; assume that")
+
+
+def from_the_start(goal: Prop, hypotheses: Sequence[Prop], forks: Forks) -> list[Prop]:
+    """Whoever starts a recurrence at x_1, and names no x_0, may mean no t that reaches x_0."""
+    found: list[Prop] = []
+    for rule in (each for each in hypotheses if isinstance(each, Recurrence)):
+        family = rule.sequence
+        earlier = [offset(each.index, rule.index) or 0 for each in _uses(family, rule.body)]
+        start = rule.first + min([rule.offset, *earlier])
+        numbered = [whole_number(each.index) for each in _uses(family, goal, *hypotheses)]
+        if start > family.first and all(each is None or each >= start for each in numbered):
+            indices = [each.index for each in _uses(family, goal) if each.index.free and each.index.free <= goal.free]
+            if indices and forks.takes(f"{family.name} starts at {start}"):
+                found += [rel(index, ">=", start) for index in indices]
+    return found
+
+
+def _uses(family: Family, *roots: Node) -> list[At]:
+    return [each for each in walk(*roots) if isinstance(each, At) and each.family is family]
 
 
 def _note_horizon(notes: Notes, claim: Claim, name: str, last: Term, known: tuple[Order, ...]) -> None:

@@ -116,7 +116,7 @@ def rewritten(root: N, change: Callable[[Any], Node | None]) -> N:
 
     def visit(node: Any) -> Any:
         if node not in done:
-            done[node] = change(node) or node.map(visit)
+            done[node] = node.map(visit) if (new := change(node)) is None else new
         return done[node]
 
     changed: N = visit(root)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from verify.read import vocabulary as v
 from verify.read.syntax.names import as_name
@@ -14,7 +16,7 @@ from verify.read.tex.tokens import Tokens, cut, find, split, texts
 
 COMPOSITE = v.OPERATORS | {"^", r"\frac", "("}
 SIDES = {"<": -1, r"\le": -1, "=": 0, ">": 1, r"\ge": 1}
-NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+NUMBER = re.compile(r"(-?)(?:(\d{1,30}(?:\.\d{1,30})?)(?:/([1-9]\d{0,30}))?|\\frac\{(\d{1,30})\}\{([1-9]\d{0,30})\})")
 
 
 def is_constant(side: Tokens) -> bool:
@@ -64,27 +66,64 @@ def states_a_range(tokens: Tokens) -> bool:
 
 def are_alternatives(one: Tokens, other: Tokens) -> bool:
     """x ≤ 0 and x ≥ 0, or x = 1 and x = 2: together they leave one value at most, so each is a case of its own."""
-    first, second = _simple_bound(one), _simple_bound(other)
-    if first is None or second is None or first[0] != second[0]:
+    return any(_exclude(*sorted(pair)) for pair in product(_bounds(one), _bounds(other)))
+
+
+def may_be_alternatives(one: Tokens, other: Tokens) -> bool:
+    """x = a and x = b, or x < a and x > b: an interval is rarely written with its upper end first."""
+    first, second = _bounds(one), _bounds(other)
+    if len(first) != 1 or len(second) != 1 or first[0].subject != second[0].subject:
         return False
-    (_, below, low_case), (_, above, high_case) = sorted((first, second))
-    are_numbers = bool(NUMBER.fullmatch(low_case) and NUMBER.fullmatch(high_case))
-    if below == above:
-        return below == 0 and are_numbers and low_case != high_case
-    if low_case == high_case:
-        return below * above < 0 or not {"<", ">"}.isdisjoint(texts([*one, *other]))
-    return are_numbers and float(low_case) < float(high_case)
+    is_apart = (first[0].side, second[0].side) in ((-1, 1), (0, 0)) and first[0].end != second[0].end
+    return is_apart and None in (_value(first[0].end), _value(second[0].end))
 
 
-def _simple_bound(tokens: Tokens) -> tuple[str, int, str] | None:
-    """Its symbol, whether that is below, at or above the other side, and that side."""
-    sides, signs = cut(tokens, v.RELATIONS)
-    if len(signs) != 1 or signs[0].text not in SIDES or len(tokens) > 30 or not all(sides):
+class Bound(NamedTuple):
+    subject: str
+    side: int  # whether that is below, at or above the end
+    end: str
+    is_strict: bool
+
+
+def _exclude(low: Bound, high: Bound) -> bool:
+    if low.subject != high.subject:
+        return False
+    least, most = _value(low.end), _value(high.end)
+    if low.side == high.side:
+        return low.side == 0 and least is not None and most is not None and least != most
+    if low.end == high.end:
+        return low.side * high.side < 0 or low.is_strict or high.is_strict
+    return low.end == f"-{high.end}" or (least is not None and most is not None and least < most)
+
+
+def _value(spelled: str) -> Fraction | None:
+    if (found := NUMBER.fullmatch(spelled)) is None:
         return None
-    left, right = ("".join(texts(side)) for side in sides)
-    if is_symbol(sides[0]):
-        return left, SIDES[signs[0].text], right
-    return (right, -SIDES[signs[0].text], left) if is_symbol(sides[1]) else None
+    return Fraction(found[1] + (found[2] or found[4])) / int(found[3] or found[5] or 1)
+
+
+def _bounds(tokens: Tokens) -> list[Bound]:
+    """Of x > 0, |x| ≤ 1, 0 < x ≤ 1 or x ∈ (0, 1]."""
+    sides, signs = cut(tokens, v.RELATIONS)
+    if len(tokens) > 30 or not all(sides):
+        return []
+    spelled = ["".join(texts(side)) for side in sides]
+    if texts(signs) == [r"\in"] and len(ends := split(sides[1][1:-1], ",")) == 2:
+        opener, closer = sides[1][0].text, sides[1][-1].text
+        low, high = ("".join(texts(end)) for end in ends)
+        found = [Bound(spelled[0], 1, low, opener == "("), Bound(spelled[0], -1, high, closer == ")")]
+        return found if opener in "([" and closer in ")]" and _is_subject(sides[0]) else []
+    if len(signs) not in (1, 2) or any(sign.text not in SIDES for sign in signs):
+        return []
+    place = 1 if signs[1:] or not _is_subject(sides[0]) else 0
+    return [
+        Bound(spelled[place], SIDES[sign.text] * (-1 if k < place else 1), spelled[k + (k >= place)], sign.text in "<>")
+        for k, sign in enumerate(signs if _is_subject(sides[place]) else ())
+    ]
+
+
+def _is_subject(side: Tokens) -> bool:
+    return is_symbol([token for token in side if token.text not in ("|", r"\|")] or side)
 
 
 def is_symbol(tokens: Tokens) -> bool:

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from verify.read import vocabulary as v
 from verify.read.syntax.bounds import (
+    are_alternatives,
     differentiates,
     is_bound,
     is_constant,
@@ -33,6 +34,9 @@ DENIED = "the words beside it may deny it; mark it `erratum` if it is false on p
 DENIAL = re.compile(r"(?i)\b(?:false|wrong|incorrect|invalid|fails?|never|for no|not (?:true|hold|valid|correct))\b")
 EXCEPTED = "the words beside it may turn its condition round; write the condition under which it holds"
 EXCEPTING = re.compile(r"(?i)\b(?:except|unless|there (?:exists?|is|are))\b")
+SAYS_MORE = "the words beside it claim more than it shows; write that as a formula"
+ADDING = re.compile(r"(?i)\b(?:vice versa|conversely|not both)\b")
+SEVERAL_CASES = "its conditions may be separate cases; write `or` between them, or a row for each"
 HEADING = "a condition on a row of its own may belong to the rows above or below it; put it beside its statement"
 # These say that a statement may be a condition, and not that it says less than it seems to.
 MAY_BE_SOLVED = "the row below may solve it; write ⟹ between them"
@@ -122,6 +126,8 @@ def steps(rows: list[Row], last: Step | None) -> list[Step]:
                     found[-1].guesses.append(CASES)
                 if on_row and _may_open_a_statement(clause, row):
                     found[-1].guesses.append(CLAIM_OR_CONDITION)
+                if on_row and _is_another_case(clause, found[-1]):
+                    found[-1].guesses.append(SEVERAL_CASES)
                 _add_condition(clause, row, list(on_row), found, standing)
             elif clause.role == "qualification":
                 for step in on_row or found[-1:]:
@@ -193,10 +199,18 @@ def _may_open_a_statement(clause: Clause, row: Row) -> bool:
     return re.match(r"(?:and|but),? ", clause.joint) is not None and clause is not row.clauses[-1]
 
 
+def _is_another_case(clause: Clause, step: Step) -> bool:
+    """The y = 0 of `for x = 0 and for y = 0`, and the B of `when A and when B`."""
+    word = clause.joint.removeprefix("and ")
+    is_repeated = word != clause.joint and any(each.lead == word and _picks_a_case(each) for each in step.conditions)
+    return is_repeated and _picks_a_case(clause) and (word != "for" or "=" in texts(clause.tokens))
+
+
 def _turned_by(remark: Clause, step: Step) -> list[str]:
     words = remark.tokens[0].words
     is_other_case = bool(step.conditions or step.nearby) and OTHERWISE.search(words) is not None
-    return [CASES] * is_other_case + [DENIED] * bool(DENIAL.search(words)) + [EXCEPTED] * bool(EXCEPTING.search(words))
+    turns = ((DENIAL, DENIED), (EXCEPTING, EXCEPTED), (ADDING, SAYS_MORE))
+    return [CASES] * is_other_case + [why for pattern, why in turns if pattern.search(words)]
 
 
 def _note_solving(found: list[Step]) -> None:
@@ -207,7 +221,7 @@ def _note_solving(found: list[Step]) -> None:
             before.doubts.append("the row below may be an alternative; put `or` on the same row")
         if step.connective is None and (_is_stationary(before) or SOLVING in before.doubts):
             step.doubts.append(SOLVING)
-        if step.connective is None and before.connective and (solved := _solved(step)) and solved == _solved(before):
+        if step.connective is None and before.connective and _may_be_two_solutions(before, step):
             before.doubts.append("the row below may be another solution; write `or` between them")
 
 
@@ -218,6 +232,13 @@ def _are_cases(earlier: Clause, later: Clause) -> bool:
         and later.lead != "for all"
         and texts(earlier.tokens) != texts(later.tokens)
     )
+
+
+def _may_be_two_solutions(above: Step, below: Step) -> bool:
+    are_apart = any(
+        are_alternatives(one.tokens, other.tokens) for one in above.chains[-1:] for other in below.chains[:1]
+    )
+    return are_apart or _solved(above) == _solved(below) != []
 
 
 def _solved(step: Step) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -29,6 +29,7 @@ CONDITION = re.compile(
     r"(?:and,? |but,? )?(?:(?:for|where|with)(?: all| any| each| every)?|if|when|whenever|provided(?: that)?|assuming"
     r"|given|for some|suppose|let|s\.t|subject to|such that|as long as)"
 )
+EVERY_NUMBER = re.compile(r"for (?:all|any|each|every) (?:(reals?(?: numbers?)?)|integers?)")
 CONSEQUENCE = re.compile(r"(?:and )?(?:then|so|so that|thus|hence|therefore|implies|which gives|gives|i\.e)")
 CONJUNCTION = re.compile(r"and (?:also|similarly|likewise)|but(?: also)?|whereas|as well as")
 REASON = re.compile(r"(?:by|since|because|as|using|from|due to)\b")
@@ -43,6 +44,8 @@ QUALIFYING = re.compile(
     r"|suppose|assume|contradiction|impossible|absurd|incorrect|modulo|degrees|rounded|decimals?|d\.p|to \w+ order"
     r"|case|no|never|under|roots?|solve|exists?|there (?:is|are)"
     r"|in general|generally|commuting|(?:neglect|ignor|omitt?)(?:e|ed|ing)?|drop\w* (?:the )?const\w*"
+    r"|vice versa|conversely"
+    r"|mistakes?|errors?|erroneous|fallacy|wlog|w\.l\.o\.g|^(?:on|over|between|within|inside|outside|once|in(?! other))"
     r"|(?:non-?)?(?:positive|negative|zero))\b|[<>≤≥≠✗]|当|若|如果|其中"
 )
 RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason
@@ -77,10 +80,23 @@ def has_relation(tokens: Tokens) -> bool:
     return find(tokens, v.RELATIONS) is not None
 
 
+def _is_or(token: Token) -> bool:
+    return token.text == r"\lor" or token.words == "or"
+
+
+def has_or(tokens: Tokens) -> bool:
+    return any(_is_or(token) for _, token in outermost(tokens))
+
+
+def are_ungrouped(parts: Sequence[Tokens], *, has_and: bool) -> bool:
+    """`A and B or C`, and `A, B or C, D`: the `or` may join more than its two neighbours."""
+    return len(parts) > 1 and any(map(has_or, parts if has_and else parts[1:-1]))
+
+
 def rows(tokens: Tokens) -> list[Row]:
     """The rows, with a side that was broken over several put together again."""
     joined: list[tuple[list[Token], bool]] = []
-    for written in _written_rows(_with_connectives(with_shared_bounds(_unwrapped(tokens)))):
+    for written in _written_rows(_with_connectives(_with_named_sets(with_shared_bounds(_unwrapped(tokens))))):
         row = _without_alignment(written)
         if not (shown := _stripped(row)):
             continue
@@ -115,6 +131,8 @@ def _has_own_left(row: Tokens) -> bool:
 
 def encloses_statement(tokens: Tokens) -> bool:
     """Whether a bracket or an environment that we do not take apart holds a relation, and is no set."""
+    if ors := [place for place, token in outermost(tokens) if _is_or(token)] if not has_relation(tokens) else []:
+        return any(encloses_statement(tokens[a + 1 : b]) for a, b in pairwise([-1, *ors, len(tokens)]))
     shown = _stripped(tokens[1:] if texts(tokens[:1]) == [r"\neg"] else tokens)
     if not shown or not is_bracketed(shown) or (shown[0].text == r"\{" and find(shown[1:-1], {":", "|"}) is not None):
         return False
@@ -132,6 +150,17 @@ def _unwrapped(tokens: Tokens) -> Tokens:
     shown = _stripped(tokens)
     is_layout = texts(shown[:1]) in ([rf"\begin{{{name}}}"] for name in ("array", "matrix", "cases"))
     return shown[1:-1] if is_layout and is_bracketed(shown) else tokens
+
+
+def _with_named_sets(tokens: Tokens) -> Tokens:
+    """`for all real x` says `for all x ∈ ℝ` as well. The words stay, since they may be meant loosely."""
+    for place, (words, name) in enumerate(pairwise(tokens)):
+        found = EVERY_NUMBER.fullmatch(_said(words)) if words.words else None
+        if found and is_letter(name) and {*texts(tokens[place + 2 : place + 3])} <= {".", v.GAP, v.ROW}:
+            numbers = name.saying(r"\mathbb{R}" if found[1] else r"\mathbb{Z}")
+            said = [words, words._replace(words="for all"), name, name.saying(r"\in"), numbers]
+            return [*tokens[:place], *said, *tokens[place + 2 :]]
+    return tokens
 
 
 def _with_connectives(tokens: Tokens) -> Tokens:
@@ -177,7 +206,7 @@ def _balanced(row: Tokens) -> Tokens:
 def _goes_on(above: Tokens, last: str, row: Tokens, indented: bool) -> bool:
     if last in JOINING or last in v.CONNECTIVES or sum(map(step, row)) < 0 < sum(map(step, above)):
         return True
-    if row[0].words == "or":  # after an implication; otherwise it may mean "in other words"
+    if _is_or(row[0]):  # after an implication; otherwise it may mean "in other words"
         return not v.CONNECTIVES.isdisjoint(texts(above))
     if row[0].text == "-":
         return last not in PUNCTUATION and (indented or not has_relation(row) or not has_relation(above))
@@ -254,6 +283,8 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
             elif said != "and" and not explaining:
                 yield Clause("qualification" if QUALIFYING.search(said) else "remark", part)
                 lead = lead if not stated else ASIDE
+        elif stated and joint == "and" and not lead and inside and not inside[0].words and has_relation(inside):
+            yield Clause("statement", part, lead=joint)
         elif stated and inside and (has_relation(inside) or any(token.words for token in inside)):
             yield from _bracketed_remark(inside)
         elif lead == ASIDE:

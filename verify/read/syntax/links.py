@@ -14,17 +14,18 @@ from verify.read.syntax.bounds import (
     is_constraint,
     is_plain_bound,
     is_zero,
+    may_be_alternatives,
     sets_symbol,
     states_a_range,
 )
-from verify.read.syntax.chains import MAY_BE_SOLVED, MAY_CONSTRAIN, SOLVING, Chain, Premise, Step
-from verify.read.syntax.clauses import SOME, Clause, has_relation
+from verify.read.syntax.chains import MAY_BE_SOLVED, MAY_CONSTRAIN, SEVERAL_CASES, SOLVING, Chain, Premise, Step
+from verify.read.syntax.clauses import SOME, Clause, are_ungrouped, encloses_statement, has_or, has_relation
 from verify.read.syntax.margins import EXCLAMATION, margin_guesses, may_exclaim
 from verify.read.syntax.parser import parse
 from verify.read.syntax.shared_bounds import if_shared
 from verify.read.syntax.spelling import is_letter
 from verify.read.syntax.tree import Tree
-from verify.read.tex.tokens import Token, Tokens, cut, outermost, texts
+from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 BOUND_AND_FREE = "a symbol is under `for all` on one side and free on the other; rename one of them"
 ALTERNATIVES = "the statements beside each other may be alternatives; write `or` with no comma"
@@ -32,7 +33,8 @@ SYSTEM = "a system of equations or constraints is a condition; mark it `claim` t
 EQUATION_BESIDE = "an equation beside it may be a condition; write `where` or `for` before a condition"
 RELATION_BESIDE = "a relation beside it may be a condition; write `if` before a condition, or `and`"
 BOUND_BEFORE = "the bound before it may be a condition; write `for` before a condition"
-SEVERAL_CASES = "its conditions may be separate cases; write `or` between them, or a row for each"
+UNGROUPED = "it is not clear how far `or` reaches beside `and` or a comma"
+UNDER_A_PREMISE = "the equivalence may be claimed under the premise before it; write that as a condition"
 MOST_COMPARED = 8
 SEQUEL = "a relation in brackets may speak of a part of the side before it, or hold for another reason"
 # These doubt whether a link is claimed, and not what it says.
@@ -83,21 +85,49 @@ def links(found: list[Step]) -> Iterator[Link]:
     # The left of ⟺ or ⟸ is checked only from the right.
     covered = {step.before for step in found if step.connective and step.connective.text != r"\implies"}
     for step in found:
+        step.guesses += [UNGROUPED] * any(map(_is_ungrouped, filter(None, (step, step.before))))
+        if step.before and _may_be_under_a_premise(step, step.before):
+            step.doubts.append(UNDER_A_PREMISE)
+            step.before.doubts.append(UNDER_A_PREMISE)
+    for step in found:
         yield from _in_both_directions(step, step in covered)
         for tokens in step.sequels:
             grounds = tuple(c.tokens for c in step.before.chains if c.length) if step.before else ()
             yield from _links(replace(step, chains=[Chain(list(tokens))], is_premise=""), grounds, [SEQUEL])
 
 
+def _is_ungrouped(step: Step) -> bool:
+    is_claimed = any(each.is_claimed for each in step.chains)
+    is_joined = any(each.joint == "and" and not each.universal for each in step.conditions)
+    return are_ungrouped([each.tokens for each in step.chains], has_and=is_claimed) or are_ungrouped(
+        [each.tokens for each in step.conditions], has_and=is_joined
+    )
+
+
+def _may_be_under_a_premise(step: Step, before: Step) -> bool:
+    """In x > 0 ⟹ xy > 0 ⟺ y > 0, the middle statement is no consequence of the first."""
+    if not (step.connective and before.connective and before.before and before.before.is_premise == "beside"):
+        return False
+    if (before.connective.text, step.connective.text) != (r"\implies", r"\iff"):
+        return False
+    return step.connective.line == before.connective.line
+
+
+def _states(tokens: Tokens) -> bool:
+    return has_relation(tokens) or encloses_statement(tokens)
+
+
 def _in_both_directions(step: Step, is_covered: bool) -> Iterator[Link]:
     if step.connective is None and is_covered:
         return
     before = step.before
-    premises = tuple(chain.tokens for chain in before.chains if has_relation(chain.tokens)) if before else ()
+    premises = tuple(chain.tokens for chain in before.chains if _states(chain.tokens)) if before else ()
     sign = step.connective.text if step.connective else ""
     doubts = [f"the statement before {sign} is missing"] if sign and not premises else []
     if step.connective and step.connective.font == v.QUALIFIED:
         doubts.append("the arrow was read as an implication; write ⟹ if it is one")
+    if before and any(not _states(one.tokens) and two.is_claimed for one, two in pairwise(before.chains)):
+        doubts.append("in `x and y > 0` the relation may be meant for both; write `x, y > 0`")
     refusal = BOUND_AND_FREE if _is_bound_on_one_side(step) else ""
     if sign in (r"\iff", r"\impliedby") and not premises and step.conditions:
         refusal = f"the statement before {sign} was read as a condition"
@@ -162,7 +192,7 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
             continue
         whole = Link(chain.tokens, signs[0], tuple(step.conditions), premises, tuple(doubts), tuple(step.guesses))
         whole = replace(whole, is_premise=step.is_premise, reasons=tuple(step.reasons), labels=tuple(step.labels))
-        if any(token.text == r"\lor" or token.words == "or" for _, token in outermost(chain.tokens)):
+        if has_or(chain.tokens):
             is_restated = not premises and set(texts(signs)) == {"="}
             yield replace(whole, doubts=(*doubts, *["`or` may mean `in other words`"] * is_restated))
             continue
@@ -178,7 +208,9 @@ def _links(step: Step, premises: tuple[Tokens, ...], doubts: list[str], *, every
             skips = place > 0 and is_left_out and texts(signs[place - 1 : place + 1]) == ["=", "="]
             later = [each for each in step.conditions if each.since and _is_before(signs[place], each.since)]
             own = tuple(each for each in step.conditions if each not in later)
-            pairs = combinations([each.tokens for each in own[-MOST_COMPARED:]], 2)
+            pairs = list(combinations([each.tokens for each in own[-MOST_COMPARED:]], 2))
+            for one, other in pairs:
+                (guesses if "=" in texts(one) else noted).extend([SEVERAL_CASES] * may_be_alternatives(one, other))
             guesses += [SEVERAL_CASES] * any(are_alternatives(*pair) for pair in pairs)
             yield replace(
                 whole,
@@ -214,7 +246,8 @@ def _may_list_solutions(step: Step) -> bool:
         if states_a_range(each.tokens) and (not each.is_claimed or "=" in texts(each.tokens))
     ]
     subjects = [tuple(texts(cut(each.tokens, v.RELATIONS)[0][0])) for each in listed]
-    return len(set(subjects)) < len(subjects)
+    pairs = combinations([each.tokens for each in step.chains[:MOST_COMPARED]], 2)
+    return len(set(subjects)) < len(subjects) or any(are_alternatives(*pair) for pair in pairs)
 
 
 def _may_constrain(one: Chain, other: Chain) -> bool:

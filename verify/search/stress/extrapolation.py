@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 STEPS = [2.0**-k for k in range(3, 8)]
 SETTLED, APART = 1e-9, 0.02
+OFF_THE_INTEGERS = 2**0.1  # at which cos(2πx) would seem to settle
 
 
 def limit(frame: Frame, u: t.Limit) -> Value:
@@ -32,9 +33,8 @@ def _are_close(u: Value, v: Value, tolerance: float) -> np.ndarray:
 
 def _from_side(frame: Frame, u: t.Limit, direction: int) -> Value:
     """The last value if it has settled, and otherwise Richardson's extrapolation."""
-    places = [
-        _number(-direction / h) if u.point is None else frame.value(u.point) + _number(direction * h) for h in STEPS
-    ]
+    far = -direction * (OFF_THE_INTEGERS if u.variable.kind == "real" else 1)
+    places = [_number(far / h) if u.point is None else frame.value(u.point) + _number(direction * h) for h in STEPS]
     values = table = [frame.bind({u.variable: place}).value(u.body) for place in places]
     for k in range(1, len(STEPS)):
         table = [fine + (fine + -rough) * _number(1 / (2**k - 1)) for rough, fine in pairwise(table)]
