@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from verify.claims.obligation import Obligation
 from verify.read.context.scope import Scope
 from verify.read.elaborate.claims import read_link
-from verify.read.elaborate.side_conditions import ITS_RANGE
+from verify.read.elaborate.general_premises import FOR_EVERY
 from verify.read.errors import Unreadable
+from verify.read.forks import Choice, Forks
 from verify.read.formats.blocks import Formula
 from verify.read.infer.sentences import SLOT, Place
 from verify.read.syntax.bounds import differentiates, states_a_range
@@ -210,9 +211,12 @@ def _stated(links: dict[int, Link], found: Sequence[Obligation | None]) -> Itera
 
 def _narrowed(known: Obligation, link: Link, scope: Scope) -> Obligation:
     with suppress(Unreadable, ShapeError, RecursionError):
-        reading = read_link(link, scope)
-        if ITS_RANGE in reading.guesses and not known.unless_proved:
-            return replace(known, unless_proved="open", reason=ITS_RANGE)
+        reading = read_link(link, scope, forks=(forks := Forks()))
+        if reading.guesses and not known.unless_proved:
+            return replace(known, unless_proved="open", reason=f"under the condition beside it, {reading.guesses[0]}")
+        for words in (each.other for each in forks.met if each.other.startswith(FOR_EVERY)):
+            general = read_link(link, scope, forks=Forks(Choice([words]))).claim
+            known = replace(known, rivals=tuple(dict.fromkeys((*known.rivals, (words, general)))))
         narrower = reading.claim
         if known.narrower is not None and known.narrower.goal is narrower.goal:
             narrower = narrower.replace(

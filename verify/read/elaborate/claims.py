@@ -273,7 +273,9 @@ def _is_general(node: Node, hypothesis: Hypothesis) -> bool:
         case At(_, index):
             return any(getattr(s, "kind", "") == "natural" and s in hypothesis.prop.free for s in index.free)
         case Apply(Function(), (Sym() as point,)) | Grad(Function(), Sym() as point):
-            return not hypothesis.pointwise and point in hypothesis.prop.free
+            prop = hypothesis.prop
+            is_rule = isinstance(prop, Rel) and prop.op == "=" and point in prop.left.free & prop.right.free
+            return (is_rule or not hypothesis.pointwise) and point in prop.free
     return False
 
 

@@ -9,7 +9,7 @@ from verify.read.elaborate import algebra, indexing, matrices
 from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.overlaps import by_cases
 from verify.read.errors import Unreadable
-from verify.read.syntax.bounds import are_alternatives, is_symbol
+from verify.read.syntax.bounds import are_alternatives, is_symbol, may_be_alternatives
 from verify.read.syntax.names import Key
 from verify.read.syntax.tree import Branches, Grid, Group, Script, Tree, items
 from verify.read.tex.tokens import find, texts
@@ -46,7 +46,8 @@ def read_guard(p: Cursor, tree: Tree) -> Prop:
 
 
 def _lists_alternatives(guard: Tree) -> bool:
-    return any(are_alternatives(one.tokens, other.tokens) for one, other in combinations(items(guard), 2))
+    pairs = combinations([each.tokens for each in items(guard)], 2)
+    return any(are_alternatives(*pair) or ("=" in texts(pair[0]) and may_be_alternatives(*pair)) for pair in pairs)
 
 
 def _is_whole(*entries: Term) -> bool:

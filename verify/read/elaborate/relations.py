@@ -17,6 +17,8 @@ from verify.read.elaborate.plus_minus import double_signs, with_each_sign
 from verify.read.elaborate.sets import read_set
 from verify.read.elaborate.unsupported import refusal
 from verify.read.errors import Unreadable
+from verify.read.syntax.parser import parse
+from verify.read.syntax.shared_bounds import with_shared_bounds
 from verify.read.syntax.spine import spine
 from verify.read.syntax.tree import (
     Group,
@@ -122,6 +124,8 @@ def _is_one_number(before: Tree, after: Tree) -> bool:
 
 def condition(p: Cursor, tree: Tree) -> Prop:
     """Chains of relations, joined by commas, "and" and "or". In `a, b > 0` the relation holds for both."""
+    if isinstance(tree, Listed) and (spelled := with_shared_bounds(tree.tokens)) is not tree.tokens:
+        tree = parse(spelled)
     if len(options := items(tree, [r"\lor"])) > 1:
         return Or(tuple(condition(p, option) for option in options))
     parts: list[Prop] = []

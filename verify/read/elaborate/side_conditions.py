@@ -14,7 +14,7 @@ from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import Tokens, cut, split, texts
 from verify.terms import Fold, Prop, Rel, walk
 
-ITS_RANGE = "a condition beside it may say over what a bound variable runs; write that below the operator"
+ITS_RANGE = "the range of a bound variable may be limited from outside; write it below the operator"
 
 
 def note_side_conditions(notes: Notes, link: Link, goal: Prop, premises: Sequence[Prop]) -> None:

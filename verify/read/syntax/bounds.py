@@ -142,6 +142,15 @@ def is_constraint(tokens: Tokens) -> bool:
     return has_constant or is_named or "=" not in texts(signs) or set(texts(tokens)).isdisjoint(COMPOSITE - {"^"})
 
 
+def gives_a_function(tokens: Tokens, other: Tokens) -> bool:
+    """Whether this is `f(x) = ...` for an f that the other statement mentions."""
+    sides = split(tokens, "=")
+    if len(sides) != 2 or len(sides[0]) != 4 or texts(sides[0][1::2]) != ["(", ")"]:
+        return False
+    name, x = texts(sides[0][::2])
+    return name in texts(other) and name not in texts(sides[1]) and x in texts(sides[1])
+
+
 def sets_symbol(tokens: Tokens, main: Tokens) -> bool:
     """Whether this is `x = ...` for an x that the main statement mentions."""
     sides = split(tokens, "=")

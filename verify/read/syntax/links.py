@@ -11,6 +11,7 @@ from itertools import combinations, pairwise
 from verify.read import vocabulary as v
 from verify.read.syntax.bounds import (
     are_alternatives,
+    gives_a_function,
     is_constraint,
     is_plain_bound,
     is_zero,
@@ -253,4 +254,6 @@ def _may_list_solutions(step: Step) -> bool:
 def _may_constrain(one: Chain, other: Chain) -> bool:
     """Whether one of two neighbours looks like a constraint on the other's symbols, as x + y = 1 or AB = BA do."""
     first, second = ({token.text for token in chain.tokens if is_letter(token)} for chain in (one, other))
-    return not other.is_claimed and bool(first & second) and any(is_constraint(each.tokens) for each in (one, other))
+    pairs = ((one.tokens, other.tokens), (other.tokens, one.tokens))
+    limits = any(is_constraint(own) or gives_a_function(own, rest) for own, rest in pairs)
+    return not other.is_claimed and bool(first & second) and limits
