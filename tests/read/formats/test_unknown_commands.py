@@ -16,6 +16,7 @@ def drawing(code):
     [
         r"\opt{a}{\def\f{y}}$\f$",
         r"\opt{a}{\gdef\f{y}}$\f$",
+        r"\uncover<2>{\def\f{y}}$\f$",
         r"\opt{a}{\let\f\relax}$\f$",
         r"\foo[a=\def\f{y}]$\f$",
         r"\pgfkeys{a/.code={\def\f{y}}}$\f$",
@@ -50,6 +51,7 @@ def test_a_macro_in_the_hands_of_an_unknown_command_is_in_doubt(found, body):
         r"\ifpdf\def\g{y}\fi\providecommand\g{z}$\g$",
         r"\ifpdf\def\g{}\fi\ifdefined\g\def\f{z}\fi$\f$",
         r"\def\s{\[a=b\]}\patchcmd\s{a}{c}{}{}\s",
+        r"\newcommand\e{}\ifx\e\empty\def\f{y}\fi$\f$",
         r"\ifpdf\def\pi{3}\fi$\pi$",
         r"\ifpdf\renewcommand\binom[2]{#1/#2}\fi$\binom ab$",
         r"\ifpdf\renewenvironment{pmatrix}{|}{|}\fi$\begin{pmatrix}a\end{pmatrix}$",
@@ -77,14 +79,24 @@ def test_doubt_passes_to_what_depends_on_it(found, body):
         (r"\catcode`\@=11 \catcode`\$=3 $a$", "a"),
         (r"\ifcolorempty[a]{b}{}{}\def\f{y}$\f$", "y"),
         (r"$\bullet\in A$", r"\bullet\in A"),
-        (r"\foo{->}{y}$a->b$ $a-b>c$", "!the document defines -> as a command, which is not followed ; a-b>c"),
+        (r"\ligature{->}{y}$a->b$ $a-b>c$", "!the document defines -> as a command, which is not followed ; a-b>c"),
         (r"\def\n{1}\foreach\n in{1,2}{\ifnum\n=2 $a$\fi}", "a"),
         (drawing(r"\node{$\f$};\node{\[\f\]};"), "[x]"),
         (drawing(r"\iffalse\node{\[a\]};\else\node{\[b\]};\fi"), "[b]"),
         (drawing(r"\ifnum\i=1\node{\[a\]};\fi"), "[a]"),
         (drawing(r"\iffalse") + "$a$" + drawing(r"\fi\node{$b$};") + "$c$", "c"),
         (r"\begin{markdown}50% of $a$\end{markdown}$b$ % $c$", "a ; b"),
-        (r"\verb[$[ $a$ \verb\$\ $b$ \verb*a$a $c$ \verb |$| $d$ \verb dX $e$ d", "a ; b ; c ; d ; e"),
+        (r"\verb[$[ $a$ \verb\$\ $b$ \verb*a$a $c$ \verb |$| $d$", "a ; b ; c ; d"),
+        (r"\verb dX $e$ d", "e"),  # a space ends the code in older LaTeX, and papers rely on that
+        (r"A\textsuperscript{*} \affil{+}{B} $x^*+1$", "x^*+1"),
+        (r"\paragraph{A} \f\ \marginpar{\f} \uncover<2>{\f} \State\f \href{a}{\f} $\f$", "x"),
+        (r"\newtheorem{claim}{Claim}\begin{claim}{\f}$\f$\end{claim}", "x"),
+        (r"$\gdef\f{y}a$ $\f$", "a ; y"),
+        (
+            r"$\only<2>{\gdef\f{y}}$ $\f$",
+            r"\only<2>{} ; !the meaning of \f depends on a command in a formula, which is not known",
+        ),
+        (r"\begin{onlyenv}<2>\gdef\f{y}\end{onlyenv}$\f$", "y"),  # beamer runs it on every slide
     ],
 )
 def test_the_rest_is_read(found, body, expected):
@@ -96,3 +108,42 @@ def test_a_file_that_a_doubtful_macro_names_is_one_of_several(found):
     other, inside, after = found(paper(body), "main.tex", {"b.tex": r"\def\g{2}$\g$"}).split(" ; ")
     assert (other, inside) == (r"!\input may bring in another file than b, which was not read", "2")
     assert after.startswith(r"!the meaning of \g")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"\uppercase{$a=b\f$} \lowercase\expandafter{\f $A$} \uppercase{\def\g{a}}$\g$", "A=Bx ; a ; A"),
+        (
+            r"\let\pmatrix\vmatrix\let\endpmatrix\endvmatrix$\begin{pmatrix}a\end{pmatrix}$",
+            r"\begin{vmatrix}a\end{vmatrix}",
+        ),
+        (r"\renewenvironment{equation}{\[2(}{)\]}\begin{equation}a\end{equation}$c$", "[2(a)] ; c"),
+        (r"\let\old\equation\def\equation{\def\f{y}\old}\begin{equation}\f\end{equation}$\f$", "[y] ; x"),
+        (r"\renewenvironment{equation}{\foo}{\oof}\begin{equation}a\end{equation}", "[a]"),
+        (r"\def\equation{$$}\def\endequation{\eqno(1)$$}\begin{equation}a\end{equation}", "[a]"),
+        (r"\NewDocumentCommand\g{O{1}O{#1}m}{#1+#2+#3}$\g a$ $\g[2]a$", "1+1+a ; 2+2+a"),
+        (r"\newtoggle{t}{\global\settoggle{t}{true}}\iftoggle{t}{$a$}{$b$}", "a"),
+        (r"\def\s{\def\f{y}}{\global\s\global\advance\n1 \def\f{z}}$\f$", "y"),
+        (
+            r"\ifpdf\let\pmatrix\vmatrix\fi$\begin{pmatrix}a\end{pmatrix}$",
+            r"!the formula depends on \ifpdf, whose outcome is not known",
+        ),
+        (r"\newcommand*\e{}\ifx\e\empty\def\f{y}\fi$\f$", "y"),
+    ],
+)
+def test_what_tex_would_print_is_read(found, body, expected):
+    assert found(paper(body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer", "expected"),
+    [
+        (r"\begin{equation}", r"\end{equation}", "[a]"),
+        (r"\[", r"+1\]", r"!the meaning of \ee depends on \ifpdf, which is not known"),
+        (r"\[-", r"\]", r"!the formula depends on \ifpdf, whose outcome is not known"),
+    ],
+)
+def test_the_ends_of_a_display_may_differ_between_branches(found, opener, closer, expected):
+    body = rf"\ifpdf\def\be{{{opener}}}\def\ee{{{closer}}}\else\def\be{{\[}}\def\ee{{\]}}\fi \be a\ee $b$"
+    assert found(paper(body)) == f"{expected} ; b"

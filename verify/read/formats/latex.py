@@ -55,7 +55,7 @@ LONGEST_CODE = 500  # characters
 HAS_CELLS = "(?i)tabular|longtable|tblr|tabbing"
 ENDS_CELL = ("&", *commands("\\ tabularnewline cr > ="))
 PATCHES = re.compile(r"\\x?(?:patch|appto|preto)cmd")
-END_OF_TITLE = r"\end of title"  # no source can spell it
+END_OF_TITLE = r"\end of title."  # no source can spell it, and it is no control word
 
 
 def read_latex(reading: Reading, source: Source) -> None:
@@ -290,7 +290,7 @@ class Typesetter:
 
     def begin(self, token: Token) -> Token | None:
         name, is_own = environment_of(token), token.words.startswith(OWN)
-        if name in MATHEMATICS or (name == "empheq" and not is_own):
+        if (name in MATHEMATICS or name == "empheq") and not is_own:
             return self.formula(token)
         meanings = self.reading.meanings
         is_declared = is_own or bool(named_part(meanings, name) or meanings.get(rf"\shown@{name}"))

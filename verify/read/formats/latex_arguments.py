@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from verify.read.formats.latex_text import DROPPED_ARGUMENTS, ONLY_TYPESET, TEXT_ENVIRONMENTS
+from verify.read.formats.latex_text import DROPPED_ARGUMENTS, ONLY_SHOW, ONLY_TYPESET, TEXT_ENVIRONMENTS
 from verify.read.tex.definitions import DEFINERS, may_be_set
 from verify.read.tex.environments import MATHEMATICS, environment_of
 from verify.read.tex.expander import ACTIVE, Expander
@@ -22,6 +22,7 @@ TAKE_KEYS = commands("tikzset setkeys")  # of those whose arguments are dropped
 JOINS = re.compile(r"\s*(?:<[^<>]*>|[\d*=/+!-]*\s*t?o?)\s*")
 BEFORE_ITEM = re.compile(r"(?:[{\[,/=]|\b(?:in|to|as))\s*\Z")
 AFTER_ITEM = re.compile(r"\s*(?:[}\],/=%]|(?:using|in|as|from)\b)")
+SETS_SIGNS = re.compile(r"(?i)(?<!a)lig(?!ht)|activ|shorthand|def|declare|new|char")  # in the name of a command
 SIGNS = re.compile(r"\{\s*([-+*/<>=|:!]{1,4})\s*\}")
 NEARBY = 12  # tokens or characters
 
@@ -57,7 +58,8 @@ class UnknownArguments:
         elif text in "[]" and level.command:
             self._bracket(text, level)
         elif text == PARAGRAPH or text.startswith((r"\begin{", r"\end{")):
-            is_known = token.words or environment_of(token) in TEXT_ENVIRONMENTS | MATHEMATICS
+            name = environment_of(token)
+            is_known = token.words or name in TEXT_ENVIRONMENTS | MATHEMATICS or self.meanings.get(rf"\heading@{name}")
             takes_more = text.startswith(r"\begin") and not is_known and self._ahead(0).startswith("{")
             level.command, level.brackets = text * takes_more, 0
         elif level.brackets:
@@ -81,7 +83,7 @@ class UnknownArguments:
         if not is_known and not may_be_set(self.meanings, name):
             self.started[rf"\end{name[1:]}"] = self.meanings.moment
             level.command = level.command if CHOOSES.match(level.command) else name
-            if signs := SIGNS.match(self._ahead(0)):
+            if SETS_SIGNS.search(name) and (signs := SIGNS.match(self._ahead(0))):
                 self.meanings.define(ACTIVE + signs[1], Macro())
         elif is_known and not CHOOSES.match(level.command):  # else it is what the test asks about
             level.command = ""
@@ -90,7 +92,9 @@ class UnknownArguments:
         """At the next token, before it is expanded."""
         level = self.levels[-1]
         owner = level.command or level.around
-        if not owner or CHOOSES.match(owner) or not may_be_set(self.meanings, name := self.expander.stream.peek()):
+        if not owner or CHOOSES.match(owner) or ONLY_SHOW.fullmatch(owner):
+            return
+        if not may_be_set(self.meanings, name := self.expander.stream.peek()):
             return
         follows = level.command and not level.brackets and self.expander.stream.pending[-1].line == self.line
         if follows or _is_item(self.before, self._ahead(1)):

@@ -36,6 +36,12 @@ ONLY_TYPESET = re.compile(
     r"|tiny|small|(?:script|footnote|normal)size|(?i:large|huge)|(?:display|script)style|si|SI|num|sisetup|setlist"
     r"|shorthando(?:n|ff)|robustify|MakeRobust|typeout|show|(?:Declare|Set)\w*(?:Alphabet|Font\w*|Accent|Delimiter))"
 )
+# These set no macro that they are handed, but a definition in their arguments may outlast them.
+ONLY_SHOW = re.compile(
+    r"\\(?:text(?:su(?:per|b)script|degree|e[mn]dash)|(?:La)?TeX|[SP]|(?:en)?space|hfil|marginpar|nomenclature|multirow"
+    r"|uncover|(?:in)?visible|onslide|structure|framesubtitle|institute|keywords|hl|ul|uline|sout|todo|makecell"
+    r"|(?i:state|require|ensure|return|comment)|verb)"
+)
 # What is only measured, by the number of arguments.
 UNSHOWN = dict.fromkeys(commands("phantom hphantom vphantom"), 1)
 UNSHOWN |= dict.fromkeys(commands("settowidth settoheight settodepth"), 2)
@@ -48,7 +54,8 @@ TEXT_ENVIRONMENTS = (TABLES.keys() - {"array"}) | {
     name
     for names in (
         "document abstract center flushleft flushright quote quotation verse itemize enumerate description list",
-        "figure table frame block columns tabbing titlepage algorithmic tiny scriptsize footnotesize small large Large",
+        "figure table frame block alertblock exampleblock columns tabbing titlepage algorithmic",
+        "tiny scriptsize footnotesize small large Large",
     )
     for name in names.split()
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 
 from verify.read.errors import Unreadable
@@ -10,6 +11,7 @@ from verify.read.tex.expander import ACTIVE, Command, Expander
 from verify.read.tex.meanings import Macro, Meanings, placeless
 from verify.read.tex.tokens import Token, commands, spell, texts, written
 
+LETTERS = frozenset(string.ascii_letters)
 SHORT_VERBS = r"\short@verbs"
 # Where TeX's mathematical fonts keep the signs that are not at their ASCII place.
 SLOTS = {",": 0x3B, ".": 0x3A, "/": 0x3D, "-": 0x00, "*": 0x03, "|": 0x6A}
@@ -108,11 +110,20 @@ def _unicode(expander: Expander, token: Token) -> None:
         expander.meanings.define(ACTIVE + name, Macro() if expander.doubt and earlier not in (None, macro) else macro)
 
 
+def _change_case(expander: Expander, token: Token) -> None:
+    """Of the letters that are written out, in formulas too. Its braces are no group."""
+    stream, change = expander.stream, str.upper if token.text == r"\uppercase" else str.lower
+    stream.push([each for each in [expander.unexpandable()] if each], token)
+    changed = [t._replace(text=change(t.text)) if t.text in LETTERS else t for t in stream.argument(token)]
+    stream.push([each._replace(spaced=token.spaced) for each in changed[:1]] + changed[1:], token)
+
+
 CHARACTERS: dict[str, Command] = {
     **dict.fromkeys(commands("MakeShortVerb DefineShortVerb lstMakeShortInline"), _short_verb),
     **dict.fromkeys(commands("DeleteShortVerb UndefineShortVerb lstDeleteShortInline"), _short_verb),
     **dict.fromkeys(commands("newunicodechar DeclareUnicodeCharacter"), _unicode),
     **dict.fromkeys(commands("char symbol meaning number lccode uccode sfcode delcode"), _by_number),
+    **dict.fromkeys(commands("uppercase lowercase"), _change_case),
     r"\mathcode": _math_code,
     r"\catcode": _category,
     r"\DeclareMathSymbol": _math_symbol,

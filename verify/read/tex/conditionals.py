@@ -171,7 +171,7 @@ def _ifx(expander: Expander, _: Token) -> bool | None:
         asks_if_defined = any("undefined" in name.lower() for name in names) or any(t and t.words for t in tokens)
         return asks_if_defined or (tokens[1] is not None and tokens[1].text == r"\relax" and names != {r"\relax"})
     is_padded = first == second and not first.primitive and spell(first.body) in expander.padded
-    return None if is_padded else first == second
+    return None if is_padded or (first == second and first.is_long != second.is_long) else first == second
 
 
 def _if(expander: Expander, _: Token) -> bool | None:

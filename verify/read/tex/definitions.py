@@ -14,7 +14,7 @@ from verify.read.tex.stream import Stream
 from verify.read.tex.tokens import Lexer, Token, Tokens, commands, is_control_word, texts, tokenize, ungrouped
 
 STAR, OPTION = Parameter("flag", ("*",)), Parameter("bracketed", ("[", "]"))
-GLOBAL_BEFORE = ("def", "let", "true", "false", "expandafter", "long", "protected", "mathcode")  # the ends of names
+GLOBAL_BEFORE = commands("def edef protected@edef let LetLtxMacro protected mathcode")
 BUILT_IN_NOTATION = commands("R Reals reals N Z norm abs grad dd dv pdv")
 # The names that packages give to their ways of defining a macro. Those for fonts change no meaning.
 OTHER_DEFINER = re.compile(
@@ -122,8 +122,11 @@ def _let(expander: Expander, definer: Token) -> None:
     expander.define(name, None if undefined else replace(macro, ours=False, inner=macro.inner * is_shallow))
 
 
-def _global(expander: Expander, _: Token) -> None:
-    expander.is_global = expander.stream.peek().endswith(GLOBAL_BEFORE)
+def _global(expander: Expander, prefix: Token) -> None:
+    """It reaches through macros to the first command that does not expand."""
+    if command := expander.unexpandable():
+        expander.stream.push([command], prefix)
+        expander.is_global = command.text in GLOBAL_BEFORE
 
 
 def _name(expander: Expander, definer: Token) -> str:
@@ -190,12 +193,13 @@ def signature(stream: Stream, name: str, definer: Token) -> tuple[tuple[Paramete
 
 def _command(expander: Expander, definer: Token) -> None:
     has_overlay = _skip_overlay(expander.stream)
+    is_long = expander.stream.peek() != "*"
     name = _name(expander, definer)
     parameters, doubt = signature(expander.stream, name, definer)
     body = compiled(expander.stream.argument(definer))
     is_robust = bool(re.search("(?i)robust|(?<!Expandable)Document", definer.text))
     inner = _inner_name(name, parameters, definer) if expander.scoped else ""
-    macro = Macro(() if doubt else body, parameters, doubt=doubt, is_robust=is_robust, inner=inner)
+    macro = Macro(() if doubt else body, parameters, doubt=doubt, is_long=is_long, is_robust=is_robust, inner=inner)
     macro = replace(macro, doubt="the slide") if has_overlay else macro
     earlier = expander.meanings.own(name)
     is_taken = earlier and earlier != macro and earlier.primitive != name

@@ -2,8 +2,11 @@ r"""Groups and environments. \begin and \end are handed on, so that whoever type
 
 from __future__ import annotations
 
+import re
+
+from verify.read.tex.conditionals import perhaps
 from verify.read.tex.expander import FROZEN, Command, Expander
-from verify.read.tex.hidden import pass_over_drawing, pass_over_listing, set_options
+from verify.read.tex.hidden import OPENS_DISPLAY, pass_over_drawing, pass_over_listing, set_options
 from verify.read.tex.meanings import Macro
 from verify.read.tex.tokens import Token, texts, written
 
@@ -22,6 +25,9 @@ VERBATIM = _names(
     "verbatimtab boxedverbatim SaveVerbatim VerbatimOut pyconsole sagecommandline gnuplot Scode semiverbatim "
     "markdown"
 )
+# A class rebuilds a display from these, and it goes on meaning what it did.
+INTERNAL = re.compile(r"@(?!(?:begin|end)$)|^\$|\\halign")
+LONGEST_OPENING = 100  # tokens
 OWN = "own"  # starts the `words` of the \begin and \end of an environment that was defined; its title follows
 
 
@@ -38,10 +44,37 @@ def _whole(expander: Expander, token: Token) -> tuple[Token, str]:
 
 
 def _definition(expander: Expander, token: Token, name: str) -> Macro | None:
-    if token.font == FROZEN or name.rstrip("*") in MATHEMATICS or not expander.meanings.get(rf"\end{name}"):
+    macro, ending = expander.meanings.get(rf"\{name}"), expander.meanings.get(rf"\end{name}")
+    if token.font == FROZEN or macro is None or ending is None or macro.primitive or macro.doubt:
         return None
-    macro = expander.meanings.get(rf"\{name}")
-    return None if macro is None or macro.primitive or macro.doubt else macro
+    if name.rstrip("*") not in MATHEMATICS:
+        return macro
+    is_renewed = expander.scoped and name.rstrip("*") in DISPLAYS and not (macro.ours and ending.ours)
+    is_plain = is_renewed and not any(map(INTERNAL.search, texts((*macro.body, *ending.body))))
+    return macro if is_plain and _opens_display(expander, macro) else None
+
+
+def _opens_display(expander: Expander, macro: Macro) -> bool:
+    """By itself, or by the macros and environments that it names."""
+    waiting, seen = texts(macro.body), set[str]()
+    while waiting and len(seen) < LONGEST_OPENING:
+        if (text := waiting.pop(0)) == r"\@begin" or OPENS_DISPLAY.fullmatch(text):
+            return True
+        if text not in seen:
+            seen.add(text)
+            named = expander.meanings.get(re.sub(r"begin\{(.*)\}", r"\1", text))
+            waiting += texts(named.body[:LONGEST_OPENING]) if named else []
+    return False
+
+
+def _as_copied(expander: Expander, token: Token, name: str, prefix: str) -> Token:
+    r"""In a formula, after \let\pmatrix\vmatrix and its like."""
+    copy = expander.meanings.own(prefix + name)
+    if expander.uses is None or not expander.scoped or not copy or not copy.primitive.startswith(prefix):
+        return token
+    if copy.if_only:  # on the other outcome it is the environment that is built in
+        expander.stream.push(perhaps([], token.saying(copy.if_only)), token)
+    return token._replace(text=token.text.replace(f"{{{name}}}", f"{{{copy.primitive.removeprefix(prefix)}}}"))
 
 
 def _is_hidden(expander: Expander, name: str, macro: Macro | None) -> bool:
@@ -74,7 +107,7 @@ def _begin(expander: Expander, token: Token) -> Token | None:
                 expander.stream.push([token.saying(rf"\{name}")], token)  # to be refused, as any macro in doubt is
         if (titles := meanings.get(rf"\shown@{name}")) and titles.body:
             expander.call(titles, token)
-        return token
+        return _as_copied(expander, token, name, "\\")
     arguments = expander.call(macro, token)
     if any("#" in text for text in texts((meanings.get(rf"\end{name}") or Macro()).body)):
         ending = expander.filled((meanings.get(rf"\end{name}") or Macro()).body, arguments, token)
@@ -89,7 +122,7 @@ def _end(expander: Expander, token: Token) -> Token | None:
         expander.call(macro, token, after=[token._replace(words=OWN)])
         return None
     expander.meanings.close(name)
-    return token
+    return _as_copied(expander, token, name, r"\end")
 
 
 def _built_in(expander: Expander, token: Token) -> None:

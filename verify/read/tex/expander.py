@@ -32,6 +32,7 @@ OF_FENCES = re.compile(
     r"[{}.]|#1|\\(?:m?left|m?right|[Bb]igg?[lr]?|math(?:open|close)|[be]group|aftergroup|relax|ifx|else|fi|[!,])"
 )
 SHOWS_MATHEMATICS = re.compile(r"\$|\\[\[(]|\\begin\{.*|\\ensuremath|\\in(?:put|clude)")
+EDGE = re.compile(r"\\[\[\]]|\$\$|\\(?:begin|end)\{(?:equation|align|eqnarray|gather|multline|displaymath)\*?\}")
 DEFINITION = re.compile(r"\\(?:[gex]?def|let|\w*[Cc]ommand|DeclareMathOperator)\*?\{?(\\[A-Za-z@]+)")
 ACTIVE = r"\active@"  # before a character that was defined as a command
 LONGEST_COMPARED = 20  # tokens of an argument that a macro may compare with a word
@@ -89,7 +90,9 @@ class Expander:
         if token.font != FROZEN and (macro := self.meanings.get(token.text)):
             if macro.doubt and macro.primitive in (r"\iftrue", r"\iffalse"):
                 return self.primitives.expandable[r"\if@unknown"](self, token)
-            if self.uses is not None and (doubt := macro.doubt or self._doubt_of_copy(macro)):
+            if self.uses is not None and (doubt := macro.doubt or self._doubt_of_copy(macro)) and not _is_edge(macro):
+                if not _is_whole(macro.body):  # it may still end the formula
+                    self.call(macro, token)
                 raise Unreadable(f"the meaning of {token.text} depends on {doubt}, which is not known", token)
             if macro.is_robust and self.in_definition:
                 return token
@@ -204,6 +207,8 @@ class Expander:
             self.doubt_definitions(macro.rival, macro.doubt)
             self.borrowed = self.borrowed or (macro.doubt, len(self.stream.pending))
             self.doubted_uses += 1
+            if not _is_whole(macro.body) and not _is_edge(macro):  # a formula that it opens is refused
+                after = [use.saying(r"\if@unknown")._replace(words=macro.doubt), use.saying(r"\fi"), *after]
         self.stream.push([*self.filled(macro.body, arguments, use), *self._rivals(macro, arguments, use), *after], use)
         return arguments
 
@@ -238,11 +243,11 @@ class Expander:
     def arguments(self, parameters: tuple[Parameter, ...], use: Token) -> list[list[Token]]:
         marked: dict[str, list[Token]] = {}
         found = [self._argument(parameter, use, marked) for parameter in parameters]
-        return [
-            self.filled(parameter.default, [each or [] for each in found], use) if given is None else given
-            for parameter, given in zip(parameters, found, strict=True)
-            if parameter.kind != "prefix"
-        ]
+        values = [each or [] for each in found]
+        missing = [place for place, given in enumerate(found) if given is None]
+        for place in missing * len(missing):  # a default may name another argument that is missing
+            values[place] = self.filled(parameters[place].default, values, use)
+        return [value for parameter, value in zip(parameters, values, strict=True) if parameter.kind != "prefix"]
 
     def filled(self, body: Tokens, arguments: list[list[Token]], use: Token) -> list[Token]:
         """The body's own tokens take the span of the whole call."""
@@ -300,6 +305,16 @@ class Expander:
                 if signs[-1] == "{":
                     stream.push([stream.last], use)
                 return ungrouped(inside)
+
+
+def _is_edge(macro: Macro) -> bool:
+    """Whether each of its definitions does nothing but start or end a display."""
+    each: Macro | None = macro
+    for _ in range(MOST_RIVALS):
+        if each is None or each.parameters or not EDGE.fullmatch(spell(each.body)):
+            break
+        each = each.rival
+    return each is None and macro.rival is not None
 
 
 def _is_whole(tokens: Tokens) -> bool:

@@ -57,6 +57,8 @@ def gather(expander: Expander, ends: Callable[[Token, int], bool]) -> Gathered:
             if token.text == "{":
                 modes.append(expander.in_math)
                 expander.in_math &= before not in TEXT
+                if expander.scoped:
+                    expander.meanings.may_skip("a command in a formula")
             elif token.text == "}" and modes:
                 expander.in_math = modes.pop()
             elif token.text in ("$", r"\(", r"\)") and modes:

@@ -47,6 +47,7 @@ class Macro:
     doubt: str = field(default="", compare=False)  # the conditional, of unknown outcome, on which it depends
     rival: Macro | None = field(default=None, compare=False, repr=False)  # what it is on the other outcome
     if_only: str = field(default="", compare=False)  # such a conditional, without which it is not defined
+    is_long: bool = field(default=False, compare=False)  # \ifx tells it from one that is not
     is_robust: bool = field(default=False, compare=False)  # \edef leaves it as it is
     inner: str = field(default="", compare=False)  # where LaTeX keeps its body, which \let does not copy
 
@@ -82,6 +83,7 @@ class Meanings:
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._groups: list[tuple[str, dict[str, tuple[int, Macro | None]]]] = []  # each with what to restore
         self._arguments: dict[int, str] = {}  # by depth, the command that may run a group without its braces
+        self._skippable: dict[int, str] = {}  # by depth, the command that may never run a group
         self._changed: list[str] = []  # the name of each change
         self._hooked: dict[str, Macro] = {}  # what a hook may define again at any time
         self._open: Counter[str] = Counter()
@@ -123,8 +125,8 @@ class Meanings:
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:
         if macro and not macro.doubt and name in self._hooked and macro != self._hooked[name]:
             macro = macro.or_else(self._hooked[name], self._hooked[name].doubt)
-        if globally and self._arguments and macro and macro != (earlier := self.get(name)):
-            macro = macro.or_else(earlier, next(reversed(self._arguments.values())))
+        if globally and self._skippable and macro and macro != (earlier := self.get(name)):
+            macro = macro.or_else(earlier, next(reversed(self._skippable.values())))
         if globally:
             self._last_global[name] = self._changes + 1, macro
         elif self._groups:
@@ -143,6 +145,11 @@ class Meanings:
     def take_as_argument(self, command: str) -> None:
         """The innermost group may be none, so that its definitions last, and it may never be run."""
         self._arguments[len(self._groups)] = command
+        self.may_skip(command)
+
+    def may_skip(self, command: str) -> None:
+        """The innermost group may never be run, so its global definitions are in doubt."""
+        self._skippable[len(self._groups)] = command
 
     def is_open(self, group: str) -> bool:
         return self._open[group] > 0
@@ -152,6 +159,7 @@ class Meanings:
         closed = None
         while self.is_open(group) and closed != group:
             command = self._arguments.pop(len(self._groups), "")
+            self._skippable.pop(len(self._groups), "")
             closed, saved = self._groups.pop()
             self._open[closed] -= 1
             for name, earlier in saved.items():
