@@ -40,6 +40,7 @@ from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
 from verify.read.elaborate.side_conditions import note_side_conditions
 from verify.read.elaborate.smoothness import differentiability
+from verify.read.elaborate.spaces import space_doubts
 from verify.read.elaborate.statements import Setting, read_statement
 from verify.read.elaborate.unknown_densities import with_sums_known
 from verify.read.elaborate.variation import rewritten
@@ -156,6 +157,7 @@ def read_link(
         *_generality_doubts(goal, [each for _, each in used]),
         *_context_doubts(scope, entries, claim, used),
         *null_event_doubts(claim),
+        *space_doubts(p, claim),
         *_unranged_limits(goal, premises, [*notes.free_indices.values()]),
     ]
     note_side_conditions(notes, link, goal, setting.premises)

@@ -122,7 +122,7 @@ def at_a_value(p: Cursor) -> t.Term | None:
     """N(x | μ, σ²) or N(x; μ, σ²), or p(x) for a law that is named p: the density."""
     start = p.place
     if (found := named(p)) and found[1]:
-        return laws.density(fitted(p.read(found[1]), found[0].shape), found[0])
+        return _density(p, p.read(found[1]), found[0])
     p.place = start
     for count in range(1, word_ahead(p)[1] + 1):
         word = FONT.sub("", "".join(texts(p.written(p.place, p.place + count))))
@@ -135,8 +135,13 @@ def at_a_value(p: Cursor) -> t.Term | None:
             spread = texts(written[-1].tokens)
             if law.name == "Normal" and spread[0] == r"\sigma" and "^" not in spread:
                 p.notes.doubts.append("the σ of a normal density may be its standard deviation; write its variance")
-            return laws.density(fitted(value, law.shape), law)
+            return _density(p, value, law)
     return None
+
+
+def _density(p: Cursor, value: t.Term, law: t.Law) -> t.Term:
+    vanishes = bool(laws.ends_of(law)) and p.notes.forks.takes("a density is 0 at the ends of its support")
+    return laws.density(fitted(value, law.shape), law, at_ends=not vanishes)
 
 
 def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape | None = None) -> t.Law:

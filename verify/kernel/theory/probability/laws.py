@@ -298,10 +298,35 @@ def support(value: Term, law: t.Law) -> list[Prop]:
     return record_of(law).support(value, *law.parameters)
 
 
-def density(value: Term, law: t.Law) -> Term:
-    """At any value: it is 0 outside the support."""
+def density(value: Term, law: t.Law, *, at_ends: bool = True) -> Term:
+    """At any value: it is 0 outside the support, except at an end where it has a finite limit."""
     formula, inside = record_of(law).density(value, *law.parameters), support(value, law)
-    return t.Cases(((t.all_of(*inside), formula), (t.TRUE, ZERO))) if inside else formula
+    ends: list[tuple[Prop, Term]] = []
+    for k, (shape, limit) in enumerate(ends_of(law) if at_ends else ()):
+        bound = inside[k]
+        assert isinstance(bound, t.Rel)
+        if shape is ONE:
+            inside[k] = bound.replace(op=f"{bound.op}=")
+        elif not isinstance(shape, t.Num):
+            ends.append((t.And((bound.replace(op="="), rel(shape, "=", 1))), limit))
+    return t.Cases(((t.all_of(*inside), formula), *ends, (t.TRUE, ZERO))) if inside else formula
+
+
+def ends_of(law: t.Law) -> list[tuple[Term, Term]]:
+    """For each end of a continuous support, a shape, and the limit of the density there if that shape is 1.
+
+    With any other shape, the limit is 0 or there is none.
+    """
+    match law:
+        case t.Law("Uniform", (a, b)):
+            return [(ONE, 1 / (b - a))] * 2
+        case t.Law("Exponential", (rate,)):
+            return [(ONE, rate)]
+        case t.Law("Gamma", (a, rate)):
+            return [(a, rate)]
+        case t.Law("Beta", (a, b)):
+            return [(a, b), (b, a)]
+    return []
 
 
 def _mean_log(x: t.Sym, law: t.Law, other: t.Law) -> t.Term:

@@ -1,0 +1,84 @@
+"""A sum or an integral of a declared density is over any space, where the author may have a particular one in mind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from verify import terms as t
+from verify.read.context.entries import Resolved
+from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.sets import Space, read_set
+from verify.read.errors import Unreadable
+from verify.read.syntax.names import Name
+
+
+def space_doubts(p: Cursor, claim: t.Claim) -> Iterator[str]:
+    """A witness has two cells that start at 0, whatever the range of the variable is."""
+    totals = [each for each in t.walk(claim) if isinstance(each, t.Total)]
+    densities = (each for each in t.walk(claim) if isinstance(each, t.Density))
+    places = (pair for each in densities for pair in zip(each.joint.spaces, each.at, strict=True))
+    counted = {*[each.space for each in totals], *[space for space, u in places if isinstance(u, t.Num)]}
+    for entry in p.scope.added if counted else ():
+        space = entry.state.meaning if isinstance(entry.state, Resolved) else None
+        if not isinstance(space, t.Space) or space not in counted or entry.name is None:
+            continue
+        explicit = [each for each in totals if each.space is space and _is_explicit(each.variable, each.body)]
+        x, stated = _range_of(p, entry.name)
+        if space.measure == "counting" and {*stated} == {t.Or((t.rel(x, "=", 0), t.rel(x, "=", 1)))}:
+            continue
+        if stated and (explicit or _says_its_size(x, stated, claim, space)):
+            yield f"it may hold on the range that is stated for {entry.name}, which the densities do not use"
+        elif any(_degree(each.body, each.variable) <= 0 for each in explicit):
+            yield f"{entry.name} may run over all numbers, and not only over a support of the densities"
+
+
+def _is_explicit(x: t.Sym, node: t.Node) -> bool:
+    """Whether x stands anywhere but as an argument of a density."""
+    if isinstance(node, t.Density):
+        return any(_is_explicit(x, each) for each in node.children if each is not x)
+    return node is x or (x in node.free and any(_is_explicit(x, each) for each in node.children))
+
+
+def _degree(u: t.Term, x: t.Sym) -> Fraction:
+    """In the densities of x. Where it is positive, it matters little whether a density is small or 0."""
+    match u:
+        case t.Density(_, at) if x in at:
+            return Fraction(1)
+        case t.Mul(a, b):
+            return _degree(a, x) + _degree(b, x)
+        case t.Div(a, b):
+            return _degree(a, x) - _degree(b, x)
+        case t.Pow(a, t.Num(n)):
+            return _degree(a, x) * n
+        case t.Add(terms):
+            return min(_degree(each, x) for each in terms)
+        case t.Neg(a) | t.Norm(a) | t.Total(_, _, a) | t.Fold("sum", _, _, _, a):
+            return _degree(a, x)
+    return Fraction(0)
+
+
+def _range_of(p: Cursor, name: Name) -> tuple[t.Sym, list[t.Prop]]:
+    """The variable and what is stated of it, also by a line that the declaration of the densities has replaced."""
+    found = p.scope.entry(name.key, name.font)
+    meaning = found.state.meaning if found and isinstance(found.state, Resolved) else None
+    x = meaning if isinstance(meaning, t.Sym) else t.Sym(str(name))
+    stated = [each.prop for _, each in p.scope.hypotheses([x], lambda *_: False) if _is_explicit(x, each.prop)]
+    for written in [each.space for each in p.scope.added if each.key == name.key and each.space][-1:]:
+        with suppress(Unreadable):
+            space = read_set(p, written)
+            if space != Space() and space.shape == x.shape:
+                stated += [*space.constraints(x), *[t.Is(x, "integer")] * (space.kind != "real")]
+    return x, t.conjuncts(*stated)
+
+
+def _says_its_size(x: t.Sym, stated: list[t.Prop], claim: t.Claim, space: t.Space) -> bool:
+    """Other than as two members, or by a symbol that the claim leaves free to be 2."""
+    others = {each for prop in stated for each in prop.free} - {x}
+    if others:
+        return not others.isdisjoint(claim.free)
+    if listed := [each for each in stated if isinstance(each, t.Or)]:
+        return space.measure != "counting" or any(len(each.parts) != 2 for each in listed)
+    sides = {">" in each.op for each in stated if isinstance(each, t.Rel) and each.left is x}
+    return len(sides) == 2 or any(isinstance(each, t.Rel) and each.left is not x for each in stated)
