@@ -56,3 +56,21 @@ def test_a_named_density_at_an_end_of_its_support(verdict, context, formula, exp
 def test_the_range_of_the_variable_of_a_density(verdict, context, true, false):
     assert verdict(context, true) not in ("refuted", "ill-posed")
     assert verdict(context, false) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("context", "formula", "expected"),
+    [
+        (r"assume p(x) \le 1/3", r"\sum_x p(x)^2 \le 1/3", "open"),
+        (r"assume p(x) \le 1/3", r"p(x) \le 1/4", "refuted"),
+        (r"assume p(x) \le 2/3 for all x", r"\sum_x p(x)^2 \le 1/3", "refuted"),
+    ],
+)
+def test_an_assumption_on_a_density_may_be_meant_at_every_point(verdict, context, formula, expected):
+    assert verdict(f"{FINITE}; {context}", formula) == expected
+
+
+def test_a_variable_of_integration_is_not_the_point_of_an_assumption(verdict):
+    context = r"let x \in \mathbb{R}; let f : \mathbb{R} \to \mathbb{R}; assume f(x) = x^2"
+    assert verdict(context, r"\int_0^1 f(x) dx = 1/3") == "open"
+    assert verdict(context, "f(x) = x") == "refuted"

@@ -82,6 +82,7 @@ from verify.terms import (
     walk,
 )
 from verify.terms import Entry as Component
+from verify.terms.node import nodes_in
 from verify.terms.printing.text import text
 
 SLOTS = ("_#", "^(#)", "^[#]")
@@ -266,7 +267,8 @@ def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str
         own = [node for node in walk(each.prop) if _is_general(node, each)] if not each.is_structural else []
         heads = {node.children[0] for node in own}
         uses = (node for node in walk(goal) if isinstance(node, At | Apply | Grad) and node.children[0] in heads)
-        if any(use not in walk(each.prop) for use in uses):
+        bound = {x for node in walk(goal) if node.binder for x in nodes_in(getattr(node, node.binder))}
+        if any(use not in walk(each.prop) or use.free & bound for use in uses):
             yield f"{text(each.prop)} is assumed at one point only; add `for all` if it holds at each"
 
 

@@ -1,4 +1,4 @@
-"""A sum or an integral of a declared density is over any space, where the author may have a particular one in mind."""
+"""Where an author may mean more of the space of a declared density than its claim says."""
 
 from __future__ import annotations
 
@@ -12,14 +12,34 @@ from verify.read.elaborate.cursor import Cursor
 from verify.read.elaborate.sets import Space, read_set
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import Name
+from verify.terms.printing.text import text
 
 
-def space_doubts(p: Cursor, claim: t.Claim) -> Iterator[str]:
+def space_doubts(p: Cursor, claim: t.Claim) -> list[str]:
+    return [*_range_doubts(p, claim), *_one_point_doubts(claim)]
+
+
+def _places(node: t.Node) -> list[tuple[t.Space, t.Term | None]]:
+    """Where its densities are taken. None is a variable that is summed out."""
+    densities = (each for each in t.walk(node) if isinstance(each, t.Density))
+    return [pair for each in densities for pair in zip(each.joint.spaces, each.at, strict=True)]
+
+
+def _one_point_doubts(claim: t.Claim) -> Iterator[str]:
+    """An assumption on p(x) holds for that one x, though its author may mean every x."""
+    summed = {each.space for each in t.walk(claim.goal) if isinstance(each, t.Total)}
+    for prop in claim.hypotheses:
+        own = _places(prop)
+        general = {space for space, u in own if isinstance(u, t.Sym) and u in prop.free and u.name == space.name}
+        elsewhere = {space for space, u in _places(claim.goal) if (space, u) not in own}
+        if general & (summed | elsewhere):
+            yield f"{text(prop)} is assumed at one point only; add `for all` if it holds at each"
+
+
+def _range_doubts(p: Cursor, claim: t.Claim) -> Iterator[str]:
     """A witness has two cells that start at 0, whatever the range of the variable is."""
     totals = [each for each in t.walk(claim) if isinstance(each, t.Total)]
-    densities = (each for each in t.walk(claim) if isinstance(each, t.Density))
-    places = (pair for each in densities for pair in zip(each.joint.spaces, each.at, strict=True))
-    counted = {*[each.space for each in totals], *[space for space, u in places if isinstance(u, t.Num)]}
+    counted = {*[each.space for each in totals], *[space for space, u in _places(claim) if isinstance(u, t.Num)]}
     for entry in p.scope.added if counted else ():
         space = entry.state.meaning if isinstance(entry.state, Resolved) else None
         if not isinstance(space, t.Space) or space not in counted or entry.name is None:
