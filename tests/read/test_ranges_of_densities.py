@@ -74,3 +74,10 @@ def test_a_variable_of_integration_is_not_the_point_of_an_assumption(verdict):
     context = r"let x \in \mathbb{R}; let f : \mathbb{R} \to \mathbb{R}; assume f(x) = x^2"
     assert verdict(context, r"\int_0^1 f(x) dx = 1/3") == "open"
     assert verdict(context, "f(x) = x") == "refuted"
+
+
+def test_a_bound_on_an_integrand_may_be_meant_at_every_point(verdict):
+    context = r"let x \in \mathbb{R}; let f : \mathbb{R} \to \mathbb{R}; assume f(x) \ge 0"
+    assert verdict(context, r"\int_0^1 f(y) dy \ge 0") == "open"
+    assert verdict(context, r"f(x) \ge 1") == "refuted"
+    assert verdict(context, r"\frac{d}{dx} f(x)^2 = 2 f(x)") == "refuted"

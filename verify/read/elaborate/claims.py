@@ -64,6 +64,7 @@ from verify.terms import (
     At,
     Cases,
     Claim,
+    Definition,
     Family,
     Fold,
     Function,
@@ -263,23 +264,26 @@ def _unranged_limits(goal: Prop, premises: list[Prop], indices: list[Sym]) -> It
 
 def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str]:
     """An assumption on x_t holds for that one t, though its author may mean every t."""
+    binders = [(node, x) for node in walk(goal) if node.binder for x in nodes_in(getattr(node, node.binder))]
+    bound, ranging = {x for _, x in binders}, {x for node, x in binders if not isinstance(node, Definition)}
+    uses = [node for node in walk(goal) if isinstance(node, At | Apply | Grad)]
+    swept = {use.children[0] for use in uses if use.free & ranging}
     for each in hypotheses:
-        own = [node for node in walk(each.prop) if _is_general(node, each)] if not each.is_structural else []
+        own = [node for node in walk(each.prop) if _is_general(node, each, swept)] if not each.is_structural else []
         heads = {node.children[0] for node in own}
-        uses = (node for node in walk(goal) if isinstance(node, At | Apply | Grad) and node.children[0] in heads)
-        bound = {x for node in walk(goal) if node.binder for x in nodes_in(getattr(node, node.binder))}
-        if any(use not in walk(each.prop) or use.free & bound for use in uses):
+        if any(use.children[0] in heads and (use not in walk(each.prop) or use.free & bound) for use in uses):
             yield f"{text(each.prop)} is assumed at one point only; add `for all` if it holds at each"
 
 
-def _is_general(node: Node, hypothesis: Hypothesis) -> bool:
+def _is_general(node: Node, hypothesis: Hypothesis, swept: set[Node]) -> bool:
+    """One point is of no use for a function that is `swept`: whose argument runs over a range."""
     match node:
         case At(_, index):
             return any(getattr(s, "kind", "") == "natural" and s in hypothesis.prop.free for s in index.free)
-        case Apply(Function(), (Sym() as point,)) | Grad(Function(), Sym() as point):
+        case Apply(Function() as f, (Sym() as point,)) | Grad(Function() as f, Sym() as point):
             prop = hypothesis.prop
             is_rule = isinstance(prop, Rel) and prop.op == "=" and point in prop.left.free & prop.right.free
-            return (is_rule or not hypothesis.pointwise) and point in prop.free
+            return (is_rule or f in swept or not hypothesis.pointwise) and point in prop.free
     return False
 
 

@@ -140,7 +140,8 @@ def at_a_value(p: Cursor) -> t.Term | None:
 
 
 def _density(p: Cursor, value: t.Term, law: t.Law) -> t.Term:
-    vanishes = bool(laws.ends_of(law)) and p.notes.forks.takes("a density is 0 at the ends of its support")
+    has_ends = bool(laws.record_of(law).ends(*law.parameters))
+    vanishes = has_ends and p.notes.forks.takes("a density is 0 at the ends of its support")
     return laws.density(fitted(value, law.shape), law, at_ends=not vanishes)
 
 

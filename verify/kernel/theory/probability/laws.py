@@ -31,6 +31,8 @@ class NamedLaw:
     tails: Literal["finite", "bounded", "light", "exponential"]
     log_density: Callable[..., Term] | None  # at a value in the support; None where it may be -∞
     density: Callable[..., Term]  # at a value in the support
+    # For each end of a continuous support: a shape, and the density's limit if that is 1. Else it is 0 or has none.
+    ends: Callable[..., list[tuple[Term, Term]]]
     generating: Callable[..., tuple[Term, list[Prop]]] | None  # 𝔼 exp⟨s, X⟩ at s, and where it is finite near s
     moment: Callable[..., Term] | None  # 𝔼 X^k at a positive int k
     tilt: Callable[..., Tilt] | None  # at a value and two numbers u and v
@@ -132,6 +134,7 @@ _RECORDS = (
         tails="light",
         log_density=_normal_log,
         density=_normal_density,
+        ends=lambda *_: [],
         generating=lambda s, mean, spread: (exp(t.inner(s, mean) + t.inner(s, spread * s) / 2), []),
         moment=None,
         tilt=None,
@@ -147,6 +150,7 @@ _RECORDS = (
         tails="finite",
         log_density=None,
         density=lambda x, p: p**x * (1 - p) ** (1 - x),
+        ends=lambda *_: [],
         generating=lambda s, p: (1 - p + p * exp(s), []),
         moment=None,
         tilt=None,
@@ -162,6 +166,7 @@ _RECORDS = (
         tails="finite",
         log_density=None,
         density=lambda x, n, p: t.binomial(n, x) * p**x * (1 - p) ** (n - x),
+        ends=lambda *_: [],
         generating=lambda s, n, p: (exp(n * log(1 - p + p * exp(s))), []),
         moment=None,
         tilt=None,
@@ -177,6 +182,7 @@ _RECORDS = (
         tails="light",
         log_density=lambda x, mean: x * log(mean) - mean - log(t.factorial(x)),
         density=lambda x, mean: mean**x * exp(-mean) / t.factorial(x),
+        ends=lambda *_: [],
         generating=lambda s, mean: (exp(mean * (exp(s) - 1)), []),
         moment=None,
         tilt=None,
@@ -192,6 +198,7 @@ _RECORDS = (
         tails="finite",
         log_density=lambda _, n: -log(n),
         density=lambda _, n: 1 / n,
+        ends=lambda *_: [],
         generating=None,
         moment=None,
         tilt=None,
@@ -207,6 +214,7 @@ _RECORDS = (
         tails="bounded",
         log_density=lambda _, a, b: -log(b - a),
         density=lambda _, a, b: 1 / (b - a),
+        ends=lambda a, b: [(ONE, 1 / (b - a))] * 2,
         generating=lambda s, a, b: ((exp(s * b) - exp(s * a)) / (s * (b - a)), [rel(s, "!=", 0)]),
         moment=lambda k, a, b: (b ** (k + 1) - a ** (k + 1)) / ((k + 1) * (b - a)),
         tilt=_uniform_tilt,
@@ -222,6 +230,7 @@ _RECORDS = (
         tails="exponential",
         log_density=lambda x, rate: log(rate) - rate * x,
         density=lambda x, rate: rate * exp(-rate * x),
+        ends=lambda rate: [(ONE, rate)],
         generating=lambda s, rate: (rate / (rate - s), [rel(s, "<", rate)]),
         moment=None,
         tilt=lambda x, u, v, rate: _gamma_tilt(x, u, v, ONE, rate),
@@ -237,6 +246,7 @@ _RECORDS = (
         tails="exponential",
         log_density=_gamma_log,
         density=lambda x, a, rate: rate**a / gamma(a) * x ** (a - 1) * exp(-rate * x),
+        ends=lambda a, rate: [(a, rate)],
         generating=lambda s, a, rate: (exp(a * log(rate / (rate - s))), [rel(s, "<", rate)]),
         moment=lambda k, a, rate: _rising(a, k) / rate**k,
         tilt=_gamma_tilt,
@@ -252,6 +262,7 @@ _RECORDS = (
         tails="bounded",
         log_density=_beta_log,
         density=lambda x, a, b: gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1),
+        ends=lambda a, b: [(a, b), (b, a)],
         generating=None,
         moment=lambda k, a, b: _rising(a, k) / _rising(a + b, k),
         tilt=_beta_tilt,
@@ -267,6 +278,7 @@ _RECORDS = (
         tails="exponential",
         log_density=lambda x, m, b: -log(2 * b) - t.Norm(x - m) / b,
         density=lambda x, m, b: exp(-t.Norm(x - m) / b) / (2 * b),
+        ends=lambda *_: [],
         generating=lambda s, m, b: (exp(m * s) / (1 - b**2 * s**2), [rel(b * s, "<", 1), rel(b * s, ">", -1)]),
         moment=None,
         tilt=None,
@@ -302,7 +314,7 @@ def density(value: Term, law: t.Law, *, at_ends: bool = True) -> Term:
     """At any value: it is 0 outside the support, except at an end where it has a finite limit."""
     formula, inside = record_of(law).density(value, *law.parameters), support(value, law)
     ends: list[tuple[Prop, Term]] = []
-    for k, (shape, limit) in enumerate(ends_of(law) if at_ends else ()):
+    for k, (shape, limit) in enumerate(record_of(law).ends(*law.parameters) if at_ends else ()):
         bound = inside[k]
         assert isinstance(bound, t.Rel)
         if shape is ONE:
@@ -310,23 +322,6 @@ def density(value: Term, law: t.Law, *, at_ends: bool = True) -> Term:
         elif not isinstance(shape, t.Num):
             ends.append((t.And((bound.replace(op="="), rel(shape, "=", 1))), limit))
     return t.Cases(((t.all_of(*inside), formula), *ends, (t.TRUE, ZERO))) if inside else formula
-
-
-def ends_of(law: t.Law) -> list[tuple[Term, Term]]:
-    """For each end of a continuous support, a shape, and the limit of the density there if that shape is 1.
-
-    With any other shape, the limit is 0 or there is none.
-    """
-    match law:
-        case t.Law("Uniform", (a, b)):
-            return [(ONE, 1 / (b - a))] * 2
-        case t.Law("Exponential", (rate,)):
-            return [(ONE, rate)]
-        case t.Law("Gamma", (a, rate)):
-            return [(a, rate)]
-        case t.Law("Beta", (a, b)):
-            return [(a, b), (b, a)]
-    return []
 
 
 def _mean_log(x: t.Sym, law: t.Law, other: t.Law) -> t.Term:
