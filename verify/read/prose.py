@@ -13,6 +13,7 @@ from verify.read.errors import Unreadable
 from verify.read.forks import Choice, Forks
 from verify.read.formats.blocks import Formula
 from verify.read.infer.sentences import SLOT, Place
+from verify.read.named_properties import unstated
 from verify.read.syntax.bounds import differentiates, states_a_range
 from verify.read.syntax.chains import CASES, NEAR_ROWS, Step
 from verify.read.syntax.clauses import Clause
@@ -22,6 +23,7 @@ from verify.read.syntax.parser import parse
 from verify.read.syntax.shared_bounds import if_shared
 from verify.read.syntax.spelling import standardized
 from verify.read.syntax.valued_terms import naming_notes
+from verify.read.tex.tokens import written
 from verify.terms import Claim, Function, Node, Rel, ShapeError
 
 NEAR = 3  # lines: a blank one and a delimiter may stand between
@@ -165,8 +167,11 @@ class Surroundings:
         is_cited = GROUND.search(place.lead) is not None
         is_vague = VAGUE.search(f"{place.words_before}{SLOT}{SLOT.join(place.sentence.gaps[place.position + 1 :][:2])}")
         is_at_a_point, is_substituted = AT_A_POINT.search(place.lead), SUBSTITUTION.search(place.words_before)
+        words = f"{place.lead} {written(place.formula.tokens)}"
         for number, each in enumerate(self.stated):
             left, right = each.sides
+            if why := unstated(words, each.claim):
+                yield each, why
             if (left != right and (is_substituted or is_at_a_point)) or (is_at_a_point and left and not number):
                 yield each, BY_A_SETTING
             if is_vague and each.link.sign.text != "=":

@@ -18,6 +18,7 @@ from verify.read.elaborate.opaque import atom
 from verify.read.elaborate.variation import rewritten
 from verify.read.errors import Undeclared, Unreadable
 from verify.read.syntax.densities import INDEX_LETTERS, Variable
+from verify.read.syntax.densities import variable as written_variable
 from verify.read.syntax.names import Key, Name, as_name, leading_name
 from verify.read.syntax.tree import Script
 from verify.read.tex.tokens import spell
@@ -46,8 +47,19 @@ def in_labels(p: Cursor, labels: list[Script]) -> list[t.Term]:
 def value_of(p: Cursor, variable: Variable) -> t.Term:
     if not variable.extent:
         return p.read(variable.value, INDEX_LETTERS[:8] * variable.is_set)
-    letter = spell(leading_name(variable.value)[0].head)
-    return atom(f"{letter}{variable.stem.removeprefix(variable.letter)}[{variable.extent}]", *indices(p, variable))
+    if (own := written_variable(variable.value)) is None:
+        raise Unreadable("the value of a list of variables is a name", variable.value.start)
+    # In X_1 = x_1, …, X_n = x_n the value is that of the last member.
+    is_in_step = own.place in (variable.place, variable.place[-1:]) and own.extent in (variable.extent, "")
+    where = in_labels(p, own.labels) if is_in_step else indices(p, own)
+    labels = "".join(map(str, own.labels))
+    extent = variable.extent + ("" if is_in_step else f"; {own.extent}")
+    ends = (p.read(each, INDEX_LETTERS) for each in variable.ends)
+    return atom(f"{_primed(own.name)}{labels}[{extent}]", *ends, *where)
+
+
+def _primed(name: Name) -> str:
+    return spell(name.head) + "".join("'" for each in name.scripts if each.mark.text == "'")
 
 
 @dataclass(frozen=True)
@@ -106,7 +118,8 @@ class Bound:
         return frozenset().union(*(each.free for each in (self.value, *self.indices, *self.given)))
 
     def _may_share_a_member(self, part: t.Term) -> bool:
-        stem, own = stem_of(str(leading_name(self.written.value)[0])), self.written
+        written = leading_name(self.written.value)[0]
+        stem, own = stem_of(str(written)), self.written
         match part:
             case t.At(t.Family(name), index) if stem_of(name) == stem:
                 return not self._excludes(index)
@@ -114,7 +127,7 @@ class Bound:
                 return not self._excludes(row)
             case t.At(t.Family()):
                 return stem == TRAJECTORY
-            case t.Apply(t.Function(name)) if name.endswith("]") and stem_of(name) == stem:
+            case t.Apply(t.Function(name)) if name.endswith("]") and stem_of(name) in (stem, _primed(written)):
                 return True
             case t.Sym(name, kind="real") if stem_of(name) == stem:
                 label = FONTS.sub("", name).removeprefix(stem).strip("_^()")

@@ -28,7 +28,7 @@ from verify.read.syntax.tree import (
     letters,
     subtrees,
 )
-from verify.read.tex.tokens import is_sum, texts
+from verify.read.tex.tokens import cut, is_sum, texts
 from verify.terms import (
     ONE,
     SCALAR,
@@ -63,7 +63,8 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
     function = meaning.definition if isinstance(meaning, Defined) else meaning
     shapes = [param.shape for param in function.params] if isinstance(function, Definition) else [*function.arguments]
     if slots and p.peek() in ("(", "[") and not _is_factor(p, name):
-        parts = items(p.bracketed(), SEPARATORS)
+        parts = items(inside := p.bracketed(), SEPARATORS)
+        _note_separators(p, name, texts(cut(inside.tokens, SEPARATORS)[1]) if parts[1:] else [])
         if len(parts) != len(slots) or any(
             s not in (None, letters(part.tokens)) for s, part in zip(slots, parts, strict=True)
         ):
@@ -90,6 +91,14 @@ def call(p: Cursor, found: Found) -> tuple[Function | Definition, tuple[Term, ..
         given = ", ".join(describe(arg.shape) for arg in args)
         raise Unreadable(f"this use of {name}, on {given}, does not match its declaration", name.head[0]) from None
     return function, tuple(args)
+
+
+def _note_separators(p: Cursor, name: Name, signs: list[str]) -> None:
+    """h(x | y) and h(x, y) may be a conditional and a joint density."""
+    for place, sign in enumerate(signs):
+        (seen := p.notes.separators.setdefault((name.key, place), set())).add(sign)
+        if seen >= {"|", ","}:
+            p.notes.guesses.append(f"{name} stands with a bar and with a comma, which may be two functions")
 
 
 def _acts_on_entries(function: Function | Definition, args: Sequence[Term]) -> bool:

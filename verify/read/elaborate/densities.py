@@ -13,8 +13,9 @@ from verify.read.elaborate.indexing import lookup
 from verify.read.elaborate.supports import note_value
 from verify.read.elaborate.unknown_densities import Weight
 from verify.read.errors import Unreadable
-from verify.read.syntax.densities import PROBABILITY, written_density
+from verify.read.syntax.densities import PROBABILITY, densities_in, written_density
 from verify.read.syntax.names import Key, Name, leading_name, names_of
+from verify.read.syntax.parser import parse
 from verify.read.syntax.spine import Spine, spine
 from verify.read.syntax.tree import Group, Listed, Related, Script, Tree, items, letters
 from verify.read.tex.tokens import texts
@@ -98,6 +99,8 @@ def _of_arguments(p: Cursor, joint: t.Joint, inside: Tree) -> Conditional:
             point[space] = p.read(value)
             if is_set:
                 note_value(p, name, point[space])
+                if p.notes.densities.set_names.setdefault(space, name.key) != name.key:
+                    p.notes.guesses.append(f"{name} may be a variable of its own; declare {joint.name} a density of it")
     return Conditional(joint, points[0], points[1], p.notes)
 
 
@@ -123,8 +126,16 @@ def weight(p: Cursor, tree: Tree, drawn: Tree | None = None) -> Conditional | We
     found = whole_conditional(p, tree)
     if found is None:
         return unknown_densities.weight(p, tree, drawn)
-    if drawn is None:
-        return found
+    found = found if drawn is None else _of_the_drawn(p, found, drawn)
+    if not isinstance(spine(tree)[-1], Group):
+        written = [each for each in densities_in(parse(p.notes.whole)) if each.start.text == tree.start.text]
+        if written and all(each.given or len(each.of) != len(found.of) for each in written):
+            names = ", ".join(space.name for space in found.of)
+            p.notes.by_convention(f"{found.joint.name} alone was read as {found.joint.name}({names})")
+    return found
+
+
+def _of_the_drawn(p: Cursor, found: Conditional, drawn: Tree) -> Conditional:
     names = names_of(drawn.inside if isinstance(drawn, Group) else drawn)
     spaces = {space_of(p, name): name for name in names}
     if not found.of.keys() >= spaces.keys() or len(spaces) < len(names):

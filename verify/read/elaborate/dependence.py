@@ -21,6 +21,7 @@ from verify.terms import (
     Family,
     Fold,
     ForAll,
+    Function,
     Grad,
     Hess,
     Implies,
@@ -38,16 +39,16 @@ from verify.terms import (
     walk,
 )
 
-Variable: TypeAlias = Sym | Family
+Variable: TypeAlias = Sym | Family | Function
 
 
 def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefined: Iterable[Node]) -> None:
     """`redefined` are free by the context lines, though the document defines them."""
-    notes.guesses += _held_in_sums(goal, hypotheses)
-    taken = [(_reals(body), _reals(by)) for body, by in notes.derivatives]
+    notes.guesses += _held_in_sums(goal, hypotheses, notes.evaluated)
+    taken = [(_reals(body) | _functions(body), _reals(by)) for body, by in notes.derivatives]
     for node in walk(goal):
         if isinstance(node, Grad | Hess) and isinstance(f := node.function, Definition):
-            taken.append((_reals(f.body), set(f.params)))
+            taken.append((_reals(f.body) | _functions(f.body), set(f.params)))
     if not taken:
         return
     rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
@@ -62,7 +63,7 @@ def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefi
         names = " and ".join(sorted(each.name for each in moving))
         for held in sorted(inside - moving, key=lambda each: each.name):
             reason = f"the derivative holds {held.name} fixed, though it depends on {names}"
-            if held in redefined or moving & _reached(held, rests_on):
+            if (held in redefined and not isinstance(held, Function)) or moving & _reached(held, rests_on):
                 advice = "derivatives through a recurrence are not checked" if isinstance(held, Family) else ""
                 notes.guesses.append(f"{reason}; {advice or 'give it by `define`'}")
             elif moving & _reached(held, tied) and (notes.has_total_derivative or not inside & moving):
@@ -71,8 +72,8 @@ def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefi
                 notes.doubts.append(f"{reason} through an assumed equation; give it by `define`")
 
 
-def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop]) -> Iterator[str]:
-    """The y of y = 2x, or the mean of a value whose law has x, in a sum, integral or mean over x."""
+def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop], evaluated: list[tuple[Term, Sym]]) -> Iterator[str]:
+    """The y of y = 2x, or the mean of a value whose law has x, in a sum, integral or mean over x, or at a set x."""
     rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
     tied: defaultdict[Variable, set[Variable]] = defaultdict(set)
     drawn = set()
@@ -86,14 +87,25 @@ def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop]) -> Iterator[str]:
                 drawn.add(subject)
             case Rel(Sym() as subject, "=", other) | Rel(other, "=", Sym() as subject):
                 rests_on[subject] |= _symbols(other)
-    for node in walk(goal) if hypotheses else ():
-        if isinstance(node, Fold | Integral | Total | Average):
-            x = node.index if isinstance(node, Fold) else node.variable
-            averaged = {each for mean in walk(node.body) if isinstance(mean, Expectation) for each in mean.free}
-            for held in sorted((_symbols(node.body) - {x}) - (drawn - averaged), key=lambda each: each.name):
-                reached = _reached(held, rests_on) | (set() if isinstance(node, Fold) else _reached(held, tied))
-                if x.name in {each.name for each in reached}:
-                    yield f"{held.name} would be held fixed, though it depends on {x.name}; give it by `define`"
+        for whole, others in _equations(hypothesis):
+            if isinstance(whole, Family | Function):
+                rests_on[whole] |= others & hypothesis.free
+    binders = [each for each in walk(goal) if isinstance(each, Fold | Integral | Total | Average)] if hypotheses else []
+    moved = [(each.body, each.index if isinstance(each, Fold) else each.variable) for each in binders]
+    run = {each.sequence for each in hypotheses if isinstance(each, Recurrence)}
+    for body, x in (*moved, *evaluated):
+        averaged = {each for mean in walk(body) if isinstance(mean, Expectation) for each in mean.free}
+        inside = _symbols(body) | _reals(body) | _functions(body)
+        for held in sorted((inside - {x}) - (drawn - averaged), key=lambda each: each.name):
+            reached = _reached(held, rests_on) | (_reached(held, tied) if x.kind == "real" else set())
+            is_member = any(x.name.startswith(f"{each.name}_") for each in reached & run)
+            if is_member or x.name in {each.name for each in reached if isinstance(each, Sym)}:
+                advice = "write it out" if held in run else "give it by `define`"
+                yield f"{held.name} would be held fixed, though it depends on {x.name}; {advice}"
+
+
+def _functions(node: Node) -> set[Variable]:
+    return {each for each in node.free if isinstance(each, Function)}
 
 
 def _symbols(node: Node) -> set[Variable]:
@@ -153,6 +165,9 @@ def _equations(hypothesis: Prop) -> Iterator[tuple[Variable | None, set[Variable
             alone = [(_variable(side), other) for side, other in ((left, right), (right, left)) if _variable(side)]
             yield from ((subject, _reals(other)) for subject, other in alone)
             yield None, _reals(hypothesis)
+        case ForAll(x, Rel(Apply(Function() as f, point), "=", other) as rule) if point[0] is x:
+            yield f, _reals(other) - {x}
+            yield from _equations(rule)
         case ForAll(_, body) | Every(_, _, _, body) | Implies(_, body):
             yield from _equations(body)
         case And(parts) | Or(parts):

@@ -123,6 +123,7 @@ class Elaborator(Cursor):
         earlier = texts(self.written(0, start))
         if variable.name in earlier and v.EVALUATED not in earlier:
             self.notes.doubts.append("this bar may reach back over the terms before it; add brackets")
+        self.notes.evaluated.append((value, variable))
         return substitute(value, {variable: algebra.fitted(self.read(sides[1]), variable.shape)})
 
     def factors(self, until_derivative: bool = False) -> list[tuple[Factor, int]]:

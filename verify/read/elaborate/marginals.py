@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from verify.read.elaborate.cursor import Notes
     from verify.read.elaborate.sets import Space
     from verify.read.syntax.densities import WrittenDensity
+    from verify.read.syntax.names import Key
 
 MOST_SUMMED = 4  # variables of one density
 
@@ -127,6 +128,7 @@ class Densities:
     summed: set[t.Term] = field(default_factory=set)  # the values that a sum or an integral runs over
     written: list[WrittenDensity] = field(default_factory=list)
     set_values: list[tuple[str, t.Term, Space]] = field(default_factory=list)  # by name, with the declared range
+    set_names: dict[t.Space, Key] = field(default_factory=dict)  # the first name that is set to a value of each space
     is_declared: bool = False  # by the author, and not only inferred
 
     def is_summed(self, slot: Slot) -> bool:

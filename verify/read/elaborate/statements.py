@@ -156,6 +156,8 @@ def _binds(p: Cursor, clause: Clause, setting: Setting) -> bool:
             _introduce(p, name, space, clause, setting)
         elif isinstance(old, Sym):
             setting.symbols += [old] * clause.universal
+            if space == Space() and old.is_scalar and p.notes.claimed and clause.lead not in ("where", "with"):
+                _widen(p, old, setting)
             if signs and clause.universal and clause.lead != "for":
                 setting.rebound.setdefault(old, False)
         elif old is None and str(name) in MEMBER_LETTERS and (clause.universal or signs):
@@ -165,6 +167,13 @@ def _binds(p: Cursor, clause: Clause, setting: Setting) -> bool:
         elif old is None and len(name.head) > 1:  # words, as in `for some i`
             raise Unreadable("cannot read this condition", name.head[0])
     return not signs
+
+
+def _widen(p: Cursor, x: Sym, setting: Setting) -> None:
+    """`, x ∈ ℝ` beside a formula may claim it for every real x, whatever the context lines say."""
+    setting.rebound.setdefault(x, False)
+    if x.kind != "real":
+        p.notes.guesses.append(f"{x.name} is declared whole, and is real here; write `for all` before it")
 
 
 def _is_known(p: Cursor, tree: Tree) -> bool:

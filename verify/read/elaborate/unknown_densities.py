@@ -81,6 +81,9 @@ def at_its_variable(rule: WrittenDensity, body: Tree) -> Tree:
     law = laws.spelled_law(body)
     if law is None or len(rule.of) > 1 or len(items(law[1], ("|", ";"))) > 1:
         return body
+    is_formula = law[1].start.text == "-" or rule.of[0].value.start.text in texts(law[1].tokens)
+    if body.start.text == r"\exp" and is_formula:  # and no rate of the law that is spelt alike
+        return body
     count = len(body.tokens) - len(law[1].tokens) - 1
     return parse([*body.tokens[:count], *rule.of[0].value.tokens, rule.start.saying(";"), *body.tokens[count:]])
 

@@ -49,7 +49,12 @@ def _through(p: Cursor, body: t.Term, by: t.Term, rule: t.Recurrence, at: Token,
         if whole is family[family.first] and None in [_gap(each.index, whole.index) for each in members]:
             return _by_parameter(p, written, by, rule, at) if by is whole else None
         moved = _from_member(written, whole, s, rule, at)
+        if s not in moved.free:  # the step may be meant to be undone
+            p.notes.by_convention(f"the members before {text(whole)} were held fixed")
     elif (index := _index_of(whole)) is not None and (lag := _lag(whole.children[0], rule)) is not None:
+        equations = (each for each in _hypotheses(p, body) if isinstance(each, t.Rel) and each.op == "=")
+        if any({family, whole.children[0]} <= each.free for each in equations):
+            return None  # it may enter the first member too
         made = t.At(family, index + lag if lag else index)  # the one member that it enters directly
         step = t.substitute(rule.body, {rule.index: made.index - rule.offset if rule.offset else made.index})
         p.notes.implied += [t.rel(made.index, ">", family.first)] * bool(lag <= 0 and index.free)

@@ -36,7 +36,8 @@ class Variable:
 
     @property
     def labels(self) -> list[t.Script]:
-        return [each for each in self.name.scripts if each is not self.index and each.mark.text != "'"]
+        """A prime marks another value in p(x'), and another variable in p(x' = 1)."""
+        return [each for each in self.name.scripts if each is not self.index and (self.is_set or each.mark.text != "'")]
 
     @property
     def stem(self) -> str:
@@ -221,8 +222,18 @@ def _listed(before: Sequence[Variable | t.Tree], last: Variable | None) -> list[
         return None
     if members[1:] and [each.place for each in members] not in ([["0"], ["1"]], [["1"], ["2"]]):
         return None
+    if any(_form_of_value(each) != _form_of_value(last) for each in members):
+        return None
     assert members[0].index is not None
     return [*before[: -len(members)], replace(last, ends=(members[0].index.index, last.index.index), extent="i:j")]
+
+
+def _form_of_value(member: Variable) -> tuple[list[str], ...]:
+    """The same for x'_1 and x'_n, and for X_1 = a_1 and X_n = a_n."""
+    own = variable(member.value)
+    if own is None or own.place != member.place:
+        return (texts(member.value.tokens),)
+    return texts(own.name.head), sorted(str(each) for each in own.name.scripts if each is not own.index)
 
 
 def _with_its_start_apart(block: Variable) -> Iterator[Variable]:
