@@ -27,4 +27,4 @@ def unstated(words: str, claim: t.Claim) -> str:
 
 
 def _is_differentiability(prop: t.Prop) -> bool:
-    return isinstance(prop, t.Has) and any(prop is t.Has(each, "differentiable") for each in prop.free)
+    return isinstance(prop, t.Has) and prop.property.endswith("differentiable")
