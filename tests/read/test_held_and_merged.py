@@ -11,7 +11,7 @@ RANDOM = r"let X, Y \in \mathbb{R} be random"
 FUNCTION = r"let x, y, w \in \mathbb{R}; let f : \mathbb{R} \to \mathbb{R}"
 MIDPOINT = r"f((x + y)/2) \le (f(x) + f(y))/2 \quad \text{(by convexity)}"
 CASES = {
-    r"let p be a density; let z \in \mathbb{R}; let x_i \in \mathbb{R} for i = 1..n": [
+    r"let p be a density; let z, u_0 \in \mathbb{R}; let x_i \in \mathbb{R} for i = 1..n": [
         (r"p(x'_{1:n}) = p(x_{1:n})", "open"),
         (r"p(x_{1:n}') = p(x_{1:n})", "open"),
         (r"p(x_1', \dots, x_n') = p(x_1, \dots, x_n)", "open"),
@@ -22,6 +22,7 @@ CASES = {
         (r"p(X_1 = a_2, \dots, X_n = a_n) = p(X_1 = a_1, \dots, X_n = a_n)", "open"),
         (r"p(X_1 = a_1, \dots, X_n = a_n) = p(X_{1:n} = a_{1:n})", "proved"),
         (r"\sum_{i=1}^n p(X_{1:T} = x_i) = n p(X_{1:T} = x_1)", "open"),
+        (r"p(u_{0:T}) = p(u_{1:T} \mid u_0) p(u_0)", "proved"),
         (r"\sum_{x_{1:n}} p(x_{1:n}, z) = p(z)", "proved"),
         (r"p(s' = 1 \mid s = 0) = p(s = 1 \mid s' = 0)", "open"),
         (r"p(s' = 1 \mid s = 0) p(s = 0) = p(s = 0, s' = 1)", "proved"),

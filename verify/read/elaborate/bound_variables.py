@@ -51,6 +51,7 @@ def value_of(p: Cursor, variable: Variable) -> t.Term:
         raise Unreadable("the value of a list of variables is a name", variable.value.start)
     # In X_1 = x_1, …, X_n = x_n the value is that of the last member.
     is_in_step = own.place in (variable.place, variable.place[-1:]) and own.extent in (variable.extent, "")
+    is_in_step |= not variable.is_set
     where = in_labels(p, own.labels) if is_in_step else indices(p, own)
     labels = "".join(map(str, own.labels))
     extent = variable.extent + ("" if is_in_step else f"; {own.extent}")
