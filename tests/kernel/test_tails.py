@@ -9,7 +9,7 @@ import pytest
 from verify import terms as t
 from verify.apps.recheck import recheck
 from verify.claims.options import Options
-from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof, Rejected, Witness
+from verify.kernel.evidence import Fact, Instance, Known, Lemma, Proof, Rejected, Square, Summand, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.grants import NotGranted
 from verify.kernel.proof.witness import check_witness
@@ -102,6 +102,69 @@ def test_the_claims_own_means_and_those_that_exist_are_not_named(mean):
 def test_a_mean_outside_the_premise_that_it_stands_under_is_named():
     claim = about(f(0), DRAWN, t.given(rel(a, "<", 0), rel(mean := E(f(a * X)), ">=", 0)))
     assert check_proof(claim, mentioning(mean)).further == (mean,)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        t.Grad(t.Definition("", (z,), E(t.Func("sin", z * Y))), a),
+        t.Limit(z, ZERO, "both", E(t.Func("sin", z * Y)) / z),
+        t.Total(z, t.Space("z", "length"), f(a * z)),
+    ],
+    ids=["derivative", "limit", "total"],
+)
+def test_so_is_a_derivative_a_limit_or_a_total(own):
+    waves, negative = t.ForAll(z, rel(E(t.Func("sin", z * Y)), "<=", 1)), rel(a, "<", 0)
+    stated, i, n = rel(own, ">=", 0), t.Sym("i", kind="integer"), t.Sym("n", kind="natural")
+    assert not check_proof(about(a, waves, stated), mentioning(own)).further
+    for guarded in (
+        t.given(negative, stated),
+        t.Not(t.And((negative, stated))),
+        rel(t.Cases(((negative, own), (t.TRUE, ZERO))), ">=", 0),
+        t.Every(i, ONE, n, stated),
+    ):
+        assert check_proof(about(a, waves, guarded), mentioning(own)).further == (own,)
+
+
+def splitting(proof):
+    return Proof("split", (), (proof,))
+
+
+def test_a_mean_is_named_if_a_new_symbol_only_looks_like_that_of_the_claim():
+    own, every = E(f(t.fresh(a, a) * X)), t.ForAll(a, rel(a, "=", a))
+    claim = about(own, DRAWN, rel(a, ">", 0))
+    assert not check_proof(claim, mentioning(own)).further
+    basis = check_proof(claim, Proof("have", (every,), (splitting(mentioning(own)), Proof("evident"))))
+    assert len(basis.further) == 1
+
+
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_an_improper_integral_does_not_converge_at_a_new_symbol_of_the_same_name(is_renamed):
+    """The claim's integrals converge only where their factor is 0, and there it is false."""
+    c, x, evident = t.Sym("c"), t.Sym("x"), Proof("evident")
+    factor, rate = (t.fresh(each, each) if is_renamed else each for each in (a, c))
+
+    def gap(rate):
+        return f(x) - exp(-x / (1 + rate**2))
+
+    def adding(*summands):
+        return Proof("combine", (ONE, *[Summand(weight, tuple(factors)) for weight, *factors in summands]))
+
+    above = t.ForAll(c, t.ForAll(x, t.given(rel(0, "<", x), rel(gap(c), ">=", 0))))
+    area, excess = (t.Integral(x, ZERO, None, factor * each) for each in (f(x), gap(rate)))
+    claim = t.Claim((above, *[rel(a, "=", c)] * is_renamed), rel(area + excess, "=", 1))
+    inside = splitting(splitting(adding((factor, Instance(Known(above), (rate, x))))))
+    positive = Fact("positive integral", (excess,))
+    bound = Proof("use", (positive,), (inside, adding((ONE, Known(rel(excess, ">=", 0))))))
+    large, ratio = t.ForAll(c, rel(area, ">=", factor * (1 + c**2))), area / factor
+    clash = adding((ONE, Instance(Known(large), (ratio,))), (factor, Square(ratio - ONE / 2)), (factor * 3 / 4,))
+    none = t.ForAll(a, t.Implies(rel(a, ">", 0), t.FALSE))
+    end = Proof("use", (Instance(Known(none), (ONE,)),), (Proof("contradiction", (), (evident,)),))
+    forged = Proof("have", (none,), (splitting(splitting(Proof("have", (large,), (splitting(bound), clash)))), end))
+    with pytest.raises(Rejected, match="improper"):
+        check_proof(claim, forged)
+    other = Proof("have", (t.ForAll(z, rel(z, "=", z)),), (splitting(mentioning(area)), evident))
+    assert not check_proof(about(area), other).further
 
 
 def test_a_case_of_a_hypothesis_may_have_a_fast_mean():
@@ -310,6 +373,22 @@ def test_a_proof_at_a_witness_is_granted_nothing():
     assert check_witness(claim, Witness((), (), ((square, Proof("evident")),))).verdict == "refuted"
     with pytest.raises(Rejected, match="to exist"):
         check_witness(claim, Witness((), (), ((square, mentioning(t.Integral(z, ZERO, ONE, f(z)))),)))
+
+
+@pytest.mark.parametrize(
+    ("own", "exists"),
+    [
+        (E(exp(Y)), False),
+        (t.Total(z, t.Space("z", "length"), f(z) ** 2), False),
+        (t.Average(z, NORMAL, z**2), True),
+        (t.Integral(z, ZERO, ONE, exp(z**3)), True),
+    ],
+    ids=range(4),
+)
+def test_nor_is_the_statement_that_it_proves(own, exists):
+    stated = rel(own, ">=", 0)
+    with nullcontext() if exists else pytest.raises(Rejected, match="to exist"):
+        check_witness(t.Claim((stated,), rel(0, "=", 1)), Witness((), (), ((stated, Proof("evident")),)))
 
 
 def test_the_reason_names_them(tmp_path):

@@ -23,11 +23,17 @@ class NotGranted(Rejected):
 
 
 def grants_of(
-    claim: t.Claim, proof: Proof, lemmas: Mapping[str, t.Claim], granted: Mapping[str, Grants], *, stated: bool = True
+    claim: t.Claim,
+    proof: Proof,
+    lemmas: Mapping[str, t.Claim],
+    granted: Mapping[str, Grants],
+    general: set[t.Node],
+    *,
+    stated: bool = True,
 ) -> Grants:
     """The means and integrals of a proof, of what it cites and of its lemmas, with their derivatives and limits.
 
-    With `stated`, also those of the claim.
+    With `stated`, also those of the claim. `general` holds the new symbols by which the proof shows a "for all".
     """
     cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma | Instance)]
     nodes = list(t.walk(*[claim] * stated, proof, *cited))
@@ -35,7 +41,12 @@ def grants_of(
     for use in (each for each in nodes if isinstance(each, Lemma)):
         found += _applied(granted.get(use.id, ()), lemmas[use.id], use, claim)
     bound = {symbol for each in t.walk(claim, *nodes) if each.binder for symbol in nodes_in(getattr(each, each.binder))}
-    return tuple(dict.fromkeys(_renamed(each, bound & claim.free, claim) for each in found))
+    return tuple(dict.fromkeys(_renamed(each, (bound | general) & claim.free, claim) for each in found))
+
+
+def new_symbols(context: Context, goal: t.Prop) -> set[t.Node]:
+    """What a split of the goal brings in. It stands for every value, and may have the name of a symbol of the claim."""
+    return {context.enter(goal)[1]} if isinstance(goal, t.ForAll | t.Every) else set()
 
 
 def shown_afresh(context: Context, use: Lemma, lemmas: Mapping[str, t.Claim], granted: Grants) -> Grants:

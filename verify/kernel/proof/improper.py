@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from verify import terms as t
 from verify.kernel.evidence import Fact, Known, Lemma, Proof, Rejected
 from verify.kernel.meaning.context import Context
-from verify.kernel.proof.grants import Grants, NotGranted
+from verify.kernel.proof.grants import Grants, NotGranted, new_symbols
 from verify.kernel.proof.rules import Goal
 from verify.kernel.proof.sources import statement_of
 from verify.kernel.theory.integrands import may_be_improper
@@ -53,8 +53,12 @@ class ImproperIntegrals:
     def _granted(self, path: Sequence[Goal]) -> Iterator[t.Prop]:
         """The side conditions of a goal hold wherever its hypotheses do. So do those of a mean, as an integral."""
         context = path[-1].context
-        goals = [prop for earlier, prop in path if earlier.hypotheses.keys() <= context.hypotheses.keys()]
-        found = [each for prop in (*context.hypotheses, *goals) for each in context.domain.conditions(prop)]
+        found = [each for prop in context.hypotheses for each in context.domain.conditions(prop)]
+        general: set[t.Node] = set()  # a symbol of that name was another one further up
+        for k, (earlier, prop) in enumerate(reversed(path)):
+            general |= new_symbols(earlier, prop) if k else set()
+            if earlier.hypotheses.keys() <= context.hypotheses.keys():
+                found += [each for each in context.domain.conditions(prop) if general.isdisjoint(each.free)]
         for each in (*context.hypotheses, *found):
             yield each
             while isinstance(each, t.Implies) and context.evident(each.premise):

@@ -25,6 +25,7 @@ from verify.terms.node import nodes_in
 from verify.terms.printing.text import plain_name, text
 
 AVERAGES = (t.Expectation, t.Average)
+OVER_ALL_VALUES = (t.ForAll, t.Definition, t.Table, t.Average, t.Total, t.Limit)
 
 
 def taken_to_exist(claim: t.Claim, proof: Proof, brought: Grants) -> Grants:
@@ -36,6 +37,11 @@ def taken_to_exist(claim: t.Claim, proof: Proof, brought: Grants) -> Grants:
     further = tails.not_shown([each for each in plain if _up_to_names(each, claim) not in own], proof)
     tails.check([each for each in further if isinstance(each, AVERAGES)], _instances(claim, proof))
     return tuple({_up_to_names(each, claim): _plainly_named(each, claim) for each in further}.values())
+
+
+def needs_a_grant(claim: t.Claim, proof: Proof, grants: Grants) -> bool:
+    """Whether one is not shown to exist, be it the claim's own."""
+    return bool(grants and _Tails(claim).not_shown(list(grants), proof))
 
 
 def proviso(further: Grants) -> str:
@@ -80,12 +86,28 @@ def _instances(claim: t.Claim, proof: Proof) -> Iterator[t.Prop]:
 
 def _own(claim: t.Claim) -> Iterator[t.Node]:
     """A mean that stands under a premise, or in a range, need not exist outside it."""
-    yield from (each for each in t.walk(claim) if isinstance(each, (t.Total, *EXCHANGES)) and each.free <= claim.free)
+    needed = _needed(*t.conjuncts(*claim.hypotheses), claim.goal)
+    yield from (each for each in needed if isinstance(each, (t.Total, *EXCHANGES)) and each.free <= claim.free)
     for condition in (each for prop in (*claim.hypotheses, claim.goal) for each in conditions_of(prop)):
         while isinstance(condition, t.ForAll | t.Surely) and claim.free.isdisjoint(condition.children[:-1]):
             condition = condition.body if isinstance(condition, t.ForAll) else condition.statement
         if isinstance(condition, t.Converges):
             yield condition.operand
+
+
+def _needed(*statements: t.Node) -> set[t.Node]:
+    """Their parts that stand under no premise, in no case and in no range that may be empty."""
+    pending, found = list(statements), set[t.Node]()
+    while pending:
+        if (part := pending.pop()) in found:
+            continue
+        found.add(part)
+        match part:
+            case t.Implies(first, _) | t.And((first, *_)) | t.Cases(((first, _), *_)):
+                pending.append(first)
+            case _ if part.binder is None or isinstance(part, OVER_ALL_VALUES):
+                pending += part.children
+    return found
 
 
 def _up_to_names(node: t.Node, claim: t.Claim) -> t.Node:

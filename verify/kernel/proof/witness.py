@@ -19,6 +19,7 @@ from verify.kernel.proof.interpolation import check_samples
 from verify.kernel.proof.models import in_model
 from verify.kernel.proof.planes import met_by_planes
 from verify.kernel.proof.recurrences import check_recurrences
+from verify.kernel.proof.tails import needs_a_grant
 from verify.kernel.theory import opened
 from verify.kernel.theory.probability.laws import record_of
 from verify.kernel.theory.probability.refusals import check_use_of_chance
@@ -137,8 +138,8 @@ def _is_total(f: t.Function) -> t.Prop:
 
 def _check_proofs(point: Point, witness: Witness) -> None:
     for prop, proof in witness.proofs:
-        special = witness.put_into(prop)
-        if is_taken_to_exist(special) or check_proof(t.Claim((), special), proof).further:
+        special = t.Claim((), witness.put_into(prop))
+        if is_taken_to_exist(special.goal) or needs_a_grant(special, proof, check_proof(special, proof).granted):
             raise Rejected("a proof at a witness takes a mean or an integral to exist")
         point.known[prop] = True
         if isinstance(prop, t.Rel) or (isinstance(prop, t.Not) and isinstance(prop.operand, t.Tends)):
