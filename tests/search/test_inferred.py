@@ -76,6 +76,19 @@ def test_an_identity_is_meant_where_it_has_a_value_unless_its_range_is_declared(
     assert result(t.rel(a / a, "=", 1), t.rel(a, "<", 5), guessed=False).verdict == "ill-posed"
 
 
+@pytest.mark.parametrize(
+    ("power", "needed"),
+    [(-(t.term(3) / 2), "assume a > 0"), (t.term(-1) / 2, "assume a > 0"), (t.ONE / 2, r"assume a \ge 0")],
+)
+def test_a_fractional_power_has_a_value_by_the_sign_of_its_base(power, needed):
+    found = result(t.rel(a**power, ">=", 0))
+    assert (found.verdict, assumed(found)) == ("proved", [needed])
+
+
+def test_a_fraction_that_is_whole_allows_a_negative_base():
+    assert result(t.rel(a ** t.Div(t.term(-6), t.term(2)), ">=", 0)).verdict != "proved"
+
+
 def test_no_proof_and_no_repair_lives_on_the_edge_of_a_root():
     root = t.Func("sqrt", a)
     assert result(t.rel(root, "=", t.Func("sqrt", -a))).label == "open"

@@ -17,7 +17,7 @@ from verify.kernel.evidence import Proof, Rejected, Witness
 from verify.kernel.meaning.point import holds
 from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.grants import Grants
-from verify.kernel.proof.hypotheses import where_it_has_a_value
+from verify.kernel.proof.hypotheses import conditions_of, where_it_has_a_value
 from verify.kernel.proof.least import check_lower_end, claim_at, may_take
 from verify.kernel.proof.tails import proviso
 from verify.kernel.proof.witness import check_instance, check_witness
@@ -305,7 +305,8 @@ def _replay_suggestion(stored: object, written: Claim | None) -> Grants:
             raise Rejected("its claim is missing")
         basis = _replay_certificate(claim, stored, {}, {})
         _refuse_false_hypotheses(claim)
-        if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *where_it_has_a_value(claim.goal)}:
+        needed = {*conditions_of(claim.goal), *where_it_has_a_value(claim.goal)}
+        if written is None or not set(claim.hypotheses) <= {*written.hypotheses, *needed}:
             raise Rejected("it assumes what its claim does not")
     except (Rejected, FormatError) as error:
         raise Rejected(f"its suggestion is not proved: {error}") from error

@@ -1,6 +1,7 @@
 """A point meets a hypothesis if it holds there together with its side conditions, which a proof takes for granted."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from functools import lru_cache
 from types import UnionType
 
@@ -66,7 +67,21 @@ def as_meant(condition: t.Prop) -> t.Prop:
     match condition:
         case t.Or((t.Has() as differentiable, t.Has())):
             return differentiable
+        case t.Or((t.Rel() as positive, t.And((nonnegative, _)), t.And((t.Is(t.Term() as power, "integer"), _)))):
+            if (value := _as_a_ratio(power)) is not None and value.denominator != 1:  # of x to that power
+                return positive if value < 0 else nonnegative
     return condition
+
+
+def _as_a_ratio(term: t.Term) -> Fraction | None:
+    match term:
+        case t.Num(value):
+            return value
+        case t.Neg(u) if (inner := _as_a_ratio(u)) is not None:
+            return -inner
+        case t.Div(u, t.Num(bottom)) if bottom and (top := _as_a_ratio(u)) is not None:
+            return top / bottom
+    return None
 
 
 @lru_cache(maxsize=1024)
