@@ -71,6 +71,38 @@ def test_a_total_that_moves_with_the_constant_is_refused(rate, refused):
     assert is_refused(claim, Proof("split", (), (EVIDENT, usual())), witness) == refused
 
 
+def total(body, measure="length"):
+    return t.Total(z, t.Space("z", measure), body)
+
+
+def pole(u):
+    return t.Cases(((rel(u, "!=", 0), 1 / u**2), (t.TRUE, ZERO)))
+
+
+@pytest.mark.parametrize("measure", ["length", "counting"])
+@pytest.mark.parametrize(
+    "stated",
+    [
+        lambda over: has_a_value(f(0) * over(pole(z + C))),
+        lambda over: t.Implies(rel(C, "<", 0), has_a_value(over(f(z)))),
+        lambda over: has_a_value(t.Definition("g", (a,), over(f(a * z)))(C)),
+    ],
+    ids=["of a formula", "under a condition", "in a definition"],
+)
+def test_so_is_any_other_that_the_witness_has_not_shown_unless_it_is_a_finite_sum(stated, measure):
+    claim = t.Claim((rel(a, ">", 0), stated(lambda body: total(body, measure))), BOUND)
+    witness = FLAT.replace(values=((a, ONE),), model=Model((ONE,), (), (), (), ONE))
+    assert is_refused(claim, Proof("split", (), (EVIDENT, usual())), witness) == (measure == "length")
+
+
+@pytest.mark.parametrize("measure", ["length", "counting"])
+def test_a_hypothesis_on_the_size_of_a_space_is_not_one_on_the_constant_alone(measure):
+    bound, witness = rel(total(ONE, measure), "<=", C), Witness((), model=Model((ONE,), (), (), (), ONE))
+    check_lower_end(t.Claim((rel(0, "<", C),), bound), C, Fraction(2), witness, None)
+    with pytest.raises(Rejected, match="at every smaller constant"):
+        check_lower_end(t.Claim((bound,), bound), C, Fraction(2), witness, None)
+
+
 @pytest.mark.parametrize(("factor", "refused"), [(f(z), True), (z, False)])
 def test_a_derivative_of_an_integral_of_an_unknown_function_is_refused(factor, refused):
     slope = t.Grad(t.Definition("", (a,), t.Integral(z, ZERO, ONE, a * factor)), ONE)

@@ -12,15 +12,21 @@ from verify.kernel.evidence import Known, Proof, Rejected, Summand, Witness, spe
 from verify.kernel.proof.check import Basis, check_proof
 from verify.kernel.proof.combination import margin
 from verify.kernel.proof.grants import EXCHANGES, MEANS
-from verify.kernel.proof.hypotheses import conditions_of
+from verify.kernel.proof.hypotheses import conditions_of, mentions
 from verify.kernel.proof.witness import check_instance, check_witness
 from verify.kernel.theory import opened
 from verify.terms import (
     FALSE,
+    Add,
     Claim,
+    Div,
+    Mul,
+    Neg,
+    Node,
     Or,
     Rel,
     ShapeError,
+    Space,
     Sym,
     Total,
     all_of,
@@ -53,12 +59,21 @@ def _refuse_grants(basis: Basis, claim: Claim, constant: Sym) -> None:
     stated = [each for each in conjuncts(*claim.hypotheses) if constant in each.free]
     needs = [each for prop in stated for each in conditions_of(prop) if constant in each.free]
     moving = [each for each in walk(*needs) if isinstance(each, MEANS)]
-    # That a total exists is no side condition.
-    moving += [each for each in walk(*stated) if isinstance(each, Total) and not each.free <= claim.free - {constant}]
+    # That a total exists is no side condition, and it is granted even of a formula.
+    totals = [each for prop in stated for each in walk(*_unsettled(prop, constant)) if isinstance(each, Total)]
     exchanges = [each for each in basis.granted if isinstance(each, EXCHANGES)]
     unknowns = [u for each in (*moving, *exchanges) for u in each.free if u.is_random or not isinstance(u, Sym)]
-    if basis.further or unknowns:
+    if basis.further or unknowns or any(each.space.measure == "length" for each in totals):
         raise Rejected("the certificate of a lower end takes a mean or an integral to exist")
+
+
+def _unsettled(node: Node, constant: Sym) -> list[Node]:
+    """Its parts that may need other values at a smaller constant than those that the witness has shown."""
+    if constant not in node.free:
+        return []
+    if isinstance(node, Rel | Add | Neg | Mul | Div):  # these need each part, and as it stands
+        return [each for part in node.children for each in _unsettled(part, constant)]
+    return [node]
 
 
 def claim_at(claim: Claim, constant: Sym, value: Fraction) -> Claim:
@@ -98,7 +113,8 @@ def none_below(claim: Claim, constant: Sym, value: Fraction) -> Claim:
     """
     general, reached = opened(claim), room_below(claim, constant, value)
     moving = [each for each in conjuncts(*general.hypotheses) if constant in each.free]
-    allowed = [each for each in moving if each.free == {constant}]
+    # A space is no variable, but the witness chooses it.
+    allowed = [each for each in moving if each.free == {constant} and not mentions(Space, each)]
     broken = all_of(*[each for each in moving if each not in allowed], negation(general.goal))
     return Claim((*reached.hypotheses, negation(reached.goal), *allowed, rel(constant, "<", value)), broken)
 
