@@ -87,11 +87,13 @@ class Context:
                 part.ring, part.domain = self.ring, self.domain
         return self._parts[dropped]
 
+    def unknown(self, bound: t.Sym, *avoid: t.Node) -> t.Sym:
+        """A symbol for a bound one. Nothing is known of it, not even that it is one of the kernel's own indices."""
+        return t.fresh(bound.replace(name="k") if bound.name.startswith("#") else bound, *avoid, *self.hypotheses)
+
     def enter(self, binder: t.ForAll | t.Every | t.Fold, *avoid: t.Node) -> tuple[Context, t.Sym]:
         """A new symbol for the bound one, with its range and what the hypotheses say about every index in it."""
-        bound = binder.symbol if isinstance(binder, t.ForAll) else binder.index
-        named = bound.replace(name="k") if bound.name.startswith("#") else bound
-        symbol = t.fresh(named, binder, *avoid, *self.hypotheses)
+        symbol = self.unknown(binder.symbol if isinstance(binder, t.ForAll) else binder.index, binder, *avoid)
         if isinstance(binder, t.ForAll):
             return self, symbol
         inside = self.assume(t.rel(binder.first, "<=", symbol), t.rel(symbol, "<=", binder.last))
@@ -162,11 +164,11 @@ class Context:
             case t.Rel(u, "=", v) if (found := atom(u)) and v is u.T:
                 algebra.symmetric.add(found)
             case t.Rel(u, "=", v) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
-                algebra.equals[found] = v
+                algebra.equals[found] = _without_cancelled(algebra, u, v)
             case t.Rel(v, "=", u) if u.is_random < v.is_random:
                 return  # a constant is never written as a random value
             case t.Rel(v, "=", u) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
-                algebra.equals[found] = v
+                algebra.equals[found] = _without_cancelled(algebra, u, v)
             case _:
                 return
         algebra.settled.clear()
@@ -383,6 +385,15 @@ def _heads(prop: t.ForAll | t.Every) -> list[t.Node]:
             case t.ForAll(t.Sym(kind="real") as point), t.Apply(f, args) if args == (point,):
                 heads.append(f)
     return heads
+
+
+def _without_cancelled(algebra: Algebra, u: t.Term, value: t.Term) -> t.Term:
+    """What to write for u. If u is in the value and cancels there, writing the value as it stands would never end."""
+    written: dict[t.Node, t.Term] = {atom.term: each for atom, each in algebra.equals.items()}
+    parts = {*t.walk(value)}
+    while reached := parts & written.keys():
+        parts.update(t.walk(*map(written.pop, reached)))
+    return algebra.matrix(value).term if u in parts else value
 
 
 def _occurs(atom: Atom, part: object) -> bool:

@@ -113,7 +113,7 @@ class _Translation:
             raise Rejected("a model is made of numbers")
         in_use = {getattr(each, "name", "") for each in t.walk(claim)}
         if any(each.name in in_use for weight in model.weights for each in weight.free):
-            raise Rejected("a weight has a name that the claim uses")  # a binder could capture it
+            raise Rejected("a weight has a name that the claim uses")
         self.source = written_out(with_copies(with_formulas(claim, model), model), model)
         self.hypotheses = t.conjuncts(*self.source.hypotheses)
         count = 1 + max((k for used in self.draws.values() for k in used), default=0)
@@ -211,9 +211,9 @@ class _Translation:
         return self.done[node, outcome]
 
     def _unshadowed(self, node: Any) -> Any:
-        """A closed form uses the hypotheses, which say nothing of a bound symbol named like a free one."""
+        """A mean is written with the weights and by the hypotheses, whose symbols no binder may capture."""
         for bound in nodes_in(getattr(node, node.binder)) if node.binder else ():
-            if bound in self.source.free and needs_a_model(node):
+            if any(bound in each.free for each in (self.source, *self.model.weights)) and needs_a_model(node):
                 new = t.fresh(bound, self.source, *node.children, taken=self.names)
                 changed = (node.binder, *node.scope)
                 node = node.replace(**{name: t.substitute(getattr(node, name), {bound: new}) for name in changed})

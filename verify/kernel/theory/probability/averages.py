@@ -83,7 +83,7 @@ def _moment(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term |
         return None
     steps: list[t.Sym] = []
     for _ in directions:
-        steps.append(t.fresh(t.Sym("s"), monomial.term, law, *steps))
+        steps.append(t.fresh(t.Sym("s"), slope, law, *directions, *steps))
     found = record.generating(sum((s * d for s, d in zip(steps, directions, strict=True)), slope), *law.parameters)[0]
     for step in steps:
         found = t.Grad(t.Definition("", (step,), found), t.ZERO)
@@ -104,7 +104,7 @@ def tilted(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term | 
         slopes = None if side is None else _coefficients(value(log(side * rest)), [*map(value, statistics)], y)
         if side is None or slopes is None:
             continue
-        step = t.fresh(t.Sym("s"), whole, law)
+        step = t.fresh(t.Sym("s"), *slopes, law)  # an equation may have brought new symbols into them
         moved = [u + step if each is factor else u for u, each in zip(slopes, statistics, strict=True)]
         if all(map(algebra.evident, tilt(y, *slopes, *law.parameters).conditions)):
             mean = tilt(y, *moved, *law.parameters).mean

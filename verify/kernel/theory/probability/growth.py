@@ -41,10 +41,6 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
     def is_over(u: t.Term, bound: int) -> bool:
         return by_signs and u.is_scalar and context.evident(t.rel(u, ">=", bound))
 
-    def unknown(index: t.Sym, binder: t.Node) -> t.Sym:
-        """The hypotheses say nothing of a bound index, even if it is named like a free one."""
-        return t.fresh(index, binder, *context.hypotheses)
-
     def of(node: t.Node) -> int:
         if node not in done:
             done[node] = worked_out(node) if varies(node) else BOUNDED
@@ -68,9 +64,10 @@ def growth(context: Context, term: t.Node, drawn: Callable[[t.Node], int | None]
             case t.Neg(u) | t.Transpose(u) | t.Norm(u) | t.Trace(u) | t.Entry(u) | t.Expectation(u):
                 return of(u)
             case t.Table((row, column)):
-                return of(node.at(unknown(row, node), unknown(column, node)))
+                row = context.unknown(row, node)
+                return of(node.at(row, context.unknown(column, node, row)))
             case t.Fold("sum" | "min" | "max", index, first, last) if not (varies(first) or varies(last)):
-                return of(node.at(unknown(index, node)))
+                return of(node.at(context.unknown(index, node)))
             case t.Add(terms) | t.Extremum(_, terms):
                 return max(map(of, terms))
             case t.Cases(branches) if not any(context.domain.conditions(u) for _, u in branches if varies(u)):

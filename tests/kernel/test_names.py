@@ -1,0 +1,77 @@
+"""A verdict does not turn on the name of a symbol, even one that the kernel would choose for a symbol of its own."""
+
+import pytest
+
+from verify import terms as t
+from verify.kernel.evidence import Model, Proof, Rejected, Witness
+from verify.kernel.proof.check import check_proof
+from verify.kernel.proof.models import copy_of
+from verify.kernel.proof.witness import check_witness
+from verify.terms import ONE, TRUE, ZERO, rel
+from verify.terms import Expectation as E
+
+x, y, a, eta = map(t.Sym, ("x", "y", "a", r"\eta"))
+n, X = t.Sym("n", kind="count"), t.Sym("X", nature="random")
+EXPONENTIAL = t.Law("Exponential", (ONE,))
+
+
+def is_evident(goal, *hypotheses):
+    try:
+        check_proof(t.Claim(hypotheses, goal), Proof("evident"))
+    except Rejected:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("name", "sr")
+def test_a_closed_form_does_not_capture_what_an_equation_writes(name):
+    s = t.Sym(name)
+    mean = t.Average(x, EXPONENTIAL, t.Func("log", x) * t.Cases(((rel(x, ">", 0), x**a), (TRUE, ZERO))))
+    known = rel(a, "=", s), rel(s, ">", 0)
+    assert is_evident(rel(mean, "=", t.Special("gamma", s + 1) * t.Special("digamma", s + 1)), *known)
+    assert not is_evident(rel(mean, "=", 2 * t.Special("digamma", ONE)), *known)
+
+
+@pytest.mark.parametrize("converges", [False, True])
+class TestTheGrowthOfAFormula:
+    def has_a_mean(self, u, *hypotheses):
+        return is_evident(t.Converges(E(u)), t.Distributed(X, EXPONENTIAL), *hypotheses)
+
+    @pytest.mark.parametrize("name", ["j", "i^{(1)}"])
+    def test_a_row_is_not_taken_for_a_column(self, name, converges):
+        i, j, k = (t.Sym(each, kind="integer") for each in ("i", name, "k"))
+        table = t.Table((i, j), (n, n), t.Func("exp", (-((i - j) ** 2) if converges else i - j) * X))
+        assert self.has_a_mean(t.Fold("max", k, ZERO, n, t.Norm(table)), rel(i, ">", 0)) == converges
+
+    @pytest.mark.parametrize("name", ["k", "#1"])
+    def test_an_index_is_not_taken_to_be_positive(self, name, converges):
+        k = t.Sym(name, kind="integer")
+        assert self.has_a_mean(t.Fold("max", k, -n, n, t.Func("exp", -(k**2 if converges else k) * X))) == converges
+
+
+@pytest.mark.parametrize("name", "zw")
+@pytest.mark.parametrize(("first", "has_a_value"), [(-1, False), (2, True)])
+def test_a_side_condition_does_not_capture_a_weight(name, first, has_a_value):
+    weight, below = t.Sym(name), x**2 + E(X)
+    either = t.Or((t.Surely(rel(X, "!=", 0)), t.Minimizes(ZERO, t.Definition("", (x,), 1 / below))))
+    values = (weight, ONE / 2), (copy_of(X, (0,)), t.term(first)), (copy_of(X, (1,)), ONE)
+    witness = Witness(values, model=Model((weight, 1 - weight), ((X, (0,)),), (), (), ONE))
+    try:
+        is_met = check_witness(t.Claim((either,), rel(E(X), "<", 0)), witness).verdict == "refuted"
+    except Rejected:
+        is_met = False
+    assert is_met == has_a_value
+
+
+@pytest.mark.parametrize(
+    "equations",
+    [
+        [rel(x, "=", x - eta * (x - a) / eta)],
+        [rel(x - eta * (x - a) / eta, "=", x)],
+        [rel(y, "=", x + 1), rel(x, "=", y - x + a - 1)],
+        [rel(y, "=", x + 1), rel(x, "=", y - y + a)],
+    ],
+)
+def test_a_variable_may_cancel_on_the_other_side_of_its_equation(equations):
+    assert is_evident(rel(x, "=", a), *equations)
+    assert not is_evident(rel(x, "=", a + 1), *equations)
