@@ -223,10 +223,8 @@ def _narrowed(known: Obligation, link: Link, scope: Scope) -> Obligation:
             general = read_link(link, scope, forks=Forks(Choice([words]))).claim
             known = replace(known, rivals=tuple(dict.fromkeys((*known.rivals, (words, general)))))
         narrower = reading.claim
-        if known.narrower is not None and known.narrower.goal is narrower.goal:
-            narrower = narrower.replace(
-                hypotheses=tuple(dict.fromkeys((*known.narrower.hypotheses, *narrower.hypotheses)))
-            )
+        if (earlier := known.narrower or known.claim) is not None and earlier.goal is narrower.goal:
+            narrower = narrower.replace(hypotheses=tuple(dict.fromkeys((*earlier.hypotheses, *narrower.hypotheses))))
         return known if narrower is known.claim else replace(known, narrower=narrower)
     return known
 

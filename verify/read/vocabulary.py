@@ -176,4 +176,5 @@ KEYWORDS = words(
     "if for all any each every when whenever where with provided and or otherwise else then so thus hence therefore "
     "since because by as using from be is at let suppose iff implies unless but whereas except while whilst"
 )
+CAPITAL = "capital"  # the font of the \exp that is written Exp, as the law is
 QUALIFIED = "qualified"  # the font of a relation that holds under a condition which was not read

@@ -14,7 +14,7 @@ from verify.read.syntax.densities import WrittenDensity
 from verify.read.syntax.names import Key, Name
 from verify.read.syntax.tree import Derivative, Tree, subtrees
 from verify.read.tex.tokens import Tokens
-from verify.terms import Definition, Family, Function, Joint, Law, Prop, Region, Shape, Space, Term
+from verify.terms import Definition, Family, Function, Joint, Law, Prop, Region, Shape, Space, Sym, Term
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,7 @@ class Entry:
     was_read: bool = False  # it had a meaning at some time
     uses: set[Entry] = field(default_factory=set)
     forks: Forks = field(default_factory=Forks)  # the other readings of its notation
+    evaluated: list[tuple[Term, Sym]] = field(default_factory=list)  # the u and x of each u|_{x = a} in it
     number: int = -1  # in the order written
 
 

@@ -19,7 +19,7 @@ from verify.read.errors import Inherited, Misfit, PastLimit, Unreadable
 from verify.read.forks import Choice, Forks
 from verify.read.syntax.names import Key, Name
 from verify.read.vocabulary import ARRAY_FONTS, FONT_COMMANDS
-from verify.terms import SCALAR, Dim, Family, Function, Node, Shape, ShapeError, Term
+from verify.terms import SCALAR, Dim, Family, Function, Node, Shape, ShapeError, Sym, Term
 
 CONSTANTS = (Key("e"), Key(r"\pi"))  # set upright, they are not the variables of these names
 
@@ -100,6 +100,11 @@ class Scope:
         """Those of the line that is being worked out."""
         return self._working[-1].forks if self._working else Forks()
 
+    @property
+    def evaluated(self) -> list[tuple[Term, Sym]]:
+        """Those of the line that is being worked out."""
+        return self._working[-1].evaluated if self._working else []
+
     @contextmanager
     def read_as(self, forks: Forks) -> Iterator[None]:
         """Inside the block, the lines of a formula take the second readings that are chosen for it."""
@@ -142,6 +147,7 @@ class Scope:
         self._working.append(entry)
         self._set(entry, "working")
         entry.uses, entry.forks = set(), Forks(self._read_otherwise.get(entry, Choice()))
+        entry.evaluated = []
         state: Resolved | Unreadable
         try:
             state = entry.resolve(entry)

@@ -254,6 +254,12 @@ def _of_call(p: Cursor, by: Sequence[t.Tree], at: Token, *, anywhere: bool = Fal
                 or (variable not in point.free and (at.text == r"\nabla" or not point.is_scalar))
             )
         ):
+            is_a_label = variable is None or variable not in point.free
+            if (
+                is_a_label
+                and p.notes.argument_names.setdefault((function.name, places[0]), name.key).head != name.key.head
+            ):
+                p.notes.guesses.append(f"two letters name one argument of {found.name}; say what it depends on")
             if variable is not None and isinstance(point, Sym) and point is not variable and _stands_again(p, name):
                 p.notes.shapes_are_sure = False  # it may be the derivative in that direction
             body = function.expand(*args) if isinstance(function, Definition) and point is variable else None

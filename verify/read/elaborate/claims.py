@@ -29,13 +29,14 @@ from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.finite_sets import not_empty
 from verify.read.elaborate.folds import may_run_over_pairs
 from verify.read.elaborate.general_premises import for_every_place, scope_doubts
-from verify.read.elaborate.habits import note_faces, note_labels, note_summation
+from verify.read.elaborate.habits import note_faces, note_labels, note_lists, note_summation, note_triple_bars
 from verify.read.elaborate.indices import index_uses, range_conditions
 from verify.read.elaborate.limits import note_limits
 from verify.read.elaborate.matrices import note_entrywise
 from verify.read.elaborate.opaque import note_unknowns
 from verify.read.elaborate.outcomes import as_meant, null_event_doubts
 from verify.read.elaborate.overreach import from_the_start, note_overreach
+from verify.read.elaborate.own_ranges import reaches_past, type_guesses
 from verify.read.elaborate.qualities import with_zero_as_stated
 from verify.read.elaborate.restricted_folds import BOTH
 from verify.read.elaborate.side_conditions import note_side_conditions
@@ -122,6 +123,8 @@ def read_link(
     notes.claimed, notes.whole, notes.forks = link, link.tokens, forks or Forks()
     notes.has_components = any(token.text in (r"\partial", r"\delta") for token in link.tokens)
     note_faces(p, link)
+    note_lists(p, link)
+    note_triple_bars(p, link)
     note_labels(p, link)
     note_differentials(p, link.tree)
     with scope.recording() as named:
@@ -165,7 +168,8 @@ def read_link(
     note_side_conditions(notes, link, goal, setting.premises)
     if not notes.paired.isdisjoint(notes.free_indices) or may_run_over_pairs(notes, goal):
         notes.guesses.append(r"\sum may run over both of its indices; give each its limits")
-    notes.guesses += [*setting.wide_statement, *_index_guesses(goal, [*notes.free_indices.values()])]
+    notes.guesses += [*setting.wide_statement, *type_guesses(setting.beside)]
+    notes.guesses += _index_guesses(goal, [*notes.free_indices.values()])
     notes.guesses += [
         f"{name} stands both with and without its argument" for name in sorted(notes.bare & notes.applied)
     ]
@@ -174,6 +178,7 @@ def read_link(
     ]
     notes.has_total_derivative |= any(entry.body.has_total_derivative for entry in entries if entry.body)
     redefined = [each for each in goal.free if (entry := scope.declaring(each)) and entry.doubt]
+    notes.evaluated += [each for entry in entries for each in entry.evaluated]
     note_dependence(notes, goal, [*(each.prop for _, each in used), *premises], redefined)
     note_summation(p, link)
     note_overreach(notes, claim, entries, setting.symbols)
@@ -205,6 +210,10 @@ def _hypotheses(p: Cursor, setting: Setting, props: list[Prop]) -> list[Used]:
     """All that are connected to the statements, except those on a symbol that `for all` gives a range of its own."""
 
     def is_replaced(entry: Entry, hypothesis: Hypothesis) -> bool:
+        is_rebound = not hypothesis.prop.free.isdisjoint(setting.rebound)
+        if not (is_rebound or hypothesis.is_structural) and reaches_past(setting.beside, hypothesis.prop):
+            p.notes.doubts.append(f"the range beside it may be meant only where {text(hypothesis.prop)}")
+            return True
         rebound = [symbol for symbol in setting.rebound if symbol in hypothesis.prop.free and symbol.kind != "count"]
         if hypothesis.is_structural or entry.role == "define" or not rebound:
             return False

@@ -49,6 +49,7 @@ class Notes:
     derivatives: list[tuple[Term, Term]] = field(default_factory=list)  # of what, and by what
     evaluated: list[tuple[Term, Sym]] = field(default_factory=list)  # the u and x of u|_{x = a}
     separators: dict[tuple[Key, int], set[str]] = field(default_factory=dict)  # after each argument of a function
+    argument_names: dict[tuple[str, int], Key] = field(default_factory=dict)  # the w of ∇_w L(v), by L and its place
     has_components: bool = False  # so that x_k is an entry of the vector x, and not an iterate
     if_not_scalar: list[str] = field(default_factory=list)  # guesses that a scalar on the other side settles
     paired: set[Key] = field(default_factory=set)  # the j of a sum over i ≠ j that was read as over both

@@ -25,6 +25,7 @@ from verify.read.elaborate.declarations import family_range, imply
 from verify.read.elaborate.expressions import elaborator
 from verify.read.elaborate.folds import index_range
 from verify.read.elaborate.indexing import EARLY
+from verify.read.elaborate.laws import is_exponential
 from verify.read.elaborate.sequences import (
     Rule,
     declared_shape,
@@ -80,6 +81,8 @@ def define(scope: Scope, line: Define, origin: Origin) -> None:
         raise Unreadable(
             r"`define` chooses the members of a sequence; for one point, write `let s \in …`", name.head[0]
         )
+    if parts and is_exponential(line.body, parts[0]):
+        raise Unreadable(f"Exp may be a law; declare {name} a density, or write \\exp", line.body.start)
     heading = Heading(name, script, parts)
     entry = Entry("define", partial(_resolve, scope, heading, line.body), origin, name, name.key)
     entry.body = Body(line.body, partial(_parameters, scope, heading, line.body))

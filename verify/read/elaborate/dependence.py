@@ -40,15 +40,25 @@ from verify.terms import (
 )
 
 Variable: TypeAlias = Sym | Family | Function
+Taken: TypeAlias = tuple[set[Variable], set[Variable]]  # those under a derivative, and those that it is by
 
 
 def note_dependence(notes: Notes, goal: Prop, hypotheses: Sequence[Prop], redefined: Iterable[Node]) -> None:
     """`redefined` are free by the context lines, though the document defines them."""
     notes.guesses += _held_in_sums(goal, hypotheses, notes.evaluated)
     taken = [(_reals(body) | _functions(body), _reals(by)) for body, by in notes.derivatives]
-    for node in walk(goal):
-        if isinstance(node, Grad | Hess) and isinstance(f := node.function, Definition):
-            taken.append((_reals(f.body) | _functions(f.body), set(f.params)))
+    _note_held(notes, [*taken, *_derivatives(goal)], hypotheses, redefined)
+    # An assumed f'(x) = 0 says where x is, and ties nothing in f to it.
+    plain = [each for each in hypotheses if not _derivatives(each)]
+    _note_held(notes, _derivatives(*hypotheses), plain, ())
+
+
+def _derivatives(*props: Prop) -> list[Taken]:
+    functions = (each.function for each in walk(*props) if isinstance(each, Grad | Hess))
+    return [(_reals(f.body) | _functions(f.body), set(f.params)) for f in functions if isinstance(f, Definition)]
+
+
+def _note_held(notes: Notes, taken: list[Taken], hypotheses: Sequence[Prop], redefined: Iterable[Node]) -> None:
     if not taken:
         return
     rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
@@ -76,32 +86,50 @@ def _held_in_sums(goal: Prop, hypotheses: Sequence[Prop], evaluated: list[tuple[
     """The y of y = 2x, or the mean of a value whose law has x, in a sum, integral or mean over x, or at a set x."""
     rests_on: defaultdict[Variable, set[Variable]] = defaultdict(set)
     tied: defaultdict[Variable, set[Variable]] = defaultdict(set)
-    drawn = set()
+    drawn, on_the_right = set(), set()  # the b of A x = b is more likely data than a function of x
     for hypothesis in conjuncts(*hypotheses):
-        if isinstance(hypothesis, Rel) and hypothesis.op == "=":
-            for each in (linked := _symbols(hypothesis) & _reals(hypothesis)):
-                tied[each] |= linked
         match hypothesis:
             case Distributed(Sym() as subject, law):
                 rests_on[subject] |= _symbols(law)
                 drawn.add(subject)
             case Rel(Sym() as subject, "=", other) | Rel(other, "=", Sym() as subject):
                 rests_on[subject] |= _symbols(other)
+                on_the_right |= {subject} - {hypothesis.children[0]}
+            case Minimizes(Sym() as subject, function):
+                rests_on[subject] |= _reals(function)
         for whole, others in _equations(hypothesis):
             if isinstance(whole, Family | Function):
                 rests_on[whole] |= others & hypothesis.free
-    binders = [each for each in walk(goal) if isinstance(each, Fold | Integral | Total | Average)] if hypotheses else []
-    moved = [(each.body, each.index if isinstance(each, Fold) else each.variable) for each in binders]
+            for each in others & hypothesis.free if whole is None else ():
+                tied[each] |= others & hypothesis.free
     run = {each.sequence for each in hypotheses if isinstance(each, Recurrence)}
-    for body, x in (*moved, *evaluated):
+    moved = [*_moved(goal, *hypotheses), *((*each, True) for each in evaluated)] if hypotheses else []
+    for body, x, is_swept in moved:
         averaged = {each for mean in walk(body) if isinstance(mean, Expectation) for each in mean.free}
-        inside = _symbols(body) | _reals(body) | _functions(body)
+        inside = (_symbols(body) | _reals(body) | _functions(body)) - (set() if is_swept else on_the_right)
         for held in sorted((inside - {x}) - (drawn - averaged), key=lambda each: each.name):
-            reached = _reached(held, rests_on) | (_reached(held, tied) if x.kind == "real" else set())
+            reached = _reached(held, rests_on) | (_reached(held, tied) if is_swept else set())
             is_member = any(x.name.startswith(f"{each.name}_") for each in reached & run)
             if is_member or x.name in {each.name for each in reached if isinstance(each, Sym)}:
                 advice = "write it out" if held in run else "give it by `define`"
                 yield f"{held.name} would be held fixed, though it depends on {x.name}; {advice}"
+
+
+def _moved(*props: Prop) -> Iterator[tuple[Term, Sym, bool]]:
+    """Each body with a variable that takes other values in it, and whether any equation that has it counts.
+
+    One with a parameter that the body shows does not: a x + b = 0 may speak of one point of f(x) = a x + b.
+    """
+    for node in walk(*props):
+        match node:
+            case Fold():
+                yield node.body, node.index, True
+            case Integral() | Total() | Average():
+                yield node.body, node.variable, True
+            case Apply(Definition() as f, args):
+                for param, arg in zip(f.params, args, strict=True):
+                    if param.kind == "real" and arg is not param:
+                        yield f.body, param, param not in f.body.free
 
 
 def _functions(node: Node) -> set[Variable]:
@@ -149,10 +177,12 @@ def _reals(node: Node) -> set[Variable]:
     return {each for each in node.free if isinstance(each, Family) or getattr(each, "kind", "") == "real"}
 
 
-def _equations(hypothesis: Prop) -> Iterator[tuple[Variable | None, set[Variable]]]:
+def _equations(
+    hypothesis: Prop, general: frozenset[Node] = frozenset()
+) -> Iterator[tuple[Variable | None, set[Variable]]]:
     """Each equation as the variable that it gives a value to, if one stands alone on a side, and the others in it.
 
-    It comes once more with None, and all its variables.
+    It comes once more with None, and all its variables. `general` are those under `for all`.
     """
     match hypothesis:
         case Recurrence():
@@ -165,13 +195,17 @@ def _equations(hypothesis: Prop) -> Iterator[tuple[Variable | None, set[Variable
             alone = [(_variable(side), other) for side, other in ((left, right), (right, left)) if _variable(side)]
             yield from ((subject, _reals(other)) for subject, other in alone)
             yield None, _reals(hypothesis)
-        case ForAll(x, Rel(Apply(Function() as f, point), "=", other) as rule) if point[0] is x:
-            yield f, _reals(other) - {x}
-            yield from _equations(rule)
-        case ForAll(_, body) | Every(_, _, _, body) | Implies(_, body):
-            yield from _equations(body)
+            for use in walk(hypothesis):  # f(1) = w, and f(x) = w x for all x, say what f is
+                if isinstance(use, Apply) and isinstance(use.function, Function):
+                    places = {each for arg in use.args for each in _reals(arg)}
+                    if places <= general and use.function in hypothesis.free:
+                        yield use.function, _reals(hypothesis) - general
+        case ForAll(x, body):
+            yield from _equations(body, general | {x})
+        case Every(_, _, _, body) | Implies(_, body):
+            yield from _equations(body, general)
         case And(parts) | Or(parts):
-            yield from (each for part in parts for each in _equations(part))
+            yield from (each for part in parts for each in _equations(part, general))
 
 
 def _variable(side: Node) -> Variable | None:

@@ -66,7 +66,7 @@ SCIENTIFIC = re.compile(r"[eE][+-]?\d")
 
 
 def elaborator(scope: Scope) -> Elaborator:
-    return Elaborator((), scope=scope, notes=Notes(forks=scope.forks, style=scope.style))
+    return Elaborator((), scope=scope, notes=Notes(forks=scope.forks, style=scope.style, evaluated=scope.evaluated))
 
 
 def _varies(value: Term) -> bool:

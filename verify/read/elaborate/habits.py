@@ -8,11 +8,15 @@ from itertools import groupby, pairwise
 from verify.read import vocabulary as v
 from verify.read.elaborate.cursor import Cursor
 from verify.read.syntax.chains import BESIDE
+from verify.read.syntax.densities import densities_in, variable
 from verify.read.syntax.links import Link
 from verify.read.syntax.names import Key, Name, names_in
 from verify.read.syntax.parser import parse
 from verify.read.syntax.spelling import is_letter
+from verify.read.syntax.tree import Bars, subtrees
 from verify.read.tex.tokens import cut, texts
+
+CONVENTIONAL = (*"deEINP", r"\pi")  # they mean one thing in any face
 
 
 def note_faces(p: Cursor, link: Link) -> None:
@@ -27,13 +31,32 @@ def note_faces(p: Cursor, link: Link) -> None:
         below = name._replace(scripts=tuple(script for script in name.scripts if script.mark.text == "_"))
         keys = (name.key, below.key, *map(below.family_key, below.scripts), name._replace(scripts=()).key)
         entry = next(filter(None, (p.scope.entry(key, name.font) for key in keys)), None)
-        if entry is not None and name.head[0] not in signs and name.head[0].text != "d":
+        is_constant = name.head[0].text in (CONVENTIONAL if entry is None else ("d",))
+        if name.head[0] not in signs and not is_constant:
             faces[below.key, entry].add(name.font)
-    for (key, _), fonts in faces.items():
+    for (key, line), fonts in faces.items():
         if len(fonts) > 1:
             p.notes.shapes_are_sure = False  # v may be the length of the bold v
-            if fonts not in ({"", "bold"}, {"", "arrow"}):
+            if line is None or fonts not in ({"", "bold"}, {"", "arrow"}):
                 p.notes.guesses.append(f"{key.head} stands in two faces, which may be two things; declare both")
+
+
+def note_lists(p: Cursor, link: Link) -> None:
+    """A list of variables, or one that is set to a value, is known by its letter alone."""
+    forms: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    for written in (each for density in densities_in(link.tree) for each in density.variables):
+        for each in filter(None, (written, variable(written.value) if written.extent else None)):
+            if each.extent or each.is_set:
+                forms[each.kind].add((each.name.font, each.index.slot if each.index else ""))
+    for kind in sorted(kind for kind, own in forms.items() if len(own) > 1):
+        p.notes.guesses.append(f"{kind} is written in two ways, which may be two variables; give one another letter")
+
+
+def note_triple_bars(p: Cursor, link: Link) -> None:
+    """|||x||| is some other norm than ‖x‖."""
+    for bars in (each for each in subtrees(link.tree) if isinstance(each, Bars)):
+        if len(bars.tokens) - len(bars.inside.tokens) > 4:
+            p.notes.guesses.append("three bars may be another norm")
 
 
 def note_labels(p: Cursor, link: Link) -> None:

@@ -59,6 +59,12 @@ def spelled_law(tree: Tree) -> tuple[str, Tree] | None:
     return NAMES[word], group.inside
 
 
+def is_exponential(tree: Tree, value: Tree) -> bool:
+    """Whether it is the law Exp(λ) of this value, and not the function that is spelt alike."""
+    law = spelled_law(tree) if tree.start.font == v.CAPITAL else None
+    return law is not None and law[1].start.text != "-" and value.start.text not in texts(law[1].tokens)
+
+
 def _chi_squared(row: Spine) -> tuple[str, Tree] | None:
     """With k degrees of freedom, it is the gamma law of shape k/2 and rate 1/2."""
     chi, scripts = row.take().start, row.scripts()
@@ -165,7 +171,7 @@ def _law(p: Cursor, name: str, written: list[Tree], whole: Tree, shape: t.Shape 
         p.notes.warnings.append(f"the last parameter of {name} was read as a rate")
     law = t.Law(name, tuple(parameters))
     for each in [bound for bound in laws.allowed(law) if isinstance(bound, t.Rel)]:
-        left, right = _number(each.left), _number(each.right)
+        left, right = number(each.left), number(each.right)
         if left is not None and right is not None and not ORDERS[each.op](left, right):
             role = laws.LAWS[name].parameters[parameters.index(each.left)]
             raise Unreadable(f"the {role} of {name} is out of range: {text(each)} fails", whole.start)
@@ -202,7 +208,7 @@ def _of_one_size(p: Cursor, mean: t.Term, spread: t.Term, shape: t.Shape | None)
     return [fitted(mean, (size, 1)), fitted(spread, (size, size))]
 
 
-def _number(u: t.Term) -> Fraction | None:
+def number(u: t.Term) -> Fraction | None:
     match u:
         case t.Num(value):
             return value

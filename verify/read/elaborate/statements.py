@@ -49,6 +49,7 @@ class Setting:
 
     symbols: list[Sym] = field(default_factory=list)  # those that they quantify
     premises: list[Prop] = field(default_factory=list)
+    beside: list[Prop] = field(default_factory=list)  # the premises that are conditions, and stand before no ⟹
     unread: list[Unreadable] = field(default_factory=list)
     # The declared symbols that `for all` gives a range of their own, each with whether that is a whole set.
     rebound: dict[Sym, bool] = field(default_factory=dict)
@@ -79,6 +80,7 @@ def read_statement(
     if p.notes.if_not_scalar and not (isinstance(statement, Rel) and statement.left.is_scalar):
         p.notes.guesses += p.notes.if_not_scalar
     _add_premises(p, later, setting)
+    setting.beside = list(setting.premises)
     warnings = list(p.notes.warnings)  # those of an earlier statement were given there
     _add_premises(p, premises, setting)
     p.notes.warnings = warnings
@@ -158,6 +160,8 @@ def _binds(p: Cursor, clause: Clause, setting: Setting) -> bool:
             setting.symbols += [old] * clause.universal
             if space == Space() and old.is_scalar and p.notes.claimed and clause.lead not in ("where", "with"):
                 _widen(p, old, setting)
+            elif space == Space(kind="integer") and old.kind in NARROWING[2:] and p.notes.claimed:
+                p.notes.guesses.append(f"{name} is declared natural, and is any integer here; write `for all`")
             if signs and clause.universal and clause.lead != "for":
                 setting.rebound.setdefault(old, False)
         elif old is None and str(name) in MEMBER_LETTERS and (clause.universal or signs):

@@ -79,13 +79,16 @@ def define(scope: Scope, left: Tree, body: Tree, origin: Origin) -> bool:
 def at_its_variable(rule: WrittenDensity, body: Tree) -> Tree:
     """p(x | z) = 𝒩(z, 1) gives p the formula 𝒩(x; z, 1)."""
     law = laws.spelled_law(body)
-    if law is None or len(rule.of) > 1 or len(items(law[1], ("|", ";"))) > 1:
+    if law is None or len(rule.of) > 1:
         return body
-    is_formula = law[1].start.text == "-" or rule.of[0].value.start.text in texts(law[1].tokens)
-    if body.start.text == r"\exp" and is_formula:  # and no rate of the law that is spelt alike
-        return body
-    count = len(body.tokens) - len(law[1].tokens) - 1
-    return parse([*body.tokens[:count], *rule.of[0].value.tokens, rule.start.saying(";"), *body.tokens[count:]])
+    tokens, has_value = list(body.tokens), len(items(law[1], ("|", ";"))) > 1
+    if body.start.text == r"\exp":
+        if not has_value and not laws.is_exponential(body, rule.of[0].value):
+            return body
+        tokens[0] = body.start.saying(r"\mathrm{Exponential}")._replace(font="")
+    count = len(tokens) - len(law[1].tokens) - 1
+    value = [] if has_value else [*rule.of[0].value.tokens, rule.start.saying(";")]
+    return parse([*tokens[:count], *value, *tokens[count:]])
 
 
 def whole(tree: Tree, *, alone: bool = False) -> WrittenDensity | None:
@@ -131,9 +134,8 @@ def _head(p: Cursor, density: WrittenDensity) -> tuple[str, list[t.Term]]:
             names = [spell(name.head) for each in parameters_in(script) for name in names_in(each)[:1]]
         except Undeclared:
             names = []
-        label += f";{script.mark.text.replace('_', '')}{','.join(names)}" if names else f";{spell(script.body.tokens)}"
+        label += f";{script.mark.text.replace('_', '')}{','.join(names) or spell(script.body.tokens)}"
         if script.mark.text == "'":
-            label += "'"
             p.notes.by_convention(f"{density.head}' was read as another density, and not as a derivative")
         parameters += [] if names else in_labels(p, [script])
     return label, parameters

@@ -48,6 +48,11 @@ QUALIFYING = re.compile(
     r"|mistakes?|errors?|erroneous|fallacy|wlog|w\.l\.o\.g|^(?:on|over|between|within|inside|outside|once|in(?! other))"
     r"|(?:non-?)?(?:positive|negative|zero))\b|[<>≤≥≠✗]|当|若|如果|其中"
 )
+# An error of one of these kinds is a quantity, and no mistake.
+MEASURED = re.compile(
+    r"\b(?:squared?|absolute|relative|standard|training|test|validation|generali[sz]ation|prediction|reconstruction"
+    r"|estimation|classification|bellman|td|temporal.difference)[ -]errors?\b"
+)
 RESUMING = re.compile(rf"(?:^|, ?)(?:and|but|{CONSEQUENCE.pattern})$")  # the end of a reason
 PROBLEM = re.compile(r"s\.t$|subject to|m(?:in|ax)imi[sz]e")
 ARROWS = {r"\to": r"\implies", r"\leadsto": r"\implies", r"\leftrightarrow": r"\iff", r"\gets": r"\impliedby"}
@@ -281,7 +286,7 @@ def _clauses(row: Tokens, *, is_first: bool = False) -> Iterator[Clause]:
                 yield from [Clause("connective", [sign])] if stated else []
                 lead = ""
             elif said != "and" and not explaining:
-                yield Clause("qualification" if QUALIFYING.search(said) else "remark", part)
+                yield Clause("qualification" if QUALIFYING.search(MEASURED.sub("", said)) else "remark", part)
                 lead = lead if not stated else ASIDE
         elif stated and joint == "and" and not lead and inside and not inside[0].words and has_relation(inside):
             yield Clause("statement", part, lead=joint)

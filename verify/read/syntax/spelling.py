@@ -349,7 +349,8 @@ class _Speller:
                 done += self.inner(piece)
             elif words := _words(piece):
                 face = v.TEXT_FACES.get(token.text, "") if len(words) == 1 and words.isalpha() else ""
-                done.append(_word(token, words)._replace(font="bold" if token.text == r"\textbf" else face))
+                word, face = _word(token, words), "bold" if token.text == r"\textbf" else face
+                done.append(word if word.font == v.CAPITAL else word._replace(font=face))
         return done
 
 
@@ -391,7 +392,7 @@ def _word(at: Token, words: str) -> Token:
     """A letter, an operator, a name in upright letters, or prose."""
     operator = "\\" + words.lower().replace(" ", "")
     if v.SAME.get(operator, operator) in v.OPERATORS:
-        return at.saying(v.SAME.get(operator, operator))
+        return at.saying(v.SAME.get(operator, operator))._replace(font=v.CAPITAL if words == "Exp" else at.font)
     if len(words) == 1 and words.isascii():
         return at.saying(words)
     named = re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", words) and words.lower() not in v.KEYWORDS
