@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Literal
 
 from verify.read import size_limits as limits
@@ -19,9 +20,16 @@ from verify.read.errors import Inherited, Misfit, PastLimit, Unreadable
 from verify.read.forks import Choice, Forks
 from verify.read.syntax.names import Key, Name
 from verify.read.vocabulary import ARRAY_FONTS, FONT_COMMANDS
-from verify.terms import SCALAR, Dim, Family, Function, Node, Shape, ShapeError, Sym, Term
+from verify.terms import SCALAR, Density, Dim, Family, Function, Node, Shape, ShapeError, Sym, Term, Total, walk
 
 CONSTANTS = (Key("e"), Key(r"\pi"))  # set upright, they are not the variables of these names
+
+
+@lru_cache(maxsize=4096)
+def links_of(statement: Node) -> frozenset[Node]:
+    """Its variables, and each set with only a name whose size it may turn on."""
+    totals = (each for each in walk(statement) if isinstance(each, Total))
+    return statement.free | {u.space for u in totals if not any(isinstance(each, Density) for each in walk(u))}
 
 
 class Scope:
@@ -191,7 +199,8 @@ class Scope:
     def _indexes(self, entry: Entry) -> Iterator[set[Entry]]:
         if isinstance(entry.state, Resolved):
             for each in entry.state.hypotheses:
-                yield from (self._constraining[variable] for variable in each.prop.free or [None])
+                linked = links_of(each.prop) if each.prop.free else [None]
+                yield from (self._constraining[variable] for variable in linked)
             if entry.role != "define" and entry.state.meaning is not None:
                 yield self._declaring[entry.state.meaning]
 
@@ -282,11 +291,11 @@ class Scope:
             variable = waiting.pop()
             for entry in self._constraining.get(variable, ()):
                 for place, each in enumerate(entry.state.hypotheses if isinstance(entry.state, Resolved) else ()):
-                    bears = variable in each.prop.free or not each.prop.free
+                    bears = variable in (links := links_of(each.prop)) or not each.prop.free
                     if bears and (entry.number, place) not in kept and not without(entry, each):
                         kept[entry.number, place] = entry, each
-                        waiting += each.prop.free - reached
-                        reached |= each.prop.free
+                        waiting += links - reached
+                        reached |= links
         return [kept[place] for place in sorted(kept)]
 
     def declared_with(self, entry: Entry) -> Iterator[Hypothesis]:

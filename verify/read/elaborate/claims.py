@@ -16,7 +16,7 @@ from verify.read.context.entries import (
     Used,
     with_their_uses,
 )
-from verify.read.context.scope import Scope
+from verify.read.context.scope import Scope, links_of
 from verify.read.elaborate.algebra import need_sizes, of_any_size
 from verify.read.elaborate.angles import drop_unlikely_degrees
 from verify.read.elaborate.bases import drop_unlikely_bases
@@ -222,7 +222,7 @@ def _hypotheses(p: Cursor, setting: Setting, props: list[Prop]) -> list[Used]:
             p.notes.doubts.append(f"`for all {rebound[0].name}` may be meant only where {text(hypothesis.prop)}")
         return True
 
-    used = p.scope.hypotheses(frozenset().union(*(prop.free for prop in props)), is_replaced)
+    used = p.scope.hypotheses(frozenset().union(*map(links_of, props)), is_replaced)
     for old in setting.retyped:
         if any(old in each.prop.free for _, each in used):
             p.notes.guesses.append(f"`for all {old.name}` changes its type, though other context lines rest on it")
