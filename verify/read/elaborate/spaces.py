@@ -89,7 +89,10 @@ def _range_of(p: Cursor, name: Name) -> tuple[t.Sym, list[t.Prop]]:
         with suppress(Unreadable):
             space = read_set(p, written)
             if space != Space() and space.shape == x.shape:
-                stated += [*space.constraints(x), *[t.Is(x, "integer")] * (space.kind != "real")]
+                stated += [
+                    *space.constraints(x),
+                    *([t.Is(x, "integer")] if space.kind != "real" and x.is_scalar else []),
+                ]
     return x, t.conjuncts(*stated)
 
 
