@@ -6,7 +6,7 @@ from verify import terms as t
 from verify.kernel.evidence import Model, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.models import copy_of
-from verify.kernel.proof.witness import check_witness
+from verify.kernel.proof.witness import Holds, check_witness
 from verify.terms import ONE, TRUE, ZERO, rel
 from verify.terms import Expectation as E
 
@@ -63,6 +63,16 @@ def test_a_side_condition_does_not_capture_a_weight(name, first, has_a_value):
     assert is_met == has_a_value
 
 
+@pytest.mark.parametrize("name", ["k", "#0"])
+def test_a_model_does_not_take_an_index_to_be_positive(name):
+    k = t.Sym(name, kind="integer")
+    total, law = t.Fold("sum", k, -ONE, ONE, E(t.Norm(k) * X)), t.Distributed(X, EXPONENTIAL)
+    witness = Witness((), model=Model((ONE,), (), (), (), ONE))
+    assert check_witness(t.Claim((law,), rel(total, "=", 0)), witness).verdict == "refuted"
+    with pytest.raises(Holds):
+        check_witness(t.Claim((law,), rel(total, "=", 2)), witness)
+
+
 @pytest.mark.parametrize(
     "equations",
     [
@@ -75,3 +85,19 @@ def test_a_side_condition_does_not_capture_a_weight(name, first, has_a_value):
 def test_a_variable_may_cancel_on_the_other_side_of_its_equation(equations):
     assert is_evident(rel(x, "=", a), *equations)
     assert not is_evident(rel(x, "=", a + 1), *equations)
+
+
+def test_a_value_may_cancel_where_it_is_written_in_another_way():
+    f, run, time = t.Function("f", t.SCALAR), t.Family("x", t.SCALAR, 0, None), t.Sym("t", kind="natural")
+    for u, *known in (
+        (f(2 * x), rel(f(2 * x), "=", f(x + x) - f(x + x) + a)),
+        (run[0], t.Recurrence(time, run[time + 1], run[time] + a, 0), rel(run[0], "=", run[2] - run[1])),
+    ):
+        assert is_evident(rel(u, "=", a), *known)
+        assert not is_evident(rel(u, "=", a + 1), *known)
+
+
+def test_an_equation_is_not_solved_for_a_limit_of_its_integral():
+    area = t.Integral(y, ZERO, x, t.Function("f", t.SCALAR)(y))
+    assert is_evident(rel(x + 1, ">", area), rel(x, "=", area))
+    assert not is_evident(rel(x - 1, ">", area), rel(x, "=", area))

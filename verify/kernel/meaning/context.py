@@ -163,12 +163,12 @@ class Context:
                 algebra.symmetric.add(found)
             case t.Rel(u, "=", v) if (found := atom(u)) and v is u.T:
                 algebra.symmetric.add(found)
-            case t.Rel(u, "=", v) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
-                algebra.equals[found] = _without_cancelled(algebra, u, v)
+            case t.Rel(u, "=", v) if (found := atom(u)) and (value := _solved(algebra, found, v)):
+                algebra.equals[found] = value
             case t.Rel(v, "=", u) if u.is_random < v.is_random:
                 return  # a constant is never written as a random value
-            case t.Rel(v, "=", u) if (found := atom(u)) and not _occurs(found, algebra.matrix(v)):
-                algebra.equals[found] = _without_cancelled(algebra, u, v)
+            case t.Rel(v, "=", u) if (found := atom(u)) and (value := _solved(algebra, found, v)):
+                algebra.equals[found] = value
             case _:
                 return
         algebra.settled.clear()
@@ -387,13 +387,16 @@ def _heads(prop: t.ForAll | t.Every) -> list[t.Node]:
     return heads
 
 
-def _without_cancelled(algebra: Algebra, u: t.Term, value: t.Term) -> t.Term:
-    """What to write for u. If u is in the value and cancels there, writing the value as it stands would never end."""
-    written: dict[t.Node, t.Term] = {atom.term: each for atom, each in algebra.equals.items()}
-    parts = {*t.walk(value)}
-    while reached := parts & written.keys():
-        parts.update(t.walk(*map(written.pop, reached)))
-    return algebra.matrix(value).term if u in parts else value
+def _solved(algebra: Algebra, atom: Atom, value: t.Term) -> t.Term | None:
+    """What to write for an atom that equals the value. It must not lead back to the atom, even where that cancels."""
+    algebra.settled.clear()
+    algebra.tentative.clear()
+    normal = algebra.matrix(value)
+    if _occurs(atom, normal):
+        return None
+    if not any(met is atom for cache in (algebra.settled, algebra.tentative) for met in cache.values()):
+        return value
+    return None if atom.term in t.walk(normal.term) else normal.term
 
 
 def _occurs(atom: Atom, part: object) -> bool:

@@ -13,6 +13,7 @@ from operator import mul
 from typing import Any, TypeAlias
 
 from verify import terms as t
+from verify.kernel.algebra.rational import indices_in
 from verify.kernel.evidence import Model, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.hypotheses import mentions
@@ -211,10 +212,15 @@ class _Translation:
         return self.done[node, outcome]
 
     def _unshadowed(self, node: Any) -> Any:
-        """A mean is written with the weights and by the hypotheses, whose symbols no binder may capture."""
+        """A mean is written with the weights and by the hypotheses, whose symbols no binder may capture.
+
+        Nor may the algebra take a bound symbol for one of its own indices, which are at least 1.
+        """
         for bound in nodes_in(getattr(node, node.binder)) if node.binder else ():
-            if any(bound in each.free for each in (self.source, *self.model.weights)) and needs_a_model(node):
-                new = t.fresh(bound, self.source, *node.children, taken=self.names)
+            named = bound.replace(name="k") if indices_in((bound,)) else bound
+            is_taken = named is not bound or any(bound in each.free for each in (self.source, *self.model.weights))
+            if is_taken and needs_a_model(node):
+                new = t.fresh(named, self.source, *node.children, taken=self.names)
                 changed = (node.binder, *node.scope)
                 node = node.replace(**{name: t.substitute(getattr(node, name), {bound: new}) for name in changed})
         return node
