@@ -79,6 +79,25 @@ CASES = {
         (r"(x - a)^2 = x^2 - a^2 \quad \text{(mean squared error)}", "refuted"),
         (r"(x - a)^2 = x^2 - a^2 \quad \text{(a common error)}", "open"),
     ],
+    r"let x > 0; let b \in \{0, 1\}; let v \in [0, 1]^n": [
+        (r"|x| = x, \quad x \in (-\infty, 1]", "open"),
+        (r"|x| = x, \quad x \in \mathbb{R} \setminus \{0\}", "open"),
+        (r"|x| = x, \quad -\infty < x < \infty", "open"),
+        (r"b^2 = b, \quad b \in [0, 1]", "open"),
+        (r"b^2 = b, \quad b \in \{-1, 1\}", "open"),
+        (r"b^2 = 1, \quad b \in \{0, 1\}", "refuted"),
+        (r"\sum_i v_i \ge 0, \quad v \in [-1, 1]^n", "open"),
+        (r"\sum_i v_i \ge 0, \quad v \in [0, 1]^n", "proved"),
+    ],
+    FUNCTION + r"; let X \in \mathbb{R} be random; assume f(x) \le 1": [
+        (r"E[f(X)] \le 1", "open"),
+        (r"f(1) + f(2) \le 2", "open"),
+        (r"f(x) + f(x) \le 1", "refuted"),
+    ],
+    r"let g : \mathbb{R} \times \mathbb{R} \to \mathbb{R}; let x, y \in \mathbb{R}; assume g(x, y) \ge 0": [
+        (r"\sum_{k=1}^2 g(k, y) \ge 0", "open"),
+        (r"g(x, y) + x^2 \ge 1", "refuted"),
+    ],
     r"let n \in \mathbb{N}": [
         (r"|n| = n, \quad n \in \mathbb{Z}", "open"),
         (r"|n| = n, \quad -1 \le n \le 1", "open"),

@@ -63,6 +63,7 @@ from verify.terms import (
     ZERO,
     Apply,
     At,
+    Call,
     Cases,
     Claim,
     Definition,
@@ -87,6 +88,7 @@ from verify.terms import Entry as Component
 from verify.terms.node import nodes_in
 from verify.terms.printing.text import text
 
+POINTS = tuple("xyztuw")  # the letters that are as likely any point as a particular one
 SLOTS = ("_#", "^(#)", "^[#]")
 
 
@@ -211,7 +213,7 @@ def _hypotheses(p: Cursor, setting: Setting, props: list[Prop]) -> list[Used]:
 
     def is_replaced(entry: Entry, hypothesis: Hypothesis) -> bool:
         is_rebound = not hypothesis.prop.free.isdisjoint(setting.rebound)
-        if not (is_rebound or hypothesis.is_structural) and reaches_past(setting.beside, hypothesis.prop):
+        if not (is_rebound or hypothesis.is_structural) and reaches_past(setting, hypothesis.prop):
             p.notes.doubts.append(f"the range beside it may be meant only where {text(hypothesis.prop)}")
             return True
         rebound = [symbol for symbol in setting.rebound if symbol in hypothesis.prop.free and symbol.kind != "count"]
@@ -276,23 +278,34 @@ def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str
     binders = [(node, x) for node in walk(goal) if node.binder for x in nodes_in(getattr(node, node.binder))]
     bound, ranging = {x for _, x in binders}, {x for node, x in binders if not isinstance(node, Definition)}
     uses = [node for node in walk(goal) if isinstance(node, At | Apply | Grad)]
-    swept = {use.children[0] for use in uses if use.free & ranging}
+    swept = {_head(use) for use in uses if use.free & ranging or use.is_random}
     for each in hypotheses:
-        own = [node for node in walk(each.prop) if _is_general(node, each, swept)] if not each.is_structural else []
-        heads = {node.children[0] for node in own}
-        if any(use.children[0] in heads and (use not in walk(each.prop) or use.free & bound) for use in uses):
+        elsewhere = goal.free.union(*(other.prop.free for other in hypotheses if other is not each))
+        idle = {x for x in each.prop.free - elsewhere if x.name in POINTS}
+        own = [node for node in walk(each.prop) if not each.is_structural and _is_general(node, each, swept | idle)]
+        heads = set(map(_head, own))
+        if any(_head(use) in heads and (use not in walk(each.prop) or use.free & bound) for use in uses):
             yield f"{text(each.prop)} is assumed at one point only; add `for all` if it holds at each"
 
 
+def _head(use: Node) -> Node:
+    """Without the earlier arguments of a function."""
+    if isinstance(use, Apply) and isinstance(use.function, Function):
+        return Call.of(use.function, use.args[0]).whole
+    return use.children[0]
+
+
 def _is_general(node: Node, hypothesis: Hypothesis, swept: set[Node]) -> bool:
-    """One point is of no use for a function that is `swept`: whose argument runs over a range."""
+    """`swept` are the functions whose argument runs over a range, and the points that nothing else speaks of."""
     match node:
         case At(_, index):
             return any(getattr(s, "kind", "") == "natural" and s in hypothesis.prop.free for s in index.free)
-        case Apply(Function() as f, (Sym() as point,)) | Grad(Function() as f, Sym() as point):
+        case Apply(Function(), (Sym() as point,)) | Grad(Function(), Sym() as point):
             prop = hypothesis.prop
             is_rule = isinstance(prop, Rel) and prop.op == "=" and point in prop.left.free & prop.right.free
-            return (is_rule or f in swept or not hypothesis.pointwise) and point in prop.free
+            return (
+                is_rule or not swept.isdisjoint((_head(node), point)) or not hypothesis.pointwise
+            ) and point in prop.free
     return False
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify import terms as t
 from verify.read.elaborate.laws import number
+from verify.read.elaborate.statements import Setting
 
 
 class End(NamedTuple):
@@ -35,17 +36,23 @@ def _ends(prop: t.Prop) -> Iterator[End]:
                     yield from (each for op in ("<=", ">=") for each in _ends(part.replace(op=op)))
 
 
-def reaches_past(conditions: Sequence[t.Prop], bound: t.Prop) -> bool:
-    """An end that is no number counts only in a range with two ends: x > y may well be meant on top of x > 0."""
-    stated = [each for prop in conditions for each in _ends(prop)]
-    for old in _ends(bound) if isinstance(bound, t.Rel) else ():
-        own = [each for each in stated if (each.x, each.sign) == (old.x, old.sign)]
-        known = [(each.value, each.is_included) for each in own if each.value is not None]
-        is_interval = any((each.x, each.sign) == (old.x, -old.sign) for each in stated)
-        if old.value is None or not own:
-            continue
-        if max(known) > (old.value, old.is_included) if known else is_interval and old.x.kind == "real":
-            return True
+def reaches_past(setting: Setting, bound: t.Prop) -> bool:
+    """Whether the conditions give a variable a range that need not keep this bound on it."""
+    if bound in setting.beside:
+        return False
+    stated = [each for prop in setting.beside for each in _ends(prop)]
+    intervals = {each.x for each in stated if each.sign > 0} & {each.x for each in stated if each.sign < 0}
+    if isinstance(bound, t.Every | t.Or):  # on the entries of a vector, or a finite set
+        own = {each for each in bound.free if getattr(each, "kind", "") != "count"}
+        is_a_range = isinstance(bound, t.Every) or any(_ends(bound))
+        return is_a_range and len(own) == 1 and own <= setting.placed | intervals
+    for old in (each for each in _ends(bound) if each.value is not None):
+        ends = [each for each in stated if (each.x, each.sign) == (old.x, old.sign)]
+        if known := [(each.value, each.is_included) for each in ends if each.value is not None]:
+            if max(known) > (old.value, old.is_included):
+                return True
+        elif old.x in setting.placed or (old.x in intervals and old.x.kind == "real"):
+            return True  # but x > y alone may well be meant on top of x > 0
     return False
 
 

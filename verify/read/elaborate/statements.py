@@ -50,6 +50,7 @@ class Setting:
     symbols: list[Sym] = field(default_factory=list)  # those that they quantify
     premises: list[Prop] = field(default_factory=list)
     beside: list[Prop] = field(default_factory=list)  # the premises that are conditions, and stand before no ⟹
+    placed: set[Sym] = field(default_factory=set)  # the declared symbols that a condition puts in a set of reals
     unread: list[Unreadable] = field(default_factory=list)
     # The declared symbols that `for all` gives a range of their own, each with whether that is a whole set.
     rebound: dict[Sym, bool] = field(default_factory=dict)
@@ -65,6 +66,7 @@ def read_statement(
     if [each.lead for each in conditions] == [SOME] and not premises:
         return with_later_layers(p, analysis.for_some(p, conditions[0].tree, tree), []), setting
     for clause in conditions:
+        setting.placed.update(_on_the_whole_line(p, clause))
         try:
             later += [] if _binds(p, clause, setting) else [clause.tree]
         except Undeclared as error:
@@ -118,6 +120,17 @@ def _note_unread_range(p: Cursor, clause: Clause, setting: Setting) -> None:
                     p.notes.guesses.append(f"the range that `for all` gives {name} cannot be read")
 
 
+def _on_the_whole_line(p: Cursor, clause: Clause) -> list[Sym]:
+    """The x of -∞ < x < ∞ and of x ∈ ℝ \\ {0}, which are not read as sets."""
+    sides, signs = cut(clause.tokens, v.RELATIONS)
+    is_unbounded = bool(signs) and texts(sides[0]) == ["-", r"\infty"]
+    is_punctured = texts(signs) == [r"\in"] and texts(sides[1][:2]) == [r"\mathbb{R}", r"\setminus"]
+    names = names_in(parse(sides[is_unbounded])) if is_unbounded or is_punctured else []
+    with suppress(Unreadable):
+        return [x for name in names if isinstance(x := p.find(name.key, name.font), Sym)]
+    return []
+
+
 def _add_premises(p: Cursor, premises: Sequence[Tree], setting: Setting) -> None:
     for tree in premises:
         try:
@@ -158,6 +171,8 @@ def _binds(p: Cursor, clause: Clause, setting: Setting) -> bool:
             _introduce(p, name, space, clause, setting)
         elif isinstance(old, Sym):
             setting.symbols += [old] * clause.universal
+            if space and (space.kind == "real" or space.members) and clause.lead not in ("where", "with"):
+                setting.placed.add(old)
             if space == Space() and old.is_scalar and p.notes.claimed and clause.lead not in ("where", "with"):
                 _widen(p, old, setting)
             elif space == Space(kind="integer") and old.kind in NARROWING[2:] and p.notes.claimed:
