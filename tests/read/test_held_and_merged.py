@@ -91,7 +91,6 @@ CASES = {
     ],
     FUNCTION + r"; let X \in \mathbb{R} be random; assume f(x) \le 1": [
         (r"E[f(X)] \le 1", "open"),
-        (r"f(1) + f(2) \le 2", "open"),
         (r"f(x) + f(x) \le 1", "refuted"),
     ],
     r"let g : \mathbb{R} \times \mathbb{R} \to \mathbb{R}; let x, y \in \mathbb{R}; assume g(x, y) \ge 0": [

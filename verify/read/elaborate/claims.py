@@ -88,7 +88,6 @@ from verify.terms import Entry as Component
 from verify.terms.node import nodes_in
 from verify.terms.printing.text import text
 
-POINTS = tuple("xyztuw")  # the letters that are as likely any point as a particular one
 SLOTS = ("_#", "^(#)", "^[#]")
 
 
@@ -280,9 +279,7 @@ def _generality_doubts(goal: Prop, hypotheses: list[Hypothesis]) -> Iterator[str
     uses = [node for node in walk(goal) if isinstance(node, At | Apply | Grad)]
     swept = {_head(use) for use in uses if use.free & ranging or use.is_random}
     for each in hypotheses:
-        elsewhere = goal.free.union(*(other.prop.free for other in hypotheses if other is not each))
-        idle = {x for x in each.prop.free - elsewhere if x.name in POINTS}
-        own = [node for node in walk(each.prop) if not each.is_structural and _is_general(node, each, swept | idle)]
+        own = [node for node in walk(each.prop) if not each.is_structural and _is_general(node, each, swept)]
         heads = set(map(_head, own))
         if any(_head(use) in heads and (use not in walk(each.prop) or use.free & bound) for use in uses):
             yield f"{text(each.prop)} is assumed at one point only; add `for all` if it holds at each"
@@ -296,16 +293,14 @@ def _head(use: Node) -> Node:
 
 
 def _is_general(node: Node, hypothesis: Hypothesis, swept: set[Node]) -> bool:
-    """`swept` are the functions whose argument runs over a range, and the points that nothing else speaks of."""
+    """One point is of no use for a function that is `swept`: whose argument is random or runs over a range."""
     match node:
         case At(_, index):
             return any(getattr(s, "kind", "") == "natural" and s in hypothesis.prop.free for s in index.free)
         case Apply(Function(), (Sym() as point,)) | Grad(Function(), Sym() as point):
             prop = hypothesis.prop
             is_rule = isinstance(prop, Rel) and prop.op == "=" and point in prop.left.free & prop.right.free
-            return (
-                is_rule or not swept.isdisjoint((_head(node), point)) or not hypothesis.pointwise
-            ) and point in prop.free
+            return (is_rule or _head(node) in swept or not hypothesis.pointwise) and point in prop.free
     return False
 
 
