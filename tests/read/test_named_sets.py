@@ -3,7 +3,9 @@
 import pytest
 
 from verify import terms as t
+from verify.claims.options import Options
 from verify.read import read_document
+from verify.search.decide import decide
 
 
 @pytest.mark.parametrize(("region", "count"), [(r"\Omega", 2), ("D", 0)])
@@ -18,3 +20,39 @@ assume c \le 1
     (path := tmp_path / "a.md").write_text(f"{context}\n{formula}\n", "utf-8")
     (obligation,) = read_document(path)
     assert sum(t.Sym("c") in each.free for each in obligation.claim.hypotheses) == count
+
+
+def verdict_of(tmp_path, context, formula):
+    (path := tmp_path / "a.md").write_text(f"<!-- verify\n{context}\n-->\n\n$${formula}$$\n", "utf-8")
+    return decide(read_document(path)[-1], {}, Options()).verdict
+
+
+@pytest.mark.parametrize(
+    ("assumed", "formula", "verdict"),
+    [
+        (r"q(x) \ge 1 \text{ for all } x", r"\int p(x)^2 \, dx \ge 1", "open"),
+        (r"\int q(x) / q(x) \, dx \le 1", r"\int p(x)^2 \, dx \ge 1", "open"),
+        (r"\int q(x) x \, dx = 0", r"\int p(x) \, dx = 1", "proved"),
+        (r"r(z) \ge 1 \text{ for all } z", r"\int p(x)^2 \, dx \ge 1", "refuted"),
+    ],
+)
+def test_a_hypothesis_on_another_density_may_bound_their_support(tmp_path, assumed, formula, verdict):
+    context = f"let p, q be densities of x\nlet r be a density of z\nassume {assumed}"
+    assert verdict_of(tmp_path, context, formula) == verdict
+
+
+@pytest.mark.parametrize(
+    ("context", "formula", "is_true"),
+    [
+        (r"define m(A) := \int_A f(x) \, dx", r"m(S) = m(T)", False),
+        (r"define B := [0, T]", r"\frac{d}{dT} \int_B f(x) \, dx + T = T", False),
+        ("", r"\frac{d}{dT} \int_T f(x) \, dx + T = T", False),
+        ("", r"\left. \int_T f(x) \, dx \right|_{T = 1} = \left. \int_T f(x) \, dx \right|_{T = 2}", False),
+        ("", r"\sum_{K=1}^2 (-1)^K \int_K f(x) \, dx = 0", False),
+        ("", r"\frac{d}{dS} \int_T S f(x) \, dx = \int_T f(x) \, dx", True),
+        ("", r"T \int_T 2 f(x) \, dx = 2 T \int_T f(x) \, dx", True),
+    ],
+)
+def test_a_name_that_varies_is_no_fixed_set(tmp_path, context, formula, is_true):
+    declared = "let f : \\mathbb{R} \\to \\mathbb{R}\nlet S, T \\in \\mathbb{R}"
+    assert verdict_of(tmp_path, f"{declared}\n{context}", formula) == ("proved" if is_true else "open")

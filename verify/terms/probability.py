@@ -22,7 +22,7 @@ from verify.terms.expressions import (
     need,
     need_scalars,
 )
-from verify.terms.node import Node, substitute
+from verify.terms.node import Node, substitute, walk
 from verify.terms.operators import Operation
 from verify.terms.statements import TRUE
 
@@ -186,6 +186,11 @@ class Total(Operation):
 
     def at(self, value: Term) -> Term:
         return substitute(self.body, {self.variable: value})
+
+
+def spaces_in(*roots: Node) -> frozenset[Space]:
+    """Each is an unknown that `free` does not show. Any density on it or total over it may say how large it is."""
+    return frozenset(each for each in walk(*roots) if isinstance(each, Space))
 
 
 def need_real(variable: Term) -> None:

@@ -21,6 +21,7 @@ from verify.read.forks import Choice, Forks
 from verify.read.syntax.names import Key, Name
 from verify.read.vocabulary import ARRAY_FONTS, FONT_COMMANDS
 from verify.terms import SCALAR, Density, Dim, Family, Function, Node, Shape, ShapeError, Sym, Term, Total, walk
+from verify.terms.probability import spaces_in
 
 CONSTANTS = (Key("e"), Key(r"\pi"))  # set upright, they are not the variables of these names
 
@@ -199,7 +200,7 @@ class Scope:
     def _indexes(self, entry: Entry) -> Iterator[set[Entry]]:
         if isinstance(entry.state, Resolved):
             for each in entry.state.hypotheses:
-                linked = links_of(each.prop) if each.prop.free else [None]
+                linked = each.prop.free | spaces_in(each.prop) if each.prop.free else [None]
                 yield from (self._constraining[variable] for variable in linked)
             if entry.role != "define" and entry.state.meaning is not None:
                 yield self._declaring[entry.state.meaning]
@@ -297,6 +298,12 @@ class Scope:
                         waiting += links - reached
                         reached |= links
         return [kept[place] for place in sorted(kept)]
+
+    def stated_of(self, space: Node) -> Iterator[Hypothesis]:
+        """Those with a variable that have a density on this space, or a total over it."""
+        for entry in sorted(self._constraining.get(space, ()), key=lambda each: each.number):
+            stated = entry.state.hypotheses if isinstance(entry.state, Resolved) else ()
+            yield from (each for each in stated if each.prop.free and space in spaces_in(each.prop))
 
     def declared_with(self, entry: Entry) -> Iterator[Hypothesis]:
         """The hypotheses of the `let` line that declares a name, the bound of `let x > 0` among them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -14,7 +15,7 @@ from verify.read.context.entries import Defined
 from verify.read.elaborate import unknown_densities
 from verify.read.elaborate.algebra import product
 from verify.read.elaborate.bound_variables import Bound, bound, note_hidden
-from verify.read.elaborate.cursor import Cursor
+from verify.read.elaborate.cursor import Cursor, in_font
 from verify.read.elaborate.densities import space_of
 from verify.read.elaborate.folds import fold_body
 from verify.read.elaborate.indexing import lookup
@@ -269,10 +270,28 @@ def _has_a_bare_part(u: t.Term, x: t.Sym) -> bool:
     return not any(unknowns(u, x))
 
 
+def _need_a_fixed_set(p: Cursor, region: s.Tree, *, is_whole: bool) -> None:
+    """A set with only a name is the same throughout a claim, so that name may stand for nothing that varies."""
+    name = as_name(region)
+    assert name is not None
+    entry = p.scope.entry(name.key, name.font)
+    is_local = not p.bound.keys().isdisjoint((name.key, in_font(name.key, name.font)))
+    meaning = None
+    if entry and entry.name and entry.name.font == name.font and not is_whole:
+        with nullcontext() if entry.role == "define" else suppress(Unreadable):  # `let Ω ⊂ ℝ` is not read
+            meaning = p.find(name.key, name.font)
+    # A plain symbol may be its size, as in (1/V) ∫_V. `spaces.py` sees to a derivative by it.
+    varies = isinstance(meaning, t.Term) and (meaning.is_random or (meaning.free and not meaning.is_variable))
+    if is_local or varies or isinstance(meaning, Defined):
+        raise Unreadable(f"{name} stands for something that may vary, and not for one fixed set", region.start)
+
+
 def _over(p: Cursor, variable: Bound, body: t.Term, extent: Extent) -> t.Term:
     written, x = variable.written, variable.value
     note_hidden(p, written.name, variable.hidden, body)
     is_whole = not any(extent.limits) and (extent.region is None or _holds_all_values(extent.region, written))
+    if extent.region:
+        _need_a_fixed_set(p, extent.region, is_whole=is_whole)
     space = space_of(p, written.name)
     has_a_density = any(isinstance(each, t.Density) and x in each.free for each in t.walk(body))
     is_endless = is_whole and extent.is_stated and not extent.region

@@ -13,10 +13,31 @@ from verify.read.elaborate.sets import Space, read_set
 from verify.read.errors import Unreadable
 from verify.read.syntax.names import Name
 from verify.terms.printing.text import text
+from verify.terms.probability import spaces_in
 
 
 def space_doubts(p: Cursor, claim: t.Claim) -> list[str]:
-    return [*_range_doubts(p, claim), *_one_point_doubts(claim)]
+    p.notes.guesses += _moved_sets(p, claim)
+    return [*_range_doubts(p, claim), *_one_point_doubts(claim), *_support_doubts(p, claim)]
+
+
+def _moved_sets(p: Cursor, claim: t.Claim) -> list[str]:
+    """A derivative by T, or a value for T, does not reach the set that ∫_T runs over."""
+    nodes = list(t.walk(claim))
+    curves = [each.function for each in nodes if isinstance(each, t.Grad | t.Hess)]
+    moved = {z for f in curves if isinstance(f, t.Definition) for z in f.params}
+    moved |= {z for _, by in p.notes.derivatives for z in by.free} | {z for _, z in p.notes.evaluated}
+    totals = (each for each in nodes if isinstance(each, t.Total) and not _places(each))
+    both = {each.space.name for each in totals if each.space.name != each.variable.name} & {z.name for z in moved}
+    return [f"{name} varies, and also names a set that is taken to be fixed" for name in sorted(both)]
+
+
+def _support_doubts(p: Cursor, claim: t.Claim) -> Iterator[str]:
+    """If q ≥ 1 everywhere, the common support is small. A proof does without that, but a witness may not."""
+    for space in sorted(spaces_in(claim), key=repr):
+        for each in p.scope.stated_of(space):
+            if each.prop.free.isdisjoint(claim.free):
+                yield f"it may hold on each range of {space.name} that allows {text(each.prop)}"
 
 
 def _places(node: t.Node) -> list[tuple[t.Space, t.Term | None]]:
