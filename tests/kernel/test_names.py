@@ -6,6 +6,7 @@ from verify import terms as t
 from verify.kernel.evidence import Model, Proof, Rejected, Witness
 from verify.kernel.proof.check import check_proof
 from verify.kernel.proof.models import copy_of
+from verify.kernel.proof.presumptions import presuming
 from verify.kernel.proof.witness import Holds, check_witness
 from verify.terms import ONE, TRUE, ZERO, rel
 from verify.terms import Expectation as E
@@ -101,3 +102,33 @@ def test_an_equation_is_not_solved_for_a_limit_of_its_integral():
     area = t.Integral(y, ZERO, x, t.Function("f", t.SCALAR)(y))
     assert is_evident(rel(x + 1, ">", area), rel(x, "=", area))
     assert not is_evident(rel(x - 1, ">", area), rel(x, "=", area))
+
+
+def test_an_equation_may_lead_back_to_its_value_only_once_more_is_known():
+    f, run = t.Function("f", t.SCALAR), t.Family("r", t.SCALAR, 0, None)
+    k, time = (t.Sym(name, kind="natural") for name in "kt")
+    for u, *known in (
+        (f(x), rel(f(x), "=", f(t.Norm(x))), rel(x, ">", 0)),
+        (run[k], rel(run[k], "=", run[t.Extremum("min", (k, n))]), rel(k, "<=", n)),
+        (x, t.Recurrence(time, run[time + 1], run[time] + x, 0), rel(x, "=", run[k]), rel(k, ">=", 1)),
+        (run[0], rel(run[0], "=", run[run[2]]), rel(run[run[1]], "=", 2 * run[0]), rel(run[2], "=", run[1])),
+    ):
+        assert is_evident(rel((u + 1) ** 2, "=", u**2 + 2 * u + 1), *known)
+        assert not is_evident(rel((u + 1) ** 2, "=", u**2 + 2 * u + 2), *known)
+    halved = rel(f(x), "=", f(t.Norm(x)) / 2 + 1), rel(x, ">", 0)
+    assert is_evident(rel(f(x), "=", 2), *halved)
+    assert not is_evident(rel(f(x), "=", 1), *halved)
+
+
+def test_a_member_that_is_defined_by_itself_is_not_written_out_for_ever():
+    run, time = t.Family("Z", t.SCALAR, 0, None, nature="random"), t.Sym("t", kind="natural")
+    goal = rel(E(run[1], (run[1],)), "=", run[1])
+    assert not is_evident(goal, t.Surely(t.Recurrence(time, run[time + 1], run[time + 1], 0)))
+    assert is_evident(goal, t.Surely(t.Recurrence(time, run[time + 1], run[time], 0)))
+
+
+@pytest.mark.parametrize("name", ["k", "#0"])
+def test_the_argument_of_gamma_is_not_taken_to_be_whole_at_a_negative_index(name):
+    k = t.Sym(name, kind="integer")
+    for u, is_presumed in ((1 + (k - t.Norm(k)) * 3 / 4, True), (k + 2, False)):
+        assert bool(presuming([t.Every(k, -ONE, n, rel(t.Special("gamma", u), "<", x))])) == is_presumed

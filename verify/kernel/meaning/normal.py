@@ -49,6 +49,7 @@ class Algebra:
         self.evident: Callable[[t.Prop], bool] = context.evident
         self.domain: Domain = context.domain
         self.equals: dict[Atom, t.Term] = {}
+        self._being_replaced: set[Atom] = set()
         self.symmetric: set[Atom] = set()
         self.recurrences: dict[t.Family, t.Recurrence] = {}
         # A form is tentative if it met a sign that it could not tell: more hypotheses may simplify it.
@@ -104,8 +105,8 @@ class Algebra:
             case t.Transpose(a):
                 return self.entry(a, j, i)
             case t.Sym() | t.At() | t.Apply() | t.Grad() | t.Hess():
-                leaf = self.leaf(u)
-                return self.entry(leaf, i, j) if isinstance(leaf, t.Term) else self.entry_of(leaf, u.shape, i, j)
+                leaf = self._remembered(self._leaf, u)
+                return self.entry(leaf, i, j) if isinstance(leaf, t.Term) else self._replaced(leaf, u.shape, i, j)
             case t.Pow(t.Norm(a), t.Num(n)) if n % 2 == 0:
                 return self.ring.power(self.value(t.inner(a, a)), int(n) // 2)
             case t.Pow(base, exponent):
@@ -129,6 +130,20 @@ class Algebra:
                         break
                 return self._opaque(u, i, j)
         raise Rejected(f"no normal form for {type(u).__name__}")
+
+    def _replaced(self, atom: Atom, shape: t.Shape, i: t.Term, j: t.Term) -> Value:
+        """By what it equals. That may come to lead back to it, as f(|x|) does to f(x) once x > 0 is learnt."""
+        if atom in self._being_replaced:
+            self.equals.pop(atom, None)
+        elif atom in self.equals:
+            self._being_replaced.add(atom)
+            try:
+                found = self.entry(self.equals[atom], i, j)
+            finally:
+                self._being_replaced.remove(atom)
+            if atom in self.equals:
+                return found
+        return self.entry_of(atom, shape, i, j)
 
     def _applies(self, guard: t.Prop) -> bool:
         # A quantifier opens a context that learns every hypothesis again, and so comes back to a guard in one of them.
@@ -155,7 +170,7 @@ class Algebra:
     def leaf(self, u: t.Term) -> Atom | t.Term:
         """The atom for a variable, member, function value or derivative; or a term known to equal it."""
         found: Atom | t.Term = self._remembered(self._leaf, u)
-        return found
+        return self.equals.get(found, found) if isinstance(found, Atom) else found
 
     def _leaf(self, u: t.Term) -> Atom | t.Term:
         if (plain := unfolded(u)) is not None:
@@ -179,7 +194,7 @@ class Algebra:
                 atom = self.ring.atom(kind.__name__.lower(), (f, point), lambda: kind(f, point.term))
             case _:
                 atom = self.ring.atom("symbol", (u,), lambda: u)
-        return self.equals.get(atom, atom)
+        return atom
 
     def entry_of(self, whole: Atom, shape: t.Shape, i: t.Term, j: t.Term, symmetric: bool = False) -> Value:
         if shape == (1, 1):

@@ -14,6 +14,7 @@ from functools import lru_cache
 from itertools import permutations
 
 from verify import terms as t
+from verify.kernel.algebra.rational import indices_in
 from verify.kernel.algebra.signs import is_integer
 from verify.kernel.evidence import Rejected
 from verify.kernel.meaning.context import Context
@@ -73,10 +74,10 @@ class _WidestDomain(Domain):
 
     def _conditions(self, node: t.Node) -> list[t.Prop]:
         match node:
-            case t.Pow(base, exponent) if _may_be_an_odd_root(exponent):
+            case t.Pow(base, exponent) if _may_be_an_odd_root(_unreserved(exponent)):
                 return self._of(base, exponent)
-            case t.Special(_, u) if not Context().evident(t.Is(u, "integer")):  # whole numbers up to 0 are poles
-                return self._of(u)
+            case t.Special(_, u) if not Context().evident(t.Is(_unreserved(u), "integer")):
+                return self._of(u)  # whole numbers up to 0 are poles
             case t.LargestEigenvalue(a) | t.MatrixRoot(a):
                 return self._of(a)
             case t.Total(x, _, body):
@@ -115,6 +116,13 @@ def _need_not_hold(node: t.Node) -> Sequence[t.Prop]:
 
 def _conclusion(prop: t.Prop) -> t.Prop:
     return _conclusion(prop.conclusion) if isinstance(prop, t.Implies) else prop
+
+
+def _unreserved(u: t.Term) -> t.Term:
+    """Outside its binder, the algebra would take a symbol for one of its own indices, which are at least 1."""
+    for bound in indices_in((u,)):
+        u = t.substitute(u, {bound: Context().unknown(bound, u)})
+    return u
 
 
 def _may_be_an_odd_root(exponent: t.Term) -> bool:

@@ -119,9 +119,9 @@ def plain(context: Context, observed: t.Node) -> Source | None:
     """The source that it is, if it is one, as the normal form writes it."""
     if isinstance(observed, t.Family):
         return observed
-    found: t.Node | Atom = observed
-    while isinstance(found, t.Sym | t.At | t.Apply):
-        found = context.algebra.leaf(found)
+    found = context.algebra.leaf(observed) if isinstance(observed, t.Sym | t.At | t.Apply) else None
+    if isinstance(found, t.Term):  # a loop would never leave a member that is defined by itself
+        return plain(context, found)
     written = found.term if isinstance(found, Atom) else None
     return written if isinstance(written, t.Sym | t.At) and sources(written) == {written} else None
 
