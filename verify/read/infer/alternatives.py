@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import permutations
 
+from verify import terms as t
 from verify.claims.obligation import OtherReading
 from verify.read.elaborate.opaque import has_unnamed_norm
 from verify.read.errors import Unreadable
@@ -47,6 +49,7 @@ def trusting_reading(attempt: Attempt, symbols: Iterable[Symbol]) -> Inferred | 
     link = replace(link, conditions=(*link.conditions, *link.nearby))
     trusting = Attempt(replace(attempt.proposer, known=known, link=link), attempt.marks)
     found = trusting.read(lambda symbol: next(iter(known.definitions(symbol)), None))
+    found = found if isinstance(found, Inferred) else trusting.read(lambda _: None)
     return found if isinstance(found, Inferred) else None
 
 
@@ -69,3 +72,17 @@ def other_readings(attempt: Attempt, full: Inferred) -> list[OtherReading]:
         if not (excuses.guess(each, known) or held_name(each, known) or each.reading.guesses)
         if may_prove or not has_unnamed_norm(each.reading.claim)  # it cannot fail, so it would excuse any slip
     ]
+
+
+def as_a_class(found: Inferred) -> list[OtherReading]:
+    """The y of Σₖ 1[y = k] may be one of the classes that it is compared with. This can only excuse."""
+    claim = found.reading.claim
+    equations = [each for each in t.walk(claim.goal) if isinstance(each, t.Rel) and each.op == "="]
+    pairs = [pair for each in equations if each is not claim.goal for pair in permutations((each.left, each.right))]
+    classes: dict[t.Sym, list[t.Term]] = {}
+    for fold in (each for each in t.walk(claim.goal) if isinstance(each, t.Fold) and each.first.free <= claim.free):
+        for y, other in pairs:
+            if other is fold.index and isinstance(y, t.Sym) and y in claim.free:
+                classes[y] = [fold.first, *(k for same, k in pairs if same is y and k.free <= claim.free)]
+    among = [t.Or(tuple(t.rel(y, "=", k) for k in values)) for y, values in classes.items()]
+    return [OtherReading(claim.replace(hypotheses=(*claim.hypotheses, *among)))] if among else []

@@ -19,6 +19,8 @@ from verify.read.infer.norms import in_force
 from verify.read.infer.null_events import null_event
 from verify.read.infer.properties import unread_property
 from verify.read.infer.readings import Inferred
+from verify.read.infer.sandwiches import blocks
+from verify.read.infer.sentences import SLOT
 from verify.read.infer.symbols import Habits, Symbol, Written
 from verify.read.infer.usage import Usage, Use
 from verify.read.syntax import tree as t
@@ -56,6 +58,8 @@ NO_NUMBERS = {
     "i": (re.compile(r"(?:e\^\{|\\exp\()-?\d*(?:\\pi)?i"), "the imaginary unit"),
     "d": (re.compile(r"^d\(.*=.*[a-z](?:\\,)?d[a-z]"), "a differential"),
 }
+EQUIVALENT = re.compile(rf"(?i)\b(?:iff|only if)\b(?:\W*{SLOT}\W*and)*\W*$")
+DIFFERENCE = re.compile(r"\\Delta(?:[_^]\{[^{}]*\})+[A-Z]")
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
@@ -104,6 +108,9 @@ def guess(found: Inferred, known: Known) -> str:
     numbers = [uses[name].first for name in sorted(scalars & {*uses})]
     if why := array_as_a_number(numbers, known, is_entrywise=not has_matrix and r"\|" not in texts(link)):
         return why
+    cells = {each.symbol for each in blocks(found.link.tree, found.proposal.usage.habits)}
+    if (untyped := [each.name for each in numbers if each.symbol in cells and not known.typed(each.symbol)])[1:]:
+        return f"{untyped[0]} and {untyped[1]} may be blocks, and may not commute; declare them if they are numbers"
     foreign = (foreign_symbol(use.first.symbol, name in scalars, link, known) for name, use in uses.items())
     if why := foreign_product(link, found.proposal.usage.habits) or next(filter(None, foreign), ""):
         return why
@@ -113,6 +120,8 @@ def guess(found: Inferred, known: Known) -> str:
         return why
     if (taken := _value_taken(found, known)) and taken in found.definitions:
         return f"{taken.written.name} is random, and takes that value only at some outcomes"
+    if ")'" in "".join(texts(link)) and (primed := sorted(name for name in scalars if f"{name}'" in scalars)):
+        return f"{primed[0]}' may be a derivative; write {primed[0]} with its argument"
     for body, by in found.reading.derivatives:
         moving = {each.name for each in by.free if getattr(each, "kind", "real") == "real"}
         held = {each.name for each in body.free if getattr(each, "kind", "real") == "real"}
@@ -216,7 +225,22 @@ def unread(found: Inferred, known: Known) -> str:
                 return f"what line {fact.line} says of {symbol.key.head} cannot be read"
     if taken := _value_taken(found, known):
         return f"it may speak of the outcomes at which {taken.written.name} takes the value on line {taken.line}"
+    if EQUIVALENT.search(known.here.words_before):
+        return "it may be one of two equivalent conditions"
+    if DIFFERENCE.search("".join(texts(found.link.tokens))):
+        return r"\Delta may be a difference, and no factor"
+    if labelled := _with_labels_above(found):
+        return f"the superscripts of {labelled} may be labels"
     return unread_property("".join(texts(found.link.tokens)), known)
+
+
+def _with_labels_above(found: Inferred) -> str:
+    """A symbol that has a number above it wherever it stands, once a 1, which nobody writes as a power."""
+    for use in found.proposal.usage.uses.values():
+        above = ["".join(script.label for script in each.rest).replace(" ", "") for each in use.written]
+        if "^1" in above and len({*above}) > 1 and all(re.fullmatch(r"\^\d+", each) for each in above):
+            return str(use.first.name)
+    return ""
 
 
 def repeated_hypothesis(found: Inferred) -> InferredLine | None:

@@ -31,7 +31,10 @@ NAMED_BEFORE = re.compile(rf"(?i)\b(?:{NOUNS})\s+$")
 ONLY_REAL = re.compile(
     r"\||\\(?:bar|overline|sqrt|log|ln|le|ge|succ|prec|langle|dagger|ne)|[<>]|\^\{(?:[*H]|\\frac|\d[./])"
 )
-SPECIAL = r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|cent(?:red|ered))"
+SPECIAL = (
+    r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|eigenvector"
+    r"|cent(?:red|ered))"
+)
 CALLED_SPECIAL = re.compile(rf"(?i)(?:(?:,| and|, and) {SLOT})* (?:is|are|be) (?:\w+ ){{0,2}}{SPECIAL}")
 CROSS_PRODUCT = re.compile(r"(?i)\b(?:cross|vector)[ -]products?\b|叉[乘积積]")
 OF_ALL_MATRICES = re.compile(r"(?i)\bmatrix (?:exponential|logarithm)|\bfor (?:\w+ ){0,2}matrices\b")

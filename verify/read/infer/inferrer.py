@@ -17,7 +17,7 @@ from verify.read.errors import Inherited, Mismatch, PastLimit, Undeclared, Unrea
 from verify.read.formats.blocks import Block, ContextLine, Prose
 from verify.read.formulas import Joined
 from verify.read.infer import excuses, offers
-from verify.read.infer.alternatives import likely_readings, other_readings, trusting_reading
+from verify.read.infer.alternatives import as_a_class, likely_readings, other_readings, trusting_reading
 from verify.read.infer.context_file import ContextFile
 from verify.read.infer.conventions import conventions, other_convention
 from verify.read.infer.declaring import Line
@@ -25,7 +25,7 @@ from verify.read.infer.densities import is_implied
 from verify.read.infer.facts import Defining, Known, Memory
 from verify.read.infer.foreign import CROSS_PRODUCT
 from verify.read.infer.norms import is_measured_otherwise
-from verify.read.infer.noting import DEFINITION, HYPOTHESIS, Noting, later_side
+from verify.read.infer.noting import DEFINITION, HYPOTHESIS, SINCE, Noting, later_side
 from verify.read.infer.passages import calls_in, statements_of, stretches
 from verify.read.infer.premises import Steps
 from verify.read.infer.proposals import Proposer
@@ -41,7 +41,6 @@ from verify.read.syntax.names import Key
 from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 LONGEST = 1_000  # tokens of a link; a longer one is read by declared lines alone
-SINCE = re.compile(r"(?i)\b(?:since|because)\W*$")
 ANEW = re.compile(
     r"\b(?:let|defin\w+|consider|denot\w+|where|instead|now|take|choose|set)\b|令|定[义義]", re.IGNORECASE
 )
@@ -198,10 +197,10 @@ class Inferrer:
     def _known(self) -> Known:
         return self.noting.memory.seen_from(self.place)
 
-    def _assume(self, link: Link) -> None:
+    def _assume(self, link: Link, *, is_unsure: bool = False) -> None:
         if fact := Statements(self.habits, self.place).relation(link.tokens, insists=True):
             is_limited = link.premises or any(not each.universal for each in link.conditions)
-            self.noting.memory.add(replace(fact, is_unsure=bool(is_limited or link.why_not_assumed)))
+            self.noting.memory.add(replace(fact, is_unsure=bool(is_unsure or is_limited or link.why_not_assumed)))
 
     def _definition(self, link: Link, chain: Neighbours, scope: Scope) -> Defining | None:
         """The definition that the link has the form of."""
@@ -210,6 +209,8 @@ class Inferrer:
             return None
         said = Statements(self.habits, self.place)
         found = said.definition(*sides)
+        if found and not chain and self.noting.is_circular(found, self.place):
+            self._assume(link, is_unsure=True)  # it may be one of a system of equations
         if found is None or not self.noting.may_define(found, self.place, scope):
             return None
         if chain.before and (found.subjects[0] in said.mentions(*chain.before.tree.children[:1]) or found.is_value):
@@ -302,8 +303,10 @@ class Inferrer:
         doubts = tuple(each for each in main.reading.doubts if each not in main.reading.warnings)
         found = asked(link, replace(main.reading, doubts=doubts), marks, blank, inline)
         in_chain = bool(chain) and link.sign.text == "=" and doubts == main.reading.doubts
-        lists_values = all(said.lone(side, may_be_called=True) for side in link.tree.children)  # g(a) = g(b) = 0
+        lists_values = all(said.is_a_value(side) for side in link.tree.children)  # g(a) = g(b) = 0
         is_sure = not any(map(known.is_far, main.definitions)) and not excuses.hides_a_definition(full, known)
+        # What is cited may also be a definition that was read.
+        citation = "" if chain or full.definitions else self.steps.unread_citation(self.place)
         inference = Inference(
             main.lines,
             in_inferred_symbols=True,
@@ -311,10 +314,11 @@ class Inferrer:
             others=(
                 *(OtherReading(each.reading.claim, each.lines, True) for each in others),
                 *other_readings(attempt, full),
+                *as_a_class(full),
             ),
             in_chain=in_chain and is_sure and not lists_values and definition is None,
             never_suspect=excuses.excuse(link, full, known, in_chain=bool(chain) or definition is not None),
-            unread=excuses.unread(full, known),
+            unread=excuses.unread(full, known) or citation,
             one_sided=alone,
             redefines=definition is not None,
         )

@@ -38,6 +38,7 @@ TO_BE_SHOWN = re.compile(r"\b(?:show|prove|whether|check|verify|iff|only if)\b",
 OF_CHANCE = re.compile(
     r"(?i)random|indep|i\.?i\.?d|mean|varia|expect|distrib|uniform|normal|gauss|correl|depend|prior|stopping"
 )
+SINCE = re.compile(r"(?i)\b(?:since|because)\W*$")
 SOUGHT = re.compile(r"\b(?:find\w*|solv\w+|solutions?|roots?|points? (?:where|at which|with))\b", re.IGNORECASE)
 RANGING = re.compile(r"\W*(?:for|when|whenever|if)(?: all| each| every| any)?\W*")
 LIMITING = re.compile(
@@ -273,6 +274,8 @@ class Noting:
             is_solved = not fact.is_bound and _is_being_solved(place, self._tokens(place.formula))
             self.memory.add(replace(fact, reach="sentence") if is_solved else fact)
             self._give(signs, HYPOTHESIS)
+        elif may_assume and SINCE.search(place.lead) and (fact := said.relation(clause.tokens)) and fact.is_bound:
+            self.memory.add(replace(fact, is_unsure=True))  # it is still checked, and may be meant for every index
 
     def _stated_optimum(self, clause: Clause, said: Statements, scope: Scope) -> list[Fact]:
         facts = stated_optimum(clause.tokens, said, self.memory.seen_from(said.place))
@@ -334,9 +337,9 @@ class Noting:
 
     def may_define(self, definition: Defining, place: Place, scope: Scope) -> bool:
         is_a_mean = drawn.is_a_mean(self.memory.seen_from(place), definition.written)
-        return not (is_a_mean or scope.entry(*definition.subjects[0]) or self._is_circular(definition, place))
+        return not (is_a_mean or scope.entry(*definition.subjects[0]) or self.is_circular(definition, place))
 
-    def _is_circular(self, definition: Defining, place: Place) -> bool:
+    def is_circular(self, definition: Defining, place: Place) -> bool:
         """Whether its right side is defined through its left, other than by a recurrence."""
         known, (subject,) = self.memory.seen_from(place), definition.subjects
         reached, waiting = set(definition.mentions), list(definition.mentions - {subject})

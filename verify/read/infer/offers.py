@@ -32,6 +32,7 @@ DRAWN_FROM_IT = re.compile(
     r"|useful|tight|for (?:example|instance)|e\.g|i\.e|that is|equivalent\w*)\b"
 )
 NEXT_CLAUSE = re.compile(r"(?i)(?:;|\b(?:and|but|while|whereas))\W*(?:if|when|for(?! all| any| each| every))\s*$")
+NEXT_SENTENCE = re.compile(r"^\W*(?:Suppose|Assume|Let|Now|Next|Conversely|Consider|Take|If)\b")  # after a label
 FOR = re.compile(rf"(?i)\bfor(?: all| any| each| every)?\s*{LISTED}")
 INTRODUCING = re.compile(r"(?i)\b(?:let|assum\w+|suppos\w+|defin\w+|consider|fix|where|given|denot\w+)\b")
 FOR_SOME = re.compile(
@@ -155,7 +156,7 @@ def is_drawn_from(place: Place, display: Place) -> bool:
 def opens_a_clause(place: Place) -> bool:
     """In "A, and if x < 0 then B" the bound is not for A."""
     is_followed = place.position + 1 < len(place.sentence.formulas)
-    return is_followed and NEXT_CLAUSE.search(place.lead) is not None
+    return bool((is_followed and NEXT_CLAUSE.search(place.lead)) or NEXT_SENTENCE.search(place.lead))
 
 
 def is_out_of_range(place: Place, here: Place) -> bool:

@@ -79,6 +79,11 @@ class Steps:
         """Whether a step just before speaks of the symbol, so that an equation for it may follow from that."""
         return any(symbol in step.symbols and step.place.section is here.section for step in list(self.recent)[:MOST])
 
+    def unread_citation(self, here: Place) -> str:
+        """Why a formula may follow from a cited one that is no step, as an equation in a definition is not."""
+        unknown = [label for label in REFERENCE.findall(here.words_before) if label not in self.labelled]
+        return "it may follow from the formula that it cites, which is not among its premises" * bool(unknown)
+
     def premises(self, claim: Claim, known: Known) -> tuple[InferredLine, ...]:
         """Those that are cited, then the nearest of the same proof or section that speak of the same symbols."""
         here = known.here

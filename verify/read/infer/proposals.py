@@ -15,6 +15,7 @@ from verify.read.infer.drawn import OfChance
 from verify.read.infer.facts import Assuming, Defining, Known, Start
 from verify.read.infer.index_ranges import runs_past
 from verify.read.infer.randomness import Randomness
+from verify.read.infer.sandwiches import sandwiched
 from verify.read.infer.shaping import solved
 from verify.read.infer.symbols import Calls, Habits, Symbol, Written, looks_like_a_function, name_source, source
 from verify.read.infer.usage import Usage, Use
@@ -23,6 +24,7 @@ from verify.read.syntax.links import Link
 from verify.read.syntax.parser import parse
 from verify.read.syntax.tree import Related, Tree
 from verify.read.tex.tokens import texts
+from verify.terms import SCALAR
 
 IDENTITY = re.compile(r"(?:\\boldsymbol\{I\}|(?<![A-Za-z\\{])I)(?![_A-Za-z(])")
 MOST_HYPOTHESES = 12
@@ -78,6 +80,8 @@ class Proposer:
         for use in usage.uses.values():  # before a hypothesis on another sense of a bold letter can make it a scalar
             if use.first.name.font and usage.solver.is_scalar(use.shape) is None:
                 usage.solver.not_scalar(use.shape)
+        if not as_scalars:
+            self._note_matrices(usage)
         hypotheses = [] if without is None else self._hypotheses(usage, without)
         if (solver := solved(usage, self.known, self.passage.forms, as_scalars=as_scalars)) is None:
             raise Mismatch("no shapes fit all the uses of its symbols", self.link.sign)
@@ -95,6 +99,18 @@ class Proposer:
             *(Line(each.text, each) for each in hypotheses),
         ]
         return Proposal(lines, usage)
+
+    def _note_matrices(self, usage: Usage) -> None:
+        """Before "A > 0" can make a number of the A of xᵀAy."""
+        for written in sandwiched(self.link.tree, self.habits, self.passage.forms):
+            use, typed = usage.uses.get(written.symbol), self.known.typed(written.symbol)
+            is_said = typed is not None and (typed.shape == SCALAR or typed.form == "scalar")
+            if use is not None and use.definition is None and not is_said:
+                usage.solver.propagate()
+                trial = usage.solver.copy()
+                trial.require(use.shape, "matrix")
+                trial.propagate()
+                usage.solver = trial if trial.clashes == usage.solver.clashes else usage.solver
 
     def is_function(self, written: Written) -> bool:
         """The nearest evidence decides whether the bracket after a letter holds an argument or a factor."""

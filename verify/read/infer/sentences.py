@@ -24,7 +24,7 @@ CUES: dict[Cue, str] = {
     "wished": r"want|wish|need|requires?|ensures?|seek|aim|goal|solv(?:e|ing)|choos(?:e|ing)|pick|set|setting|must"
     r"|should|subject to|such that|so that|show|prove|claim|whether|conditions?|constraints?|equat(?:e|ing)|iff"
     r"|only if",
-    "example": r"for (?:example|instance)|e\.g|such as|say",
+    "example": r"for (?:example|instance)|e\.g|such as|say|par exemple|zum Beispiel",
     "denied": r"not|cannot|never|no longer|wrong|false|incorrect|mistake|fails?|contradict\w*|\w+n't",
 }
 UNSPACED: dict[Cue, str] = {
@@ -32,6 +32,7 @@ UNSPACED: dict[Cue, str] = {
     "case": "如果|若|[当當]",
     "concluded": "[则則]|可得|因此|所以",
     "wished": "需要|保[证證]|使得|希望",
+    "example": "[例比譬]如",
 }
 CUE = re.compile(
     "|".join(

@@ -61,6 +61,13 @@ class Statements:
         row.place += may_be_called and written.bracket is not None and row.peek() == "("
         return written if row.item() is None and not written.rest and written.letter not in NO_NAMES else None
 
+    def is_a_value(self, tree: t.Tree) -> bool:
+        """Whether it is one symbol, or one call."""
+        return self.lone(tree, may_be_called=True) is not None or self._is_a_call(spine(tree))
+
+    def _is_a_call(self, items: list[t.Tree]) -> bool:
+        return len(items) == 2 and isinstance(items[1], t.Group) and isinstance(items[1].inside, t.Listed)
+
     def names(self, tokens: Tokens) -> list[Written]:
         """`a, b, c`, or nothing."""
         found = [self.lone(parse(part)) for part in split(tokens, ",") if part and texts(part) != [v.DOTS]]

@@ -201,9 +201,20 @@ class InferredInquiry(Inquiry):
 
     def _under_a_natural_hypothesis(self, witness: Witness) -> Result | None:
         lacks_value = check_witness(self.claim, witness).verdict == "ill-posed"
-        likely = [] if self.inference.one_sided else self.schedule.likely_hypotheses(self.claim, lacks_value)
-        holds_if = self.schedule.sufficient(self.claim, likely)
-        return self._result("open", suspects.NATURAL, holds_if=holds_if) if likely else None
+        if self.inference.one_sided:
+            return None
+        # Random points seldom meet the equations of earlier steps, so it is also tried without them.
+        for claim in dict.fromkeys((self.claim, self.grounds.claim)):
+            if likely := self.schedule.likely_hypotheses(claim, lacks_value):
+                self.claim = claim
+                return self._result("open", suspects.NATURAL, holds_if=self.schedule.sufficient(claim, likely))
+        return None
+
+    def _may_hold_as_the_prose_has_it(self) -> bool:
+        """Under what the text only may mean, together with a natural hypothesis."""
+        stated = set(self.grounds.stated.hypotheses)
+        others = (each for each, _ in self.grounds.others if set(each.stated.hypotheses) > stated)
+        return any(self._brief_schedule().likely_hypotheses(each.claim, False) for each in others)
 
     def _let_off(self, reason: str) -> Result:
         self.claim = self.grounds.claim
@@ -237,6 +248,8 @@ class InferredInquiry(Inquiry):
             return excused
         if check_witness(claim, witness).verdict == "ill-posed" or self._holds_as_the_prose_has_it():
             return self._let_off(suspects.NO_SIGN)
+        if self._may_hold_as_the_prose_has_it():
+            return self._let_off(suspects.NATURAL)
         kinds = suspects.telling_edits(inference, claim.goal)
         found = schedule.repair(claim, witness, kinds, lambda goal: self.grounds.claim_of(goal, *premises))
         in_chain = inference.in_chain and not inference.one_sided and not inference.redefines
