@@ -56,3 +56,25 @@ def test_a_hypothesis_on_another_density_may_bound_their_support(tmp_path, assum
 def test_a_name_that_varies_is_no_fixed_set(tmp_path, context, formula, is_true):
     declared = "let f : \\mathbb{R} \\to \\mathbb{R}\nlet S, T \\in \\mathbb{R}"
     assert verdict_of(tmp_path, f"{declared}\n{context}", formula) == ("proved" if is_true else "open")
+
+
+def last_result(tmp_path, document):
+    (path := tmp_path / "a.md").write_text(document, "utf-8")
+    done = {}
+    for each in read_document(path):
+        done[each.id] = result = decide(each, done, Options())
+    return result
+
+
+@pytest.mark.parametrize(("density", "verdict"), [("q(x)", "open"), ("r(z)", "refuted")])
+def test_a_hypothesis_in_the_prose_may_bound_a_support_too(tmp_path, density, verdict):
+    context = "<!-- verify\nlet p, q be densities of x\nlet r be a density of z\n-->"
+    supposed = rf"Suppose that $${density} \ge 1 \text{{ for all }} {density[2]}$$"
+    assert last_result(tmp_path, f"{context}\n\n{supposed}\n\nThen $$\\int p(x)^2 dx \\ge 1$$\n").verdict == verdict
+
+
+@pytest.mark.parametrize(("region", "is_suspect"), [(r"\Omega", False), ("D", True)])
+def test_an_earlier_step_on_the_same_set_may_excuse_a_formula(tmp_path, region, is_suspect):
+    formula = r"$$\int_\Omega (a+x)^2 \, dx = \int_\Omega (a^2 + ax + x^2) \, dx$$"
+    result = last_result(tmp_path, f"$$\\int_{region} (b^2 + 1) x \\, dx = 0$$\n\nThen\n\n{formula}\n")
+    assert bool(result.suspect) == is_suspect

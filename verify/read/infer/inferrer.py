@@ -265,8 +265,11 @@ class Inferrer:
         if marks.insists or not any(True for symbol in symbols for _ in known.hypotheses(symbol)):
             return found
         read = self._attempt(link, scope, marks).read(lambda _: None)
-        if isinstance(read, Unreadable) or not read.lines or read.in_inferred_symbols or read.reading.guesses:
+        if isinstance(read, Unreadable) or read.in_inferred_symbols or read.reading.guesses:
             return found
+        if not read.lines:  # a hypothesis that the claim leaves out may still cast a doubt
+            casts_doubt = read.reading.doubts and not found.unless_proved
+            return replace(found, unless_proved="open", reason=read.reading.doubts[0]) if casts_doubt else found
         if other := excuses.other_meaning(read, known):
             return replace(found, settled="open", reason=other)
         again = asked(link, read.reading, marks, found, not self.place.formula.display)

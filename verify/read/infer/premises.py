@@ -21,6 +21,7 @@ from verify.read.syntax.spelling import is_letter
 from verify.read.tex.tokens import cut, texts
 from verify.read.vocabulary import RELATIONS
 from verify.terms import Claim, Family, Function, Node, Prop, Rel, ShapeError, Sym, for_all, substitute, variables, zero
+from verify.terms.probability import spaces_in
 
 SOLVED = re.compile(r"\b(?:solv(?:e|ing)|setting|equating)\b", re.IGNORECASE)
 ZEROED = re.compile(
@@ -133,9 +134,10 @@ def _premise(step: Step, claim: Claim, known: Known, most_new: int) -> InferredL
         return None
     goals = [goal for each in step.goals if (goal := _in_terms_of(claim, each)) is not None]
     goal = min(goals, key=lambda each: len(_reals(each) - claim.free), default=None)
-    if goal is None or len(_reals(goal) - claim.free) > most_new or not goal.free & claim.free:
+    if goal is None or len(_reals(goal) - claim.free) > most_new:
         return None
-    return replace(step.line, hypotheses=(goal,))
+    bears = goal.free & claim.free or spaces_in(goal) & spaces_in(claim)
+    return replace(step.line, hypotheses=(goal,)) if bears else None
 
 
 def _reals(goal: Prop) -> set[Node]:

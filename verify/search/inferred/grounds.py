@@ -15,6 +15,7 @@ from verify.kernel.evidence import Rejected
 from verify.kernel.proof.hypotheses import conditions_of, where_it_has_a_value
 from verify.kernel.proof.rules import first_goal
 from verify.terms.printing.latex import latex
+from verify.terms.probability import spaces_in
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,7 @@ def grounds_of(obligation: Obligation, steps: Mapping[str, Result]) -> Grounds:
 
 
 def related(goal: t.Prop, props: Iterable[t.Prop]) -> set[t.Prop]:
-    """Those that share a variable other than a size with the goal, directly or through each other."""
+    """Those that share a space, or a variable other than a size, with the goal, directly or through each other."""
     names, left, found = _names(goal), set(props), set[t.Prop]()
     while touching := {each for each in left if names & _names(each)}:
         names = names.union(*map(_names, touching))
@@ -176,9 +177,9 @@ def related(goal: t.Prop, props: Iterable[t.Prop]) -> set[t.Prop]:
     return found
 
 
-def _names(prop: t.Prop) -> frozenset[t.Sym | t.Family | t.Function]:
+def _names(prop: t.Prop) -> frozenset[t.Sym | t.Family | t.Function | t.Space]:
     """Sizes count only where nothing else is spoken of."""
-    return frozenset(each for each in prop.free if not _is_size(each)) or prop.free
+    return spaces_in(prop).union(each for each in prop.free if not _is_size(each)) or prop.free
 
 
 def _is_size(variable: t.Node) -> bool:
