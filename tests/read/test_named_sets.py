@@ -78,3 +78,10 @@ def test_an_earlier_step_on_the_same_set_may_excuse_a_formula(tmp_path, region, 
     formula = r"$$\int_\Omega (a+x)^2 \, dx = \int_\Omega (a^2 + ax + x^2) \, dx$$"
     result = last_result(tmp_path, f"$$\\int_{region} (b^2 + 1) x \\, dx = 0$$\n\nThen\n\n{formula}\n")
     assert bool(result.suspect) == is_suspect
+
+
+@pytest.mark.parametrize("region", ["[0, r]", r"\{x : \|x\| \le r\}"])
+@pytest.mark.parametrize(("by", "verdict"), [("r", "open"), ("a", "proved")])
+def test_a_set_that_the_prose_defines_moves_with_its_variables(tmp_path, region, by, verdict):
+    formula = rf"\frac{{d}}{{d{by}}} \int_B {by} f(x) dx = \int_B f(x) dx"
+    assert last_result(tmp_path, f"Let $B = {region}$. Then\n$${formula}$$\n").verdict == verdict

@@ -46,6 +46,7 @@ from verify.terms import (
     Term,
     walk,
 )
+from verify.terms.probability import spaces_in
 
 Variable: TypeAlias = Sym | Family | Function
 WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|[A-Z]{3,})[(\[]|[A-Za-z][a-z]{3,}")
@@ -128,6 +129,9 @@ def guess(found: Inferred, known: Known) -> str:
         if held and not held & moving:
             return f"it is not clear how {min(held)} depends on {min(moving, default='the variable')}"
         symbols = {uses[name].first.symbol for name in moving if name in uses}
+        for name in sorted(each.name for each in spaces_in(body)):
+            if any(each.mentions & symbols for each in known.definitions(Symbol(Key(name)))[:1]):
+                return f"the derivative would hold the set {name} fixed, though it depends on {min(moving)}"
         for name in sorted(held - moving):
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
