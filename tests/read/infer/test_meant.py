@@ -50,6 +50,7 @@ def test_a_narrower_formula_is_not_proved_in_its_place(tmp_path, false, true):
         (EIGEN % "an eigenvector", EIGEN % "given"),
         (CITED % r"Multiply \eqref{c} by $pq$:", CITED % "Then"),
         (DIFFERENCE % ((r"\Delta",) * 3), DIFFERENCE % (("d",) * 3)),
+        (DIFFERENCE % ((r"\Delta",) * 3), r"$$z = \Delta_k L (a + b)^2 = \Delta_k L (a^2 + b^2)$$"),
         (
             r"It is optimal if and only if $$-g^T a = \|g\| \|a\| = g^T g \|a\|$$",
             r"It is optimal if and only if $$z = (a + b)^2 = a^2 - 2ab + b^2$$",

@@ -60,7 +60,7 @@ NO_NUMBERS = {
     "d": (re.compile(r"^d\(.*=.*[a-z](?:\\,)?d[a-z]"), "a differential"),
 }
 EQUIVALENT = re.compile(rf"(?i)\b(?:iff|only if)\b(?:\W*{SLOT}\W*and)*\W*$")
-DIFFERENCE = re.compile(r"\\Delta(?:[_^]\{[^{}]*\})+[A-Z]")
+DIFFERENCE = re.compile(r"\\Delta(?:_\{[^{}]*\})?\^\{[^{}]*\}(?:_\{[^{}]*\})?[A-Z](?!\^)")  # Δⱼ²B, for (ΔⱼB)²
 PURPOSES = {
     "wished": "the words before it make it a goal, a choice or a constraint",
     "assumed": "the words before it make it a condition",
