@@ -43,7 +43,7 @@ def likely_readings(attempt: Attempt) -> tuple[list[Inferred], Unreadable]:
 def trusting_reading(attempt: Attempt, symbols: Iterable[Symbol]) -> Inferred | None:
     """With what may have ended, and with the conditions of the rows beside it. It can only excuse."""
     known, link = attempt.proposer.known, attempt.proposer.link
-    if not (link.nearby or known.doubts_any(symbols)):
+    if not (link.nearby or any(attempt.stale.values()) or known.doubts_any(symbols)):
         return None
     known = Known(known.memory, known.here, is_trusting=True)
     link = replace(link, conditions=(*link.conditions, *link.nearby))

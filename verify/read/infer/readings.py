@@ -19,6 +19,7 @@ from verify.read.infer.declaring import Line
 from verify.read.infer.domains import used_outside
 from verify.read.infer.facts import Assuming, Defining
 from verify.read.infer.proposals import Proposal, Proposer
+from verify.read.infer.stale import is_stale
 from verify.read.infer.symbols import Symbol
 from verify.read.obligations import reading_of
 from verify.read.syntax.links import Link
@@ -50,13 +51,15 @@ class Attempt:
     marks: Marks
     unreadable: set[Defining] = field(default_factory=set)
     unread: dict[Assuming, None] = field(default_factory=dict)
+    stale: dict[Defining, bool] = field(default_factory=dict)
 
     def read(
         self, definition_of: Callable[[Symbol], Defining | None], *, as_scalars: bool = False, assumes: bool = True
     ) -> Inferred | Unreadable:
         def readable(symbol: Symbol) -> Defining | None:
             found = definition_of(symbol)
-            return None if found is None or found.is_partial or found in self.unreadable else found
+            is_left_out = found is None or found.is_partial or found in self.unreadable or self._is_stale(found)
+            return None if is_left_out else found
 
         scope, unread = self.proposer.scope, dict[Assuming, None]()
         for left in reversed(range(ATTEMPTS)):
@@ -91,6 +94,11 @@ class Attempt:
                     return reading
                 return self._inferred(reading, proposal, origins, tuple(unread))
         return Unreadable("the definitions behind it cannot be read", self.proposer.link.sign)
+
+    def _is_stale(self, definition: Defining) -> bool:
+        if definition not in self.stale:
+            self.stale[definition] = not self.proposer.known.is_trusting and is_stale(definition, self.proposer)
+        return self.stale[definition]
 
     def _enter(self, line: Line) -> Origin:
         link, here = self.proposer.link, self.proposer.known.here
