@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.read import vocabulary as v
@@ -12,12 +13,15 @@ from verify.read.infer.facts import Assuming, Fact, Known, Typed
 from verify.read.infer.norms import in_force
 from verify.read.infer.sentences import SLOT, Place
 from verify.read.infer.symbols import Habits, Symbol, Written
+from verify.read.syntax.names import Key
 from verify.read.syntax.spelling import standardized
-from verify.read.tex.tokens import Tokens, cut, texts
+from verify.read.tex.tokens import Token, Tokens, cut, texts
 
 COMPLEX = "complex"
+COMPLEX_FIELD = {r"\mathbb{C}", *v.commands("C CC BbbC bbC Complex cnums")}  # the macros of a preamble that is not read
 NOUNS = (
-    r"(?P<complex>complex(?:-valued| (?:number|scalar|vector|matri|variable)\w*|(?=\s*(?:[.,;]|$))))"
+    r"(?P<complex>complex(?:-valued| (?:number|scalar|vector|matri|variable)\w*| (?:[\w-]+ ){0,2}space"
+    r"|(?=\s*(?:[.,;]|$)))|(?<!real )(?:hermitian|unitary)(?: matri\w+)?)"
     r"|quaternions?|operators?|permutations?|(?:group|ring) elements?|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)"
     rf"|matrix-valued|(?:matri(?:ces|x)|hessians?|jacobians?)(?=\s*(?:$|[^\w\s-])| (?:{PREPOSITIONS}|{GOING_ON})\b)"
 )
@@ -29,7 +33,8 @@ SIZED = re.compile(rf"(?:(?:,| and|, and) {SLOT})* (?:be|is|are) {SLOT}")
 NAMED_BEFORE = re.compile(rf"(?i)\b(?:{NOUNS})\s+$")
 # A formula without these that holds for real numbers holds for complex ones.
 ONLY_REAL = re.compile(
-    r"\||\\(?:bar|overline|sqrt|log|ln|le|ge|succ|prec|langle|dagger|ne)|[<>]|\^\{(?:[*H]|\\frac|\d[./])"
+    r"\||\\(?:bar|overline|sqrt|log|ln|le|ge|succ|prec|langle|dagger|ne|l[vV]ert)|[<>]"
+    r"|\^\{(?:[*H]|\\frac|\d[./])"
 )
 SPECIAL = (
     r"(?:project(?:ion|or)|idempotent|nilpotent|involution|perpendicular|orthonormal|collinear|eigenvector"
@@ -61,11 +66,30 @@ def is_called_special(place: Place) -> bool:
     return not place.formula.display and CALLED_SPECIAL.match(after) is not None
 
 
+def made_complex(tokens: Tokens, known: Known) -> Iterator[Tokens]:
+    """The z of z ∈ ℂ and the f of f : A → ℂ, wherever they stand in the formula."""
+    parts, signs = cut(tokens, {*v.RELATIONS, ":", r"\to", ";", v.GAP, v.ROW})
+    marks = texts(signs)
+    for n, mark in enumerate(marks):
+        is_signature = mark == r"\to" and marks[n - 1 : n] == [":"]
+        if (mark == r"\in" or is_signature) and parts[n + 1] and _is_a_complex_set(parts[n + 1][0], known):
+            at = n - is_signature
+            names = cut(parts[at], {","})[0]
+            follows_a_relation = at > 0 and marks[at - 1] not in (";", v.GAP, v.ROW)  # "x ∈ ℝ, z ∈ ℂ"
+            yield from filter(None, names[1:] if follows_a_relation and names[1:] else names)
+
+
+def _is_a_complex_set(start: Token, known: Known) -> bool:
+    if start.text in COMPLEX_FIELD or (start.text == "C" and start.font == "bold"):
+        return True
+    return any(isinstance(each, Foreign) and each.is_complex for each in known.current(Symbol(Key(start.text))))
+
+
 def kind_given(place: Place, tokens: Tokens) -> tuple[Tokens, bool] | None:
     """The names that the formula or its words take out of the real numbers, and whether they are complex."""
     sides, signs = cut(tokens, v.RELATIONS)
-    if texts(signs) == [r"\in"] and texts(sides[1][:1]) in ([r"\mathbb{C}"], [r"\mathbb{H}"]):
-        return sides[0], sides[1][0].text == r"\mathbb{C}"
+    if texts(signs) == [r"\in"] and texts(sides[1][:1]) == [r"\mathbb{H}"]:
+        return sides[0], False
     is_of_matrices = texts(signs) == [r"\in"] and OF_MATRICES.match("".join(texts(sides[1])))
     if is_of_matrices or (texts(signs) == [r"\in"] and len(sides[1]) == 1 and STRUCTURE.search(place.sentence.text)):
         return sides[0], False
@@ -84,13 +108,25 @@ def _is_a_size(place: Place, ahead: int) -> bool:
     return re.fullmatch(r"[a-zA-Z2-9]\\times[a-zA-Z2-9][.,]?", spelled) is not None
 
 
-def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) -> str:
+def _kind(symbol: Symbol, known: Known) -> Fact | None:
+    """What the text last said that the symbol is."""
     said = (
         each for each in known.current(symbol) if isinstance(each, Foreign) or (isinstance(each, Typed) and each.shape)
     )
     fact = next(said, None)
     if isinstance(fact, Typed):  # the R of "a ring R" is not ℝ
         fact = next((each for each in said if isinstance(each, Foreign) and each.place is fact.place), fact)
+    return fact
+
+
+def foreign_symbol(symbol: Symbol, is_scalar: bool, link: Tokens, known: Known) -> str:
+    fact = _kind(symbol, known)
+    for definition in () if fact else known.definitions(symbol)[:1]:  # the w of w = 2z is as complex as z
+        kinds = (_kind(each, known) for each in sorted(definition.mentions))
+        is_real = ONLY_REAL.search("".join(texts(definition.body.tokens)))  # as r = |z| is
+        fact = (
+            None if is_real else next((each for each in kinds if isinstance(each, Foreign) and each.is_complex), None)
+        )
     if fact is None and (setting := in_force(known, ALL_COMPLEX)):
         fact = Foreign(place=setting.place, subjects=(symbol,), line=setting.line, is_complex=True)
     is_a_matrix = isinstance(fact, Typed) and fact.shape and 1 not in fact.shape and not fact.is_function

@@ -15,7 +15,7 @@ from verify.read.infer.chance_phrases import Prose
 from verify.read.infer.densities import other_functions
 from verify.read.infer.domains import as_a_bound, by_its_signature, is_in_a_named_set, limits
 from verify.read.infer.facts import REMEMBERED, Assuming, Defining, Fact, Freed, Known, Memory, Normalized
-from verify.read.infer.foreign import Foreign, Special, is_called_special, kind_given
+from verify.read.infer.foreign import Foreign, Special, is_called_special, kind_given, made_complex
 from verify.read.infer.hinted import Fixed, hinted_law, is_called_constant
 from verify.read.infer.idioms import stated_class, stated_optimum, stated_start
 from verify.read.infer.norms import MEASURED, NORM, Meaning, in_force, meanings
@@ -91,6 +91,9 @@ class Noting:
             called = said.lone(parse(kind[0]), may_be_called=True)
             for name in [called] if called else said.names(kind[0]):
                 self.memory.add(Foreign(place=place, subjects=(name.symbol,), is_complex=kind[1]))
+        for part in list(made_complex(tokens, self.memory.seen_from(place))):
+            if member := said.lone(parse(part), may_be_called=True):
+                self.memory.add(Foreign(place=place, subjects=(member.symbol,), is_complex=True))
         for name in said.names(cut(tokens, v.RELATIONS)[0][0]) if is_called_special(place) else ():
             self.memory.add(Special(place=place, subjects=(name.symbol,), reach=said.reach))
         if tokens:
