@@ -132,3 +132,34 @@ def test_the_argument_of_gamma_is_not_taken_to_be_whole_at_a_negative_index(name
     k = t.Sym(name, kind="integer")
     for u, is_presumed in ((1 + (k - t.Norm(k)) * 3 / 4, True), (k + 2, False)):
         assert bool(presuming([t.Every(k, -ONE, n, rel(t.Special("gamma", u), "<", x))])) == is_presumed
+
+
+def test_a_hypothesis_may_lead_back_to_itself_inside_an_integral():
+    f, run = t.Function("f", t.SCALAR), t.Family("r", (n, 1), 0, None)
+    k, time = (t.Sym(name, kind="natural") for name in "kt")
+
+    def area(body, upper=ONE):
+        return t.Integral(y, ZERO, upper, body)
+
+    bounded = t.ForAll(a, rel(f(a), "<=", 1 + area(t.Norm(f(y)), a)))
+    for u, *known in (
+        (f(x), bounded),
+        (f(x), t.ForAll(a, rel(f(a), ">=", t.Norm(f(a + 1))))),
+        (f(x), rel(f(x), "=", area(y * f(x + t.Norm(y) - y)))),
+        (run[k], rel(run[k], "=", area(y * run[t.Extremum("min", (k, n))])), rel(k, "<=", n)),
+        (run[1], t.Recurrence(time, run[time + 1], area(y * run[time + 1]), 0)),
+    ):
+        assert is_evident(rel(t.Norm(2 * u), "=", 2 * t.Norm(u)), *known)
+        assert not is_evident(rel(t.Norm(2 * u), "=", 2 * t.Norm(u) + 1), *known)
+    assert is_evident(rel(t.Norm(f(x)), "=", f(x)), bounded, t.ForAll(a, rel(f(a), ">", 0)))
+    halved = t.Recurrence(time, run[time + 1], area(y * run[time]), 0)
+    assert is_evident(rel(32 * run[5], "=", run[0]), halved)
+    assert not is_evident(rel(run[1], "=", run[0]), t.Recurrence(time, run[time + 1], area(y * run[time + 2]), 0))
+
+
+def test_a_hypothesis_may_hold_a_mean_whose_range_is_random():
+    Y, normal = t.Sym("Y", nature="random"), t.Law("Normal", (ZERO, ONE))
+    apart = t.Distributed(X, normal), t.Distributed(Y, normal), t.Independent((X, Y))
+    for mean in (E(t.Norm(X + Y)), t.chance(rel(X, ">", Y))):
+        assert is_evident(rel(mean, "<", a + 1), *apart, rel(mean, "<=", a))
+        assert not is_evident(rel(mean, "<", a - 1), *apart, rel(mean, "<=", a))

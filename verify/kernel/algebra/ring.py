@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from math import lcm
 from typing import Any
 
@@ -21,10 +22,11 @@ from verify.kernel.algebra.rational import (
     product,
 )
 from verify.kernel.evidence import Rejected
-from verify.terms import Sym, Term
+from verify.terms import Node, Sym, Term
 
 # Past these sizes a polynomial is left whole, which can lose a proof and never makes one.
 MOST_TERMS, MOST_ATOMS, MOST_DEGREE = 120, 12, 40
+MOST_REPEATS, MOST_NESTED = 2, 60
 
 
 class Ring:
@@ -33,6 +35,20 @@ class Ring:
         self.sums: dict[tuple[Any, ...], dict[Monomial, Atom]] = {}  # by their ranges and bodies, for `sums`
         self._factors: dict[Value, list[tuple[Value, int]]] = {}
         self.meter: Callable[[int], None] = lambda monomials: None  # told of the work done, so that a search can stop
+        self._in_hand: list[Node] = []
+
+    @contextmanager
+    def working_on(self, node: Node) -> Iterator[None]:
+        """For work that may lead back to itself in a new context or at a new argument, where no cache would see it."""
+        if self._in_hand.count(node) >= MOST_REPEATS:
+            raise Rejected("a term leads back to itself")
+        if len(self._in_hand) >= MOST_NESTED:  # a rejection would be passed over, and the next branch tried
+            raise RecursionError("terms lead on to one another too far")
+        self._in_hand.append(node)
+        try:
+            yield
+        finally:
+            self._in_hand.pop()
 
     def atom(
         self,

@@ -186,7 +186,9 @@ class Context:
             head, argument = atom.args
             for quantified, part in self._general.get(head, ()):
                 with suppress(Rejected, t.ShapeError):  # a hypothesis on a mean says nothing at a random argument
-                    yield self._choices(quantified.replace(body=part).at(argument.term))
+                    with self.ring.working_on(general := quantified.replace(body=part)):
+                        choices = self._choices(general.at(argument.term))
+                    yield choices
 
     def evident(self, prop: t.Prop) -> bool:
         return prop in self.hypotheses or self.reason(prop) is not None

@@ -120,7 +120,8 @@ def _entry(algebra: Algebra, u: Integral, i: Term, j: Term) -> Value:
         return _atom(algebra, part)
 
     try:
-        body = inside.algebra.entry(u.at(x), i, j)
+        with algebra.ring.working_on(u):
+            body = inside.algebra.entry(u.at(x), i, j)
         if lower and upper and not context.evident(rel(lower, "!=", upper)):
             _check_an_empty_interval(context, u, Integral(x, lower, upper, body.term))
         return linearly(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -42,7 +43,7 @@ def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Val
     if monomial == UNIT:
         return UNIT
     closed = None if monomial.bottom else _moment(algebra, monomial, x, law)
-    closed = closed or tilted(algebra, monomial, x, law) or by_pieces(algebra.context, monomial, x, law)
+    closed = closed or _in_a_range(algebra, monomial, x, law)
     closed = closed or (None if monomial.bottom else _chance(algebra, monomial, x, law))
     if closed is not None:
         return algebra.value(closed)
@@ -57,6 +58,13 @@ def _of_monomial(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> Val
     name = unused_variable(x.shape, *(indices_in([monomial, law]) - {x}))
     body = algebra.renamed(monomial, {x: name})
     return algebra.ring.atom("average", (name, law, body), lambda: t.Average(name, law, body.term), (name,)).value
+
+
+def _in_a_range(algebra: Algebra, monomial: Value, x: t.Sym, law: t.Law) -> t.Term | None:
+    """Both rules open a context, which learns the hypotheses again. One of those may hold this very mean."""
+    with suppress(Rejected), algebra.ring.working_on(t.Average(x, law, monomial.term)):
+        return tilted(algebra, monomial, x, law) or by_pieces(algebra.context, monomial, x, law)
+    return None
 
 
 def _fixed(parameters: tuple[t.Term, ...]) -> tuple[t.Term, ...]:
