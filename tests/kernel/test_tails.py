@@ -411,3 +411,30 @@ def test_a_finite_law_with_a_random_count_has_endlessly_many_values():
     check_proof(fixed, mentioning(wild))
     with pytest.raises(NotGranted, match="may grow too fast"):
         check_proof(mixed, mentioning(wild))
+
+
+@pytest.mark.parametrize("k", [t.Sym("k"), t.Sym("k", kind="natural"), t.Sym("#0", kind="integer")])
+def test_a_mean_in_a_definition_is_named_whatever_its_parameter_is_said_to_be(k):
+    given = E(X, (X + Y,))
+    claim = about(f(0), DRAWN, t.Distributed(Y, NORMAL), t.Independent((X, Y)), t.Surely(rel(given, "=", f(X + Y))))
+    wild, tame = (t.Definition("", (k,), E((t.Norm(k) - k) * u))(-t.term(2)) for u in (exp(2 * given**2), X))
+    assert len(check_proof(claim, mentioning(wild)).further) == 1
+    assert not check_proof(claim, mentioning(tame)).further
+
+
+def test_two_values_of_an_unknown_do_not_cancel():
+    claim = about(E(f(X)), DRAWN, ABOVE)
+    check_proof(claim, mentioning(E(f(exp(-((f(X) - f(-X)) ** 2))))))
+    k = t.Sym("#0", kind="integer")
+    summed = t.Fold("sum", k, -ONE, -ONE, E(f(exp(-k * X**2))))
+    for wild in (E(f(exp((f(X) - f(-X)) ** 2))), summed):
+        with pytest.raises(NotGranted):
+            check_proof(claim, mentioning(wild))
+
+
+def test_nor_do_two_members_of_a_random_family():
+    W = t.Family("W", t.SCALAR, 1, None, nature="random")
+    claim = about(E(f(X) + W[1]), DRAWN, ABOVE)
+    check_proof(claim, mentioning(E(f(W[1] - W[2]))))
+    with pytest.raises(NotGranted, match="may grow too fast"):
+        check_proof(claim, mentioning(E(f(exp((W[1] - W[2]) ** 2)))))

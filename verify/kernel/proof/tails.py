@@ -142,7 +142,17 @@ class _Tails:
         if not any(isinstance(u, Lemma) or self._has_no_formula(u) for u in t.walk(self.claim, proof, *grants)):
             return []  # nothing could be granted, so the proof has shown each where it uses it
         bare = self._without_unknowns()
-        return [each for each in grants if not bare._exists(each)]
+        return [each for each in grants if (u := self._at_any_values(each)) is None or not bare._exists(u)]
+
+    def _at_any_values(self, grant: t.Term | t.Has) -> t.Term | t.Has | None:
+        """A symbol that was bound may have stood for anything: a definition's natural parameter may be given -2."""
+        try:
+            for each in sorted(grant.free - self.claim.free, key=repr):
+                if isinstance(each, t.Sym) and (each.kind != "real" or each.name.startswith("#")):
+                    grant = t.substitute(grant, {each: t.fresh(each.replace(name="k", kind="real"), grant, self.claim)})
+        except t.ShapeError:
+            return None
+        return grant
 
     def _without_unknowns(self) -> "_Tails":
         """A value whose law is dropped becomes an unknown in its turn."""
@@ -194,7 +204,7 @@ class _Tails:
                 fault = "the claim names no law with endlessly many values"
             elif not unknowns <= averaged:
                 fault = "the claim takes no mean of that function or value"
-            elif has_tails and self._unknowns(body) and not self._is_moderate(body, parts):
+            elif has_tails and self._unknowns(body) and not self._is_moderate(mean, parts):
                 fault = "that may grow too fast"
             else:
                 continue
@@ -235,8 +245,10 @@ class _Tails:
             found = found.union(*[each for each in links if each & found])
         return found
 
-    def _stand_in(self, shape: t.Shape, level: int) -> t.Sym:
-        self.levels[symbol := t.Sym(f"#{level}", shape, nature="random")] = level
+    def _stand_in(self, shape: t.Shape, level: int, *, is_new: bool = False) -> t.Sym:
+        self.levels[symbol := t.Sym(f"#{level}.{len(self.levels) + 1 if is_new else 0}", shape, nature="random")] = (
+            level
+        )
         return symbol
 
     def _body(self, mean: t.Node) -> t.Node:
@@ -265,14 +277,15 @@ class _Tails:
                     return min(growth.growth(Context(), u, self._level), growth.TAME)
         return growth.TAME
 
-    def _is_moderate(self, body: t.Node, own: set[t.Node]) -> bool:
+    def _is_moderate(self, mean: t.Term, own: set[t.Node]) -> bool:
         """Whether it has a mean if unknown functions are polynomials, and what the claim averages has every moment."""
         context = Context()
+        by_signs = not _shares_a_name(expanded(mean)) and self._at_any_values(mean) is mean
 
         def has_moments(node: t.Node) -> bool:
             """In each part, since the derivative of the bounded sin(a u) brings u out."""
             parts = (each for each in _unguarded(node) if isinstance(each, t.Term))
-            return all(growth.growth(context, each, self._level) < growth.UNKNOWN for each in parts)
+            return all(growth.growth(context, each, self._level, by_signs=by_signs) < growth.UNKNOWN for each in parts)
 
         @cache
         def tamed(node: t.Node) -> t.Node:
@@ -284,10 +297,18 @@ class _Tails:
             if is_unknown(node):
                 inner = [part for each in found.children for part in (each, *getattr(each, "others", ()))]
                 is_tame = node in own or all(has_moments(each) for each in inner if isinstance(each, t.Term))
-                return self._stand_in(node.shape, growth.TAME if is_tame else growth.UNKNOWN)
-            return self._stand_in(node.shape, growth.TAME) if node in own and not has_moments(found) else found
+                return self._stand_in(node.shape, growth.TAME if is_tame else growth.UNKNOWN, is_new=True)
+            is_granted = node in own and not has_moments(found)
+            return self._stand_in(node.shape, growth.TAME, is_new=True) if is_granted else found
 
-        return has_moments(tamed(body))
+        return has_moments(tamed(self._body(mean)))
+
+
+def _shares_a_name(mean: t.Node) -> bool:
+    """Whether `_integrand` may give two of its values one name, so that their difference would pass for 0."""
+    nodes = list(t.walk(mean))
+    merged = [u.family for u in nodes if isinstance(u, t.At) and getattr(u.family, "nature", "") == "random"]
+    return len(merged) > len(set(merged)) or sum(isinstance(each, t.Average) for each in nodes) > 1
 
 
 def _put(node: t.Node, old: t.Sym, new: t.Sym) -> t.Node:
