@@ -15,7 +15,7 @@ import pytest
         (r"a &= b \\ &\quad - c", ["a = b - c"]),
         (r"a &= b \\ -c &= x", ["a = b", "-c = x"]),
         (r"a &= \left( b \right. \\ &\left. + c \right) x", ["a = (b + c) x"]),
-        (r"a &= b && \text{by symmetry} \\ &= c \quad \text{(since $x > 0$)} \qquad (2)", ["a = b", "b = c"]),
+        (r"a &= b && \text{by algebra} \\ &= c \quad \text{(since $x > 0$)} \qquad (2)", ["a = b", "b = c"]),
         (r"\begin{array}{rcl} a &=& b \\ &<& c \end{array}", ["a = b", "b < c"]),
         (r"a = b$$ then $$= c", ["a = b", "b = c"]),
         (r"a = b$$ $$+ c", ["a = b + c"]),

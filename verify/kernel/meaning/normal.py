@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from verify.kernel.meaning.context import Context
 
 LONGEST_FOLD, MOST_SPLIT_OFF = 200, 3
+MOST_RETURNS = 8  # to an atom in hand. Asking for a sign may come back to it a few times, and then ends
 
 
 def _sums_itself(rule: t.Recurrence) -> bool:
@@ -49,7 +50,7 @@ class Algebra:
         self.evident: Callable[[t.Prop], bool] = context.evident
         self.domain: Domain = context.domain
         self.equals: dict[Atom, t.Term] = {}
-        self._being_replaced: set[Atom] = set()
+        self._being_replaced: list[Atom] = []
         self.symmetric: set[Atom] = set()
         self.recurrences: dict[t.Family, t.Recurrence] = {}
         # A form is tentative if it met a sign that it could not tell: more hypotheses may simplify it.
@@ -133,14 +134,14 @@ class Algebra:
 
     def _replaced(self, atom: Atom, shape: t.Shape, i: t.Term, j: t.Term) -> Value:
         """By what it equals. That may come to lead back to it, as f(|x|) does to f(x) once x > 0 is learnt."""
-        if atom in self._being_replaced:
+        if self._being_replaced.count(atom) >= MOST_RETURNS:
             self.equals.pop(atom, None)
         elif atom in self.equals:
-            self._being_replaced.add(atom)
+            self._being_replaced.append(atom)
             try:
                 found = self.entry(self.equals[atom], i, j)
             finally:
-                self._being_replaced.remove(atom)
+                self._being_replaced.pop()
             if atom in self.equals:
                 return found
         return self.entry_of(atom, shape, i, j)
