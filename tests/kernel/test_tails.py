@@ -438,3 +438,33 @@ def test_nor_do_two_members_of_a_random_family():
     check_proof(claim, mentioning(E(f(W[1] - W[2]))))
     with pytest.raises(NotGranted, match="may grow too fast"):
         check_proof(claim, mentioning(E(f(exp((W[1] - W[2]) ** 2)))))
+
+
+@pytest.mark.parametrize("kind", ["integer", "natural", "count"])
+def test_a_mean_that_the_claim_has_at_whole_numbers_is_not_its_own_at_others(kind):
+    k = t.Sym("k", kind=kind)
+    mean = E(f(k * X))
+    claim = about(f(0), DRAWN, t.ForAll(k, rel(mean, ">=", 0)))
+    assert len(check_proof(claim, mentioning(t.Definition("", (k,), mean)(-ONE / 2))).further) == 1
+    assert not check_proof(claim, citing(Known(t.ForAll(k, rel(mean, "=", mean))))).further
+
+
+@pytest.mark.parametrize("k", [t.Sym("k", kind="natural"), t.Sym("#0", kind="integer")])
+@pytest.mark.parametrize("is_tame", [False, True])
+def test_a_lemmas_mean_is_shown_afresh_whatever_its_bound_symbol_is_said_to_be(k, is_tame):
+    drawn = t.Distributed(X, t.Law("Exponential", (ONE,)))
+    mean, lemma = E(f((t.Norm(k) - k) * X)), about(E(f(X)), drawn)
+    at = t.Definition("", (k,), mean)(-t.term(2)) if k.kind == "natural" else t.Fold("sum", k, -ONE, -ONE, mean)
+    granted = {"L": check_proof(lemma, mentioning(at)).granted}
+    use = Lemma("L", ((f, t.Definition("", (z,), z**2 if is_tame else exp(z / 2))),))
+    with nullcontext() if is_tame else pytest.raises(NotGranted):
+        check_proof(about(a, drawn), citing(use), {"L": lemma}, granted)
+
+
+@pytest.mark.parametrize("name", ["k", "#0"])
+def test_an_index_inside_a_mean_is_not_taken_for_positive(name):
+    k, claim = t.Sym(name, kind="integer"), about(E(f(X)), DRAWN, ABOVE)
+    wild, tame = (E(t.Fold("sum", k, -ONE, -ONE, f(exp(-k * u)))) for u in (X**2, X))
+    check_proof(claim, mentioning(tame))
+    with pytest.raises(NotGranted, match="may grow too fast"):
+        check_proof(claim, mentioning(wild))

@@ -4,6 +4,7 @@ The lemma's statement need not mention it: the proof may have integrated a funct
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from verify import terms as t
 from verify.kernel.evidence import Fact, Instance, Lemma, Proof, Rejected
@@ -37,11 +38,25 @@ def grants_of(
     """
     cited = [statement_of(each, lemmas) for each in t.walk(proof) if isinstance(each, Fact | Lemma | Instance)]
     nodes = list(t.walk(*[claim] * stated, proof, *cited))
-    found = [each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each)]
+    params = {z for each in nodes if isinstance(each, t.Definition) for z in each.params if z.kind != "real"}
+    written = (each for each in nodes if isinstance(each, t.Term | t.Has) and _is_a_grant(each))
+    found = [_unbound(each, params, claim) for each in written]
     for use in (each for each in nodes if isinstance(each, Lemma)):
         found += _applied(granted.get(use.id, ()), lemmas[use.id], use, claim)
     bound = {symbol for each in t.walk(claim, *nodes) if each.binder for symbol in nodes_in(getattr(each, each.binder))}
     return tuple(dict.fromkeys(_renamed(each, (bound | general) & claim.free, claim) for each in found))
+
+
+def _unbound(grant: t.Term | t.Has, params: set[t.Sym], claim: t.Claim) -> t.Term | t.Has:
+    """A parameter may be given any number, whatever its kind, and an index with a reserved name may be negative."""
+    for each in sorted(grant.free, key=repr):
+        if isinstance(each, t.Sym) and (each in params or each.name.startswith("#")):
+            plain = t.fresh(each.replace(name="k"), grant, claim)
+            grant = t.substitute(grant, {each: plain})
+            if each in params:
+                with suppress(t.ShapeError):  # it is a dimension, and only a count can be given for it
+                    grant = t.substitute(grant, {plain: plain.replace(kind="real")})
+    return grant
 
 
 def new_symbols(context: Context, goal: t.Prop) -> set[t.Node]:

@@ -280,7 +280,8 @@ class _Tails:
     def _is_moderate(self, mean: t.Term, own: set[t.Node]) -> bool:
         """Whether it has a mean if unknown functions are polynomials, and what the claim averages has every moment."""
         context = Context()
-        by_signs = not _shares_a_name(expanded(mean)) and self._at_any_values(mean) is mean
+        is_reserved = any(isinstance(each, t.Fold) and each.index.name.startswith("#") for each in t.walk(mean))
+        by_signs = not (is_reserved or _shares_a_name(expanded(mean))) and self._at_any_values(mean) is mean
 
         def has_moments(node: t.Node) -> bool:
             """In each part, since the derivative of the bounded sin(a u) brings u out."""
