@@ -24,6 +24,7 @@ def last(tmp_path, text):
     [
         ("Let $A > 0$. $$x^T A y = y^T A x$$", "Let $A > 0$. $$x^T A y = y^T A^T x$$"),
         ("Let $V > 0$. $$X^T V^{-1} X = V^{-1} X^T X$$", "Let $V > 0$. $$x^T x / V = V^{-1} x^T x$$"),
+        (r"$$\mathrm{Re}\, z w = z \, \mathrm{Re}\, w$$", r"$$\mathrm{lr} \cdot z w = z \, \mathrm{lr} \cdot w$$"),
         ("$$u^T H(w) v = v^T H(w) u$$", "$$u^T h(w) v = v^T h(w) u$$"),
         (ROW_BY_COLUMN, rf"Let $A, B, C, D \in \mathbb{{R}}$. {ROW_BY_COLUMN}"),
         (r"$$(\log f)' = \frac{f'}{f}$$ Hence $$f' = f \cdot (\log f)'$$", r"$$(\log f(x))' = \frac{f'(x)}{f(x)}$$"),

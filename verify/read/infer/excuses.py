@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from verify.claims.obligation import InferredLine
@@ -103,6 +104,10 @@ def guess(found: Inferred, known: Known) -> str:
             and f"_{name}" not in spelled.replace("{", "")
         ):
             return f"{name} may be {meaning}; declare it if it is a number"
+    for name, use in uses.items():
+        is_bare = use.domain is None and not use.definition and not known.typed(use.first.symbol)
+        if is_bare and _is_a_word_before_a_letter(use, found.link):
+            return rf"{name} may be an operator; declare it, or write \cdot after it"
     link, goal = found.link.tokens, found.reading.claim.goal
     scalars = _scalars(goal) - {name for name, use in uses.items() if use.definition or use.is_operator}
     has_matrix = any(isinstance(each, Sym) and 1 not in each.shape for each in goal.free)
@@ -136,6 +141,12 @@ def guess(found: Inferred, known: Known) -> str:
             if name in uses and (_may_depend(uses[name], symbols, moving, known) or _is_held(uses[name], body, by)):
                 return f"the derivative would hold {name} fixed, though it may depend on {min(moving)}"
     return ""
+
+
+def _is_a_word_before_a_letter(use: Use, link: Link) -> bool:
+    """As the Re of `\\mathrm{Re}\\, z` is."""
+    heads = {id(each.name.head[-1]) for each in use.written if len(each.name.head[0].words) > 1}
+    return any(id(token) in heads and is_letter(after) for token, after in pairwise(link.tokens))
 
 
 def _scalars(goal: Node) -> set[str]:
