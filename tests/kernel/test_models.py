@@ -191,3 +191,19 @@ def test_what_has_no_value_is_not_denied(denied, second, has_a_value):
 
 def test_nor_is_an_independence_that_has_none():
     assert not is_met(t.Not(t.Independent((1 / X, a))), values=((copy_of(X, (0,)), t.ZERO),), draws=((X, (0,)),))
+
+
+@pytest.mark.parametrize("kind", ["natural", "count"])
+@pytest.mark.parametrize("use", [t.Definition.__call__, t.At])
+def test_a_mean_in_a_definition_is_taken_at_the_argument_whatever_the_kind_of_the_parameter(kind, use):
+    n, normal = t.Sym("n", kind=kind), NORMALS[0]
+    for mean in (E(t.Norm(n) * X**2), t.Average(z, normal.law, t.Norm(n) * z**2)):
+        value = use(t.Definition("", (n,), mean), t.term(-2))
+        assert is_met(normal, rel(value, "=", 2))
+        assert not is_met(normal, rel(value, "=", -2))
+
+
+@pytest.mark.parametrize("below", [0, 1])
+def test_an_argument_needs_a_value_even_if_the_mean_does_not_use_it(below):
+    value = t.Definition("", (k,), E(X**2))(1 / a)
+    assert is_met(NORMALS[0], rel(value, "=", 1), values=((a, t.term(below)),)) == bool(below)

@@ -41,6 +41,11 @@ def needs_a_model(*nodes: t.Node) -> bool:
     return any(isinstance(each, OF_CHANCE) for each in t.walk(*nodes))
 
 
+def _is_sensitive_to_kinds(f: t.Definition) -> bool:
+    """The closed form of a mean goes by the kinds of its symbols, and a natural parameter may be given -2."""
+    return any(z.kind != "real" for z in f.params) and needs_a_model(f)
+
+
 def _may_hold_by_failing(hypothesis: t.Prop) -> bool:
     """In a model, a statement about all outcomes or cells may be false where it should have no value."""
     choices = (each for each in t.walk(hypothesis) if isinstance(each, t.Not | t.Or | t.Implies | t.Iff | t.Cases))
@@ -236,6 +241,9 @@ class _Translation:
                 if self._is_sample(node):
                     raise Rejected("a sample is used only by its members")
                 return self._copy(node, tuple(outcome[k] for k in self.draws[node]))
+            case t.Apply(t.Definition() as f) | t.At(t.Definition() as f) if _is_sensitive_to_kinds(f):
+                args = node.args if isinstance(node, t.Apply) else (node.index,)
+                return self._where_defined(args, self.at(f.expand(*args), outcome), outcome)
             case t.Expectation():
                 return self._mean(node, outcome)
             case t.Average():
@@ -243,8 +251,7 @@ class _Translation:
             case t.Density() | t.Total():
                 written = self.steps.written(node, lambda part: self.at(part, outcome))
                 parameters = node.joint.parameters if isinstance(node, t.Density) else ()
-                needs = [each for part in parameters for each in self._conditions(part, outcome)]
-                return t.Cases(((t.all_of(*needs), written),)) if needs else written
+                return self._where_defined(parameters, written, outcome)
             case t.ForAll() if (finite := self.steps.by_cells(node)) is not None:
                 return self.at(finite, outcome)
             case t.Assertion():
@@ -314,6 +321,10 @@ class _Translation:
     def _conditions(self, node: t.Node, outcome: Outcome) -> tuple[t.Prop, ...]:
         """Of a part that leaves no trace in the model, and must have a value all the same."""
         return tuple(self.at(each, outcome) for each in self.context.domain.conditions(node))
+
+    def _where_defined(self, parts: tuple[t.Term, ...], value: t.Term, outcome: Outcome) -> t.Term:
+        needs = [each for part in parts for each in self._conditions(part, outcome)]
+        return t.Cases(((t.all_of(*needs), value),)) if needs else value
 
     def _is_evident(self, prop: t.Prop) -> bool:
         if self.context.missing(prop) or not self.context.evident(prop) or _may_diverge(prop, {}):
