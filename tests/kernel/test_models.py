@@ -207,3 +207,26 @@ def test_a_mean_in_a_definition_is_taken_at_the_argument_whatever_the_kind_of_th
 def test_an_argument_needs_a_value_even_if_the_mean_does_not_use_it(below):
     value = t.Definition("", (k,), E(X**2))(1 / a)
     assert is_met(NORMALS[0], rel(value, "=", 1), values=((a, t.term(below)),)) == bool(below)
+
+
+KINKED, CUBE_ROOT = t.derivative(a * t.Norm(a), a), a ** (t.ONE / 3)
+
+
+@pytest.mark.parametrize(
+    ("goal", "at", "verdict"),
+    [
+        (rel(E(KINKED * X**2), "=", 2 * t.Norm(a)), 0, None),
+        (rel(E(CUBE_ROOT * X), "=", 0), -1, None),
+        (t.Independent((KINKED * X, Y)), 0, None),
+        (t.Independent((CUBE_ROOT * X, Y)), -1, None),
+        (rel(E(KINKED * X**2), "=", a), 1, "refuted"),
+        (rel(E(X**2 / a), "=", 1 / a), 0, "ill-posed"),
+        (t.Independent((X / a, Y)), 0, "ill-posed"),
+    ],
+)
+def test_a_side_condition_that_is_only_sufficient_convicts_nothing(goal, at, verdict):
+    try:
+        found = check_witness(t.Claim(NORMALS, goal), Witness(((a, t.term(at)),), model=PLAIN)).verdict
+    except Rejected:
+        found = None
+    assert found == verdict

@@ -17,6 +17,7 @@ from verify.kernel.algebra.rational import indices_in
 from verify.kernel.evidence import Model, Rejected
 from verify.kernel.meaning.context import Context
 from verify.kernel.proof.hypotheses import mentions
+from verify.kernel.proof.presumptions import may_have_a_value_anyway
 from verify.kernel.proof.runs import written_out
 from verify.kernel.proof.stand_ins import with_copies, with_formulas
 from verify.kernel.proof.steps import Steps
@@ -179,6 +180,9 @@ class _Translation:
         if any(each.is_random for each in hypotheses):
             raise Rejected("a hypothesis on a value of a named law is not evident")
         goal = self._at_a_point(self.at(self._implied(self.source.goal), here))
+        is_guarded = any(isinstance(each, t.Cases) and len(each.branches) == 1 for each in t.walk(goal))
+        if is_guarded and may_have_a_value_anyway(self.source.goal):
+            hypotheses.append(t.Iff(goal, goal))  # met only where the goal has a value
         kept = dict.fromkeys(each for each in t.conjuncts(*self.added, *hypotheses))
         return t.Claim(tuple(kept), goal)
 
@@ -311,7 +315,8 @@ class _Translation:
             case t.Independent(parts):
                 causes = [{c for each in part.free for c in self.causes.get(each, ())} for part in parts]
                 if sum(map(len, causes)) == len(set().union(*causes)):
-                    return t.And(self._conditions(prop, outcome))
+                    needs = self._conditions(prop, outcome)  # where one fails it has no value, and is not false
+                    return t.Rel(t.Cases(((t.And(needs), t.ZERO),)), "=", t.ZERO) if needs else t.TRUE
             case t.Sample(t.Family() as family, kind) if prop in self.hypotheses and family in self.causes:
                 return t.And((*self._conditions(prop, outcome), t.TRUE if kind == "any" else self._identical(family)))
             case t.Distributed(subject, law) if laws.record_of(law).is_discrete and not law.is_random:

@@ -45,6 +45,11 @@ def differentiates_a_formula(prop: t.Prop) -> bool:
     return any(isinstance(node, t.Grad | t.Hess) and isinstance(node.function, t.Definition) for node in t.walk(prop))
 
 
+def may_have_a_value_anyway(prop: t.Prop) -> bool:
+    """Where one of its side conditions fails."""
+    return differentiates_a_formula(prop) or bool(_presumed(prop))
+
+
 def takes_a_step_of_a_formula(prop: t.Prop) -> bool:
     return any(isinstance(node, t.Step) and isinstance(node.of, t.Definition) for node in t.walk(prop))
 
